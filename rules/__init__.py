@@ -1,0 +1,1 @@
+"""The built-in rules: one file for each, in a folder for each family."""

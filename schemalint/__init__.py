@@ -1,0 +1,1 @@
+"""Lint, diff and verify the schemas that language models decode against."""

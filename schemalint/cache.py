@@ -1,0 +1,54 @@
+"""A cache of JSON values on disk, keyed by content and release. Losing or damaging it only costs time."""
+
+import hashlib
+import json
+import os
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from schemalint.version import __version__
+
+
+def digest(*parts: str | bytes) -> str:
+    hasher = hashlib.sha256()
+    for part in parts:
+        data = part if isinstance(part, bytes) else part.encode("utf-8", "surrogatepass")
+        hasher.update(len(data).to_bytes(8))
+        hasher.update(data)
+    return hasher.hexdigest()[:32]
+
+
+def default_folder() -> Path:
+    """Outside the project, so that no run changes the user's repository."""
+    if chosen := os.environ.get("SCHEMALINT_CACHE_DIR"):
+        return Path(chosen)
+    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "schemalint"
+
+
+class Cache:
+    """With no folder, nothing is stored."""
+
+    def __init__(self, folder: Path | None = None) -> None:
+        self.folder = folder
+
+    def get(self, kind: str, key: str) -> Any:
+        """The stored value, or None when it is missing or fails its checksum."""
+        if self.folder is None:
+            return None
+        try:
+            checksum, _, body = (self.folder / __version__ / kind / key).read_bytes().partition(b"\n")
+        except OSError:
+            return None
+        return json.loads(body) if checksum == digest(key, body).encode() else None
+
+    def put(self, kind: str, key: str, value: Any) -> None:
+        if self.folder is None:
+            return
+        entry = self.folder / __version__ / kind / key
+        draft = entry.with_name(f"{key}.{os.urandom(6).hex()}.tmp")
+        body = json.dumps(value, separators=(",", ":")).encode()
+        with suppress(OSError):
+            entry.parent.mkdir(parents=True, exist_ok=True)
+            draft.write_bytes(digest(key, body).encode() + b"\n" + body)
+            draft.replace(entry)

@@ -1,0 +1,54 @@
+"""Options that several commands share."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+
+class Format(StrEnum):
+    TEXT = "text"
+    JSON = "json"
+    GITHUB = "github"
+    SARIF = "sarif"
+    GITLAB = "gitlab"
+    JUNIT = "junit"
+    MARKDOWN = "markdown"
+    HTML = "html"
+
+
+class PlainFormat(StrEnum):
+    TEXT = "text"
+    JSON = "json"
+
+
+Paths = Annotated[list[str] | None, typer.Argument(metavar="[PATH]...", help="Files and folders; the default is `.`.")]
+AnyFormat = Annotated[Format, typer.Option("--format", help="The output format.")]
+TextOrJson = Annotated[PlainFormat, typer.Option("--format", help="The output format.")]
+Output = Annotated[Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write the report to a file.")]
+ConfigFile = Annotated[Path | None, typer.Option("--config", metavar="FILE", help="Use this config file.")]
+NoCache = Annotated[bool, typer.Option("--no-cache", help="Neither read nor write the cache.")]
+Everything = Annotated[bool, typer.Option("--all", help="Count every schema, not only the traced model outputs.")]
+Hook = Annotated[
+    bool, typer.Option("--hook", help="Count files as a folder does, and pass quietly when no schema is involved.")
+]
+Targets = Annotated[
+    list[str] | None, typer.Option("--target", metavar="TARGET", help="A provider or engine; may be repeated.")
+]
+Via = Annotated[str | None, typer.Option("--via", metavar="SDK", help="The SDK that converts the schema, or `none`.")]
+Against = Annotated[str | None, typer.Option("--against", metavar="REF", help="The git ref to compare with.")]
+Imports = Annotated[
+    list[str] | None,
+    typer.Option("--import", metavar="MODULE:NAME", help="Load a dynamic schema by running your code."),
+]
+Interpreter = Annotated[str | None, typer.Option("--python", metavar="PATH", help="The interpreter for --import.")]
+ImportTimeout = Annotated[
+    float, typer.Option("--import-timeout", metavar="SECONDS", min=0.1, help="The time limit for each --import.")
+]
+IMPORT_SECONDS = 30.0
+
+
+def split_commas(values: list[str] | None) -> tuple[str, ...]:
+    """Let a repeatable option also take `a,b`."""
+    return tuple(part.strip() for value in values or () for part in value.split(",") if part.strip())

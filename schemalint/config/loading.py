@@ -1,0 +1,78 @@
+"""Find the config file and read it."""
+
+import os
+import tomllib
+from pathlib import Path
+from typing import Any, get_args
+
+from pydantic import BaseModel, ValidationError
+
+from schemalint.config.model import Config
+from schemalint.errors import SchemalintError, unknown_name
+from schemalint.tree import FolderTree
+
+OWN_FILE = "schemalint.toml"
+PYPROJECT = "pyproject.toml"
+
+
+def find_config(start: Path) -> Path | None:
+    """The nearest config at or above a folder, within its repository."""
+    for folder in (start, *start.parents):
+        if (folder / OWN_FILE).is_file():
+            return folder / OWN_FILE
+        if (folder / PYPROJECT).is_file() and _table(folder / PYPROJECT) is not None:
+            return folder / PYPROJECT
+        if (folder / ".git").exists():
+            break
+    return None
+
+
+def load_config(file: Path) -> Config:
+    try:
+        return Config.model_validate(_table(file) or {})
+    except ValidationError as error:
+        raise SchemalintError("; ".join(map(_explain, error.errors())), os.path.relpath(file)) from None
+
+
+def _table(file: Path) -> Any:
+    shown = os.path.relpath(file)
+    text = FolderTree(Path.cwd()).read_text(shown)
+    # Another tool's broken pyproject.toml is not ours to report.
+    if file.name == PYPROJECT and "schemalint" not in text:
+        return None
+    try:
+        document = tomllib.loads(text)
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise SchemalintError(f"invalid TOML: {error}", shown) from None
+    tools = document.get("tool")
+    if isinstance(tools, dict) and "schemalint" in tools:
+        return tools["schemalint"]
+    return None if file.name == PYPROJECT else document
+
+
+def _explain(error: Any) -> str:
+    *parents, key = error["loc"] or ("schemalint",)
+    place = "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in error["loc"]).lstrip(".")
+    if error["type"] == "extra_forbidden":
+        inside = f" (in `{place.rpartition('.')[0]}`)" if parents else ""
+        return unknown_name("key", str(key), _keys_at(parents)) + inside
+    if place == "version":
+        return f"config version {error['input']!r} is not one that this release reads; upgrade schemalint"
+    wording = {"tuple_type": "should be a list", "model_type": "should be a table", "missing": "is required"}
+    return f"`{place or key}` " + wording.get(
+        error["type"], error["msg"].removeprefix("Input ").removeprefix("Value error, ")
+    )
+
+
+def _keys_at(route: list[str | int]) -> dict[str, Any]:
+    keys = _keys_of(Config)
+    for step in route:
+        if step in keys:
+            keys = _keys_of(keys[str(step)])
+    return keys
+
+
+def _keys_of(annotation: Any) -> dict[str, Any]:
+    if isinstance(annotation, type) and issubclass(annotation, BaseModel):
+        return {field.alias or name: field.annotation for name, field in annotation.model_fields.items()}
+    return next(filter(None, map(_keys_of, get_args(annotation))), {})

@@ -1,0 +1,7 @@
+"""The `verify` table."""
+
+from schemalint.config.section import Section
+
+
+class VerifySettings(Section):
+    pass

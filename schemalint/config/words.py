@@ -1,0 +1,7 @@
+"""The `words` table."""
+
+from schemalint.config.section import Section
+
+
+class WordSettings(Section):
+    pass

@@ -1,0 +1,59 @@
+"""What `check` returns."""
+
+from dataclasses import dataclass, field
+from typing import ClassVar
+
+from schemalint.config.lint import FailOn, Severity
+from schemalint.result import Result
+from schemalint.schema import Location, Schema
+from schemalint.schema.repair import Repair
+from schemalint.sources.base import UnresolvedCall
+
+SEVERITY_RANK = {"note": 0, "warning": 1, "error": 2, "never": 3}
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    """A problem with its rule and its place in the source. `schema` is the schema's id."""
+
+    rule: str
+    severity: Severity
+    message: str
+    help: str
+    schema: str
+    location: Location
+    pointer: str
+    owner: str | None = None
+    field: str | None = None
+    target: str | None = None
+    keyword: str | None = None
+    related: tuple[tuple[Location, str], ...] = ()
+    repair: Repair | None = None
+
+
+@dataclass(frozen=True, order=True, slots=True)
+class Gap:
+    """A part of a schema that was not checked."""
+
+    schema: str
+    pointer: str
+    reason: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class CheckResult(Result):
+    command: ClassVar[str] = "check"
+
+    schemas: tuple[Schema, ...] = field(default=(), repr=False)
+    findings: tuple[Finding, ...] = ()
+    unchecked: tuple[Gap, ...] = ()
+    unresolved: tuple[UnresolvedCall, ...] = ()
+    # The targets that each schema was judged against, by schema id.
+    targets: dict[str, tuple[str, ...]] = field(default_factory=dict, repr=False)
+    suppressed: int = 0
+    baselined: int = 0
+    fail_on: FailOn = "warning"
+
+    @property
+    def failed(self) -> bool:
+        return any(SEVERITY_RANK[finding.severity] >= SEVERITY_RANK[self.fail_on] for finding in self.findings)

@@ -1,0 +1,62 @@
+"""How a rule is declared, and what it yields."""
+
+import sys
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+
+from schemalint.config.lint import Severity
+from schemalint.lint.context import Context
+from schemalint.schema.repair import Repair
+
+
+@dataclass(slots=True)
+class Problem:
+    """A fault at one node. `message` says what will go wrong in the output, and `help` how to repair it."""
+
+    pointer: str
+    message: str
+    help: str
+    # Other nodes that the reader should see, each with a label.
+    related: tuple[tuple[str, str], ...] = ()
+    repair: Repair | None = None
+    # Set to lower the rule's own severity, as for a disputed fact.
+    severity: Severity | None = None
+    target: str | None = None
+    keyword: str | None = None
+
+
+@dataclass(slots=True)
+class Unchecked:
+    """A node about which a rule could not tell."""
+
+    pointer: str
+    reason: str
+
+
+Check = Callable[[Context], Iterable[Problem | Unchecked]]
+
+
+@dataclass(frozen=True)
+class Rule:
+    id: str
+    family: str
+    severity: Severity
+    pedantic: bool
+    # The docstring of the rule's file: a summary line, then Markdown with `## Bad` and `## Good` examples.
+    explanation: str
+    # None for a rule that the engine or `verify` reports, because its evidence is not in the schema.
+    check: Check | None
+
+    @property
+    def summary(self) -> str:
+        return self.explanation.partition("\n")[0]
+
+
+def rule(severity: Severity = "warning", *, pedantic: bool = False) -> Callable[[Check], Rule]:
+    """Declare the rule of this file. The file's name gives its id, and its folder the family."""
+    return lambda check: declare(check.__module__, severity, pedantic=pedantic, check=check)
+
+
+def declare(module: str, severity: Severity, *, pedantic: bool = False, check: Check | None = None) -> Rule:
+    *_, family, name = module.split(".")
+    return Rule(name.replace("_", "-"), family, severity, pedantic, (sys.modules[module].__doc__ or "").strip(), check)

@@ -1,0 +1,49 @@
+"""From paths on the command line to a project and paths within it."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+from schemalint.cache import Cache, default_folder
+from schemalint.config.loading import find_config, load_config
+from schemalint.project.project import Project
+from schemalint.tree import FolderTree
+
+_PACKAGE_MARKERS = ("pyproject.toml", "setup.py", "package.json")
+
+
+def open_project(
+    paths: Sequence[str | os.PathLike[str]] = (),
+    *,
+    config_file: Path | None = None,
+    use_cache: bool = True,
+    start: Path | None = None,
+) -> tuple[Project, list[str]]:
+    """The project that holds the paths (or schema ids), and those made relative to its root.
+
+    With no paths, the current folder is meant. The root is the folder of the nearest config above the paths (or above
+    `start`), or else the top of the git repository, or of the package, or the current folder.
+    """
+    here = Path.cwd()
+    named = [os.fspath(path).partition("::") for path in paths or (".",)]
+    absolute = [Path(os.path.normpath(here / path)) for path, _, _ in named]
+    common = Path(os.path.commonpath([*absolute, *filter(None, [start])]))
+    while not os.path.isdir(common):  # noqa: PTH112 (pathlib raises on a name that is too long)
+        common = common.parent
+    config_file = Path(os.path.normpath(here / config_file)) if config_file else find_config(common)
+    root = config_file.parent if config_file else _root_without_config(common, here)
+    if not common.is_relative_to(root):
+        root = _root_without_config(common, here)
+    config = load_config(config_file) if config_file else None
+    project = Project(FolderTree(root, here), config, Cache(default_folder() if use_cache else None))
+    inside = ["/".join(path.relative_to(root).parts) for path in absolute]
+    return project, [path + separator + name for path, (_, separator, name) in zip(inside, named, strict=True)]
+
+
+def _root_without_config(start: Path, here: Path) -> Path:
+    folders = (start, *start.parents)
+    for markers in ((".git",), _PACKAGE_MARKERS):
+        for folder in folders:
+            if any((folder / marker).exists() for marker in markers):
+                return folder
+    return here if start.is_relative_to(here) else start

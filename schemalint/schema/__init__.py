@@ -1,0 +1,8 @@
+"""What every source yields and every command works on: an ordered JSON Schema that knows where it came from."""
+
+from schemalint.schema.location import Location, SourceMap
+from schemalint.schema.model import Part, Schema, Send, Unknown
+from schemalint.schema.node import Field, Node
+from schemalint.schema.outline import Outline
+
+__all__ = ["Field", "Location", "Node", "Outline", "Part", "Schema", "Send", "SourceMap", "Unknown"]

@@ -1,0 +1,33 @@
+"""Places in source files, and the map from a schema's nodes to them."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Protocol
+
+from schemalint.schema.pointer import lineage
+
+
+@dataclass(frozen=True, order=True, slots=True)
+class Location:
+    """Lines and columns count from 1, columns in characters. `length` is how much of the line to underline."""
+
+    path: str
+    line: int = 1
+    column: int = 1
+    length: int = 1
+
+
+class SourceMap(Protocol):
+    def locate(self, pointer: str) -> Location:
+        """Where a node is declared (for a field, its name), or else its nearest ancestor that is."""
+        ...
+
+
+@dataclass(frozen=True)
+class TableMap:
+    """A source map from a table, which must hold the root."""
+
+    locations: Mapping[str, Location]
+
+    def locate(self, pointer: str) -> Location:
+        return next(self.locations[known] for known in lineage(pointer) if known in self.locations)

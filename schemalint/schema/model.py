@@ -1,0 +1,114 @@
+"""A schema together with what its source says about it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import PurePosixPath
+from typing import Literal
+
+from schemalint.schema.location import Location, SourceMap
+from schemalint.schema.outline import Outline
+from schemalint.schema.pointer import Json, is_within, lineage, split
+
+Language = Literal["json", "yaml", "python", "zod"]
+
+
+@dataclass(frozen=True)
+class Part:
+    """A class or named definition nested in a schema."""
+
+    pointer: str
+    path: str
+    name: str
+
+
+@dataclass(frozen=True)
+class Unknown:
+    """A node that could not be read without running code.
+
+    `source` is the text behind it, free of layout, so that a differ can tell whether it was edited. With `affects`
+    set to "text" the shape is known, and only a description, example or default is not.
+    """
+
+    pointer: str
+    reason: str
+    source: str = ""
+    affects: Literal["shape", "text"] = "shape"
+
+
+@dataclass(frozen=True)
+class Send:
+    """One route by which a schema reaches a model. None means that the source does not say.
+
+    `via` is the SDK that converts the schema on the way: "none" when it is sent as it stands.
+    """
+
+    reason: str
+    location: Location | None = None
+    target: str | None = None
+    via: str | None = None
+    mode: Literal["output", "tool", "json-mode"] = "output"
+    strict: bool | None = None
+    # The call also accepts another type or nothing, so the model can decline this one.
+    has_alternative: bool = False
+    # Sends that share this key travel in one request, whose limits they share.
+    request: str | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Schema:
+    """`document` is the JSON Schema as declared, keys in order. Nothing may change it in place."""
+
+    path: str
+    name: str | None
+    document: Json = field(repr=False)
+    language: Language
+    source_map: SourceMap = field(repr=False)
+    sends: tuple[Send, ...] = ()
+    parts: tuple[Part, ...] = ()
+    unknowns: tuple[Unknown, ...] = ()
+    # For a field whose name in code is not its key in the output: pointer to that name.
+    attributes: Mapping[str, str] = field(default_factory=dict)
+    # For a field that a base class declares: pointer to the name of that class.
+    inherited: Mapping[str, str] = field(default_factory=dict)
+    # Written as JSON Schema (a file, a dict literal), and not generated from a class that an SDK converts.
+    is_literal: bool = False
+
+    @property
+    def id(self) -> str:
+        return f"{self.path}::{self.name}" if self.name else self.path
+
+    @property
+    def short_name(self) -> str:
+        return self.name or PurePosixPath(self.path).stem.removesuffix(".schema")
+
+    @property
+    def partial(self) -> bool:
+        return bool(self.unknowns)
+
+    @cached_property
+    def outline(self) -> Outline:
+        return Outline(self.document)
+
+    def locate(self, pointer: str) -> Location:
+        return self.source_map.locate(pointer)
+
+    def is_unknown(self, pointer: str) -> bool:
+        """Whether the shape at or below a node could not be read."""
+        return any(gap.affects == "shape" and is_within(gap.pointer, pointer) for gap in self.unknowns)
+
+    def owner(self, pointer: str) -> str | None:
+        """The class or definition that holds a node."""
+        for part in self.parts:
+            if is_within(pointer, part.pointer):
+                return part.name
+        if pointer.startswith(("/$defs/", "/definitions/")):
+            return split(pointer)[1]
+        return self.name
+
+    def field_name(self, pointer: str) -> str | None:
+        """The name, as the code spells it, of the innermost field that holds a node."""
+        for ancestor in lineage(pointer):
+            if (node := self.outline.nodes.get(ancestor)) and node.keyword == "properties":
+                return self.attributes.get(ancestor, node.key)
+        return None

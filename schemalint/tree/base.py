@@ -1,0 +1,71 @@
+"""The interface through which everything reads files."""
+
+import os
+from abc import ABC, abstractmethod
+from pathlib import Path
+
+from schemalint.errors import SchemalintError
+from schemalint.limits import MAX_FILE_BYTES
+from schemalint.tree.encoding import decode
+
+PYTHON_SUFFIXES = (".py",)
+SCRIPT_SUFFIXES = (".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs")
+JSON_SUFFIXES = (".json", ".jsonc")
+YAML_SUFFIXES = (".yaml", ".yml")
+SOURCE_SUFFIXES = PYTHON_SUFFIXES + SCRIPT_SUFFIXES + JSON_SUFFIXES + YAML_SUFFIXES
+
+_INSTALLED_CODE = frozenset({"node_modules", "site-packages", "__pycache__"})
+
+
+def is_skipped_folder(name: str) -> bool:
+    """Hidden folders and installed packages are never the project's own code."""
+    return name.startswith(".") or name in _INSTALLED_CODE
+
+
+def check_size(path: str, size: int) -> None:
+    if size > MAX_FILE_BYTES:
+        raise SchemalintError(f"the file has {size:,} bytes; the limit is {MAX_FILE_BYTES:,}", path)
+
+
+class Tree(ABC):
+    """Files under `root`, named by POSIX paths relative to it. The root itself is the empty path."""
+
+    def __init__(self, root: Path, viewpoint: Path | None = None) -> None:
+        self.root = root
+        self.viewpoint = viewpoint or root
+        self._texts: dict[str, str] = {}
+
+    @abstractmethod
+    def files(self, folder: str = "") -> list[str]:
+        """The source and document files under a folder, sorted, less ignored ones and skipped folders."""
+
+    @abstractmethod
+    def entries(self, folder: str) -> list[str]:
+        """The sorted names of everything directly inside a folder; none if it does not exist."""
+
+    @abstractmethod
+    def is_file(self, path: str) -> bool: ...
+
+    @abstractmethod
+    def is_folder(self, path: str) -> bool: ...
+
+    @abstractmethod
+    def read_bytes(self, path: str) -> bytes:
+        """Raises `SchemalintError` for a file that is missing, unreadable or too large."""
+
+    def read_text(self, path: str) -> str:
+        """The text with no byte order mark, and with every line end as a line feed."""
+        if path not in self._texts:
+            self._texts[path] = decode(self.read_bytes(path), path)
+        return self._texts[path]
+
+    def holds(self, path: str) -> bool:
+        """Whether a normalised path stays inside the tree."""
+        return path != ".." and not path.startswith(("../", "/"))
+
+    def display(self, path_or_id: str) -> str:
+        """A path or schema id as the user would type it from the folder in which they stand."""
+        if self.viewpoint == self.root or not path_or_id or path_or_id.startswith("<"):
+            return path_or_id
+        path, separator, name = path_or_id.partition("::")
+        return os.path.relpath(self.root / path, self.viewpoint).replace(os.sep, "/") + separator + name

@@ -1,0 +1,85 @@
+"""A folder on disk as a tree."""
+
+import os
+import stat
+from collections.abc import Iterator
+from pathlib import Path
+
+from schemalint.errors import SchemalintError
+from schemalint.tree.base import SOURCE_SUFFIXES, Tree, check_size, is_skipped_folder
+from schemalint.tree.ignore import IgnoreRules
+
+
+class FolderTree(Tree):
+    def __init__(self, root: Path, viewpoint: Path | None = None) -> None:
+        super().__init__(root, viewpoint)
+        self._prefix = f"{root}/"
+        self._listings: dict[str, list[str]] = {}
+
+    def files(self, folder: str = "") -> list[str]:
+        if folder not in self._listings:
+            start = self.root / folder
+            self._listings[folder] = sorted(self._walk(str(start), IgnoreRules.above(start)))
+        return self._listings[folder]
+
+    def _walk(self, start: str, inherited: IgnoreRules) -> Iterator[str]:
+        pending = [(start, inherited)]
+        while pending:
+            folder, rules = pending.pop()
+            entries = {entry.name: entry for entry in self._scan(folder)}
+            if "pyvenv.cfg" in entries and folder != start:
+                continue
+            if ".gitignore" in entries:
+                rules = rules.with_file(Path(folder), ".gitignore")
+            for name, entry in entries.items():
+                # Links to folders are not followed: they loop, or lead to files that are listed already.
+                if entry.is_dir(follow_symlinks=False):
+                    if not is_skipped_folder(name) and not rules.ignores(entry.path + "/"):
+                        pending.append((entry.path, rules))
+                elif name.lower().endswith(SOURCE_SUFFIXES) and _is_file(entry) and not rules.ignores(entry.path):
+                    yield self._relative(entry.path)
+
+    def _scan(self, folder: str) -> list[os.DirEntry[str]]:
+        try:
+            with os.scandir(folder) as entries:
+                return list(entries)
+        except (FileNotFoundError, NotADirectoryError):
+            return []
+        except OSError as error:
+            raise SchemalintError(f"cannot list the folder: {error.strerror}", self._relative(folder)) from None
+
+    def _relative(self, path: str) -> str:
+        return path[len(str(self.root)) :].replace(os.sep, "/").lstrip("/")
+
+    def entries(self, folder: str) -> list[str]:
+        return sorted(entry.name for entry in self._scan(self._prefix + folder))
+
+    def is_file(self, path: str) -> bool:
+        return stat.S_ISREG(self._mode(path))
+
+    def is_folder(self, path: str) -> bool:
+        return stat.S_ISDIR(self._mode(path))
+
+    def _mode(self, path: str) -> int:
+        try:
+            return os.stat(self._prefix + path).st_mode  # noqa: PTH116 (pathlib triples the cost of a hot call)
+        except (OSError, ValueError):
+            return 0
+
+    def read_bytes(self, path: str) -> bytes:
+        try:
+            with open(self._prefix + path, "rb", buffering=0) as file:  # noqa: PTH123
+                check_size(path, os.fstat(file.fileno()).st_size)
+                return file.read()
+        except OSError as error:
+            raise SchemalintError(f"cannot read the file: {error.strerror}", path) from None
+
+    def holds(self, path: str) -> bool:
+        return super().holds(path) and Path(os.path.realpath(self.root / path)).is_relative_to(self.root.resolve())
+
+
+def _is_file(entry: os.DirEntry[str]) -> bool:
+    try:
+        return entry.is_file()
+    except OSError:  # a link that loops
+        return False

@@ -1,0 +1,44 @@
+"""Files held in memory, alone or laid over another tree: how a fix is tried before it is written."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+from schemalint.errors import SchemalintError
+from schemalint.tree.base import SOURCE_SUFFIXES, Tree
+
+
+class MemoryTree(Tree):
+    def __init__(self, texts: Mapping[str, str], under: Tree | None = None) -> None:
+        super().__init__(under.root if under else Path.cwd(), under.viewpoint if under else None)
+        self._own = dict(texts)
+        self._under = under
+
+    def _inside(self, folder: str) -> list[str]:
+        return [path for path in self._own if not folder or path.startswith(folder + "/")]
+
+    def files(self, folder: str = "") -> list[str]:
+        own = {path for path in self._inside(folder) if path.lower().endswith(SOURCE_SUFFIXES)}
+        return sorted(own.union(self._under.files(folder) if self._under else ()))
+
+    def entries(self, folder: str) -> list[str]:
+        own = {path[len(folder) :].lstrip("/").partition("/")[0] for path in self._inside(folder)}
+        return sorted(own.union(self._under.entries(folder) if self._under else ()))
+
+    def is_file(self, path: str) -> bool:
+        return path in self._own or bool(self._under and self._under.is_file(path))
+
+    def is_folder(self, path: str) -> bool:
+        return not path or bool(self._inside(path) or (self._under and self._under.is_folder(path)))
+
+    def read_bytes(self, path: str) -> bytes:
+        if path in self._own:
+            return self._own[path].encode()
+        if self._under:
+            return self._under.read_bytes(path)
+        raise SchemalintError("cannot read the file: it does not exist", path)
+
+    def read_text(self, path: str) -> str:
+        return self._own[path] if path in self._own else super().read_text(path)
+
+    def holds(self, path: str) -> bool:
+        return self._under.holds(path) if self._under else super().holds(path)

@@ -1,0 +1,1 @@
+"""Which code reads which field of a model's output."""
