@@ -1,0 +1,55 @@
+"""From the tables of a profile file to a `Profile`."""
+
+from collections.abc import Mapping
+from dataclasses import fields, replace
+from typing import Any
+
+from schemalint.targets.profiles.model import Fact, Profile
+
+Table = Mapping[str, Any]
+
+_FACT_KEYS = {field.name.replace("_", "-"): field.name for field in fields(Fact)}
+_PLAIN_SETTINGS = ("title", "checked", "kind", "engine", "sdk")
+
+
+def build(name: str, table: Table, base: Profile | None) -> Profile:
+    """A profile's own facts come before those of the one that it extends, and so override them."""
+    base = base or Profile(name)
+
+    def fact(entry: Table, verdict: str = "enforced") -> Fact:
+        given = {_FACT_KEYS[key]: value for key, value in entry.items() if key in _FACT_KEYS}
+        given["sources"] = tuple(table.get("sources", {}).get(key, key) for key in entry.get("sources", ()))
+        given["modes"] = tuple(entry.get("modes", ()))
+        return Fact(**{"verdict": verdict, **given})
+
+    def named(section: str, inherited: Mapping[str, Fact]) -> dict[str, Fact]:
+        merged = {**inherited, **{key: fact(entry, "rejected") for key, entry in table.get(section, {}).items()}}
+        return {key: found for key, found in merged.items() if found.verdict != "unknown"}
+
+    keywords: dict[str, tuple[Fact, ...]] = {}
+    for entry in table.get("facts", ()):
+        shared = fact(entry)
+        for keyword in entry["keywords"]:
+            keywords[keyword] = (*keywords.get(keyword, ()), shared)
+    for keyword, inherited in base.keywords.items():
+        own = keywords.get(keyword, ())
+        keywords[keyword] = own if any(not (one.when or one.modes) for one in own) else own + inherited
+
+    order, modes = table.get("key-order"), table.get("enforcement", {})
+    backed = ("key-order", "enforcement", "refuses-reasoning")
+    return replace(
+        base,
+        name=name,
+        aliases=tuple(table.get("aliases", base.aliases if base.name == name else ())),
+        key_order=base.key_order if order is None else None if order["order"] == "unknown" else order["order"],
+        order_keyword=base.order_keyword if order is None else order.get("keyword"),
+        refuses_reasoning=table.get("refuses-reasoning", {}).get("value", base.refuses_reasoning),
+        enforcement={**base.enforcement, **{mode: modes[mode] for mode in ("output", "tool") if mode in modes}},
+        keywords=keywords,
+        unlisted=fact(table["unlisted"]) if "unlisted" in table else base.unlisted,
+        structure=named("structure", base.structure),
+        limits=named("limits", base.limits),
+        backing={**base.backing, **{key: fact(table[key]) for key in backed if key in table}},
+        notes=tuple(table.get("notes", base.notes if base.name == name else ())),
+        **{key: table[key] for key in _PLAIN_SETTINGS if key in table},
+    )

@@ -1,0 +1,64 @@
+"""A profile in memory, compiled to look-ups."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import date
+from typing import Any, Literal
+
+# `blocks` is enforcement that also shuts out valid values. `unsupported` is the vendor's word where it does not say
+# whether the request fails. `accepted` is an annotation, or enforcement that nobody has shown.
+Verdict = Literal["enforced", "accepted", "ignored", "blocks", "unsupported", "rejected", "unknown"]
+Evidence = Literal["measured", "doc", "source", "report", "inferred"]
+KeyOrder = Literal["declared", "required-first", "alphabetical"]
+Enforcement = Literal["always", "strict", "never"]
+
+
+@dataclass(frozen=True, eq=False)
+class Fact:
+    """One claim about a target, with where it comes from."""
+
+    verdict: Verdict
+    evidence: Evidence | None = None
+    sources: tuple[str, ...] = ()
+    # What speaks against the claim. A disputed fact is only ever a note.
+    disputed: str = ""
+    # The highest severity that the evidence bears.
+    severity: Literal["warning", "note"] | None = None
+    when: Mapping[str, Any] = field(default_factory=dict)
+    # The case that `when` picks out, in words that follow the keyword.
+    case: str = ""
+    note: str = ""
+    help: str = ""
+    # The claim also holds in a mode that enforces nothing.
+    without_strict: bool = False
+    modes: tuple[str, ...] = ()
+    max: int = 0
+
+
+@dataclass(frozen=True, eq=False)
+class Profile:
+    """For each keyword, the first fact whose conditions hold decides. `unlisted` covers keywords with no such fact."""
+
+    name: str
+    title: str = ""
+    checked: date | None = None
+    kind: Literal["hosted", "engine"] = "hosted"
+    # The engine that decodes for this target, if it can be run locally.
+    engine: str | None = None
+    aliases: tuple[str, ...] = ()
+    sdk: str = "none"
+    key_order: KeyOrder | None = None
+    # A key that, on an object, overrides `key_order`.
+    order_keyword: str | None = None
+    # Asking for the model's chain of thought can draw a refusal, so advice must ask for a short explanation.
+    refuses_reasoning: bool = False
+    enforcement: Mapping[str, Enforcement] = field(default_factory=dict)
+    keywords: Mapping[str, tuple[Fact, ...]] = field(default_factory=dict)
+    unlisted: Fact | None = None
+    structure: Mapping[str, Fact] = field(default_factory=dict)
+    limits: Mapping[str, Fact] = field(default_factory=dict)
+    # The source of each setting above that is not itself a `Fact`.
+    backing: Mapping[str, Fact] = field(default_factory=dict)
+    notes: tuple[str, ...] = ()

@@ -1,0 +1,36 @@
+"""What each SDK does to a schema before sending it. Each has a module here with `convert(draft)`."""
+
+import importlib
+
+from schemalint.errors import SchemalintError, unknown_name
+from schemalint.targets.sdk.draft import Converter
+
+AS_IT_STANDS = "none"
+VENDOR_SDKS = ("anthropic", "google-genai", "mistralai", "openai", "openai-agents")
+# These talk to many providers, so a call through one says nothing about the vendor's own SDK.
+FRAMEWORKS = ("instructor", "langchain", "pydantic-ai")
+PYTHON_SDKS = VENDOR_SDKS + FRAMEWORKS
+
+
+def _typescript() -> dict[str, Converter]:
+    from schemalint.targets.sdk.typescript import CONVERTERS
+
+    return CONVERTERS
+
+
+def is_known(via: str) -> bool:
+    return via == AS_IT_STANDS or via in PYTHON_SDKS or via in _typescript()
+
+
+def check_name(via: str) -> None:
+    if not is_known(via):
+        raise SchemalintError(unknown_name("SDK", via, {AS_IT_STANDS, *PYTHON_SDKS, *_typescript()}))
+
+
+def converter(via: str, language: str) -> Converter | None:
+    if via == AS_IT_STANDS:
+        return None
+    if language == "zod" or via not in PYTHON_SDKS:
+        return _typescript().get(via)
+    convert: Converter = importlib.import_module(f"{__name__}.{via.replace('-', '_')}").convert
+    return convert

@@ -1,0 +1,103 @@
+"""A copy of a schema that a conversion edits in place, and the record of what it did."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+from schemalint.schema import Node, Outline
+from schemalint.schema.keywords import SCHEMA_LISTS, SCHEMA_MAPS, SINGLE_SCHEMAS
+from schemalint.schema.pointer import Json
+
+
+class Subschema(dict[str, Json]):
+    """A subschema that remembers the pointer at which it was declared, wherever it is moved to."""
+
+    __slots__ = ("origin",)
+
+    def __init__(self, origin: str, keywords: Json = ()) -> None:
+        super().__init__(keywords)
+        self.origin = origin
+
+    def children(self, *keywords: str) -> Iterator[Subschema]:
+        """The subschemas directly under the given keywords, or under any."""
+        for keyword, held in list(self.items()):
+            if keywords and keyword not in keywords:
+                continue
+            if keyword in SCHEMA_MAPS and isinstance(held, dict):
+                members = list(held.values())
+            elif keyword in SCHEMA_LISTS and isinstance(held, list):
+                members = list(held)
+            else:
+                members = [held] if keyword in SINGLE_SCHEMAS else []
+            yield from (member for member in members if isinstance(member, Subschema))
+
+    def walk(self, *keywords: str) -> Iterator[Subschema]:
+        """This subschema and then those below it. Edits made to one are seen before its children are visited."""
+        pending = [self]
+        while pending:
+            yield (current := pending.pop())
+            pending.extend(reversed(list(current.children(*keywords))))
+
+
+def copy_of(node: Node) -> Json:
+    """An editable copy of a declared node. Values that are not subschemas are shared, so replace them whole."""
+    if not isinstance(node.value, dict):
+        return node.value
+    copy = Subschema(node.pointer, node.value)
+    for keyword in {child.keyword for child in node.children if child.key is not None}:
+        copy[str(keyword)] = copy[str(keyword)].copy()
+    for child in node.children:
+        held = copy[str(child.keyword)]
+        if child.key is None:
+            copy[str(child.keyword)] = copy_of(child)
+        else:
+            held[int(child.key) if isinstance(held, list) else child.key] = copy_of(child)
+    return copy
+
+
+def plain(value: Json) -> Json:
+    if isinstance(value, dict):
+        return {key: plain(inner) for key, inner in value.items()}
+    return [plain(inner) for inner in value] if isinstance(value, list) else value
+
+
+@dataclass(frozen=True)
+class Change:
+    """Something that a conversion lost or could not do. `what` is a clause that follows the SDK's name."""
+
+    pointer: str
+    keyword: str
+    what: str
+    help: str
+    # The loss costs little: the model is still told, or the client checks the reply.
+    minor: bool = False
+
+
+class Draft:
+    """`target` is the profile's name. A conversion may settle `mode` and `strict` where the call left them open."""
+
+    def __init__(self, declared: Outline, target: str, mode: str | None, strict: bool | None) -> None:
+        self.declared = declared
+        self.root: Subschema = copy_of(declared.root)
+        self.target = target
+        self.mode = mode
+        self.strict = strict
+        self.losses: list[Change] = []
+        self.refusals: list[Change] = []
+
+    def referent(self, subschema: Subschema) -> Node | None:
+        """The declared node that a subschema's `$ref` names."""
+        reference, origin = subschema.get("$ref"), self.declared.at(subschema.origin)
+        return self.declared.follow(reference, origin or self.declared.root) if isinstance(reference, str) else None
+
+    def lose(self, subschema: Subschema, keyword: str, what: str, help: str, *, minor: bool = False) -> None:
+        """Record a constraint that does not reach the target."""
+        self.losses.append(Change(subschema.origin, keyword, what, help, minor))
+
+    def refuse(self, subschema: Subschema, keyword: str, what: str, help: str) -> None:
+        """Record that the SDK raises, so that no request is made."""
+        self.refusals.append(Change(subschema.origin, keyword, what, help))
+
+
+Converter = Callable[[Draft], None]

@@ -1,0 +1,5 @@
+from schemalint.targets.sdk.draft import Draft
+
+
+def convert(draft: Draft) -> None:
+    """Not modelled yet."""
