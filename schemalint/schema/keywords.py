@@ -25,3 +25,11 @@ ANNOTATIONS = frozenset(
     {"$comment", "default", "deprecated", "description", "examples", "readOnly", "title", "writeOnly"}
 )
 JSON_TYPES = frozenset({"array", "boolean", "integer", "null", "number", "object", "string"})
+IDENTIFIERS = frozenset({"$anchor", "$dynamicAnchor", "$id", "$recursiveAnchor", "$schema", "$vocabulary", "id"})
+ASSERTIONS = frozenset(
+    {"$dynamicRef", "$recursiveRef", "$ref", "const", "enum", "type"}
+    | {"exclusiveMaximum", "exclusiveMinimum", "maximum", "minimum", "multipleOf"}
+    | {"contentEncoding", "contentMediaType", "contentSchema", "format", "maxLength", "minLength", "pattern"}
+    | {"maxContains", "maxItems", "minContains", "minItems", "uniqueItems"}
+    | {"dependentRequired", "maxProperties", "minProperties", "required"}
+)

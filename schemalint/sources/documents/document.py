@@ -1,0 +1,77 @@
+"""A parsed JSON or YAML document that knows where each of its values is written."""
+
+from bisect import bisect_right
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import accumulate
+from typing import Literal
+
+from schemalint.schema import Location
+from schemalint.schema.pointer import Json, split
+
+
+@dataclass(slots=True)
+class Span:
+    """Offsets of a value in the text, and of its key if it has one. `children` is filled in when first needed."""
+
+    start: int
+    end: int
+    key: tuple[int, int] | None = None
+    children: Mapping[str, "Span"] | None = None
+    # A YAML alias: its children are written at the anchor, and shared with every other use.
+    is_alias: bool = False
+
+
+@dataclass
+class Document:
+    path: str
+    text: str
+    language: Literal["json", "yaml"]
+    value: Json
+    root: Span
+    scan_children: Callable[[Span], Mapping[str, Span]] = lambda _: {}
+
+    def children(self, span: Span) -> Mapping[str, Span]:
+        """Keyed by name or, in a list, by the index as text."""
+        if span.children is None:
+            span.children = self.scan_children(span)
+        return span.children
+
+    def spans(self, pointer: str) -> list[Span]:
+        """The spans from the root down to a pointer, as far as it exists."""
+        found = [self.root]
+        for key in split(pointer):
+            if (child := self.children(found[-1]).get(key)) is None:
+                break
+            found.append(child)
+        return found
+
+    @cached_property
+    def _line_starts(self) -> list[int]:
+        return [0, *accumulate(len(line) + 1 for line in self.text.split("\n"))]
+
+    def locate(self, pointer: str) -> Location:
+        span = self.spans(pointer)[-1]
+        start, end = span.key or (span.start, span.start + 1)
+        line = bisect_right(self._line_starts, start)
+        return Location(self.path, line, start - self._line_starts[line - 1] + 1, max(1, end - start))
+
+
+@dataclass(frozen=True)
+class DocumentMap:
+    """A schema's source map. Each mount says that a part of the schema is a part of some document."""
+
+    # The pointer in the schema, the document, and the pointer in it; the schema's root comes last.
+    mounts: tuple[tuple[str, Document, str], ...]
+
+    def find(self, pointer: str) -> tuple[Document, str]:
+        return next(
+            (document, inside + pointer[len(prefix) :])
+            for prefix, document, inside in self.mounts
+            if pointer.startswith(prefix) and pointer[len(prefix) : len(prefix) + 1] in ("", "/")
+        )
+
+    def locate(self, pointer: str) -> Location:
+        document, inside = self.find(pointer)
+        return document.locate(inside)
