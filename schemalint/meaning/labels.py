@@ -1,0 +1,40 @@
+"""Whether a set of labels is complete, or is a list about the world that some input will fall outside."""
+
+from collections.abc import Sequence
+
+from schemalint.meaning import task
+from schemalint.meaning.words import Phrase, Tag, Words
+from schemalint.schema import Field, Schema
+
+_NEGATIONS = (("no",), ("not",), ("non",))
+_NEGATING_PREFIXES = ("un", "in", "im", "ir", "non", "dis")
+
+
+def is_open_ended(field: Field, labels: Sequence[str], schema: Schema, words: Words) -> bool:
+    """For labels among which none is an escape."""
+    name, members = words(field.name), [words(label) for label in labels]
+    named_open = Tag.OPEN_SET in name.head
+    if (Tag.CLOSED_SET in name.anywhere and not named_open) or _are_complete(members):
+        return False
+    if len(labels) == 2:
+        # Most pairs split the world in two. Two units or two currencies do not.
+        return (named_open and Tag.CONCLUSION not in name.head) or all(Tag.UNIT in member.whole for member in members)
+    return named_open or not (
+        task.is_request(schema, field.owner, words) or task.is_fiction(schema, field.owner, words)
+    )
+
+
+def _are_complete(labels: Sequence[Phrase]) -> bool:
+    if any(Tag.CATCH_ALL in label.first or label.words[:1] in _NEGATIONS for label in labels):
+        return True
+    spelt = {"".join(label.words) for label in labels}
+    if any(prefix + label in spelt for label in spelt for prefix in _NEGATING_PREFIXES):
+        return True
+    return sum(map(_belongs_to_complete_set, labels)) * 3 >= len(labels) * 2
+
+
+def _belongs_to_complete_set(label: Phrase) -> bool:
+    """A step of a scale, a command, a weekday, or a code such as `B`, `p1` or `3`."""
+    if all(len(word) == 1 or word.isdigit() for word in label.words) or label.words[0].isdigit():
+        return True
+    return Tag.SCALE in label.first or Tag.COMMAND in label.first or Tag.COMPLETE in label.whole

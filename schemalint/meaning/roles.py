@@ -1,0 +1,120 @@
+"""The part that a field plays in a decision: the item judged, the evidence, or the conclusion."""
+
+from collections.abc import Sequence
+
+from schemalint.meaning.words import Tag, Words
+from schemalint.schema import Field, Node
+
+NUMBERS = frozenset({"integer", "number"})
+_NOT_TEXT = NUMBERS | {"boolean", "null"}
+_ARGUING = frozenset({Tag.EVIDENCE, Tag.SUPPORTING})
+_NOT_A_MEASURE = frozenset({Tag.IDENTIFIER, Tag.FACT, Tag.DETAIL})
+
+
+def element(node: Node) -> Node:
+    """The schema of a list's elements, or the node itself."""
+    return node.items or node
+
+
+def inner_fields(node: Node) -> list[Field]:
+    """The fields of an object or of a list's objects, over every branch of a union."""
+    return [field for branch in element(node).branches for field in branch.fields]
+
+
+def owner_title(owner: Node) -> str:
+    """The name of an object's class or definition, or of the field that holds it."""
+    if isinstance(title := owner.keywords.get("title"), str):
+        return title
+    node: Node | None = owner
+    while node and node.keyword not in ("properties", "$defs", "definitions"):
+        node = node.parent
+    return node.key or "" if node else ""
+
+
+def is_free_text(node: Node) -> bool:
+    return "string" in node.types and node.members is None and node.get("format") is None
+
+
+def _holds_text(node: Node) -> bool:
+    inner = element(node)
+    if "object" in inner.types:
+        fields = inner_fields(inner)
+        return not fields or any(is_free_text(element(field.node)) for field in fields)
+    return is_free_text(inner) or inner.types == {"array"}
+
+
+def is_evidence(field: Field, words: Words) -> bool:
+    """Whether a field is text that argues for a decision, by its name or its description."""
+    name = words(field.name)
+    if Tag.EVIDENCE in name.head:
+        named = Tag.CIRCUMSTANCE not in name.anywhere or Tag.EVIDENCE in name.whole
+    elif Tag.SUPPORTING in name.head:
+        named = Tag.ARGUES in words(field.node.description).anywhere
+    else:
+        named = Tag.EVIDENCE in name.first and Tag.PREPOSITION in name.first  # `why_it_matters`
+        named = named or field.node.description.startswith(("Why ", "Explain why ", "Reasoning ", "Justif"))
+        named = named and Tag.CIRCUMSTANCE not in name.anywhere
+    return named and _holds_text(field.node)
+
+
+def is_working(field: Field, words: Words) -> bool:
+    """Whether a field gives the model room to think, whatever it is meant for. This is wider than `is_evidence`."""
+    if not _ARGUING.isdisjoint(words(field.name).anywhere) or Tag.ARGUES in words(field.node.description).anywhere:
+        return _holds_text(field.node)
+    return any(is_evidence(inner, words) for inner in inner_fields(field.node))
+
+
+def is_identifier(field: Field, words: Words) -> bool:
+    """Whether a field says which item is meant, or repeats it: `id`, `clause_text`, `statement`."""
+    name = words(field.name)
+    return Tag.IDENTIFIER in name.head and Tag.CHOSEN not in name.first and "boolean" not in field.node.types
+
+
+def is_conclusion(field: Field, words: Words) -> bool:
+    """Whether a field is a decision: by type (a boolean, a choice of labels, a bounded number) or by name."""
+    name, value = words(field.name), element(field.node)
+    if (members := value.members) is not None:
+        return sum(member is not None for member in members) > 1
+    if "boolean" in value.types:
+        return field.required or Tag.CONCLUSION in name.head or Tag.CHOSEN in name.first
+    if Tag.CONCLUSION in name.head or Tag.CHOSEN in name.first:
+        return not is_evidence(field, words) and Tag.SUPPORTING not in name.head
+    if value.types.isdisjoint(NUMBERS):
+        return False
+    if Tag.IDENTIFIER in name.head:
+        return len(name.words) == 1 and Tag.CHOOSING in words(owner_title(field.owner)).head
+    bounded = value.get("minimum") is not None and value.get("maximum") is not None
+    return bounded and _NOT_A_MEASURE.isdisjoint(name.head)
+
+
+def late_evidence(fields: Sequence[Field], words: Words) -> tuple[Field, Field] | None:
+    """The first conclusion and the evidence after it, when in this order nothing argues before that conclusion."""
+    for position in range(1, len(fields)):
+        evidence = fields[position]
+        if is_evidence(evidence, words) or _supports(evidence, fields[position - 1], words):
+            break
+    else:
+        return None
+    if Tag.CONDITIONAL in words(evidence.node.description).anywhere and not evidence.required:
+        return None
+    for field in fields[:position]:
+        if is_working(field, words):
+            return None
+        if is_conclusion(field, words) or _holds_conclusion(field, words):
+            return field, evidence
+    return None
+
+
+def _supports(field: Field, previous: Field, words: Words) -> bool:
+    """`approved` and then `issues`: a word that is evidence only beside a verdict."""
+    if Tag.SUPPORTING not in words(field.name).whole or Tag.CONCLUSION not in words(previous.name).head:
+        return False
+    decided = previous.node.types <= _NOT_TEXT or previous.node.members is not None or "answer" in previous.name.lower()
+    unconditional = field.required and Tag.CONDITIONAL not in words(field.node.description).anywhere
+    return decided and unconditional and _holds_text(field.node)
+
+
+def _holds_conclusion(field: Field, words: Words) -> bool:
+    """Whether a field is a lone object whose own fields are named as decisions."""
+    inner = [] if field.node.items else inner_fields(field.node)
+    return any(Tag.CONCLUSION in words(one.name).head and is_conclusion(one, words) for one in inner)

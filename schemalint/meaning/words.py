@@ -1,0 +1,144 @@
+"""Split names and descriptions into words, and look those up in the word lists."""
+
+import re
+import tomllib
+from dataclasses import dataclass
+from enum import StrEnum, auto
+from functools import cache
+from pathlib import Path
+
+from schemalint.config import Config
+from schemalint.config.words import WordSettings
+
+Term = tuple[str, ...]
+
+_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
+_WORD = re.compile(r"[^\W\d_]+|\d+")
+# Nobody states a field's purpose later than this, and a hostile description can be megabytes long.
+_MAX_TEXT = 2_000
+
+
+class Tag(StrEnum):
+    """One for each list in `words.toml`, which says what each is for."""
+
+    PREPOSITION = auto()
+    SUFFIX = auto()
+    EVIDENCE = auto()
+    SUPPORTING = auto()
+    ARGUES = auto()
+    CIRCUMSTANCE = auto()
+    CONDITIONAL = auto()
+    CONCLUSION = auto()
+    CHOSEN = auto()
+    CHOOSING = auto()
+    IDENTIFIER = auto()
+    FACT = auto()
+    DETAIL = auto()
+    NUMBERED = auto()
+    NUMBER = auto()
+    CLOCK = auto()
+    COMPOSED = auto()
+    INVENTED = auto()
+    COPIED = auto()
+    DOCUMENT = auto()
+    READING = auto()
+    FICTION = auto()
+    REQUEST = auto()
+    GATE = auto()
+    ESCAPE = auto()
+    CATCH_ALL = auto()
+    REFUSAL = auto()
+    COMPLETENESS = auto()
+    OPEN_SET = auto()
+    CLOSED_SET = auto()
+    SCALE = auto()
+    COMMAND = auto()
+    COMPLETE = auto()
+    UNIT = auto()
+
+
+_NO_TAGS: frozenset[Tag] = frozenset()
+
+
+@dataclass(frozen=True, slots=True)
+class Phrase:
+    """A name or a description, with the lists that match anywhere in it, at its start, at its head, and all of it."""
+
+    words: Term
+    anywhere: frozenset[Tag]
+    first: frozenset[Tag]
+    head: frozenset[Tag]
+    whole: frozenset[Tag]
+
+
+def _singular(word: str) -> str:
+    if len(word) < 4 or word[-1] != "s" or word.endswith(("ss", "us", "is")):
+        return word
+    if word.endswith("ies"):
+        return word[:-3] + "y"
+    return word[:-2] if word.endswith(("sses", "xes")) else word[:-1]
+
+
+def split(text: str) -> Term:
+    """The words of a text in lower case and the singular: `lineItems` and `LINE_ITEM` are the same."""
+    text = text[:_MAX_TEXT]
+    return tuple(map(_singular, _WORD.findall(text if text.islower() else _HUMP.sub(" ", text).lower())))
+
+
+class Words:
+    """The built-in lists with a project's additions. Each text is looked up once."""
+
+    def __init__(self, settings: WordSettings) -> None:
+        self._tags: dict[Term, frozenset[Tag]] = {}
+        self._phrases: dict[str, Phrase] = {}
+        for key, entries in tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8")).items():
+            tag = frozenset({Tag(key.replace("-", "_"))})
+            for term in map(split, entries.split()):
+                self._tags[term] = self._tags.get(term, _NO_TAGS) | tag
+        for entry in settings.ignore:
+            self._tags.pop(split(entry), None)
+        self._own: dict[Term, frozenset[Tag]] = {}
+        for key, entries in settings:
+            for term in map(split, entries if key != "ignore" else ()):
+                self._own[term] = self._own.get(term, _NO_TAGS) | {Tag(key)}
+        # What a project says of a word replaces what the built-in lists say.
+        self._tags.update(self._own)
+        self._longest: dict[str, int] = {}
+        for term in filter(None, self._tags):
+            self._longest[term[0]] = max(len(term), self._longest.get(term[0], 0))
+
+    def __call__(self, text: str) -> Phrase:
+        if (phrase := self._phrases.get(text)) is None:
+            phrase = self._phrases[text] = self._look_up(split(text))
+        return phrase
+
+    def _look_up(self, words: Term) -> Phrase:
+        whole = self._tags.get(words, _NO_TAGS)
+        if len(words) < 2 or words in self._own:
+            return Phrase(words, whole, whole, whole, whole)
+        heads = self._head_ends(words)
+        anywhere = first = head = _NO_TAGS
+        for start, word in enumerate(words):
+            for end in range(start + 1, min(start + self._longest.get(word, 0), len(words)) + 1):
+                if tags := self._tags.get(words[start:end]):
+                    anywhere |= tags
+                    if start == 0:
+                        first |= tags
+                    if end in heads:
+                        head |= tags
+        return Phrase(words, anywhere, first, head | whole, whole)
+
+    def _head_ends(self, words: Term) -> range:
+        """Where the main word can end: before a preposition, and before or after units, forms and numbers."""
+        tags = [self._tags.get((word,), _NO_TAGS) for word in words[:8]]
+        last = end = next((at for at in range(1, len(tags)) if Tag.PREPOSITION in tags[at]), len(tags))
+        while end > 1 and (Tag.SUFFIX in tags[end - 1] or words[end - 1].isdigit()):
+            end -= 1
+        return range(end, last + 1)
+
+
+_words = cache(Words)
+
+
+def words_for(config: Config) -> Words:
+    return _words(config.words)
