@@ -1,0 +1,1 @@
+"""Schemas in Python source, read without running it."""

@@ -1,0 +1,79 @@
+"""Tell what sort of class a definition is, from its bases and decorators."""
+
+from typing import Literal
+
+from schemalint.sources.python.index import ModuleIndex
+from schemalint.sources.python.symbols import Definition, External, Symbol
+
+ClassKind = Literal["model", "root", "settings", "dataclass", "typeddict", "namedtuple", "enum"]
+
+_V1_MODULES = (
+    "pydantic.v1.",
+    "langchain_core.pydantic_v1.",
+    "langchain.pydantic_v1.",
+    "llama_index.bridge.pydantic.",
+)
+_SAME_AS = {"typing_extensions": "typing", "collections": "typing", "pydantic_core": "pydantic"}
+_PYDANTIC_MODULES = (*_V1_MODULES, "llama_index.core.bridge.pydantic.", "sqlmodel.")
+_BASES: dict[str, ClassKind] = {
+    "pydantic.BaseModel": "model",
+    "pydantic.GenericModel": "model",
+    "pydantic.SQLModel": "model",
+    "pydantic.RootModel": "root",
+    "pydantic.BaseSettings": "settings",
+    "pydantic_settings.BaseSettings": "settings",
+    "openai.BaseModel": "model",
+    "anthropic.BaseModel": "model",
+    "instructor.OpenAISchema": "model",
+    "instructor.ResponseSchema": "model",
+    "instructor.CitationMixin": "model",
+    "atomic_agents.BaseIOSchema": "model",
+    "langchain_core.Serializable": "model",
+    "typing.TypedDict": "typeddict",
+    "typing.NamedTuple": "namedtuple",
+    "enum.Enum": "enum",
+    "enum.IntEnum": "enum",
+    "enum.StrEnum": "enum",
+    "strenum.StrEnum": "enum",
+}
+DATACLASS_DECORATORS = frozenset({"dataclasses.dataclass", "pydantic.dataclass"})
+
+
+def library_name(symbol: Symbol | None) -> str:
+    """`library.Name` for an external symbol, whichever submodule or compatibility layer it was imported from."""
+    if not isinstance(symbol, External):
+        return ""
+    library, _, inside = symbol.dotted.partition(".")
+    name = inside.rpartition(".")[2]
+    if symbol.dotted.startswith(_PYDANTIC_MODULES):
+        return f"pydantic.{name}"
+    # A method such as `datetime.date.today` must not be taken for a member of the module.
+    return symbol.dotted if library in ("builtins", "datetime") else f"{_SAME_AS.get(library, library)}.{name}"
+
+
+def is_pydantic_v1(symbol: Symbol | None) -> bool:
+    return isinstance(symbol, External) and symbol.dotted.startswith(_V1_MODULES)
+
+
+def base_kind(symbol: Symbol | None) -> ClassKind | None:
+    return _BASES.get(library_name(symbol))
+
+
+def decorators(index: ModuleIndex, cls: Definition) -> list[Symbol | None]:
+    names = index.module(cls.path).symbols.classes[cls.name].decorators
+    return [index.resolve(cls.path, name, cls.scope, cls.line) if name else None for name in names]
+
+
+def class_kind(index: ModuleIndex, definition: Definition) -> ClassKind | None:
+    """None for anything that is not a class of a sort that has a schema."""
+    if definition.kind != "class":
+        return None
+    ancestors = index.mro(definition)
+    kinds = [kind for kind in map(base_kind, ancestors) if kind]
+    if kinds:
+        return next((kind for kind in kinds if kind != "model"), "model")
+    for ancestor in ancestors:
+        is_class = isinstance(ancestor, Definition) and ancestor.kind == "class"
+        if is_class and DATACLASS_DECORATORS.intersection(map(library_name, decorators(index, ancestor))):  # type: ignore[arg-type]
+            return "dataclass"
+    return None
