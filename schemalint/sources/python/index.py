@@ -47,6 +47,16 @@ class ModuleIndex:
             self._modules[path] = Module(self.tree, self._cache, path)
         return self._modules[path]
 
+    def locate(self, importer: str, dotted: str, level: int = 0) -> str | None:
+        """The file of the project that an import of a module leads to, judged by the layout alone."""
+        for start, names in self._starts(importer, "." * level + dotted):
+            found: Package | None = start
+            for name in names:
+                found = self._submodule(found, name) if found else None
+            if found and found.path.endswith(".py"):
+                return found.path
+        return None
+
     def resolve(self, path: str, dotted: str, scope: str = "", line: int | None = None) -> Symbol | None:
         """What a dotted name means on a line of a class or function; with no line, once the scope has run."""
         name, *attributes = dotted.split(".")
@@ -140,23 +150,25 @@ class ModuleIndex:
                 return self._descend(aliased, attributes)
         return None if attributes else variable
 
+    def _starts(self, importer: str, target: str) -> list[tuple[Package, list[str]]]:
+        """Each package in which an import may begin, likeliest first, with the names that are left to follow."""
+        names = [name for name in target.split(".") if name]
+        level = len(target) - len(target.lstrip("."))
+        if not level:
+            return [(start, names[1:]) for name in names[:1] for start in self.roots.candidates(importer, name)]
+        steps = importer.split("/")
+        return [(self.roots.package("/".join(steps[:-level])), names)] if level <= len(steps) else []
+
     def _imported(self, path: str, target: str, attributes: Sequence[str]) -> Symbol | None:
-        names = [*filter(None, target.split(".")), *attributes]
-        if level := len(target) - len(target.lstrip(".")):
-            if level > path.count("/") + 1:
-                return None
-            folder = path
-            for _ in range(level):
-                folder = parent(folder)
-            return self._inside(self.roots.package(folder), names, len(names) - len(attributes))
-        candidates = self.roots.candidates(path, names[0]) if names else []
-        for candidate in candidates:
-            found = self._inside(candidate, names[1:], len(names) - len(attributes) - 1)
+        starts = self._starts(path, target)
+        is_relative = target.startswith(".")
+        for start, names in starts:
+            found = self._inside(start, [*names, *attributes], len(names))
             # A folder of examples named after a library is not that library.
-            if found and (found != candidate or candidate.path.endswith(".py")):
+            if found and (is_relative or found != start or start.path.endswith(".py")):
                 return found
-        is_own = any(candidate.path.endswith("__init__.py") for candidate in candidates)
-        return None if is_own else External(".".join(names))
+        is_own = is_relative or any(start.path.endswith("__init__.py") for start, _ in starts)
+        return None if is_own else External(".".join([target, *attributes]))
 
     def _inside(self, package: Package, names: Sequence[str], imported: int) -> Symbol | None:
         """Walk down from a package. All but the last of the first `imported` names are modules by preference."""
@@ -192,10 +204,13 @@ class ModuleIndex:
                 is_public = not name.startswith("_") if exports is None else name in exports
                 if is_public and (symbol := self.member(source, name)):
                     return symbol
-            elif isinstance(source, External) and source.dotted in _KNOWN_STARS:
-                if name in import_module(source.dotted).__all__:
-                    return self.member(source, name)
+            elif isinstance(source, External) and name in _star_names(source.dotted):
+                return self.member(source, name)
         return None
+
+
+def _star_names(library: str) -> Sequence[str]:
+    return getattr(import_module(library), "__all__", ()) if library in _KNOWN_STARS else ()
 
 
 def _preferred(bindings: list[Binding]) -> list[Binding]:

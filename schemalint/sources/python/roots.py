@@ -2,7 +2,7 @@
 
 import sys
 from collections import defaultdict
-from os.path import commonprefix
+from posixpath import commonpath
 
 from schemalint.sources.python.symbols import Package
 from schemalint.tree import Tree
@@ -77,7 +77,7 @@ class ImportRoots:
         if name in _LIBRARIES:
             found = {holder: child for holder, child in found.items() if self._is_top_package(holder, name)}
         ranked = sorted(
-            (rank, -len(commonprefix([holder.split("/"), folder.split("/")])), -len(holder), child)
+            (rank, -len(commonpath([holder, folder])), -len(holder), child)
             for holder, child in found.items()
             if (rank := self._rank(holder, name, folder, is_unique=len(found) == 1))
         )
