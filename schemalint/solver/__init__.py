@@ -1,0 +1,5 @@
+"""Decide whether one schema accepts every value that another does."""
+
+from schemalint.solver.inclusion import Example, Inclusion, Semantics, Solver, example, includes
+
+__all__ = ["Example", "Inclusion", "Semantics", "Solver", "example", "includes"]
