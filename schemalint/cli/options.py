@@ -52,3 +52,9 @@ IMPORT_SECONDS = 30.0
 def split_commas(values: list[str] | None) -> tuple[str, ...]:
     """Let a repeatable option also take `a,b`."""
     return tuple(part.strip() for value in values or () for part in value.split(",") if part.strip())
+
+
+def complete_rule(incomplete: str) -> list[str]:
+    from schemalint.lint.registry import all_rules
+
+    return [rule_id for rule_id in all_rules() if rule_id.startswith(incomplete)]

@@ -15,7 +15,9 @@ from schemalint.tree import FolderTree
 from schemalint.tree.writing import write_text
 
 
-def run(job: Callable[[], Result], kind: type[Result], output_format: str, output: Path | None = None) -> NoReturn:
+def run(
+    job: Callable[[], Result], kind: type[Result], output_format: str, output: Path | None = None, verbose: bool = False
+) -> NoReturn:
     """If the job cannot be done, a machine format still gets a whole document: an empty `kind` with the error."""
     here = FolderTree(Path.cwd())
     try:
@@ -25,7 +27,7 @@ def run(job: Callable[[], Result], kind: type[Result], output_format: str, outpu
             fail(error)
         result = kind(tree=here, errors=(error.failure,))
     if output is None:
-        sys.stdout.write(render(result, output_format, Terminal.detect()))
+        sys.stdout.write(render(result, output_format, Terminal.detect(verbose)))
     else:
         try:
             write_text(here, str(output), render(result, output_format))

@@ -35,7 +35,8 @@ def open_project(
     if not common.is_relative_to(root):
         root = _root_without_config(common, here)
     config = load_config(config_file) if config_file else None
-    project = Project(FolderTree(root, here), config, Cache(default_folder() if use_cache else None))
+    config_path = os.path.relpath(config_file, root).replace(os.sep, "/") if config_file else ""
+    project = Project(FolderTree(root, here), config, Cache(default_folder() if use_cache else None), config_path)
     inside = ["/".join(path.relative_to(root).parts) for path in absolute]
     return project, [path + separator + name for path, (_, separator, name) in zip(inside, named, strict=True)]
 

@@ -24,14 +24,17 @@ if TYPE_CHECKING:
 class Project:
     """Each source is loaded on first use, so that a project pays only for the languages it has."""
 
-    def __init__(self, tree: Tree, config: Config | None = None, cache: Cache | None = None) -> None:
+    def __init__(
+        self, tree: Tree, config: Config | None = None, cache: Cache | None = None, config_path: str = ""
+    ) -> None:
         self.tree = tree
         self.config = config or Config.model_construct()
         self.cache = cache or Cache()
+        self.config_path = config_path
 
     def over(self, tree: Tree) -> "Project":
         """The same settings on another version of the files."""
-        return Project(tree, self.config, self.cache)
+        return Project(tree, self.config, self.cache, self.config_path)
 
     @cached_property
     def documents(self) -> Source:

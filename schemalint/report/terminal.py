@@ -30,13 +30,14 @@ class Terminal:
 
     width: int = 0
     color: bool = False
+    verbose: bool = False
 
     @staticmethod
-    def detect() -> "Terminal":
+    def detect(verbose: bool = False) -> "Terminal":
         interactive = sys.stdout.isatty()
         wanted = bool(os.environ.get("FORCE_COLOR")) or (interactive and os.environ.get("TERM") != "dumb")
         width = shutil.get_terminal_size().columns if interactive or os.environ.get("COLUMNS") else 0
-        return Terminal(width, wanted and not os.environ.get("NO_COLOR"))
+        return Terminal(width, wanted and not os.environ.get("NO_COLOR"), verbose)
 
     def paint(self, text: str, style: Style | None = None) -> str:
         text = printable(text)

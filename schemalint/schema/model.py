@@ -86,6 +86,15 @@ class Schema:
     def partial(self) -> bool:
         return bool(self.unknowns)
 
+    @property
+    def why(self) -> str:
+        """Why it was picked."""
+        if self.sends:
+            return self.sends[0].reason
+        return (
+            "the file holds a schema" if self.language in ("json", "yaml") else "asked for; not traced to a model call"
+        )
+
     @cached_property
     def outline(self) -> Outline:
         return Outline(self.document)

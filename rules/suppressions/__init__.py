@@ -1,0 +1,1 @@
+"""Rules about the suppressions themselves. The engine reports them."""

@@ -1,0 +1,26 @@
+"""`schemalint list`."""
+
+from schemalint.cli import options as shared
+from schemalint.cli.requests import open_request
+from schemalint.cli.running import run
+
+
+def command(
+    paths: shared.Paths = None,
+    everything: shared.Everything = False,
+    imports: shared.Imports = None,
+    python: shared.Interpreter = None,
+    import_timeout: shared.ImportTimeout = shared.IMPORT_SECONDS,
+    output_format: shared.TextOrJson = shared.PlainFormat.TEXT,
+    config: shared.ConfigFile = None,
+    no_cache: shared.NoCache = False,
+) -> None:
+    """List the schemas found, why each was picked, and the model calls that could not be traced."""
+    from schemalint.project.listing import Imports, ListResult, list_schemas
+
+    to_import = Imports(tuple(imports), python, import_timeout) if imports else None
+    run(
+        lambda: list_schemas(*open_request(paths, config, no_cache, everything=everything, imports=to_import)),
+        ListResult,
+        output_format,
+    )

@@ -1,0 +1,28 @@
+"""From the options that choose schemas to a project and a request."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from schemalint.project import Project
+    from schemalint.project.listing import Imports, Request
+
+
+def open_request(
+    paths: list[str] | None,
+    config: Path | None,
+    no_cache: bool,
+    *,
+    everything: bool = False,
+    hook: bool = False,
+    imports: "Imports | None" = None,
+) -> tuple["Project", "Request"]:
+    from schemalint.project import open_project
+    from schemalint.project.listing import Request
+    from schemalint.sources.base import Scope
+
+    # A hook's config must not depend on which files a commit happens to touch.
+    start = Path.cwd() if hook else None
+    project, inside = open_project(paths or (), config_file=config, use_cache=not no_cache, start=start)
+    scope = Scope.EVERYTHING if everything else Scope.OUTPUTS if hook else None
+    return project, Request([] if imports and not paths else inside, scope, imports, may_be_empty=hook)

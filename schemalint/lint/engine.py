@@ -1,0 +1,71 @@
+"""The job behind `check`: run the selected rules, then set aside what is suppressed or in the baseline."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from schemalint.lint.baseline import baseline_key, read_baseline
+from schemalint.lint.context import Context
+from schemalint.lint.finding import CheckResult, Finding
+from schemalint.lint.options import CheckOptions
+from schemalint.lint.runner import Harvest, run_rules
+from schemalint.lint.selection import Selection
+from schemalint.lint.suppression import Suppressions
+from schemalint.project import Project
+from schemalint.project.listing import Request, list_schemas
+from schemalint.schema import Schema
+from schemalint.targets.delivery import Planner
+
+
+def audit(project: Project, request: Request, options: CheckOptions) -> CheckResult:
+    """Find the schemas that a request names, and check them."""
+    listed = list_schemas(project, request)
+    result = check(project, listed.schemas, options, is_whole_project=request.is_whole_project and not listed.errors)
+    # A schema that only has a part in the named files answers for that part alone.
+    visitors = {schema.id for schema in listed.schemas if not request.is_whole_project and _visits(schema, request)}
+    return replace(
+        result,
+        findings=tuple(f for f in result.findings if f.schema not in visitors or request.covers(f.location.path)),
+        unresolved=listed.unresolved,
+        errors=tuple(sorted({*listed.errors, *result.errors})),
+    )
+
+
+def _visits(schema: Schema, request: Request) -> bool:
+    if schema.is_literal or request.covers(schema.path):
+        return False
+    return any(request.covers(schema.locate(pointer).path) for pointer in schema.outline.nodes)
+
+
+def check(
+    project: Project, schemas: Sequence[Schema], options: CheckOptions | None = None, *, is_whole_project: bool = False
+) -> CheckResult:
+    options = options or CheckOptions()
+    selection = Selection(project.config, options, project.config_path)
+    planner = Planner(project.tree, project.config, options.targets, options.via)
+    accepted = read_baseline(project) if options.use_baseline else set()
+    contexts = [Context(schema, project, planner, selection.pedantic, options.probe) for schema in schemas]
+    harvest = Harvest()
+    for context in contexts:
+        run_rules(selection.rules, context, selection, harvest)
+
+    suppressions = Suppressions(project, contexts, selection)
+    unsuppressed = [finding for finding in harvest.findings if not suppressions.covers(finding)]
+    suppressed = len(harvest.findings) - len(unsuppressed)
+    new = [finding for finding in unsuppressed if not accepted or baseline_key(finding) not in accepted]
+    faulty = suppressions.faults(is_whole_project, targets_were_changed=bool(options.targets or options.via))
+    return CheckResult(
+        tree=project.tree,
+        schemas=tuple(schemas),
+        findings=tuple(sorted((*new, *faulty), key=_reading_order)),
+        unchecked=tuple(sorted(harvest.gaps)),
+        targets={context.schema.id: context.targets for context in contexts},
+        suppressed=suppressed,
+        baselined=len(unsuppressed) - len(new),
+        fail_on=options.fail_on or project.config.fail_on,
+        errors=tuple(sorted(harvest.errors)),
+    )
+
+
+def _reading_order(finding: Finding) -> tuple[str | int, ...]:
+    where = finding.location
+    return where.path, where.line, where.column, finding.rule, finding.schema, finding.pointer, finding.target or ""

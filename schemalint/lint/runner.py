@@ -1,0 +1,61 @@
+"""Run rules on one schema, and turn their problems into findings."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from schemalint.config.lint import Severity
+from schemalint.errors import Failure, SchemalintError
+from schemalint.lint.context import Context
+from schemalint.lint.finding import SEVERITY_RANK, Finding, Gap
+from schemalint.lint.rule import Problem, Rule, Unchecked
+from schemalint.lint.selection import Selection
+from schemalint.schema import Schema
+
+
+@dataclass
+class Harvest:
+    findings: list[Finding] = field(default_factory=list)
+    gaps: set[Gap] = field(default_factory=set)
+    errors: set[Failure] = field(default_factory=set)
+
+
+def run_rules(rules: Iterable[Rule], context: Context, selection: Selection, harvest: Harvest) -> None:
+    schema = context.schema
+    harvest.gaps.update(Gap(schema.id, unknown.pointer, unknown.reason) for unknown in schema.unknowns)
+    for rule in rules:
+        try:
+            for outcome in rule.check(context) if rule.check else ():
+                if isinstance(outcome, Unchecked):
+                    harvest.gaps.add(Gap(schema.id, outcome.pointer, outcome.reason))
+                elif finding := to_finding(outcome, rule, schema, selection):
+                    harvest.findings.append(finding)
+        except SchemalintError as error:
+            harvest.errors.add(error.failure)
+        except Exception as error:
+            # One rule's bug must neither hide the other findings nor pass for a clean result.
+            cause = f"rule `{rule.id}` failed on `{schema.short_name}` ({error!r}); this is a bug in schemalint"
+            harvest.errors.add(Failure(schema.path, cause))
+
+
+def to_finding(problem: Problem, rule: Rule, schema: Schema, selection: Selection) -> Finding | None:
+    """None where the config turns the rule off."""
+    location = schema.locate(problem.pointer)
+    level = selection.level(rule, location.path)
+    if level == "off":
+        return None
+    severity: Severity = min(level, problem.severity, key=SEVERITY_RANK.__getitem__) if problem.severity else level
+    return Finding(
+        rule.id,
+        severity,
+        problem.message,
+        problem.help,
+        schema.id,
+        location,
+        problem.pointer,
+        schema.owner(problem.pointer),
+        schema.field_name(problem.pointer),
+        problem.target,
+        problem.keyword,
+        tuple((schema.locate(pointer), label) for pointer, label in problem.related),
+        problem.repair,
+    )

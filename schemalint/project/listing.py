@@ -1,0 +1,86 @@
+"""The job behind `list`, and the first step of `check`: gather the schemas that a command line names."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import ClassVar
+
+from schemalint.errors import Failure, SchemalintError
+from schemalint.project.project import Project
+from schemalint.result import Result
+from schemalint.schema import Schema
+from schemalint.sources.base import Discovery, Scope, UnresolvedCall
+
+
+@dataclass(frozen=True)
+class Imports:
+    """Schemas to load by running the user's code. Only a command line or a caller can ask for this."""
+
+    specs: tuple[str, ...] = ()
+    interpreter: str | None = None
+    seconds: float = 30.0
+
+
+@dataclass(frozen=True)
+class Request:
+    """`paths` are files, folders or schema ids, relative to the project's root."""
+
+    paths: Sequence[str] = ("",)
+    scope: Scope | None = None
+    imports: Imports | None = None
+    # For a hook, it is no failure that a commit involves no schema.
+    may_be_empty: bool = False
+
+    @property
+    def is_whole_project(self) -> bool:
+        return "" in self.paths
+
+    def covers(self, path: str) -> bool:
+        return any(named in ("", path) or path.startswith(named + "/") for named in self.paths)
+
+
+@dataclass(frozen=True, kw_only=True)
+class ListResult(Result):
+    command: ClassVar[str] = "list"
+
+    schemas: tuple[Schema, ...] = ()
+    unresolved: tuple[UnresolvedCall, ...] = ()
+
+
+def list_schemas(project: Project, request: Request) -> ListResult:
+    found = project.discover([path for path in request.paths if "::" not in path], request.scope)
+    for schema_id in (path for path in request.paths if "::" in path):
+        try:
+            found.schemas.append(project.find(schema_id))
+        except SchemalintError as error:
+            found.errors.append(error.failure)
+    if request.imports:
+        _add_imported(found, request.imports, project)
+    if not (found.schemas or found.errors or request.may_be_empty):
+        found.errors.append(_nothing_found(found, request))
+    # An imported schema comes last, and so replaces its static reading.
+    schemas = sorted({schema.id: schema for schema in found.schemas}.items())
+    return ListResult(
+        tree=project.tree,
+        schemas=tuple(schema for _, schema in schemas),
+        unresolved=tuple(found.unresolved),
+        errors=tuple(found.errors),
+    )
+
+
+def _add_imported(found: Discovery, imports: Imports, project: Project) -> None:
+    for spec in imports.specs:
+        from schemalint.sources.python.importing import import_schema
+
+        try:
+            found.schemas.append(import_schema(spec, project.tree, imports.interpreter, imports.seconds))
+        except SchemalintError as error:
+            found.errors.append(error.failure)
+
+
+def _nothing_found(found: Discovery, request: Request) -> Failure:
+    cause = "no schema found, so nothing was checked"
+    if found.unresolved:
+        cause += "; there are model calls whose schema could not be traced, which `schemalint list` shows"
+    if request.scope is not Scope.EVERYTHING:
+        cause += ". Name the file that holds one, mark it with a `schemalint: output` comment, or pass --all"
+    return Failure("", cause)

@@ -1,0 +1,44 @@
+"""The JSON report of `check`."""
+
+from typing import Any
+
+from schemalint.lint.finding import CheckResult, Finding
+from schemalint.report.json.list import position, unresolved_calls
+from schemalint.tree import Tree
+
+
+def document(result: CheckResult) -> dict[str, Any]:
+    tree = result.tree
+    return {
+        "findings": [finding_document(finding, tree) for finding in result.findings],
+        "unchecked": [
+            {"schema": tree.display(gap.schema), "pointer": gap.pointer, "reason": gap.reason}
+            for gap in result.unchecked
+        ],
+        "unresolved": unresolved_calls(result.unresolved, tree),
+        "coverage": {
+            "schemas": len(result.schemas),
+            "partial": sum(schema.partial for schema in result.schemas),
+            "without_target": sum(not targets for targets in result.targets.values()),
+            "suppressed": result.suppressed,
+            "baselined": result.baselined,
+        },
+    }
+
+
+def finding_document(finding: Finding, tree: Tree) -> dict[str, Any]:
+    return {
+        "rule": finding.rule,
+        "severity": finding.severity,
+        "message": finding.message,
+        "help": finding.help,
+        "schema": tree.display(finding.schema),
+        **position(finding.location, tree),
+        "pointer": finding.pointer,
+        "owner": finding.owner,
+        "field": finding.field,
+        "target": finding.target,
+        "keyword": finding.keyword,
+        "related": [{**position(spot, tree), "label": label} for spot, label in finding.related],
+        "fixable": finding.repair is not None,
+    }

@@ -1,0 +1,14 @@
+"""The text report of `baseline`."""
+
+from collections.abc import Iterator
+
+from schemalint.lint.baseline import BaselineResult
+from schemalint.report.terminal import Terminal, count
+
+
+def lines(result: BaselineResult, terminal: Terminal) -> Iterator[str]:
+    if result.recorded or result.removed:
+        held = f"{result.tree.display(result.path)} holds {count(result.recorded, 'finding')}"
+        yield terminal.wrap(f"{held} ({result.added:,} added, {result.removed:,} removed).")
+    else:
+        yield "No findings to record."

@@ -1,0 +1,61 @@
+"""The text report of `check`."""
+
+from collections.abc import Iterator
+
+from schemalint.lint.finding import CheckResult
+from schemalint.report.entries import Entry, entries
+from schemalint.report.summary import coverage, tally
+from schemalint.report.terminal import Terminal, count
+from schemalint.report.text.excerpt import excerpt, place
+
+# The same advice this many times over is one habit, and is explained once.
+_HABIT = 3
+
+
+def lines(result: CheckResult, terminal: Terminal) -> Iterator[str]:
+    if not result.schemas and not result.findings:
+        return
+    shown = entries(result.findings)
+    for first, *repeats in _habits(shown):
+        yield from entry_lines(first, result, terminal)
+        if repeats:
+            yield terminal.wrap(f"the same in {count(len(repeats), 'more place')}:", indent=2)
+        for lead in (repeat.lead for repeat in repeats):
+            subject = ".".join(filter(None, (lead.owner, lead.field)))
+            yield f"    {terminal.paint(place(result.tree, lead.location))}  {terminal.paint(subject, 'dim')}".rstrip()
+        yield ""
+    if terminal.verbose:
+        yield from _gap_lines(result, terminal)
+    yield terminal.wrap(" ".join([tally(result, shown), *_next_steps(shown)]))
+    yield terminal.wrap(coverage(result))
+
+
+def entry_lines(entry: Entry, result: CheckResult, terminal: Terminal) -> Iterator[str]:
+    lead = entry.lead
+    yield terminal.wrap(lead.message, f"{lead.severity}[{entry.rules}]: ", lead.severity)
+    yield from excerpt(result.tree, lead.location, terminal, lead.severity, lead.related, entry.notes)
+
+
+def _habits(shown: list[Entry]) -> list[list[Entry]]:
+    by_wording: dict[object, list[Entry]] = {}
+    for entry in shown:
+        said = tuple((finding.rule, finding.severity, finding.message) for finding in (entry.lead, *entry.also))
+        by_wording.setdefault(said, []).append(entry)
+    groups = [
+        part for same in by_wording.values() for part in ([same] if len(same) >= _HABIT else [[one] for one in same])
+    ]
+    return sorted(groups, key=lambda group: group[0].lead.location)
+
+
+def _next_steps(shown: list[Entry]) -> Iterator[str]:
+    if fixable := sum(entry.lead.repair is not None for entry in shown):
+        yield f"{fixable:,} may be fixable: preview with --diff --unsafe-fixes."
+
+
+def _gap_lines(result: CheckResult, terminal: Terminal) -> Iterator[str]:
+    schemas = {schema.id: schema for schema in result.schemas}
+    for gap in result.unchecked:
+        where = place(result.tree, schemas[gap.schema].locate(gap.pointer))
+        yield terminal.wrap(f"{where}: {gap.reason}", "unchecked: ", "note")
+    for call in result.unresolved:
+        yield terminal.wrap(f"{place(result.tree, call.location)}: {call.reason}", "unresolved: ", "note")
