@@ -72,15 +72,3 @@ def _declines(branch: Node, words: Words) -> bool:
     tags = [member for field in branch.fields for member in field.node.members or () if isinstance(member, str)]
     names = [owner_title(branch), *tags, *(field.name for field in branch.fields if len(branch.fields) <= 2)]
     return any(not words(name).anywhere.isdisjoint((Tag.REFUSAL, Tag.ESCAPE)) for name in names)
-
-
-def unavoidable(root: Node, words: Words) -> set[Node]:
-    """The nodes that a model can reach without passing a nullable parent or a union that lets it decline."""
-    reached, pending = {root}, [root]
-    while pending:
-        node = pending.pop()
-        if (node.children or "$ref" in node.keywords) and not offers_refusal(node, words):
-            fresh = {child for child, _ in node.steps("")} - reached
-            reached |= fresh
-            pending.extend(fresh)
-    return reached

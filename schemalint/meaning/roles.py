@@ -60,8 +60,23 @@ def is_evidence(field: Field, words: Words) -> bool:
 def is_working(field: Field, words: Words) -> bool:
     """Whether a field gives the model room to think, whatever it is meant for. This is wider than `is_evidence`."""
     if not _ARGUING.isdisjoint(words(field.name).anywhere) or Tag.ARGUES in words(field.node.description).anywhere:
-        return _holds_text(field.node)
+        return not field.node.types or _holds_text(field.node)
     return any(is_evidence(inner, words) for inner in inner_fields(field.node))
+
+
+def argues(field: Field, words: Words) -> bool:
+    """Whether a field is evidence, or could be beside the right verdict."""
+    return Tag.SUPPORTING in words(field.name).whole or is_evidence(field, words)
+
+
+def follows_evidence(owner: Node, words: Words) -> bool:
+    """Whether every field that holds this object comes after evidence in its own parent. A list's items do not."""
+    holders = [field for field in owner.outline.fields if owner in element(field.node).branches]
+    return bool(holders) and all(
+        not holder.node.items
+        and any(is_evidence(field, words) for field in holder.owner.fields[: holder.owner.fields.index(holder)])
+        for holder in holders
+    )
 
 
 def is_identifier(field: Field, words: Words) -> bool:

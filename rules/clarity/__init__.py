@@ -1,0 +1,1 @@
+"""Rules about values whose meaning or extent the schema leaves open."""

@@ -1,0 +1,1 @@
+"""Rules about tokens that are paid for and bring nothing."""

@@ -1,0 +1,33 @@
+"""Which fields a model cannot avoid writing."""
+
+from schemalint.lint import Context
+from schemalint.meaning import words_for
+from schemalint.meaning.escapes import offers_refusal
+from schemalint.meaning.task import can_be_declined
+from schemalint.schema import Field, Node
+
+
+def compulsory(candidates: list[Field], context: Context) -> list[Field]:
+    """Those that are required as sent, with no nullable or optional parent and no branch that declines."""
+    words = words_for(context.config)
+    if not candidates or can_be_declined(context.schema, words):
+        return []
+    optional = _optional_as_sent(context)
+    reached, pending = {context.outline.root}, [context.outline.root]
+    while pending:
+        node = pending.pop()
+        if (node.children or "$ref" in node.keywords) and not offers_refusal(node, words):
+            fresh = {child for child, _ in node.steps("")} - reached - optional
+            reached |= fresh
+            pending.extend(fresh)
+    return [field for field in candidates if field.node in reached and not context.schema.is_unknown(field.pointer)]
+
+
+def _optional_as_sent(context: Context) -> set[Node]:
+    """A default is no way out once an SDK's strict conversion has made the field required."""
+    optional = {field.pointer: field.node for field in context.outline.fields if not field.required}
+    for delivery in context.deliveries if optional else ():
+        for sent in delivery.outline.fields if delivery.draft and delivery.is_enforced else ():
+            if sent.required and not sent.node.nullable:
+                optional.pop(delivery.declared_pointer(sent.node), None)
+    return set(optional.values())

@@ -1,0 +1,1 @@
+"""Rules about what the model has written by the time that it decides."""

@@ -1,0 +1,1 @@
+"""Rules about schemas and examples that are simply wrong."""

@@ -1,0 +1,1 @@
+"""`check --fix`: try each repair, keep those that work, and write the files. See `run.fix`."""
