@@ -1,7 +1,7 @@
 """Match findings with the comments and config entries that suppress them, and find those that match nothing."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from fnmatch import fnmatchcase
 

@@ -49,6 +49,8 @@ class Send:
     via: str | None = None
     mode: Literal["output", "tool", "json-mode"] = "output"
     strict: bool | None = None
+    # With mode "tool": the tool only carries the call's answer, and is no function of the program's.
+    is_output: bool = False
     # The call also accepts another type or nothing, so the model can decline this one.
     has_alternative: bool = False
     # Sends that share this key travel in one request, whose limits they share.

@@ -1,0 +1,45 @@
+PYTHON ?= python3
+BIN := .venv/bin
+ENV := .venv/.dev
+EXAMPLE := fixtures/helpdesk
+DEMO_MODEL := HuggingFaceTB/SmolLM2-360M-Instruct
+
+.PHONY: test lint demo docs constraints
+
+test: lint
+	$(BIN)/pytest -n 2 --dist loadgroup
+
+lint: $(ENV)
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+# `check` and `diff` are meant to exit 1 here, and anything else fails the demo.
+demo: .venv/.verify
+	@printf '\n== 1. check finds the faults in v1\n\n'
+	$(BIN)/schemalint check $(EXAMPLE)/v1; test $$? -eq 1
+	@printf '\n== 2. v2 repairs them, and diff says whom the repair breaks\n\n'
+	$(BIN)/schemalint check $(EXAMPLE)/v2
+	$(BIN)/schemalint diff --old $(EXAMPLE)/v1 --new $(EXAMPLE)/v2; test $$? -eq 1
+	@printf '\n== 3. verify measures what the repair does to a model\n\n'
+	$(BIN)/schemalint verify --old $(EXAMPLE)/v1 --new $(EXAMPLE)/v2 --cases $(EXAMPLE)/cases.jsonl --model $(DEMO_MODEL)
+
+docs: $(ENV)
+	$(BIN)/python -m docs.generate
+
+constraints: $(ENV)
+	$(BIN)/pip freeze --exclude-editable | sed 's/+cpu$$//' > constraints.txt
+
+$(BIN)/python:
+	$(PYTHON) -m venv .venv
+
+.venv/.verify: pyproject.toml constraints.txt | $(BIN)/python
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[verify]'
+	touch $@
+
+$(ENV): pyproject.toml constraints.txt | $(BIN)/python
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[verify,dev]'
+	touch $@ .venv/.verify
+
+include $(wildcard tests/*/*.mk)
