@@ -17,6 +17,11 @@ class Result:
     errors: tuple[Failure, ...] = ()
 
     @property
+    def schema_ids(self) -> list[str]:
+        """The schemas that were judged."""
+        return []
+
+    @property
     def failed(self) -> bool:
         """Whether the job found something that should stop a merge."""
         return False

@@ -55,5 +55,9 @@ class CheckResult(Result):
     fail_on: FailOn = "warning"
 
     @property
+    def schema_ids(self) -> list[str]:
+        return [schema.id for schema in self.schemas]
+
+    @property
     def failed(self) -> bool:
         return any(SEVERITY_RANK[finding.severity] >= SEVERITY_RANK[self.fail_on] for finding in self.findings)

@@ -21,12 +21,16 @@ class Entry:
         return ", ".join(dict.fromkeys(finding.rule for finding in (self.lead, *self.also)))
 
     @property
-    def notes(self) -> list[tuple[str, str]]:
-        findings = (self.lead, *self.also)
-        return [
-            *(("also", finding.message) for finding in self.also),
-            *(("help", advice) for advice in dict.fromkeys(finding.help for finding in findings) if advice),
-        ]
+    def advice(self) -> list[str]:
+        return list(dict.fromkeys(finding.help for finding in (self.lead, *self.also) if finding.help))
+
+    @property
+    def message(self) -> str:
+        return "; ".join(finding.message for finding in (self.lead, *self.also))
+
+    @property
+    def help(self) -> str:
+        return "; ".join(self.advice)
 
 
 def entries(findings: Iterable[Finding]) -> list[Entry]:

@@ -1,6 +1,7 @@
 """The edits that a fix can ask for, stated on the schema. Each source turns them into edits of its own text."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 from schemalint.schema.pointer import Json
 
@@ -28,6 +29,8 @@ class MakeNullable:
     """Let the field at `pointer` be null. It stays required."""
 
     pointer: str
+    # How a literal schema writes it; a class has only one way.
+    spelling: Literal["type-list", "any-of", "nullable"] = "type-list"
 
 
 Repair = MoveField | AddMember | MakeNullable

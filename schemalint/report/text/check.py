@@ -7,6 +7,7 @@ from schemalint.report.entries import Entry, entries
 from schemalint.report.summary import coverage, tally
 from schemalint.report.terminal import Terminal, count
 from schemalint.report.text.excerpt import excerpt, place
+from schemalint.result import Result
 
 # The same advice this many times over is one habit, and is explained once.
 _HABIT = 3
@@ -30,10 +31,11 @@ def lines(result: CheckResult, terminal: Terminal) -> Iterator[str]:
     yield terminal.wrap(coverage(result))
 
 
-def entry_lines(entry: Entry, result: CheckResult, terminal: Terminal) -> Iterator[str]:
+def entry_lines(entry: Entry, result: Result, terminal: Terminal) -> Iterator[str]:
     lead = entry.lead
     yield terminal.wrap(lead.message, f"{lead.severity}[{entry.rules}]: ", lead.severity)
-    yield from excerpt(result.tree, lead.location, terminal, lead.severity, lead.related, entry.notes)
+    notes = [*(("also", finding.message) for finding in entry.also), *(("help", advice) for advice in entry.advice)]
+    yield from excerpt(result.tree, lead.location, terminal, lead.severity, lead.related, notes)
 
 
 def _habits(shown: list[Entry]) -> list[list[Entry]]:

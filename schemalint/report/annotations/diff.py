@@ -1,0 +1,75 @@
+"""Contract changes as annotations."""
+
+from collections.abc import Iterator
+
+from schemalint.diff.model import Change, DiffResult, SchemaDiff
+from schemalint.report.annotations.model import Annotation, in_repository
+from schemalint.schema import Location
+
+
+def annotations(result: DiffResult) -> Iterator[Annotation]:
+    for schema in result.schemas:
+        for change in schema.changes:
+            yield from _of_change(change, schema, result)
+        if (replay := schema.replay) and replay.refused:
+            fails = result.replay_fails(schema)
+            yield Annotation(
+                "stored-outputs-refused",
+                "Stored outputs that the new version of a schema refuses.",
+                "error" if fails else "note",
+                f"the new version refuses {replay.refused:,} of {replay.total:,} stored outputs",
+                "migrate them, or keep accepting them",
+                in_repository(result.tree, schema.schema.locate("")),
+                schema.id,
+                "",
+                fails,
+            )
+    for violation in result.violations:
+        yield Annotation(
+            violation.kind,
+            "A fault in a schema's recorded versions.",
+            "error",
+            violation.message,
+            violation.help,
+            in_repository(result.tree, violation.location),
+            violation.contract,
+            violation.location.path,
+            fails=result.settings.fail_on != "never",
+        )
+
+
+def _of_change(change: Change, schema: SchemaDiff, result: DiffResult) -> Iterator[Annotation]:
+    fails = result.fails(schema, change)
+    advice = change.help + (f"; to accept it, run `{result.accept_command}`" if fails and result.accept_command else "")
+    yield Annotation(
+        change.kind,
+        f"A change to a schema: {change.kind.replace('-', ' ')}.",
+        "error" if fails else "note",
+        f"{schema.schema.short_name}: {change.message} (affects {', '.join(change.audiences) or 'nobody'})",
+        advice,
+        in_repository(result.tree, _on_the_new_side(change, schema)),
+        schema.id,
+        change.field,
+        fails,
+    )
+    for reader in change.left_behind:
+        yield Annotation(
+            "left-behind",
+            "Code that still assumes the old schema.",
+            "error" if fails else "warning",
+            reader.message,
+            change.help,
+            in_repository(result.tree, reader.location),
+            schema.id,
+            f"{change.kind} {change.field} {reader.location.path}",
+            fails,
+        )
+
+
+def _on_the_new_side(change: Change, schema: SchemaDiff) -> Location:
+    """A removed line is not in the commit being annotated, so point at what held it."""
+    return (
+        schema.new.locate(change.pointer.rpartition("/properties/")[0])
+        if change.side == "old" and schema.new
+        else change.location
+    )

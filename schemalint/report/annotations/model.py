@@ -1,0 +1,43 @@
+"""One located message for a CI service."""
+
+import os
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from pathlib import Path
+
+from schemalint.config.lint import Severity
+from schemalint.schema import Location
+from schemalint.tree import Tree
+
+
+@dataclass(frozen=True)
+class Annotation:
+    rule: str
+    # What the rule is about: a summary line, and perhaps more in Markdown.
+    explanation: str
+    severity: Severity
+    message: str
+    help: str
+    # Relative to the top of the repository.
+    location: Location | None
+    schema: str
+    # What tells it from the schema's other annotations of this rule.
+    identity: str
+    fails: bool
+    fingerprint: str = ""
+
+    @property
+    def full_message(self) -> str:
+        return f"{self.message}\nhelp: {self.help}" if self.help else self.message
+
+
+def in_repository(tree: Tree, location: Location) -> Location:
+    """CI services want paths from the top of the repository, with links resolved."""
+    path = os.path.relpath(os.path.realpath(tree.root / location.path), _top(tree))
+    return replace(location, path=path.replace(os.sep, "/"))
+
+
+@lru_cache(maxsize=4)
+def _top(tree: Tree) -> Path:
+    root = tree.root.resolve()
+    return next((folder for folder in (root, *root.parents) if (folder / ".git").exists()), tree.viewpoint.resolve())

@@ -1,0 +1,24 @@
+"""Findings in Markdown."""
+
+from collections.abc import Iterator
+
+from schemalint.lint.finding import SEVERITY_RANK, CheckResult
+from schemalint.report.entries import entries
+from schemalint.report.markdown.escaping import code, folded_table, text
+from schemalint.report.summary import coverage, tally
+
+
+def lines(result: CheckResult) -> Iterator[str]:
+    shown = sorted(entries(result.findings), key=lambda entry: -SEVERITY_RANK[entry.lead.severity])
+    yield from ("### Findings", "", f"**{text(tally(result, shown))}** {text(coverage(result))}")
+    rows = [
+        (
+            f"{entry.lead.severity} {code(entry.rules)}",
+            code(f"{result.tree.display(entry.lead.location.path)}:{entry.lead.location.line}"),
+            text(entry.message),
+            text(entry.help),
+        )
+        for entry in shown
+    ]
+    if rows:
+        yield from ("", *folded_table(("Rule", "Where", "What goes wrong", "Repair"), rows))

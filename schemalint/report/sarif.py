@@ -1,0 +1,73 @@
+"""SARIF 2.1.0, within the limits of GitHub code scanning."""
+
+import json
+from typing import Any
+from urllib.parse import quote
+
+from schemalint.report.annotations import NOT_DONE, Annotation, annotate
+from schemalint.result import Result
+from schemalint.schema import Location
+from schemalint.version import __version__
+
+# GitHub keeps this many results of a run, and refuses a file with five times as many.
+_MOST_RESULTS = 5_000
+_LONGEST_DESCRIPTION = 1_024
+
+
+def render(result: Result) -> str:
+    annotations = annotate(result)
+    notices = [_notification(a.message, a.location) for a in annotations if a.rule == NOT_DONE]
+    located = [(a, a.location) for a in annotations if a.location and a.rule != NOT_DONE]
+    if len(located) > _MOST_RESULTS:
+        notices.append(_notification(f"{len(located) - _MOST_RESULTS:,} results of lower severity are left out", None))
+        del located[_MOST_RESULTS:]
+    rules = {annotation.rule: _rule(annotation) for annotation, _ in reversed(located)}
+    run = {
+        "tool": {"driver": {"name": "schemalint", "version": __version__, "rules": [rules[r] for r in sorted(rules)]}},
+        "automationDetails": {"id": f"schemalint/{result.command}/"},
+        "columnKind": "unicodeCodePoints",
+        "invocations": [{"executionSuccessful": not result.errors, "toolExecutionNotifications": notices}],
+        "results": [_result(annotation, location) for annotation, location in located],
+    }
+    document = {"$schema": "https://json.schemastore.org/sarif-2.1.0.json", "version": "2.1.0", "runs": [run]}
+    return json.dumps(document, indent=2) + "\n"
+
+
+def _rule(annotation: Annotation) -> dict[str, Any]:
+    prose = annotation.explanation.partition("\n## ")[0]
+    return {
+        "id": annotation.rule,
+        "shortDescription": {"text": prose.partition("\n")[0][:_LONGEST_DESCRIPTION]},
+        "fullDescription": {"text": " ".join(prose.split())[:_LONGEST_DESCRIPTION]},
+        "help": {"text": annotation.explanation, "markdown": annotation.explanation},
+    }
+
+
+def _result(annotation: Annotation, location: Location) -> dict[str, Any]:
+    return {
+        "ruleId": annotation.rule,
+        "level": annotation.severity,
+        "message": _message(annotation.full_message),
+        "locations": [_location(location)],
+        "partialFingerprints": {"primaryLocationLineHash": annotation.fingerprint},
+    }
+
+
+def _message(text: str) -> dict[str, str]:
+    # In SARIF, `[text](target)` is a link even in plain text.
+    return {"text": text.replace("](", "\\](")}
+
+
+def _notification(text: str, location: Location | None) -> dict[str, Any]:
+    return {"level": "error", "message": _message(text), "locations": [_location(location)] if location else []}
+
+
+def _location(spot: Location) -> dict[str, Any]:
+    region = {
+        "startLine": spot.line,
+        "startColumn": spot.column,
+        "endLine": spot.line,
+        "endColumn": spot.column + spot.length,
+    }
+    uri = quote(spot.path, errors="surrogateescape")
+    return {"physicalLocation": {"artifactLocation": {"uri": uri}, "region": region}}

@@ -1,0 +1,34 @@
+"""The text report of `init`."""
+
+from collections.abc import Iterator
+
+from schemalint.adoption.setup import InitResult
+from schemalint.report.summary import coverage
+from schemalint.report.terminal import Terminal, count
+
+
+def lines(result: InitResult, terminal: Terminal) -> Iterator[str]:
+    yield from map(terminal.wrap, _account(result))
+    for snippet in result.snippets:
+        yield ""
+        yield terminal.paint(f"Add to {snippet.file}:", "bold")
+        yield ""
+        yield from snippet.text.splitlines()
+
+
+def _account(result: InitResult) -> Iterator[str]:
+    config, baseline = result.tree.display(result.config), result.tree.display(result.baseline)
+    if result.checked and result.checked.schemas:
+        yield coverage(result.checked)
+    else:
+        yield "No schema was found yet. Mark each model output with a `schemalint: output` comment."
+    yield f"Wrote the config to {config}." if result.wrote_config else f"Kept the config in {config}."
+    if result.had_baseline:
+        yield f"Kept the baseline in {baseline}; `schemalint baseline` records it again."
+    elif result.recorded:
+        yield (
+            f"Recorded {count(result.recorded, 'finding')} in {baseline}; commit it. "
+            "`schemalint check` now reports only new ones, and `--no-baseline` shows these."
+        )
+    else:
+        yield "There are no findings, so no baseline is needed."

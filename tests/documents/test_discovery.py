@@ -1,0 +1,67 @@
+import json
+
+import pytest
+import yaml
+
+from tests.samples import STRING, VERDICT_FIRST, closed
+
+
+def ids(workspace, *arguments):
+    return [schema["id"] for schema in workspace.report("list", *arguments)["schemas"]]
+
+
+def test_a_folder_counts_its_schemas_and_nothing_else(workspace):
+    workspace.write("schemas/review.json", VERDICT_FIRST)
+    workspace.write("schemas/untyped.yml", "properties:\n  name: {type: string}\n")
+    workspace.write("package.json", {"name": "app", "type": "module", "description": "schema", "dependencies": {}})
+    workspace.write("tsconfig.json", '{"$schema": "https://json.schemastore.org/tsconfig", "compilerOptions": {,}}')
+    workspace.write("map.json", {"type": "Feature", "properties": {"name": "Leeds"}})
+    workspace.write("chart.yaml", "kind: Thing\nspec:\n  properties: {{ .Values.x | indent 2 }}\n  - broken")
+    workspace.write("photo.json", b"\xff\xd8\xff\xe0")
+    workspace.write("tests/recorded.json", VERDICT_FIRST)
+    workspace.write("contracts/review/1.0.0.json", VERDICT_FIRST)
+    report = workspace.report("list")
+    assert [schema["id"] for schema in report["schemas"]] == ["schemas/review.json", "schemas/untyped.yml"]
+    assert report["errors"] == []
+
+
+def test_a_named_file_counts_for_all_that_it_holds(workspace):
+    workspace.write("table.json", {"Review": VERDICT_FIRST, "Note": closed(text=STRING), "version": 3})
+    workspace.write("anything.json", "true")
+    assert ids(workspace, "table.json", "anything.json") == ["anything.json", "table.json::Note", "table.json::Review"]
+    assert workspace.run("list").code == 2
+
+
+def test_several_yaml_documents_are_named_apart(workspace):
+    documents = [{"title": "Review", **VERDICT_FIRST}, VERDICT_FIRST, None, VERDICT_FIRST]
+    workspace.write("all.yaml", yaml.safe_dump_all(documents, sort_keys=False))
+    assert ids(workspace) == ["all.yaml::Review", "all.yaml::schema", "all.yaml::schema-2"]
+
+
+def test_a_broken_schema_is_an_error_that_hides_no_other_finding(workspace):
+    workspace.write("broken.json", json.dumps(VERDICT_FIRST)[:-9])
+    workspace.write("latin.json", '{"type": "object", "properties": {"é": {}}}'.encode("latin-1"))
+    workspace.write("review.json", VERDICT_FIRST)
+    run = workspace.run("check", "--format", "json")
+    assert run.code == 2
+    assert [error["path"] for error in run.json["errors"]] == ["broken.json", "latin.json"]
+    assert [finding["path"] for finding in run.json["findings"]] == ["review.json"]
+
+
+CLEAN = json.dumps({"title": "Prüfung", **VERDICT_FIRST}, indent=2, ensure_ascii=False)
+
+
+@pytest.mark.parametrize(
+    ("name", "data"),
+    [
+        ("a.json", CLEAN.encode("utf-8-sig")),
+        ("a.json", CLEAN.replace("\n", "\r\n").encode("utf-16")),
+        ("Größe ü/A.JSON", CLEAN.encode()),
+        ("a.jsonc", CLEAN.replace("false\n", "false, // closed\n").encode()),
+        ("a.YML", CLEAN.replace("\n", "\r\n").encode("utf-8-sig")),
+    ],
+)
+def test_a_resaved_file_gives_the_same_finding_at_the_same_place(workspace, name, data):
+    workspace.write(name, data)
+    (finding,) = workspace.report("check")["findings"]
+    assert (finding["path"], finding["line"], finding["column"], finding["field"]) == (name, 5, 5, "approve")
