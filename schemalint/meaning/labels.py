@@ -1,11 +1,13 @@
 """Whether a set of labels is complete, or is a list about the world that some input will fall outside."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterable, Sequence
 
 from schemalint.meaning import task
 from schemalint.meaning.words import Phrase, Tag, Words
 from schemalint.schema import Field, Schema
 
+_CODE = re.compile("[a-z]{2}")
 _NEGATIONS = (("no",), ("not",), ("non",))
 _NEGATING_PREFIXES = ("un", "in", "im", "ir", "non", "dis")
 
@@ -15,6 +17,8 @@ def is_open_ended(field: Field, labels: Sequence[str], schema: Schema, words: Wo
     name, members = words(field.name), [words(label) for label in labels]
     named_open = Tag.OPEN_SET in name.head
     if (Tag.CLOSED_SET in name.anywhere and not named_open) or _are_complete(members):
+        return False
+    if not named_open and _are_the_programs(members):
         return False
     if len(labels) == 2:
         # Most pairs split the world in two. Two units or two currencies do not.
@@ -30,11 +34,25 @@ def _are_complete(labels: Sequence[Phrase]) -> bool:
     spelt = {"".join(label.words) for label in labels}
     if any(prefix + label in spelt for label in spelt for prefix in _NEGATING_PREFIXES):
         return True
-    return sum(map(_belongs_to_complete_set, labels)) * 3 >= len(labels) * 2
+    return _most(map(_belongs_to_complete_set, labels))
+
+
+def _are_the_programs(labels: Sequence[Phrase]) -> bool:
+    """Commands and two-letter codes. Under a name such as `intent` or `country`, they describe the world."""
+    return _most(
+        Tag.COMMAND in label.first
+        or (_CODE.fullmatch("".join(label.words)) is not None and Tag.UNIT not in label.whole)
+        for label in labels
+    )
+
+
+def _most(answers: Iterable[bool]) -> bool:
+    counted = list(answers)
+    return sum(counted) * 3 >= len(counted) * 2
 
 
 def _belongs_to_complete_set(label: Phrase) -> bool:
-    """A step of a scale, a command, a weekday, or a code such as `B`, `p1` or `3`."""
+    """A step of a scale, a weekday, or a code such as `B`, `p1` or `3`."""
     if all(len(word) == 1 or word.isdigit() for word in label.words) or label.words[0].isdigit():
         return True
-    return Tag.SCALE in label.first or Tag.COMMAND in label.first or Tag.COMPLETE in label.whole
+    return Tag.SCALE in label.first or Tag.COMPLETE in label.whole

@@ -117,7 +117,13 @@ def late_evidence(fields: Sequence[Field], words: Words) -> tuple[Field, Field] 
             return None
         if is_conclusion(field, words) or _holds_conclusion(field, words):
             return field, evidence
-    return None
+    return (fields[position - 1], evidence) if _is_measure(fields[position - 1], words) else None
+
+
+def _is_measure(field: Field, words: Words) -> bool:
+    """A number that is neither an identifier nor a fact. Directly before a reason, it is what the reason is for."""
+    is_number = bool(field.node.types) and field.node.types <= NUMBERS and field.node.members is None
+    return is_number and field.required and _NOT_A_MEASURE.isdisjoint(words(field.name).anywhere)
 
 
 def _supports(field: Field, previous: Field, words: Words) -> bool:

@@ -55,6 +55,7 @@ class Tag(StrEnum):
     COMMAND = auto()
     COMPLETE = auto()
     UNIT = auto()
+    LABEL = auto()
 
 
 _NO_TAGS: frozenset[Tag] = frozenset()

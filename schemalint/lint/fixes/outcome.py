@@ -1,0 +1,35 @@
+"""What `check --fix` and `check --diff` return."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from schemalint.lint.finding import CheckResult, Finding
+
+Status = Literal["fixed", "unsafe", "declined"]
+
+
+@dataclass(frozen=True)
+class Fix:
+    """What became of one finding's repair. `reason` says why it is unsafe, or was declined."""
+
+    finding: Finding
+    status: Status
+    action: str
+    reason: str = ""
+
+
+@dataclass(frozen=True)
+class FileChange:
+    path: str
+    before: str
+    after: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class FixResult(CheckResult):
+    """The findings are those of the files as they now stand. A fix's finding is located in the text before any edit."""
+
+    fixes: tuple[Fix, ...] = ()
+    changes: tuple[FileChange, ...] = ()
+    # Nothing was written.
+    is_preview: bool = False

@@ -1,0 +1,49 @@
+"""Find the closed set of values that a description spells out."""
+
+import re
+
+from schemalint.schema.pointer import Json
+
+_MAX_TEXT = 600
+_QUOTED = r"""(?:"[^"\n]{1,30}"|'[^'\n]{1,30}'|`[^`\n]{1,30}`)"""
+_ITEM = re.compile(rf"{_QUOTED}|-?\w+(?:-\w+)*")
+_GLOSS = r"(?: \([^()]{1,60}\))?"
+_SERIES = re.compile(
+    rf"(?<![\w/-])(?:{_ITEM.pattern}){_GLOSS}(?:(?:,? or |, | ?[/|] ?)(?:{_ITEM.pattern}){_GLOSS})+"
+    r"(?=\s*(?:[.);]|$|\b(?:only|depending|based)\b))"
+)
+_CUE = re.compile(
+    r"\b(?:one of(?: the following| these)?(?: values| options)?|either|(?:must|should|can) (?:only )?be"
+    r"|(?:allowed|valid|possible|accepted) (?:values|options)(?: are)?|options|choices|choose from|answer)[:\s\[({]*$",
+    re.I,
+)
+_INTRODUCED = re.compile(r"(?:^|[:(\[]|\s-)\s*$")
+_LEFT_OPEN = re.compile(
+    r"\be\.?g\b|\bsuch as\b|\bexamples?\b|\binstance\b|\betc\b|\blike\b|\bincluding\b|\.\.\.|…|\bformat|yy", re.I
+)
+_OTHERWISE = re.compile(r"""(?<![\w.])(\d|'\w+'|"\w+") if\b[^.]*?(?<![\w.])(\d|'\w+'|"\w+") (?:otherwise|if not)\b""")
+_BINARY = re.compile(r"\(?\b0 ?(?:/|or) ?1\b(?![.\d]\d)")
+
+
+def stated_values(description: str, *, is_label: bool) -> list[Json]:
+    """As in "one of low, medium or high". A bare series counts only for a field that is named as a label."""
+    text = " ".join(description[:_MAX_TEXT].split())
+    if ("," not in text and " or " not in text and "/" not in text and "|" not in text) or _LEFT_OPEN.search(text):
+        return []
+    if pair := _OTHERWISE.search(text):
+        return [_value(pair[1]), _value(pair[2])]
+    for series in _SERIES.finditer(text):
+        items = [item for item in _ITEM.findall(re.sub(r" \([^()]*\)", "", series[0])) if item != "or"]
+        lead = text[: series.start()]
+        is_exact = all(item[0] in "\"'`" or item.lstrip("-").isdigit() for item in items)
+        if (
+            _CUE.search(lead)
+            or (_INTRODUCED.search(lead) and (is_label or is_exact))
+            or (is_exact and " or " in series[0])
+        ):
+            return list(map(_value, items))
+    return [0, 1] if is_label and _BINARY.search(text) else []
+
+
+def _value(item: str) -> Json:
+    return int(item) if re.fullmatch(r"-?[0-9]{1,9}", item) else item.strip("\"'`")

@@ -1,0 +1,153 @@
+import pytest
+
+from schemalint.config import Config
+from schemalint.meaning import is_abstention, words_for
+from schemalint.schema import Outline, Send, Unknown
+from tests.design.schemas import FLAG, INTEGER, NULL, NUMBER, TEXT, enum, findings, many, obj, reported, said
+
+ENUM, FORCED = "enum-without-escape", "forced-field"
+
+
+@pytest.mark.parametrize(
+    ("name", "labels"),
+    [
+        ("category", "billing shipping returns"),
+        ("documentType", "invoice receipt contract"),
+        ("damage", "water fire theft"),
+        ("measure", "kg litre"),
+        ("currency", "USD EUR"),
+        ("intent", "create_account reset_password track_parcel"),
+        ("label", "sports politics business"),
+        ("billing_period", "monthly quarterly yearly"),
+    ],
+)
+def test_open_sets_are_reported(name, labels):
+    assert reported(ENUM, obj(**{name: enum(*labels.split())})) == [name]
+
+
+@pytest.mark.parametrize(
+    ("name", "labels"),
+    [
+        ("category", "billing shipping other_issue"),
+        ("category", "billing shipping N/A"),
+        ("category", "billing shipping general_question"),
+        ("kind", "circle"),
+        ("label", "spam not_spam"),
+        ("label", "faithful unfaithful"),
+        ("label", "positive negative neutral"),
+        ("heat", "low medium high"),
+        ("pick", "(A) (B) (C)"),
+        ("cell", "TP TN FP FN"),
+        ("move", "retry escalate stop"),
+        ("next_agent", "coder tester writer"),
+        ("day", "monday tuesday wednesday"),
+        ("units", "imperial metric"),
+        ("node_type", "file folder"),
+    ],
+)
+def test_complete_sets_are_not(name, labels):
+    assert reported(ENUM, obj(**{name: enum(*labels.split())})) == []
+
+
+def test_pedantic_reports_every_closed_enum_and_every_required_value():
+    document = obj(heat=enum("low", "high"), kind=enum("a", "other"), summary=TEXT, flag=FLAG)
+    assert reported(ENUM, document, pedantic=True) == ["heat"]
+    assert reported(FORCED, document, pedantic=True) == ["summary"]
+
+
+def test_a_list_is_an_escape_only_if_it_may_be_empty():
+    topics = enum("tax", "health", "housing")
+    assert reported(ENUM, obj(topics=many(topics))) == []
+    assert reported(ENUM, obj(topics=many(topics, minItems=1))) == ["topics"]
+
+
+@pytest.mark.parametrize(
+    ("labels", "added"), [("tax law art", "other"), ("TAX LAW ART", "OTHER"), ("Tax Law Art", "Other")]
+)
+def test_the_escape_is_spelt_like_its_neighbours(labels, added):
+    assert findings(ENUM, obj(topic=enum(*labels.split())))[0].repair.value == added
+
+
+@pytest.mark.parametrize(
+    "name", ["invoice_total", "totalAmount", "price_usd", "date_of_birth", "accountNumber", "age", "currentTime"]
+)
+def test_facts_are_reported(name):
+    assert reported(FORCED, obj(**{name: TEXT})) == [name]
+
+
+@pytest.mark.parametrize(
+    "name", ["name", "summary", "total_score", "estimated_cost", "date_format", "email_body", "step_number", "city"]
+)
+def test_other_values_are_not(name):
+    assert reported(FORCED, obj(**{name: TEXT})) == []
+
+
+@pytest.mark.parametrize(
+    ("document", "fields"),
+    [
+        (obj(city=TEXT, about={"title": "Receipt"}), ["city"]),
+        (obj(city=TEXT, street=TEXT), ["city", "street"]),
+        (obj(guests=said(TEXT, "Copied as written")), ["guests"]),
+        (obj(has_parking=FLAG, parking_spaces=INTEGER, parking_notes=TEXT), ["parking_spaces"]),
+        (obj(lines=many(obj(price=NUMBER))), ["price"]),
+        (obj(age=INTEGER, about={"description": "A fictional character."}), []),
+        (obj(age=said(INTEGER, "-1 if the text does not say")), []),
+        (obj(age=said(INTEGER, "Your best guess")), []),
+        (obj(age=INTEGER, optional=["age"]), []),
+        (obj(person={"anyOf": [obj(age=INTEGER), NULL]}), []),
+        (obj(person=obj(age=INTEGER), optional=["person"]), []),
+        ({"anyOf": [obj(age=INTEGER), obj(error=TEXT)]}, []),
+        ({"anyOf": [obj(age=INTEGER), obj(title=TEXT)]}, ["age"]),
+    ],
+)
+def test_context_decides(document, fields):
+    assert sorted(reported(FORCED, document)) == fields
+
+
+@pytest.mark.parametrize(
+    ("send", "fields"),
+    [
+        (Send("call"), ["total"]),
+        (Send("call", mode="tool"), []),
+        (Send("call", mode="tool", is_output=True), ["total"]),
+        (Send("call", has_alternative=True), []),
+    ],
+)
+def test_the_call_can_offer_the_way_out(send, fields):
+    assert reported(FORCED, obj(total=NUMBER), sends=(send,)) == fields
+
+
+def test_a_default_is_no_escape_once_the_sdk_makes_the_field_required():
+    document = obj(total={**NUMBER, "default": 0}, optional=["total"])
+    as_class = {"language": "python", "is_literal": False}
+    assert reported(FORCED, document, **as_class) == []
+    assert reported(FORCED, document, targets=("openai",), **as_class) == ["total"]
+
+
+def test_an_unread_description_may_hold_a_sentinel():
+    hidden = Unknown("/properties/total", "computed", affects="text")
+    assert reported(FORCED, obj(total=NUMBER), unknowns=(hidden,)) == []
+
+
+def test_config_extends_and_overrides_the_words():
+    words = {"fact": ["hullNumber"], "composed": ["total"], "escape": ["unsorted"], "ignore": ["age"]}
+    config = Config.model_validate({"words": words})
+    document = obj(hull_number=TEXT, total=NUMBER, age=INTEGER, topic=enum("tax", "law", "unsorted"))
+    assert reported(FORCED, document, config=config) == ["hull_number"]
+    assert reported(ENUM, document, config=config) == []
+
+
+@pytest.mark.parametrize(
+    ("schema", "value", "abstains"),
+    [
+        (enum("tax", "Other"), "Other", True),
+        (enum("good", "neutral"), "neutral", False),
+        ({"type": ["string", "null"]}, None, True),
+        (TEXT, "unknown", False),
+        (said(TEXT, "Write 'not stated' if there is none"), "Not stated", True),
+        (said(INTEGER, "-1 when missing"), -1, True),
+        (said(INTEGER, "-1 when missing"), 0, False),
+    ],
+)
+def test_abstention(schema, value, abstains):
+    assert is_abstention(value, Outline(schema).root, words_for(Config())) is abstains

@@ -1,0 +1,51 @@
+import pytest
+
+from schemalint.meaning.stated import stated_values
+from tests.design.schemas import INTEGER, TEXT, obj, reported, said
+
+
+@pytest.mark.parametrize(
+    ("description", "is_label", "values"),
+    [
+        ("One of: low, medium, high", False, ["low", "medium", "high"]),
+        ("Either 'buy' or 'sell'.", False, ["buy", "sell"]),
+        ("Accuracy rating (0, 2, or 4)", False, [0, 2, 4]),
+        ("The verdict(0/1) of the check", True, [0, 1]),
+        ("1 if supported, 0 otherwise", False, [1, 0]),
+        ("Sentiment: positive, negative or neutral", True, ["positive", "negative", "neutral"]),
+        ("'keep' (the default) or 'drop'", False, ["keep", "drop"]),
+        ("Home (city, town or village)", False, []),
+        ("The kind, e.g. 'pub' or 'cafe'", True, []),
+        ("The user's job or profession", True, []),
+        ("Either the name or the address of the sender", False, []),
+        ("The date: DD/MM/YYYY", True, []),
+        ("From 1 to 5, higher is better", True, []),
+    ],
+)
+def test_stated_values(description, is_label, values):
+    assert stated_values(description, is_label=is_label) == values
+
+
+def test_a_set_that_the_schema_enforces_is_not_open():
+    assert reported("open-label", obj(verdict=said(INTEGER, "0 or 1"))) == ["verdict"]
+    assert reported("open-label", obj(verdict=said(INTEGER, "0 or 1") | {"minimum": 0, "maximum": 1})) == []
+    assert reported("open-label", obj(verdict=said(TEXT, "'yes' or 'no'") | {"pattern": "^(yes|no)$"})) == []
+
+
+@pytest.mark.parametrize(("test", "fields"), [('== "yes"', ["verdict"]), ('== ""', []), ('!= "unknown"', [])])
+def test_the_code_that_reads_it_shows_the_set(workspace, test, fields):
+    workspace.write(
+        "judge.py",
+        f"""
+        from openai import OpenAI
+        from pydantic import BaseModel
+
+        class Check(BaseModel):
+            verdict: str
+
+        def passes(text):
+            check = OpenAI().responses.parse(model="gpt-5", input=text, text_format=Check).output_parsed
+            return check.verdict {test}
+        """,
+    )
+    assert [f["field"] for f in workspace.report("check", "--select", "open-label")["findings"]] == fields

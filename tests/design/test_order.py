@@ -1,0 +1,75 @@
+import pytest
+
+from schemalint.schema import Unknown
+from tests.design.schemas import FLAG, INTEGER, NUMBER, TEXT, enum, findings, many, obj, reported, said
+
+RULE = "conclusion-before-evidence"
+
+
+@pytest.mark.parametrize(
+    ("document", "conclusion"),
+    [
+        (obj(label=TEXT, reason=TEXT), "label"),
+        (obj(id=TEXT, isSpam=FLAG, score=NUMBER, chainOfThought=TEXT), "isSpam"),
+        (obj(band=enum("a", "b"), reason_for_band=TEXT), "band"),
+        (obj(clarity=NUMBER, feedback=many(TEXT)), "clarity"),
+        (obj(answer=TEXT, citation=obj(quote=TEXT)), "answer"),
+        (obj(final_answer=TEXT, steps=many(TEXT)), "final_answer"),
+        (obj(approved=FLAG, issues=many(TEXT)), "approved"),
+        (obj(approved=FLAG, remark=said(TEXT, "Why it was approved or not")), "approved"),
+        (obj(outputs=obj(verdict=FLAG), reasoning=TEXT), "outputs"),
+        (obj(checks=many(obj(verdict=FLAG, reason=TEXT))), "verdict"),
+        (obj(index=INTEGER, reason=TEXT, about={"title": "ToolChoice"}), "index"),
+    ],
+)
+def test_reported_once_at_the_conclusion(document, conclusion):
+    assert reported(RULE, document) == [conclusion]
+
+
+@pytest.mark.parametrize(
+    "document",
+    [
+        obj(reason=TEXT, label=TEXT),
+        obj(thought=TEXT, verdict=FLAG, explanation=TEXT),
+        obj(statement=TEXT, reason=TEXT),
+        obj(index=INTEGER, reason=TEXT),
+        obj(kind={"const": "refusal"}, reason=TEXT),
+        obj(score=NUMBER, summary=TEXT, notes=TEXT),
+        obj(score=NUMBER, review_feedback_count=INTEGER),
+        obj(approved=FLAG, reason=enum("late", "damaged")),
+        obj(approved=FLAG, rejection_reason=TEXT),
+        obj(is_urgent=FLAG, reason_for_visit=TEXT),
+        obj(is_valid=FLAG, reason=said(TEXT, "The error message, otherwise None"), optional=["reason"]),
+        obj(difficulty=enum("easy", "hard"), steps=many(TEXT)),
+        obj(reasoning=TEXT, result=obj(verdict=FLAG, explanation=TEXT)),
+    ],
+)
+def test_near_misses(document):
+    assert reported(RULE, document) == []
+
+
+def test_optional_evidence_is_late_only_where_the_target_postpones_it():
+    document = obj(reasoning=TEXT, answer=TEXT, optional=["reasoning"])
+    assert reported(RULE, document, targets=("openai",)) == []
+    (finding,) = findings(RULE, document, targets=("openai", "anthropic"))
+    assert finding.repair.make_required
+    assert "on anthropic" in finding.message
+    assert "short explanation" in finding.help
+
+
+def test_where_keys_are_sorted_no_move_is_offered():
+    document = obj(reasoning=TEXT, answer=TEXT)
+    (finding,) = findings(RULE, document, targets=("gemini-openapi",))
+    assert finding.repair is None
+    assert "propertyOrdering" in finding.help
+    assert reported(RULE, document | {"propertyOrdering": ["reasoning", "answer"]}, targets=("gemini-openapi",)) == []
+
+
+def test_an_unread_base_class_may_hold_the_evidence():
+    assert reported(RULE, obj(label=TEXT, reason=TEXT), unknowns=(Unknown("", "unknown base"),)) == []
+
+
+@pytest.mark.parametrize(("target", "advised"), [("openai", "`reasoning`"), ("anthropic", "`explanation`")])
+def test_scratchpad_advice_fits_the_target(target, advised):
+    (finding,) = findings("no-scratchpad", obj(verdict=FLAG), targets=(target,))
+    assert advised in finding.help
