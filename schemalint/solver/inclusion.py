@@ -1,17 +1,24 @@
-"""The solver's entry points."""
+"""The solver's entry points. The libraries behind them are loaded when the first question is asked."""
 
 from dataclasses import dataclass
-from typing import Literal
-
-import jsonschema_rs
+from functools import cached_property
+from typing import TYPE_CHECKING, Literal
 
 from schemalint.schema.pointer import Json
+
+if TYPE_CHECKING:
+    from schemalint.solver.prover import Prover
 
 Semantics = Literal["generated", "standard"]
 
 
 @dataclass(frozen=True)
 class Inclusion:
+    """True is proved. False comes with a `witness` that only the inner schema accepts. None comes with a `reason`.
+
+    A False has a reason too when plain jsonschema would not confirm the witness, since it rests on a format.
+    """
+
     holds: bool | None
     witness: Json = None
     reason: str = ""
@@ -23,22 +30,26 @@ class Example:
 
 
 class Solver:
+    """Keeps its work between questions, so the documents must not be changed while it is in use."""
+
     def __init__(self, semantics: Semantics = "generated") -> None:
         self.semantics = semantics
 
+    @cached_property
+    def _prover(self) -> "Prover":
+        from schemalint.solver.prover import Prover
+
+        return Prover(generated=self.semantics == "generated")
+
     def includes(self, inner: Json, outer: Json, inner_pointer: str = "", outer_pointer: str = "") -> Inclusion:
-        if inner_pointer or outer_pointer:
-            return Inclusion(None, reason="subschemas are not compared")
-        try:
-            wide, narrow = (jsonschema_rs.canonicalize(side, offline=True) for side in (outer, inner))
-            if wide.covers(narrow) == jsonschema_rs.canonical.Containment.YES:
-                return Inclusion(True)
-        except ValueError:
-            return Inclusion(None, reason="a schema is invalid")
-        return Inclusion(None, reason="no proof was found")
+        """Whether the outer schema accepts every value of the inner one."""
+        outcome = self._prover.difference(inner, inner_pointer, outer, outer_pointer)
+        return Inclusion(None if outcome.found is None else not outcome.found, outcome.value, outcome.reason)
 
     def example(self, document: Json, pointer: str = "") -> Example | None:
-        return None
+        """A small valid value, or None when there is none or none was found."""
+        outcome = self._prover.member(document, pointer)
+        return Example(outcome.value) if outcome.found else None
 
 
 def includes(inner: Json, outer: Json, semantics: Semantics = "generated") -> Inclusion:

@@ -1,0 +1,116 @@
+"""Put questions about documents to the search, and let no value out that jsonschema has not confirmed."""
+
+import copy
+from collections.abc import Callable
+from dataclasses import replace
+from functools import cached_property
+
+from schemalint.schema.dialects import with_nullable
+from schemalint.schema.pointer import Json
+from schemalint.schema.referee import is_panic
+from schemalint.solver import library
+from schemalint.solver.budget import Budget, Exhausted
+from schemalint.solver.compiler import Compiler
+from schemalint.solver.confirmation import Judge
+from schemalint.solver.search import Search
+from schemalint.solver.sites import Site
+from schemalint.solver.terms import Claim, Sign, Term, Terms
+from schemalint.solver.values import EMPTY, Outcome, Undecidable, unknown
+
+_UNCONFIRMED = unknown("jsonschema did not confirm the witness: validators may disagree on these schemas")
+_NOT_PLAIN = "the witness holds only where `format` and `nullable` are enforced"
+
+
+class _Reading:
+    """One document under one semantics."""
+
+    def __init__(self, document: Json, terms: Terms, budget: Budget, *, generated: bool) -> None:
+        self._written = document
+        self._generated = generated
+        self._compiler = Compiler(terms, budget, generated=generated)
+
+    @cached_property
+    def _document(self) -> Json:
+        return with_nullable(self._written) if self._generated else self._written
+
+    @cached_property
+    def _root(self) -> Site:
+        return Site.root(self._document)
+
+    @cached_property
+    def judge(self) -> Judge:
+        return Judge(self._document, formats=self._generated)
+
+    def term(self, pointer: str) -> Term:
+        if site := self._root.at(pointer):
+            return self._compiler.term(site)
+        raise Undecidable(f"there is no schema at `{pointer}`")
+
+
+# A subschema, and what is claimed of it.
+_Demand = tuple[_Reading, str, Sign]
+
+
+class Prover:
+    def __init__(self, *, generated: bool) -> None:
+        self._generated = generated
+        self._sign = Sign.WRITTEN if generated else Sign.HOLDS
+        self._budget = Budget()
+        self._terms = Terms()
+        self._search = Search(self._terms, self._budget)
+        self._readings: dict[tuple[int, bool], _Reading] = {}
+
+    def member(self, document: Json, pointer: str) -> Outcome:
+        return self._find([(self._read(document, self._generated), pointer, self._sign)])
+
+    def difference(self, inner: Json, inner_pointer: str, outer: Json, outer_pointer: str) -> Outcome:
+        """A value of the inner subschema that the outer one refuses."""
+
+        def demands(generated: bool, sign: Sign) -> list[_Demand]:
+            inside, outside = self._read(inner, generated), self._read(outer, generated)
+            return [(inside, inner_pointer, sign), (outside, outer_pointer, Sign.FAILS)]
+
+        asked = demands(self._generated, self._sign)
+        outcome = self._find(asked)
+        if outcome.found is None and not (inner_pointer or outer_pointer):
+            return EMPTY if library.proves_inclusion(inner, outer, generated=self._generated) else outcome
+        if outcome.found and self._generated and not _confirmed(outcome.value, plain := demands(False, Sign.HOLDS)):
+            better = self._find(asked + plain)
+            return better if better.found else replace(outcome, reason=_NOT_PLAIN)
+        return outcome
+
+    def _read(self, document: Json, generated: bool) -> _Reading:
+        key = id(document), generated
+        if key not in self._readings:
+            self._readings[key] = _Reading(document, self._terms, self._budget, generated=generated)
+        return self._readings[key]
+
+    def _find(self, demands: list[_Demand]) -> Outcome:
+        self._budget.renew()
+        outcome = _guarded(lambda: self._search.run(_claims(demands)))
+        if not outcome.found:
+            return outcome
+        # The search shares parts between values, and a caller may change its own.
+        return Outcome(True, copy.deepcopy(outcome.value)) if _confirmed(outcome.value, demands) else _UNCONFIRMED
+
+
+def _claims(demands: list[_Demand]) -> list[Claim]:
+    return [(reading.term(pointer), sign) for reading, pointer, sign in demands]
+
+
+def _confirmed(value: Json, demands: list[_Demand]) -> bool:
+    return all(reading.judge.accepts(value, pointer) is bool(sign) for reading, pointer, sign in demands)
+
+
+def _guarded(search: Callable[[], Outcome]) -> Outcome:
+    try:
+        return search()
+    except Undecidable as error:
+        return unknown(str(error))
+    except Exhausted:
+        return unknown("the comparison needs more steps than are allowed")
+    except BaseException as error:
+        # The recursion limit can strike inside the Rust maps that hold references, which then panic.
+        if isinstance(error, RecursionError) or is_panic(error):
+            return unknown("the schema is nested too deeply, or its references loop")
+        raise

@@ -1,0 +1,190 @@
+"""Find a value that meets a set of claims, or prove that there is none.
+
+A tableau: fix the kind of the value, assume what must hold, and build the simplest value that meets it. A
+disjunction is split only when that value breaks it. Members of arrays and objects are goals of their own.
+"""
+
+from collections.abc import Iterable, Iterator
+from itertools import islice
+
+from schemalint.schema.pointer import Json
+from schemalint.solver.arrays import Arrays
+from schemalint.solver.budget import Budget
+from schemalint.solver.declared import Declared, possible_declarations
+from schemalint.solver.evaluation import Evaluator
+from schemalint.solver.facts import Facts
+from schemalint.solver.junctions import Junctions
+from schemalint.solver.numbers import find_number
+from schemalint.solver.objects import Objects
+from schemalint.solver.sameness import Sameness
+from schemalint.solver.strings import find_string
+from schemalint.solver.terms import JUNCTIONS, Claim, Op, Sign, Term, Terms
+from schemalint.solver.values import EMPTY, Kind, Outcome, Undecidable, best, unknown
+
+_Goal = frozenset[Claim]
+_Container = Arrays | Objects | None
+_ALL_VALUES: dict[Kind, list[Json]] = {Kind.NULL: [None], Kind.BOOLEAN: [False, True]}
+
+
+class Search:
+    def __init__(self, terms: Terms, budget: Budget) -> None:
+        self.terms = terms
+        self.budget = budget
+        self.evaluator = Evaluator(budget)
+        self._same = Sameness(budget)
+        self._junctions = Junctions(terms, budget)
+        self._outcomes: dict[_Goal, Outcome] = {}
+        # Goals that are empty only provided that those still being solved are, oldest first.
+        self._provisional: list[_Goal] = []
+        self._relied_on: set[_Goal] = set()
+
+    def run(self, claims: Iterable[Claim]) -> Outcome:
+        """Solve a goal from the outside. Raises `Exhausted`, and stays usable after it."""
+        try:
+            return self.solve(claims)
+        except BaseException:
+            self._retract(0)
+            raise
+        finally:
+            self._provisional.clear()
+            self._relied_on.clear()
+
+    def solve(self, claims: Iterable[Claim]) -> Outcome:
+        """A goal is taken as empty while it is being solved: its smallest value cannot contain another of its own."""
+        self.budget.spend()
+        ordered = dict.fromkeys((term.resolved(), sign) for term, sign in claims)
+        goal = frozenset(ordered)
+        if known := self._outcomes.get(goal):
+            self._relied_on.add(goal)
+            return known
+        start = len(self._provisional)
+        self._provisional.append(goal)
+        self._outcomes[goal] = EMPTY
+        self._relied_on.discard(goal)
+        outcome = self._solve_afresh(list(ordered))
+        if outcome is not EMPTY and goal in self._relied_on:
+            self._retract(start)
+        self._outcomes[goal] = outcome
+        return outcome
+
+    def _retract(self, start: int) -> None:
+        for goal in self._provisional[start:]:
+            if goal in self._outcomes and not self._outcomes[goal].found:
+                del self._outcomes[goal]
+        del self._provisional[start:]
+
+    def _solve_afresh(self, claims: list[Claim]) -> Outcome:
+        holding = [term for term, sign in claims if sign]
+        if any(self._same(term, other) for other, sign in claims if not sign for term in holding):
+            return EMPTY
+        return best(self._extend(Facts(k, self.terms, self._junctions, self._same, self.budget), claims) for k in Kind)
+
+    def _extend(self, facts: Facts, claims: list[Claim]) -> Outcome:
+        try:
+            while True:
+                if not all(map(facts.assume, claims)):
+                    return EMPTY
+                if (values := _listed_values(facts)) is not None:
+                    return best(self._tried(facts, value) for value in values)
+                container = self._container(facts)
+                if (forced := self._forced(facts, container)) is None:
+                    return EMPTY
+                if not forced:
+                    return self._split(facts, container)
+                claims = forced
+        except Undecidable as error:
+            return unknown(str(error))
+
+    def _tried(self, facts: Facts, value: Json) -> Outcome:
+        if isinstance(value, str) and not facts.least <= len(value) <= facts.most:
+            return EMPTY
+        outcome = Outcome(True, value)
+        for claim in (*facts.atoms, *facts.choices):
+            try:
+                if not self.evaluator.satisfies(value, [claim]):
+                    return EMPTY
+            except Undecidable as error:
+                outcome = unknown(str(error))
+        return outcome
+
+    def _container(self, facts: Facts) -> _Container:
+        if facts.kind < Kind.OBJECT:
+            return None
+        applied = [term for term, _ in facts.holding(Op.DECLARES)]
+        possible = possible_declarations(facts.choices, facts.kind, self.budget)
+        asked_for = (key for key, sign in facts.required.items() if sign is Sign.WRITTEN)
+        declared = Declared(self.terms, applied, possible, facts.least, asked_for)
+        return (Objects if facts.kind is Kind.OBJECT else Arrays)(self, facts, declared)
+
+    def _forced(self, facts: Facts, container: _Container) -> list[Claim] | None:
+        """Take out of the choices each that has one branch left, and give that branch. None if one has none."""
+        forced, still_open = [], []
+        for choice in reversed(facts.choices):
+            branches = list(islice(self._branches(facts, container, choice), 2))
+            if not branches:
+                return None
+            if len(branches) == 1:
+                forced.append(branches[0])
+            else:
+                still_open.append(choice)
+        facts.choices = still_open[::-1]
+        return forced[::-1]
+
+    def _branches(self, facts: Facts, container: _Container, claim: Claim) -> Iterator[Claim]:
+        """The ways to meet a claim that a quick look does not rule out."""
+        self.budget.spend()
+        term, sign = claim[0].resolved(), claim[1]
+        if facts.contradict(term, sign):
+            return
+        if term.op not in JUNCTIONS:
+            if _is_possible(facts, container, term, sign):
+                yield term, sign
+            return
+        conjunctive, parts = self._junctions.unfold(term, sign)
+        if not conjunctive or term.op in (Op.NOT, Op.ONE):
+            for part in parts:
+                yield from self._branches(facts, container, part)
+        elif all(any(self._branches(facts, container, part)) for part in parts):
+            yield term, sign
+
+    def _split(self, facts: Facts, container: _Container) -> Outcome:
+        simplest = self._simplest(facts, container)
+        if simplest is EMPTY or not (choice := self._choice_to_make(facts, simplest)):
+            return simplest
+        facts.choices.remove(choice)
+        return best(self._extend(facts.copy(), [branch]) for branch in self._branches(facts, container, choice))
+
+    def _simplest(self, facts: Facts, container: _Container) -> Outcome:
+        if container:
+            outcome = container.find()
+        else:
+            outcome = (
+                find_string(facts, self.evaluator, self.budget) if facts.kind is Kind.STRING else find_number(facts)
+            )
+        opaque = [term for term, _ in facts.atoms if term.op is Op.OPAQUE]
+        return unknown(opaque[0].data[0]) if opaque and outcome.found else outcome
+
+    def _choice_to_make(self, facts: Facts, simplest: Outcome) -> Claim | None:
+        """The latest choice that the simplest value breaks, else one that has a say in which keys are declared."""
+        for choice in reversed(facts.choices):
+            try:
+                if not simplest.found or not self.evaluator.satisfies(simplest.value, [choice]):
+                    return choice
+            except Undecidable:
+                return choice
+        return next((c for c in facts.choices if possible_declarations([c], facts.kind, self.budget)), None)
+
+
+def _listed_values(facts: Facts) -> list[Json] | None:
+    """Every value that is left, when they can be listed."""
+    if enums := [term.data for term, _ in facts.holding(Op.ENUM)]:
+        return sorted(value for kind, value in min(enums, key=len) if kind is facts.kind)
+    return _ALL_VALUES.get(facts.kind)
+
+
+def _is_possible(facts: Facts, container: _Container, term: Term, sign: Sign) -> bool:
+    if (settled := term.settled_by(facts.kind)) is not None:
+        return settled == bool(sign)
+    if term.op in (Op.MIN_SIZE, Op.MAX_SIZE):
+        return facts.allow_size(term, sign)
+    return container is None or container.is_possible(term, sign)
