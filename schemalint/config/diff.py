@@ -1,7 +1,18 @@
 """The `diff` table."""
 
+from typing import Literal
+
 from schemalint.config.section import Section
+
+Audience = Literal["readers", "stored", "model"]
+DiffFailOn = Literal["change", "break", "left-behind", "never"]
+Semantics = Literal["generated", "standard"]
 
 
 class DiffSettings(Section):
-    pass
+    # Those whom a change may not break without a release.
+    audiences: tuple[Audience, ...] = ("readers", "stored")
+    fail_on: DiffFailOn = "break"
+    semantics: Semantics = "generated"
+    # The ref to compare with, where the usual choice of base is wrong for the repository.
+    against: str | None = None

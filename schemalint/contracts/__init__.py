@@ -1,0 +1,1 @@
+"""Recorded versions of schemas, and their cases."""

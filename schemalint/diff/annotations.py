@@ -1,0 +1,67 @@
+"""Changes to the text and defaults that steer a model."""
+
+import json
+import re
+from collections.abc import Iterator
+
+from schemalint.diff.kinds import Kind
+from schemalint.diff.model import Change
+from schemalint.diff.pair import Pair
+from schemalint.diff.values import Value
+from schemalint.diff.wording import shown, subject
+from schemalint.schema import Node
+
+_KINDS = {
+    "description": Kind.DESCRIPTION_CHANGED,
+    "default": Kind.DEFAULT_CHANGED,
+    "title": Kind.ANNOTATION_CHANGED,
+    "examples": Kind.ANNOTATION_CHANGED,
+    "deprecated": Kind.ANNOTATION_CHANGED,
+    "propertyOrdering": Kind.FIELDS_REORDERED,
+}
+
+
+def annotation_changes(pair: Pair) -> Iterator[Change]:
+    """Which wrapper holds an annotation does not matter, so inlining a definition is silent."""
+    # The text of an alternative that came or went is part of that change.
+    same_alternatives = len(pair.old.variants) == len(pair.new.variants)
+    for keyword, kind in _KINDS.items():
+        old, new = (_annotations(value, keyword) for value in (pair.old, pair.new))
+        if old.keys() == new.keys():
+            continue
+        gone = [node for text, node in old.items() if text not in new]
+        come = [node for text, node in new.items() if text not in old]
+        if not (same_alternatives or (gone and come)):
+            gone = [node for node in gone if node in pair.old.nodes]
+            come = [node for node in come if node in pair.new.nodes]
+        for index in range(max(len(gone), len(come))):
+            yield _change(
+                pair, kind, keyword, *(nodes[index] if index < len(nodes) else None for nodes in (gone, come))
+            )
+
+
+def _annotations(value: Value, keyword: str) -> dict[str, Node]:
+    return {
+        json.dumps(node.keywords[keyword], sort_keys=True): node
+        for node in value.reached
+        if keyword in node.keywords and (keyword != "title" or _is_own_title(node))
+    }
+
+
+def _is_own_title(node: Node) -> bool:
+    """Generators write a class's or a field's name as its title, and that is only spelling."""
+    if node.keyword != "properties" or "properties" in node.keywords or "enum" in node.keywords:
+        return False
+    title, name = (re.sub(r"[\W_]", "", str(text)).casefold() for text in (node.keywords["title"], node.key))
+    return title != name
+
+
+def _change(pair: Pair, kind: Kind, keyword: str, old: Node | None, new: Node | None) -> Change:
+    was, now = (node.keywords[keyword] if node else None for node in (old, new))
+    what = f"the {keyword} of {subject(pair.path)}" if kind is not Kind.FIELDS_REORDERED else f"`{keyword}`"
+    if keyword == "default":
+        message = f"{what} went from {shown(was) if old else 'none'} to {shown(now) if new else 'none'}"
+    else:
+        message = f"{what} " + ("changed" if old and new else "was added" if new else "was removed")
+    pointer = new.pointer if new else pair.new.pointer if old in pair.old.nodes else pair.home
+    return pair.change(kind, message, ["model"], pointer=pointer, old=was, new=now)

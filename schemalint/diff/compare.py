@@ -1,0 +1,102 @@
+"""Compare two versions of one schema: the solver's verdict, and named changes that agree with it."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import replace
+
+from schemalint.cache import digest
+from schemalint.config import Config
+from schemalint.config.diff import Audience, Semantics
+from schemalint.diff.kinds import DECLARING, Kind
+from schemalint.diff.model import Change, SchemaDiff
+from schemalint.diff.pair import Comparison
+from schemalint.diff.proof import Prover, Verdict
+from schemalint.diff.unknowns import sources
+from schemalint.diff.walk import Walk
+from schemalint.meaning import words_for
+from schemalint.schema import Schema
+
+_HARMS = {
+    "readers": "the new version allows outputs that the old one refuses",
+    "stored": "the new version refuses outputs that the old one allows",
+}
+
+
+class Comparer:
+    def __init__(self, config: Config | None = None, semantics: Semantics | None = None) -> None:
+        self._config = config or Config.model_construct()
+        self._prover = Prover(semantics or self._config.diff.semantics)
+
+    def compare(self, old: Schema | None, new: Schema | None) -> SchemaDiff:
+        if old is None:
+            return SchemaDiff(old, new)
+        if new is None:
+            return SchemaDiff(old, new, changes=(_removal(old),))
+        if is_identical(old, new):
+            return SchemaDiff(old, new, True, True)
+        walk = Walk(Comparison(old, new, self._prover, words_for(self._config)))
+        changes = walk.changes()
+        verdict = self._prover.judge(old.document, new.document)
+        if walk.is_blind:
+            verdict = _doubted(verdict, changes)
+        changes = [kept for change in changes if (kept := _reconciled(change, verdict))]
+        changes += _unnamed(new, verdict, changes)
+        return SchemaDiff(old, new, verdict.old_in_new, verdict.new_in_old, verdict.witnesses, tuple(changes))
+
+
+def compare(old: Schema, new: Schema, semantics: Semantics = "generated") -> SchemaDiff:
+    return Comparer(semantics=semantics).compare(old, new)
+
+
+def is_identical(old: Schema, new: Schema) -> bool:
+    return old is new or fingerprint(old) == fingerprint(new)
+
+
+def fingerprint(schema: Schema) -> str:
+    """Made from text, since Python's equality overlooks the order of keys and holds 1 equal to true."""
+    return digest(json.dumps([schema.document, [(gap.pointer, sources([gap])) for gap in schema.unknowns]]))
+
+
+def _removal(old: Schema) -> Change:
+    message = f"`{old.short_name}` was removed"
+    return Change(Kind.SCHEMA_REMOVED, "", message, ("readers", "stored"), "old", "", old.locate(""))
+
+
+def _named(changes: list[Change], *, decided: bool) -> set[Audience]:
+    """The audiences that some change accounts for."""
+    counted = (change for change in changes if not decided or change.kind is not Kind.UNDECIDED)
+    return {audience for change in counted for audience in change.audiences}
+
+
+def _doubted(verdict: Verdict, changes: list[Change]) -> Verdict:
+    """With an unknown part edited, a "yes" proves nothing, and a "no" stands only on the parts that are known."""
+    broken = _named(changes, decided=True).intersection(verdict.audiences(False))
+    sides = {"old" if audience == "stored" else "new" for audience in broken}
+    return Verdict(
+        False if "stored" in broken else None,
+        False if "readers" in broken else None,
+        tuple(witness for witness in verdict.witnesses if witness.side in sides),
+    )
+
+
+def _reconciled(change: Change, verdict: Verdict) -> Change | None:
+    """Drop the audiences that are proved safe. A change that is left with none was a respelling."""
+    safe = set(verdict.audiences(True))
+    # Code that reads a field is broken by its removal even though every output stays valid.
+    if change.kind in (Kind.FIELD_REMOVED, Kind.FIELD_RENAMED):
+        safe.discard("readers")
+    audiences = tuple(audience for audience in change.audiences if audience not in safe)
+    if not audiences and change.kind not in DECLARING:
+        return None
+    witnesses = (one for one in change.witnesses if ("stored" if one.side == "old" else "readers") in audiences)
+    return replace(change, audiences=audiences or ("model",), witnesses=tuple(witnesses))
+
+
+def _unnamed(new: Schema, verdict: Verdict, changes: list[Change]) -> Iterator[Change]:
+    """What the verdict shows and no named change accounts for."""
+    root, decided, named = new.locate(""), _named(changes, decided=True), _named(changes, decided=False)
+    if broken := tuple(audience for audience in verdict.audiences(False) if audience not in decided):
+        yield Change(Kind.SHAPE_CHANGED, "", ", and ".join(map(_HARMS.__getitem__, broken)), broken, "new", "", root)
+    if undecided := tuple(audience for audience in verdict.audiences(None) if audience not in named):
+        message = f"cannot tell whether {' or '.join(map(_HARMS.__getitem__, undecided))}: {verdict.reason}"
+        yield Change(Kind.UNDECIDED, "", message, undecided, "new", "", root)

@@ -1,0 +1,80 @@
+"""The lines of the new code that still assume the old schema."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from schemalint.diff.kinds import Kind
+from schemalint.diff.model import Change, LeftBehind, SchemaDiff
+from schemalint.diff.values import member_key
+from schemalint.diff.wording import listing, shown
+from schemalint.project import Project
+from schemalint.schema import Schema
+from schemalint.usage.model import FieldUsage, State, Usage
+
+_GONE_FIELD = (Kind.FIELD_REMOVED, Kind.FIELD_RENAMED)
+_GONE_MEMBER = (Kind.ENUM_VALUE_REMOVED, Kind.ENUM_VALUE_RENAMED, Kind.VARIANT_REMOVED)
+_NEW_MEMBER = (Kind.ENUM_VALUE_ADDED, Kind.VARIANT_ADDED, Kind.TYPE_WIDENED)
+_MAY_BE_MISSING = (Kind.BECAME_NULLABLE, Kind.BECAME_OPTIONAL)
+
+
+def with_left_behind(diff: SchemaDiff, project: Project) -> SchemaDiff:
+    """`project` holds the new code."""
+    if diff.old is None or diff.new is None:
+        return diff
+    readers = _Readers(project, diff.old, diff.new)
+    return replace(diff, changes=tuple(readers.annotate(change) for change in diff.changes))
+
+
+@dataclass
+class _Readers:
+    project: Project
+    old: Schema
+    new: Schema
+
+    @cached_property
+    def _usage(self) -> Usage:
+        """By the old version's pointers, which every field that code could have known has."""
+        return self.project.usage(self.new, shape=self.old)
+
+    def annotate(self, change: Change) -> Change:
+        if not change.is_break or change.kind not in (*_GONE_FIELD, *_GONE_MEMBER, *_NEW_MEMBER, *_MAY_BE_MISSING):
+            return change
+        found = {place for carrier in change.carriers for place in self._places(change, *carrier)}
+        states = [self._usage.of(pointer).state for pointer, _ in change.carriers]
+        return replace(change, left_behind=tuple(sorted(found)), untraced=not states or State.UNKNOWN in states)
+
+    def _places(self, change: Change, old_pointer: str, new_pointer: str) -> Iterator[LeftBehind]:
+        usage, name = self._usage.of(old_pointer), self.old.field_name(old_pointer)
+        if change.kind in _GONE_FIELD:
+            # A new alias changes the key in the output and leaves the name in code.
+            if not new_pointer or self.new.field_name(new_pointer) != name:
+                yield from (LeftBehind(read.location, f"still reads `{name}`") for read in usage.reads)
+        elif change.kind in _GONE_MEMBER:
+            tests = (test for branch in usage.branches for test in branch.values)
+            places = (place for value, place in tests if member_key(value) == member_key(change.old))
+            yield from (LeftBehind(place, f"still compares `{name}` with {shown(change.old)}") for place in places)
+        elif change.kind in _NEW_MEMBER:
+            yield from self._incomplete_branches(change, usage, old_pointer)
+        elif self._reaches_code_as_nothing(change):
+            reads = (read for read in usage.reads if read.fails_on_null)
+            yield from (LeftBehind(read.location, f"uses `{name}` with no test for null") for read in reads)
+
+    def _incomplete_branches(self, change: Change, usage: FieldUsage, pointer: str) -> Iterator[LeftBehind]:
+        node = self.old.outline.at(pointer)
+        if node is None or (node.items or node).members is None:
+            return
+        is_opened = change.kind is Kind.TYPE_WIDENED
+        for branch in usage.branches:
+            tested = {member_key(value): value for value, _ in branch.values if value is not None}
+            # A lone test asks about one member, and means to let all the others by.
+            if len(tested) > 1 and not branch.has_default and (is_opened or member_key(change.new) not in tested):
+                cases = listing([shown(value) for value in tested.values()])
+                missing = "any other value" if is_opened else shown(change.new)
+                yield LeftBehind(branch.location, f"has cases for {cases}, and none for {missing}")
+
+    def _reaches_code_as_nothing(self, change: Change) -> bool:
+        """Reads are of the field and not of its elements, and a class fills in a field that is left out."""
+        if change.kind is Kind.BECAME_OPTIONAL:
+            return self.new.language != "python" or self.new.is_literal
+        return not change.field.endswith(("]", "*"))

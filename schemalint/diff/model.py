@@ -1,0 +1,196 @@
+"""What `diff` returns."""
+
+from dataclasses import dataclass, field
+from typing import ClassVar, Literal
+
+from schemalint.config.diff import Audience, DiffSettings
+from schemalint.contracts.versions import Bump, Version, largest
+from schemalint.diff.kinds import ADVICE, STEERING, Kind
+from schemalint.result import Result
+from schemalint.schema import Location, Schema
+from schemalint.schema.pointer import Json
+from schemalint.tree import Tree
+
+Side = Literal["old", "new"]
+Status = Literal["added", "removed", "changed", "unchanged"]
+
+
+@dataclass(frozen=True)
+class Witness:
+    """A value that the version on one `side` accepts and the other refuses."""
+
+    side: Side
+    value: Json
+
+
+@dataclass(frozen=True, order=True)
+class LeftBehind:
+    """A place in the new code that still assumes the old schema."""
+
+    location: Location
+    message: str
+
+
+@dataclass(frozen=True)
+class Change:
+    """`field` is a path in the output, such as `lines[].total`; it is empty for the root, and old for a rename.
+
+    `pointer` and `location` are in the version on `side`, which is the old one only for what was removed.
+    """
+
+    kind: Kind
+    field: str
+    message: str
+    audiences: tuple[Audience, ...]
+    side: Side
+    pointer: str
+    location: Location
+    # The field's name, the enum member or the text, before and after, where the kind has such a thing.
+    old: Json = None
+    new: Json = None
+    # Values of this field, not whole outputs.
+    witnesses: tuple[Witness, ...] = ()
+    # The pointers, in the old and the new version, of the fields that hold the value: several, if it is shared.
+    carriers: tuple[tuple[str, str], ...] = ()
+    left_behind: tuple[LeftBehind, ...] = ()
+    # The readers of the field could not be traced, so an empty `left_behind` says nothing.
+    untraced: bool = False
+
+    @property
+    def help(self) -> str:
+        return ADVICE[self.kind]
+
+    @property
+    def is_break(self) -> bool:
+        """An undecided change counts, since it may be one."""
+        return "readers" in self.audiences or "stored" in self.audiences
+
+    @property
+    def bump(self) -> Bump:
+        return "major" if self.is_break else "patch" if self.kind in STEERING else "minor"
+
+
+@dataclass(frozen=True)
+class Refusal:
+    """One reason for which the new version refuses stored outputs, with the first line on which it applies."""
+
+    field: str
+    reason: str
+    count: int
+    line: int
+
+
+@dataclass(frozen=True)
+class Replay:
+    """Stored outputs tried on a schema. `refused` includes `already_refused`, which the old version refused too."""
+
+    path: str
+    total: int
+    refused: int
+    already_refused: int
+    reasons: tuple[Refusal, ...]
+
+
+@dataclass(frozen=True)
+class SchemaDiff:
+    """Two versions of one schema. An inclusion is None when it is undecided, or when a side is missing."""
+
+    old: Schema | None = field(repr=False)
+    new: Schema | None = field(repr=False)
+    old_in_new: bool | None = None
+    new_in_old: bool | None = None
+    # Whole outputs: one for each inclusion that is False.
+    witnesses: tuple[Witness, ...] = ()
+    changes: tuple[Change, ...] = ()
+    # The name of its contract, if it has one, and the recorded version that each side is, if it is one.
+    contract: str | None = None
+    old_version: Version | None = None
+    new_version: Version | None = None
+    # The version, recorded since the base, that covers these changes.
+    released_as: Version | None = None
+    replay: Replay | None = None
+
+    @property
+    def schema(self) -> Schema:
+        """The newest version that there is."""
+        newest = self.new or self.old
+        assert newest is not None
+        return newest
+
+    @property
+    def id(self) -> str:
+        return self.schema.id
+
+    @property
+    def status(self) -> Status:
+        if self.old is None or self.new is None:
+            return "added" if self.old is None else "removed"
+        return "changed" if self.changes else "unchanged"
+
+    @property
+    def moved(self) -> bool:
+        """Whether the schema was followed to another file or name."""
+        return bool(self.old and self.new and self.old.id != self.new.id and not self.old_version)
+
+    @property
+    def bump(self) -> Bump:
+        return "minor" if self.old is None else largest(*(change.bump for change in self.changes))
+
+
+@dataclass(frozen=True)
+class Violation:
+    """A fault in the recorded versions themselves. `location` is in the tree on `side`."""
+
+    kind: Literal["snapshot-edited", "snapshot-deleted", "bump-too-small", "broken-since-release"]
+    contract: str
+    message: str
+    help: str
+    location: Location
+    side: Side = "new"
+
+
+@dataclass(frozen=True, kw_only=True)
+class DiffResult(Result):
+    """`tree` holds the new side. `base` says in words what it was compared with."""
+
+    command: ClassVar[str] = "diff"
+
+    old_tree: Tree | None = field(default=None, repr=False, compare=False)
+    base: str = ""
+    base_commit: str | None = None
+    schemas: tuple[SchemaDiff, ...] = ()
+    violations: tuple[Violation, ...] = ()
+    settings: DiffSettings = field(default_factory=DiffSettings.model_construct)
+    # The command that accepts the breaks; None where there is no such thing, as between two files.
+    accept_command: str | None = None
+    # Run as a hook, which says nothing when it has nothing to say.
+    quiet: bool = False
+
+    def tree_of(self, side: Side) -> Tree:
+        return self.old_tree if side == "old" and self.old_tree else self.tree
+
+    def display_id(self, schema: SchemaDiff) -> str:
+        return self.tree_of("new" if schema.new else "old").display(schema.id)
+
+    def fails(self, schema: SchemaDiff, change: Change) -> bool:
+        """Whether this change is one that stops the merge."""
+        if schema.released_as or self.settings.fail_on == "never":
+            return False
+        if self.settings.fail_on == "left-behind":
+            return bool(change.left_behind)
+        return self.settings.fail_on == "change" or not set(change.audiences).isdisjoint(self.settings.audiences)
+
+    def replay_fails(self, schema: SchemaDiff) -> bool:
+        newly_refused = schema.replay is not None and schema.replay.refused > schema.replay.already_refused
+        return newly_refused and not schema.released_as and self.settings.fail_on != "never"
+
+    @property
+    def bump(self) -> Bump:
+        return largest(*(schema.bump for schema in self.schemas))
+
+    @property
+    def failed(self) -> bool:
+        return (bool(self.violations) and self.settings.fail_on != "never") or any(
+            self.replay_fails(schema) or any(self.fails(schema, change) for change in schema.changes)
+            for schema in self.schemas
+        )

@@ -1,0 +1,27 @@
+"""What a caller can ask of `diff` and `release`."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from schemalint.config.diff import Audience, DiffFailOn, DiffSettings, Semantics
+
+
+@dataclass(frozen=True)
+class DiffOptions:
+    """What is left as None comes from the config."""
+
+    against: str | None = None
+    staged: bool = False
+    semantics: Semantics | None = None
+    audiences: tuple[Audience, ...] | None = None
+    fail_on: DiffFailOn | None = None
+    # A JSON Lines file of stored outputs to try on the new version.
+    outputs: Path | None = None
+    # Compare each schema with every recorded version of it, in place of the base.
+    all_versions: bool = False
+    # Without this, a language in which no file changed is not read at all.
+    list_unchanged: bool = True
+
+    def settings(self, configured: DiffSettings) -> DiffSettings:
+        given = {name: value for name in DiffSettings.model_fields if (value := getattr(self, name)) is not None}
+        return configured.model_copy(update=given)

@@ -1,0 +1,54 @@
+"""Compare every schema that a request names across two sides. `diff` and `release` both start here."""
+
+from dataclasses import dataclass, field, replace
+
+from schemalint.diff.compare import Comparer, fingerprint
+from schemalint.diff.ledger import Ledger
+from schemalint.diff.model import SchemaDiff
+from schemalint.diff.pairing import pair_schemas
+from schemalint.diff.sides import Sides
+from schemalint.errors import Failure, SchemalintError
+from schemalint.project.listing import Request, list_schemas
+from schemalint.schema import Schema
+from schemalint.sources.base import Scope
+
+
+@dataclass
+class Survey:
+    diffs: list[SchemaDiff] = field(default_factory=list)
+    errors: list[Failure] = field(default_factory=list)
+    # For each schema that was loaded by running code: its id, to the fingerprint of its static reading.
+    imported: dict[str, str] = field(default_factory=dict)
+
+
+def survey(sides: Sides, request: Request, ledger: Ledger, comparer: Comparer, *, list_unchanged: bool) -> Survey:
+    found = Survey()
+    if request.paths:
+        pairing = pair_schemas(sides, request, list_unchanged=list_unchanged)
+        found = Survey([comparer.compare(old, new) for old, new in pairing.pairs], pairing.errors)
+    if request.imports:
+        loaded = list_schemas(sides.new, Request([], imports=request.imports))
+        found.errors += loaded.errors
+        for schema in loaded.schemas:
+            found.imported[schema.id] = _static_fingerprint(sides, schema)
+            found.diffs = [diff for diff in found.diffs if diff.id != schema.id]
+            try:
+                found.diffs.append(_against_record(schema, ledger, comparer))
+            except SchemalintError as error:
+                found.errors.append(error.failure)
+    found.diffs = ledger.with_contracts(sorted(found.diffs, key=lambda diff: diff.id))
+    return found
+
+
+def _against_record(schema: Schema, ledger: Ledger, comparer: Comparer) -> SchemaDiff:
+    """Only the work tree can be run, so the old side is the version that was recorded for the base."""
+    contract = ledger.current.of(schema)
+    if contract is None or not contract.versions:
+        return SchemaDiff(None, schema)
+    version = ledger.anchor(contract)
+    return replace(comparer.compare(contract.snapshot(version).schema, schema), old_version=version)
+
+
+def _static_fingerprint(sides: Sides, imported: Schema) -> str:
+    readings = sides.new.discover([imported.path], Scope.EVERYTHING).schemas
+    return next((fingerprint(schema) for schema in readings if schema.id == imported.id), "")

@@ -1,0 +1,91 @@
+"""Walk two versions of a schema side by side, and name what differs."""
+
+import json
+from collections.abc import Hashable, Iterator
+from dataclasses import replace
+
+from schemalint.diff.annotations import annotation_changes
+from schemalint.diff.arrays import compare_arrays
+from schemalint.diff.kinds import Kind
+from schemalint.diff.model import Change
+from schemalint.diff.objects import Objects
+from schemalint.diff.pair import Comparison, Pair, Step
+from schemalint.diff.scalars import scalar_changes
+from schemalint.diff.unions import match_variants, unmatched_changes
+from schemalint.diff.unknowns import Unknowns, unknown_changes
+from schemalint.diff.values import TooComplex, Value, Variant
+
+# Two recursive schemas can pair each node of one with many of the other.
+_VISITS_PER_NODE = 20
+
+
+class Walk:
+    """The audiences of its changes are first guesses, made without the rest of the schema."""
+
+    def __init__(self, comparison: Comparison) -> None:
+        self._comparison = comparison
+        self._unknowns = Unknowns(comparison.old), Unknowns(comparison.new)
+        self._seen: set[Hashable] = set()
+        # Whether a part that cannot be read was edited, so that the documents do not tell the whole story.
+        self.is_blind = False
+
+    def changes(self) -> list[Change]:
+        """In the order of the old version's fields. An edit to a shared definition is listed once."""
+        old, new = self._comparison.old.outline, self._comparison.new.outline
+        budget = _VISITS_PER_NODE * (len(old.routes) + len(new.routes))
+        found: dict[Hashable, list[Change]] = {}
+        pending: list[Change | Step] = [Step((old.root,), (new.root,), "", ("", ""), None)]
+        while pending:
+            if isinstance(item := pending.pop(), Change):
+                edit = item.kind, item.side, item.pointer, item.audiences, json.dumps([item.old, item.new])
+                found.setdefault(edit, []).append(item)
+            elif len(self._seen) < budget and self._is_new((item.old, item.new)):
+                pending.extend(reversed(self._visit(item)))
+        return [
+            replace(same[0], carriers=tuple(dict.fromkeys(carrier for change in same for carrier in change.carriers)))
+            for same in found.values()
+        ]
+
+    def _is_new(self, key: Hashable) -> bool:
+        is_new = key not in self._seen
+        self._seen.add(key)
+        return is_new
+
+    def _visit(self, step: Step) -> list[Change | Step]:
+        try:
+            return list(self._compare(Pair(self._comparison, step)))
+        except TooComplex:
+            # The verdict on the whole schema still covers this part.
+            return []
+
+    def _compare(self, pair: Pair) -> Iterator[Change | Step]:
+        unknown = list(unknown_changes(pair, *self._unknowns))
+        yield from unknown
+        if any(change.kind is Kind.UNDECIDED for change in unknown):
+            self.is_blind = True
+            if pair.old.is_anything or pair.new.is_anything:
+                return
+        yield from scalar_changes(pair)
+        yield from annotation_changes(pair)
+        if pair.old.is_anything != pair.new.is_anything and pair.old.families != pair.new.families:
+            return
+        for type_name in ("object", "array"):
+            if (old := _open(pair.old, type_name)) and (new := _open(pair.new, type_name)):
+                yield from self._containers(pair, type_name, old, new)
+
+    def _containers(
+        self, pair: Pair, type_name: str, old: list[Variant], new: list[Variant]
+    ) -> Iterator[Change | Step]:
+        matches = match_variants(old, new)
+        yield from unmatched_changes(pair, old, new, matches)
+        for before, after in matches.items():
+            if self._is_new((type_name, before.nodes, after.nodes)):
+                yield from (
+                    Objects(pair, before, after).compare()
+                    if type_name == "object"
+                    else compare_arrays(pair, before, after)
+                )
+
+
+def _open(value: Value, type_name: str) -> list[Variant]:
+    return [variant for variant in value.of(type_name) if variant.members is None]

@@ -1,0 +1,33 @@
+"""The phrases from which messages about changes are made."""
+
+import json
+from collections.abc import Sequence
+
+from schemalint.diff.values import Value
+from schemalint.schema.keywords import JSON_TYPES
+from schemalint.schema.pointer import Json
+
+
+def subject(path: str) -> str:
+    return f"`{path}`" if path else "the output"
+
+
+def shown(value: Json, room: int = 60) -> str:
+    text = json.dumps(value, ensure_ascii=False)
+    return text if len(text) <= room else text[: room - 1] + "…"
+
+
+def listing(items: Sequence[str], most: int = 6) -> str:
+    more = f" and {len(items) - most:,} more" if len(items) > most else ""
+    return ", ".join(items[:most]) + more
+
+
+def type_label(value: Value) -> str:
+    """The type in words. Whether it may be null is told apart."""
+    if value.types >= JSON_TYPES - {"null"}:
+        return "any value"
+    if not value.families:
+        return "null" if value.types else "no value"
+    if members := value.members(value.families):
+        return ("one of " if len(members) > 1 else "") + listing([shown(member, 30) for member in members.values()])
+    return " or ".join(sorted(value.types - {"null"} - ({"integer"} if "number" in value.types else set())))

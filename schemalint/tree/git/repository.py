@@ -1,0 +1,144 @@
+"""The one module that runs git.
+
+Only GitPython's command wrapper is used. Its object model misreads newer index and ref formats, and ignores the
+index that git hands to a hook.
+"""
+
+import os
+from collections.abc import Iterator
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from schemalint.errors import SchemalintError
+from schemalint.tree.base import check_size
+
+if TYPE_CHECKING:
+    from git import Git
+
+LINK_MODE = "120000"
+SUBMODULE_MODE = "160000"
+
+
+class NoRepository(SchemalintError):
+    """The folder is not under git."""
+
+
+class Entry(NamedTuple):
+    """A file in a commit or the index."""
+
+    mode: str
+    object_id: str
+    repository: "Repository"
+
+
+class Repository:
+    """Paths are relative to `top`, the root of the work tree."""
+
+    def __init__(self, top: Path) -> None:
+        self.top = top
+
+    @staticmethod
+    def around(folder: Path) -> "Repository":
+        for candidate in (folder, *folder.parents):
+            if (candidate / ".git").exists():
+                return Repository(candidate)
+        if (top := os.environ.get("GIT_WORK_TREE")) and folder.is_relative_to(Path(top).absolute()):
+            return Repository(Path(top).absolute())
+        raise NoRepository("this is not a git repository; run inside one, or compare files with --old and --new")
+
+    @cached_property
+    def _git(self) -> "Git":
+        try:
+            from git import Git
+        except ImportError:
+            raise SchemalintError("git is not on PATH; install it, or compare files with --old and --new") from None
+        git = Git(self.top)
+        git.update_environment(
+            GIT_OPTIONAL_LOCKS="0", GIT_LITERAL_PATHSPECS="1", GIT_TERMINAL_PROMPT="0", **self._own_locations()
+        )
+        return git
+
+    def _own_locations(self) -> dict[str, str]:
+        """A hook inherits the location of its repository and index. Override them if they are another repository's."""
+        folder = self.top / ".git"
+        if folder.is_file():
+            folder = self.top / os.fsdecode(folder.read_bytes()).removeprefix("gitdir:").strip()
+        inherited = os.environ.get("GIT_DIR")
+        if not inherited and (index := os.environ.get("GIT_INDEX_FILE")):
+            beside = (self.top / index).parent
+            inherited = str(beside) if (beside / "HEAD").exists() or not beside.is_dir() else None
+        if not inherited or not folder.is_dir() or (self.top / inherited).resolve() == folder.resolve():
+            return {}
+        return {"GIT_DIR": str(folder), "GIT_WORK_TREE": str(self.top), "GIT_INDEX_FILE": str(folder / "index")}
+
+    def _run(self, *arguments: str) -> str | None:
+        """The output, or None for exit status 1, which is how git answers "there is none"."""
+        status, output, complaint = self._git.execute(  # type: ignore[call-overload]
+            ["git", *arguments], with_extended_output=True, with_exceptions=False, stdout_as_string=False
+        )
+        if status not in (0, 1):
+            raise SchemalintError(f"`git {arguments[0]}` failed: {' '.join(complaint.split())}")
+        return None if status else os.fsdecode(output)
+
+    def _records(self, *arguments: str) -> list[str]:
+        return (self._run(*arguments) or "").split("\0")[:-1]
+
+    def resolve(self, ref: str) -> str | None:
+        """The commit that a ref names, if this clone has it."""
+        if not ref or ref.startswith(("-", "^")) or "\0" in ref:
+            return None
+        return self._run("rev-parse", "--verify", "--quiet", "--end-of-options", f"{ref}^{{commit}}")
+
+    def merge_base(self, commit: str, *heads: str) -> str | None:
+        """The last commit that `commit` shares with a merge of `heads`."""
+        return self._run("merge-base", commit, *heads)
+
+    @cached_property
+    def is_shallow(self) -> bool:
+        return self._run("rev-parse", "--is-shallow-repository") == "true"
+
+    def branches(self) -> dict[str, str]:
+        """Each local and remote branch by its full name, with the branch that it stands for if it is symbolic."""
+        listing = self._run("for-each-ref", "--format=%(refname) %(symref)", "refs/heads", "refs/remotes") or ""
+        return {name: target for name, _, target in (line.partition(" ") for line in listing.split("\n") if line)}
+
+    def committed(self, commit: str, folder: str) -> Iterator[tuple[str, Entry]]:
+        for record in self._records("ls-tree", "-r", "-z", commit, "--", folder or "."):
+            details, _, path = record.partition("\t")
+            mode, _, object_id = details.split()
+            yield path, Entry(mode, object_id, self)
+
+    def staged(self, folder: str) -> Iterator[tuple[str, Entry]]:
+        """What a commit made now would hold."""
+        # `git add --intent-to-add` puts an empty stand-in in the index, which no commit gets.
+        promised = set(self._records("diff-files", "-z", "--name-only", "--diff-filter=A", "--", folder or "."))
+        for record in self._records("ls-files", "--stage", "-z", "--", folder or "."):
+            details, _, path = record.partition("\t")
+            mode, object_id, stage = details.split()
+            if stage != "0":
+                raise SchemalintError(f"the index has a merge conflict in `{path}`; resolve it first")
+            if path not in promised:
+                yield path, Entry(mode, object_id, self)
+
+    def not_checked_out(self, root: Path) -> list[str]:
+        """The tracked files under a folder, and relative to it, that a sparse checkout leaves out."""
+        records = self._records("ls-files", "-t", "-z", "--", root.relative_to(self.top).as_posix())
+        skipped = (self.top / record[2:] for record in records if record[0] == "S")
+        return [file.relative_to(root).as_posix() for file in skipped if not file.exists()]
+
+    def read(self, object_id: str, path: str) -> bytes:
+        """One `git cat-file --batch` process serves every read. `path` is for errors."""
+        try:
+            _, _, size, stream = self._git.stream_object_data(object_id)
+        except (ValueError, OSError):
+            self._git.clear_cache()
+            raise SchemalintError("this clone lacks the file's content at that commit; fetch it", path) from None
+        try:
+            check_size(path, size)
+        except SchemalintError:
+            # The stream shares its pipe with every later read.
+            while stream.read(1 << 20):
+                pass
+            raise
+        return stream.read()
