@@ -61,6 +61,7 @@ class Contracts:
         if self.folder == "." or not tree.holds(self.folder):
             raise SchemalintError(f"the contracts folder, `{config.contracts}`, must be a folder inside the project")
         self._contracts: dict[str, Contract] = {}
+        self._claims: dict[str, str] = {}
 
     def named(self, name: str) -> Contract:
         """The contract of this name, whether or not it exists yet."""
@@ -109,12 +110,19 @@ class Contracts:
             return is_code and not re.search(declaration, self.tree.read_text(path))
         return False
 
-    def new_for(self, schema: Schema, rivals: Iterable[Schema] = (), taken: Iterable[str] = ()) -> Contract:
-        """A contract under the shortest name that no folder has and no rival could claim, on any file system."""
-        unavailable = {name.casefold() for name in (*self.existing, *taken)}
-        unavailable.update(name.casefold() for rival in rivals if rival.id != schema.id for name in _names(rival))
-        names = list(_names(schema))
-        return self.named(next((name for name in names if name.casefold() not in unavailable), names[-1]))
+    @cached_property
+    def _taken(self) -> set[str]:
+        return {name.casefold() for name in self.existing}
+
+    def new_for(self, schema: Schema, rivals: Iterable[Schema] = ()) -> Contract:
+        """Claim the shortest name that no folder has and no rival could want, on any file system."""
+        if schema.id not in self._claims:
+            wanted = {name.casefold() for rival in rivals if rival.id != schema.id for name in _names(rival)}
+            *names, last_resort = _names(schema)
+            free = (name for name in names if name.casefold() not in self._taken and name.casefold() not in wanted)
+            self._claims[schema.id] = next(free, last_resort)
+            self._taken.add(self._claims[schema.id].casefold())
+        return self.named(self._claims[schema.id])
 
 
 def _names(schema: Schema) -> Iterator[str]:

@@ -1,0 +1,59 @@
+"""Which versions a branch should add to one contract."""
+
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+from schemalint.contracts.snapshot import Snapshot
+from schemalint.contracts.store import Contract
+from schemalint.contracts.versions import FIRST_VERSION, Bump, Version, largest
+from schemalint.diff.compare import Comparer
+from schemalint.diff.gates import bump_between
+from schemalint.diff.ledger import Ledger
+from schemalint.diff.model import SchemaDiff
+from schemalint.errors import SchemalintError
+
+
+@dataclass
+class Numbering:
+    """`drafts` are the versions that this branch recorded before. They are replaced, and not built upon."""
+
+    contract: Contract
+    drafts: list[Version]
+    ledger: Ledger
+    comparer: Comparer
+
+    def snapshots(self, diff: SchemaDiff, at_least: Bump, note: str | None, imported: str | None) -> list[Snapshot]:
+        """With no `note`, a rewritten version keeps the one it had."""
+        note = self._draft_note() if note is None else note
+        current = Snapshot(FIRST_VERSION, self.contract.path(FIRST_VERSION), diff.new, diff.id, note, imported)
+        if settled := [version for version in self.contract.versions if version not in self.drafts]:
+            last = self.contract.snapshot(settled[-1])
+            version = self._next(last, self.ledger.anchor(self.contract), current, diff, at_least)
+            return [self._numbered(current, version)] if version > last.version else []
+        if diff.old is None or (bump := largest(diff.bump, at_least)) == "none":
+            return [replace(current, note=note or self._note_of(FIRST_VERSION))]
+        if diff.old_version:
+            first = self.contract.snapshot(diff.old_version)
+        else:
+            first = Snapshot(FIRST_VERSION, current.path, diff.old, diff.old.id, self._note_of(FIRST_VERSION))
+        return [first, self._numbered(current, first.version.bumped(bump))]
+
+    def _next(self, last: Snapshot, anchor: Version, current: Snapshot, diff: SchemaDiff, at_least: Bump) -> Version:
+        """The base may have drifted from the last record, so the bump must do for both."""
+        has_moved = (last.source, last.imported) != (current.source, current.imported)
+        since_record = bump_between(last.schema, current.schema, self.comparer)
+        bump = largest(since_record, at_least, "patch" if has_moved else "none")
+        return max(last.version.bumped(bump), anchor.bumped(diff.bump if diff.old else "none"))
+
+    def _numbered(self, snapshot: Snapshot, version: Version) -> Snapshot:
+        return replace(snapshot, version=version, path=self.contract.path(version))
+
+    def _draft_note(self) -> str:
+        """An interrupted run can leave two drafts, and the note of a first version is not about the change."""
+        later = [version for version in self.drafts if version != FIRST_VERSION]
+        return next(filter(None, map(self._note_of, reversed(later))), "")
+
+    def _note_of(self, version: Version) -> str:
+        with suppress(SchemalintError):
+            return self.contract.snapshot(version).note
+        return ""
