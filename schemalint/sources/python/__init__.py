@@ -1,1 +1,5 @@
 """Schemas in Python source, read without running it."""
+
+from schemalint.sources.python.source import PythonSource
+
+__all__ = ["PythonSource"]

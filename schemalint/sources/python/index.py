@@ -98,10 +98,14 @@ class ModuleIndex:
 
     def is_constant(self, variable: Definition) -> bool:
         """Whether a variable is set once, and its own module never changes it in place."""
-        table, name = self.module(variable.path).symbols, variable.short_name
+        bindings = _preferred(self._bindings(variable.path, variable.scope, variable.short_name))
+        return len(bindings) == 1 and not self.is_changed(variable)
+
+    def is_changed(self, definition: Definition) -> bool:
+        """Whether its own module assigns to an item or attribute of it, or calls a method such as `append`."""
+        table, name = self.module(definition.path).symbols, definition.short_name
         changers = (_visible(table, name, scope, None) for scope in table.changed.get(name, ()))
-        is_changed = any(found and found[0] == variable.scope for found in changers)
-        return not is_changed and len(_preferred(self._bindings(variable.path, variable.scope, name))) == 1
+        return any(found and found[0] == definition.scope for found in changers)
 
     def imports(self, path: str) -> list[str]:
         """The files that define what a file imports from the project, in any of its scopes."""

@@ -1,5 +1,6 @@
 """Tell what sort of class a definition is, from its bases and decorators."""
 
+import sys
 from typing import Literal
 
 from schemalint.sources.python.index import ModuleIndex
@@ -77,3 +78,16 @@ def class_kind(index: ModuleIndex, definition: Definition) -> ClassKind | None:
         if is_class and DATACLASS_DECORATORS.intersection(map(library_name, decorators(index, ancestor))):  # type: ignore[arg-type]
             return "dataclass"
     return None
+
+
+def could_be_schema(index: ModuleIndex, definition: Definition) -> bool:
+    """False only for a class that is plainly an ordinary one: all of its ancestry is known, and none is a model."""
+    if definition.kind != "class" or class_kind(index, definition):
+        return True
+    for ancestor in index.mro(definition):
+        if isinstance(ancestor, Definition):
+            if ancestor.kind != "class" or None in index.bases(ancestor):
+                return True
+        elif library_name(ancestor).partition(".")[0] not in sys.stdlib_module_names:
+            return True
+    return False

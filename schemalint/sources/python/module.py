@@ -69,6 +69,10 @@ class Module:
         self._cache.put(_SYMBOLS, self.key, table.to_json())
         return table
 
+    def raise_failure(self) -> None:
+        """Raise whatever keeps the file from being read."""
+        _ = self._binder
+
     def node(self, definition: Definition) -> ast.stmt:
         """The statement that makes a definition; for a parameter, its function."""
         return self._binder.nodes[
@@ -76,7 +80,7 @@ class Module:
         ]
 
     @cached_property
-    def _scoped(self) -> dict[ast.stmt, Definition]:
+    def _scoped(self) -> dict[Scoped, Definition]:
         return {
             node: Definition(self.path, name, "class" if isinstance(node, ast.ClassDef) else "function", line)
             for (name, line), node in self._binder.nodes.items()
@@ -85,6 +89,11 @@ class Module:
 
     def definition(self, node: Scoped) -> Definition:
         return self._scoped[node]
+
+    def body(self, scope: str) -> list[ast.stmt]:
+        """The statements of a class or function, or of the module."""
+        owners = (node for node, definition in self._scoped.items() if definition.name == scope)
+        return next(owners, self.syntax).body
 
     def scope_at(self, line: int) -> str:
         """The qualified name of the innermost class or function whose body holds a line."""

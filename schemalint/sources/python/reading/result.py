@@ -1,0 +1,57 @@
+"""One schema as read from Python source, in a form that can be stored."""
+
+from dataclasses import astuple, dataclass, field
+from typing import Any
+
+from schemalint.schema import Location, Part, Schema, Send, Unknown
+from schemalint.schema.location import TableMap
+from schemalint.schema.pointer import Json
+
+
+@dataclass
+class Reading:
+    document: Json = None
+    locations: dict[str, Location] = field(default_factory=dict)
+    parts: list[Part] = field(default_factory=list)
+    unknowns: list[Unknown] = field(default_factory=list)
+    attributes: dict[str, str] = field(default_factory=dict)
+    inherited: dict[str, str] = field(default_factory=dict)
+    is_literal: bool = False
+    # The files that declare some part of it.
+    paths: set[str] = field(default_factory=set)
+    # What stands behind each node, for editing. It is not stored.
+    subjects: dict[str, list[Any]] = field(default_factory=dict)
+
+    def schema(self, path: str, name: str, sends: tuple[Send, ...] = ()) -> Schema:
+        return Schema(
+            path,
+            name,
+            self.document,
+            "python",
+            TableMap(self.locations),
+            sends,
+            tuple(self.parts),
+            tuple(self.unknowns),
+            self.attributes,
+            self.inherited,
+            self.is_literal,
+        )
+
+    def to_json(self) -> list[Any]:
+        places = {pointer: (at.path, at.line, at.column, at.length) for pointer, at in self.locations.items()}
+        marks = [[*map(astuple, self.parts)], [*map(astuple, self.unknowns)]]
+        return [self.document, places, *marks, self.attributes, self.inherited, self.is_literal, sorted(self.paths)]
+
+    @classmethod
+    def from_json(cls, stored: list[Any]) -> "Reading":
+        document, places, parts, unknowns, attributes, inherited, is_literal, paths = stored
+        return cls(
+            document,
+            {pointer: Location(*place) for pointer, place in places.items()},
+            [Part(*part) for part in parts],
+            [Unknown(*unknown) for unknown in unknowns],
+            attributes,
+            inherited,
+            is_literal,
+            set(paths),
+        )

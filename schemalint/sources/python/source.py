@@ -1,0 +1,149 @@
+"""The schemas in a tree's Python files."""
+
+import gc
+import re
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from schemalint.cache import Cache
+from schemalint.config import Config
+from schemalint.errors import SchemalintError
+from schemalint.schema import Location, Schema, Send
+from schemalint.schema.repair import Repair
+from schemalint.sources.base import Declined, Discovery, Patch, Scope, UnresolvedCall
+from schemalint.sources.paths import is_test_path
+from schemalint.sources.python.index import ModuleIndex
+from schemalint.sources.python.kinds import could_be_schema
+from schemalint.sources.python.origins import Inline, Origin, definitions, origins_in, place
+from schemalint.sources.python.store import ReadingStore
+from schemalint.tree import Tree
+
+if TYPE_CHECKING:
+    from schemalint.sources.python.flow import Flow, Output
+
+# Without one of these, a file can hold neither a schema nor a model call, and it does no harm if it cannot be parsed.
+_RELEVANT = re.compile(
+    r"BaseModel|RootModel|TypedDict|dataclass|create_model|[\"']properties[\"']|schemalint:"
+    r"|response_(?:model|format|schema)|output_(?:type|format|schema)|text_format|structured_output"
+)
+
+
+@contextmanager
+def _without_collection() -> Iterator[None]:
+    """Syntax trees are many objects that live to the end, and scanning them again and again costs more than parsing."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+class PythonSource:
+    def __init__(self, tree: Tree, config: Config, cache: Cache | None = None) -> None:
+        self._tree = tree
+        self._config = config
+        self._cache = cache or Cache()
+        self.index = ModuleIndex(tree, self._cache)
+        self._store = ReadingStore(self.index, self._cache)
+
+    @cached_property
+    def flow(self) -> "Flow":
+        try:
+            from schemalint.sources.python.flow import Flow
+        except ImportError:  # until tracing lands
+            from types import SimpleNamespace
+
+            return SimpleNamespace(outputs=[], unresolved=[])
+
+        return Flow(self._tree, self._config, self.index.locate)
+
+    def read(self, files: Mapping[str, Scope]) -> Discovery:
+        with _without_collection():
+            found = Discovery(unresolved=[call for call in self.flow.unresolved if call.location.path in files])
+            wanted = dict(self._traced)
+            for path, scope in files.items():
+                try:
+                    self._require_readable(path, scope)
+                    for origin in self._origins(path) if scope is Scope.EVERYTHING else ():
+                        wanted.setdefault(origin, ())
+                except SchemalintError as error:
+                    found.errors.append(error.failure)
+            for origin, sends in wanted.items():
+                self._collect(origin, sends, files, found)
+            self._store.save()
+        return found
+
+    def _require_readable(self, path: str, scope: Scope) -> None:
+        module = self.index.module(path)
+        if scope is Scope.OUTPUTS and (is_test_path(path) or not _RELEVANT.search(module.text)):
+            return
+        if not module.symbols.scopes:
+            module.raise_failure()
+
+    def _collect(self, origin: Origin, sends: tuple[Send, ...], files: Mapping[str, Scope], found: Discovery) -> None:
+        try:
+            reading = self._store.reading(origin)
+        except SchemalintError as error:
+            if origin.path in files:
+                found.errors.append(error.failure)
+            return
+        if not isinstance(reading, str):
+            if origin.path in files or not reading.paths.isdisjoint(files):
+                found.schemas.append(reading.schema(origin.path, origin.name, sends))
+            return
+        places = [send.location for send in sends if send.location] or [Location(origin.path, origin.line)]
+        reason = f"`{origin.name}` cannot be read: {reading}"
+        found.unresolved += [UnresolvedCall(at, reason) for at in places if at.path in files]
+
+    @cached_property
+    def _traced(self) -> dict[Origin, tuple[Send, ...]]:
+        """Every output in the project, since any of them may have a part in the files that are asked for."""
+        outputs = ((self._origin_of(output), tuple(output.sends)) for output in self.flow.outputs)
+        known = {origin: sends for origin, sends in outputs if origin}
+        return dict(zip(_named_apart(list(known)), known.values(), strict=True))
+
+    def _origin_of(self, output: "Output") -> Origin | None:
+        if output.kind not in ("class", "function"):
+            return Inline(output.path, output.name, output.line, output.column)
+        module = self.index.module(output.path)
+        definition = next((known for known in definitions(module) if known.line == output.line), None)
+        return definition if definition and could_be_schema(self.index, definition) else None
+
+    def _origins(self, path: str) -> list[Origin]:
+        """The traced ones come first, so that they are called the same whichever way the file is read."""
+        traced = [origin for origin in self._traced if origin.path == path]
+        taken = set(map(place, traced))
+        others = [origin for origin in origins_in(self.index, path) if place(origin) not in taken]
+        return _named_apart([*traced, *sorted(others, key=place)])
+
+    def origin(self, schema: Schema) -> Origin | None:
+        """Where this tree defines the schema of that path and name."""
+        return next((origin for origin in self._origins(schema.path) if origin.name == schema.name), None)
+
+    def patch(self, schema: Schema, repair: Repair) -> Patch:
+        from schemalint.sources.python.editing import patch
+
+        if (origin := self.origin(schema)) is None:
+            raise Declined("the schema is not written out in the source")
+        return patch(self.index, origin, repair)
+
+
+def _named_apart(origins: list[Origin]) -> list[Origin]:
+    """Number the expressions that would share an id, since they have no names of their own to tell them apart."""
+    taken = Counter((origin.path, origin.name) for origin in origins if not isinstance(origin, Inline))
+    named = []
+    for origin in origins:
+        if isinstance(origin, Inline):
+            name, number = origin.name, 1
+            while taken[origin.path, name]:
+                number += 1
+                name = f"{origin.name}#{number}"
+            taken[origin.path, name] += 1
+            origin = Inline(origin.path, name, origin.line, origin.column)
+        named.append(origin)
+    return named
