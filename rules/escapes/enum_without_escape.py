@@ -59,11 +59,14 @@ def check(context: Context) -> Iterator[Problem]:
 
 def _chosen(node: Node) -> Node:
     """The element of a list that may not be empty, or else the node itself."""
-    return (node.items or node) if "array" in node.types and node.get("minItems") else node
+    return (node.items or node) if node.get("minItems") else node
 
 
 def _lacks_escape(field: Field, context: Context) -> bool:
-    value, words = _chosen(field.node), words_for(context.config)
+    node = field.node
+    if not node.children and "enum" not in node.keywords and "$ref" not in node.keywords:
+        return False
+    value, words = _chosen(node), words_for(context.config)
     labels = value.members
     if labels is None or len(labels) < 2 or value.nullable or value.types == {"boolean"}:
         return False

@@ -29,7 +29,7 @@ from schemalint.lint import Context, Problem, rule
 from schemalint.meaning import Tag, is_evidence, words_for
 from schemalint.meaning.facts import is_copied_fact
 from schemalint.meaning.roles import element, inner_fields, is_free_text
-from schemalint.meaning.task import is_function_call, reads_document
+from schemalint.meaning.task import is_function_call, task_of
 from schemalint.schema import Field
 
 from .._wording import named
@@ -56,7 +56,7 @@ def _is_extracted_list(field: Field, context: Context) -> bool:
     if (node.get("minItems") and node.get("minItems") == node.get("maxItems")) or is_function_call(schema, words):
         return False
     return (
-        reads_document(schema, field.owner, words)
+        task_of(field.owner, schema, words).reads_document
         or Tag.DOCUMENT in words(field.name).anywhere | words(node.description).anywhere
         or any(is_copied_fact(inner, schema, words) for inner in inner_fields(node))
     )

@@ -25,8 +25,9 @@ def remedy(conclusion: Field, evidence: Field, context: Context) -> tuple[str, M
         declare += f" in `{base}`, whose fields come first"
     if (stubborn := _unmoved_by(move, context)) is None:
         pinned = f"list {argued} before {decided} in `propertyOrdering`"
-        is_pinned = "propertyOrdering" in conclusion.owner.keywords
-        return " and ".join(filter(None, (declare, is_pinned and pinned))) or pinned, move
+        if declare and "propertyOrdering" in conclusion.owner.keywords:
+            return f"{declare}, in `propertyOrdering` too", move
+        return declare or pinned, move
     move = replace(move, make_required=True)
     if stubborn.profile.key_order == "required-first" and _unmoved_by(move, context) is None:
         how = in_language(schema, document="list it in `required`", python="drop its default", zod="drop `.optional()`")

@@ -68,8 +68,8 @@ def _has_type(value: Json, types: set[str]) -> bool:
 
 
 def _in_members(keywords: dict[str, Json], types: set[str]) -> Iterator[Contradiction]:
-    listed = keywords.get("enum")
-    members = [keywords["const"]] if "const" in keywords else listed
+    listed: Json = keywords.get("enum")
+    members: Json = [keywords["const"]] if "const" in keywords else listed
     if listed == []:
         yield "its `enum` is empty", "list at least one value"
     elif isinstance(listed, list) and members[0] not in listed:

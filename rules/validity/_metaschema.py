@@ -59,6 +59,8 @@ def _advice(keyword: str, value: Json) -> str:
         return f'write "{meant}"' if meant else f"use one or several of {', '.join(sorted(JSON_TYPES))}"
     if keyword == "required" and isinstance(value, bool):
         return "remove it, and list the required fields by name in the `required` of the object that holds them"
+    if keyword in ("enum", "required") and isinstance(value, list) and value:
+        return "list each value once" + (", as a string" if keyword == "required" else "")
     if keyword == "properties":
         return 'give each field a schema of its own, such as `{"type": "string"}`'
     return "correct the value; a provider will refuse the request or drop the keyword"

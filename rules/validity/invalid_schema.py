@@ -40,6 +40,9 @@ def check(context: Context) -> Iterator[Problem | Unchecked]:
 
 
 def _broken_reference(reference: str, node: Node, context: Context) -> Iterator[Problem]:
+    if context.outline.follow(reference, context.outline.root):
+        # Strictly, a nested `$id` changes what `#` means. Providers and engines resolve it from the root.
+        return
     if "://" in reference.partition("#")[0]:
         message = f"`$ref` names the remote address `{reference}`, which no provider or engine fetches"
         yield Problem(node.pointer, message, "copy that schema into `$defs` and refer to it there")

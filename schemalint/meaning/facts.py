@@ -1,7 +1,9 @@
 """Facts that a model copies from its input, and has to invent when the input is silent."""
 
-from schemalint.meaning import task
+from functools import lru_cache
+
 from schemalint.meaning.roles import NUMBERS, is_conclusion, is_evidence, is_identifier
+from schemalint.meaning.task import task_of
 from schemalint.meaning.words import Phrase, Tag, Words
 from schemalint.schema import Field, Node, Schema
 
@@ -44,24 +46,34 @@ def is_copied_fact(field: Field, schema: Schema, words: Words) -> bool:
     else:
         told_to_extract = owner is schema.outline.root and words(owner.description).words[:1] == ("extract",)
         copied = told_to_extract or Tag.COPIED in words(field.node.description).anywhere
-    return copied and not _is_own_work(field, words) and not task.is_fiction(schema, owner, words)
+    return copied and not _is_own_work(field, words) and not task_of(owner, schema, words).is_fiction
 
 
 def _is_record(field: Field, schema: Schema, words: Words) -> bool:
     """Whether the field's object is read from a document, as its name or its other fields show."""
-    if task.reads_document(schema, field.owner, words):
-        return True
-    beside_facts = any(_names_a_fact(words(sibling.name)) for sibling in field.owner.fields)
-    return beside_facts and not task.is_request(schema, field.owner, words)
+    task = task_of(field.owner, schema, words)
+    return task.reads_document or (not task.is_request and _holds_a_fact(field.owner, words))
+
+
+@lru_cache(maxsize=16)
+def _holds_a_fact(owner: Node, words: Words) -> bool:
+    return any(_names_a_fact(words(field.name)) for field in owner.fields)
 
 
 def gate_of(field: Field, words: Words) -> Field | None:
     """The boolean that says whether this field's subject exists: `has_deposit` for `deposit_amount`."""
-    own = words(field.name).words
-    for sibling in field.owner.fields:
-        name = words(sibling.name)
-        if Tag.GATE in name.anywhere and sibling.node.types == {"boolean"}:
-            subject = {word for word in name.words if words(word).whole.isdisjoint((Tag.GATE, Tag.CHOSEN))}
-            if subject and subject.issubset(own) and not _is_own_work(field, words):
-                return sibling
+    for gate, subject in _gates(field.owner, words):
+        if subject.issubset(words(field.name).words) and not _is_own_work(field, words):
+            return gate
     return None
+
+
+@lru_cache(maxsize=16)
+def _gates(owner: Node, words: Words) -> list[tuple[Field, set[str]]]:
+    """Each boolean that says whether something exists, with the words for that something."""
+    gates = [f for f in owner.fields if Tag.GATE in words(f.name).anywhere and f.node.types == {"boolean"}]
+    subjects = [
+        {word for word in words(gate.name).words if words(word).whole.isdisjoint((Tag.GATE, Tag.CHOSEN))}
+        for gate in gates
+    ]
+    return [(gate, subject) for gate, subject in zip(gates, subjects, strict=True) if subject]

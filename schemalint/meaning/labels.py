@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from schemalint.meaning import task
+from schemalint.meaning.task import task_of
 from schemalint.meaning.words import Phrase, Tag, Words
 from schemalint.schema import Field, Schema
 
@@ -23,9 +23,8 @@ def is_open_ended(field: Field, labels: Sequence[str], schema: Schema, words: Wo
     if len(labels) == 2:
         # Most pairs split the world in two. Two units or two currencies do not.
         return (named_open and Tag.CONCLUSION not in name.head) or all(Tag.UNIT in member.whole for member in members)
-    return named_open or not (
-        task.is_request(schema, field.owner, words) or task.is_fiction(schema, field.owner, words)
-    )
+    task = task_of(field.owner, schema, words)
+    return named_open or not (task.is_request or task.is_fiction)
 
 
 def _are_complete(labels: Sequence[Phrase]) -> bool:

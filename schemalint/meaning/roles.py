@@ -7,6 +7,7 @@ from schemalint.schema import Field, Node
 
 NUMBERS = frozenset({"integer", "number"})
 _NOT_TEXT = NUMBERS | {"boolean", "null"}
+_ASKING_WHY = ("Why ", "Explain why ", "Reasoning ", "Justif")
 _ARGUING = frozenset({Tag.EVIDENCE, Tag.SUPPORTING})
 _NOT_A_MEASURE = frozenset({Tag.IDENTIFIER, Tag.FACT, Tag.DETAIL})
 
@@ -51,9 +52,8 @@ def is_evidence(field: Field, words: Words) -> bool:
     elif Tag.SUPPORTING in name.head:
         named = Tag.ARGUES in words(field.node.description).anywhere
     else:
-        named = Tag.EVIDENCE in name.first and Tag.PREPOSITION in name.first  # `why_it_matters`
-        named = named or field.node.description.startswith(("Why ", "Explain why ", "Reasoning ", "Justif"))
-        named = named and Tag.CIRCUMSTANCE not in name.anywhere
+        asks_why = name.words[:1] == ("why",) or field.node.description.startswith(_ASKING_WHY)
+        named = asks_why and Tag.CIRCUMSTANCE not in name.anywhere
     return named and _holds_text(field.node)
 
 

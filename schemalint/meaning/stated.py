@@ -7,6 +7,7 @@ from schemalint.schema.pointer import Json
 _MAX_TEXT = 600
 _QUOTED = r"""(?:"[^"\n]{1,30}"|'[^'\n]{1,30}'|`[^`\n]{1,30}`)"""
 _ITEM = re.compile(rf"{_QUOTED}|-?\w+(?:-\w+)*")
+_SEPARATOR = re.compile(r"[,/|]| or ")
 _GLOSS = r"(?: \([^()]{1,60}\))?"
 _SERIES = re.compile(
     rf"(?<![\w/-])(?:{_ITEM.pattern}){_GLOSS}(?:(?:,? or |, | ?[/|] ?)(?:{_ITEM.pattern}){_GLOSS})+"
@@ -27,8 +28,10 @@ _BINARY = re.compile(r"\(?\b0 ?(?:/|or) ?1\b(?![.\d]\d)")
 
 def stated_values(description: str, *, is_label: bool) -> list[Json]:
     """As in "one of low, medium or high". A bare series counts only for a field that is named as a label."""
+    if not _SEPARATOR.search(description):
+        return []
     text = " ".join(description[:_MAX_TEXT].split())
-    if ("," not in text and " or " not in text and "/" not in text and "|" not in text) or _LEFT_OPEN.search(text):
+    if _LEFT_OPEN.search(text):
         return []
     if pair := _OTHERWISE.search(text):
         return [_value(pair[1]), _value(pair[2])]

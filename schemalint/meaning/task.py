@@ -1,31 +1,31 @@
 """What a schema as a whole asks of a model: to read a document, to make something up, or to call a function."""
 
+from dataclasses import dataclass
+from functools import lru_cache
+
 from schemalint.meaning.roles import owner_title
-from schemalint.meaning.words import Phrase, Tag, Words
+from schemalint.meaning.words import Tag, Words
 from schemalint.schema import Node, Schema
 
 
-def _names(schema: Schema, owner: Node, words: Words) -> list[Phrase]:
-    return [words(owner_title(owner)), words(schema.short_name.rpartition(".")[2])]
+@dataclass(frozen=True, slots=True)
+class Task:
+    reads_document: bool
+    is_fiction: bool
+    # Named as an instruction to the program: `GetWeather`, `SearchArgs`.
+    is_request: bool
 
 
-def _is_about(tag: Tag, schema: Schema, owner: Node, words: Words) -> bool:
-    # Only the opening of a description is about the task; what follows is detail.
-    openings = [words(node.description.partition(".")[0]) for node in (owner, schema.outline.root)]
-    return any(tag in phrase.anywhere for phrase in (*_names(schema, owner, words), *openings))
-
-
-def reads_document(schema: Schema, owner: Node, words: Words) -> bool:
-    return _is_about(Tag.DOCUMENT, schema, owner, words)
-
-
-def is_fiction(schema: Schema, owner: Node, words: Words) -> bool:
-    return _is_about(Tag.FICTION, schema, owner, words) and not reads_document(schema, owner, words)
-
-
-def is_request(schema: Schema, owner: Node, words: Words) -> bool:
-    """Whether an object is named as an instruction to the program: `GetWeather`, `SearchArgs`."""
-    return any(Tag.REQUEST in name.first | name.head for name in _names(schema, owner, words))
+@lru_cache(maxsize=16)
+def task_of(owner: Node, schema: Schema, words: Words) -> Task:
+    """Judged from the names of an object and its schema, and from the first sentence of their descriptions."""
+    own, whole = words(owner_title(owner)), words(schema.short_name.rpartition(".")[2])
+    about = own.anywhere | whole.anywhere
+    for node in {owner, schema.outline.root}:
+        about |= words(node.description.partition(".")[0]).anywhere
+    reads_document = Tag.DOCUMENT in about
+    is_request = Tag.REQUEST in own.first | own.head | whole.first | whole.head
+    return Task(reads_document, Tag.FICTION in about and not reads_document, is_request)
 
 
 def is_function_call(schema: Schema, words: Words) -> bool:
@@ -37,6 +37,5 @@ def is_function_call(schema: Schema, words: Words) -> bool:
 
 def can_be_declined(schema: Schema, words: Words) -> bool:
     """Whether every call leaves the model free to produce something other than this schema."""
-    return bool(schema.sends) and (
-        all(send.has_alternative for send in schema.sends) or is_function_call(schema, words)
-    )
+    has_alternatives = bool(schema.sends) and all(send.has_alternative for send in schema.sends)
+    return has_alternatives or is_function_call(schema, words)

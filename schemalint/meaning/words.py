@@ -2,10 +2,10 @@
 
 import re
 import tomllib
-from dataclasses import dataclass
 from enum import StrEnum, auto
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
+from typing import NamedTuple
 
 from schemalint.config import Config
 from schemalint.config.words import WordSettings
@@ -61,8 +61,7 @@ class Tag(StrEnum):
 _NO_TAGS: frozenset[Tag] = frozenset()
 
 
-@dataclass(frozen=True, slots=True)
-class Phrase:
+class Phrase(NamedTuple):
     """A name or a description, with the lists that match anywhere in it, at its start, at its head, and all of it."""
 
     words: Term
@@ -72,6 +71,7 @@ class Phrase:
     whole: frozenset[Tag]
 
 
+@lru_cache(maxsize=8192)
 def _singular(word: str) -> str:
     if len(word) < 4 or word[-1] != "s" or word.endswith(("ss", "us", "is")):
         return word
@@ -109,9 +109,10 @@ class Words:
             self._longest[term[0]] = max(len(term), self._longest.get(term[0], 0))
 
     def __call__(self, text: str) -> Phrase:
-        if (phrase := self._phrases.get(text)) is None:
-            phrase = self._phrases[text] = self._look_up(split(text))
-        return phrase
+        try:
+            return self._phrases[text]
+        except KeyError:
+            return self._phrases.setdefault(text, self._look_up(split(text)))
 
     def _look_up(self, words: Term) -> Phrase:
         whole = self._tags.get(words, _NO_TAGS)
@@ -120,7 +121,9 @@ class Words:
         heads = self._head_ends(words)
         anywhere = first = head = _NO_TAGS
         for start, word in enumerate(words):
-            for end in range(start + 1, min(start + self._longest.get(word, 0), len(words)) + 1):
+            if word not in self._longest:
+                continue
+            for end in range(start + 1, min(start + self._longest[word], len(words)) + 1):
                 if tags := self._tags.get(words[start:end]):
                     anywhere |= tags
                     if start == 0:
@@ -138,8 +141,13 @@ class Words:
         return range(end, last + 1)
 
 
-_words = cache(Words)
+# By identity, since rules ask all the time and settings are slow to hash. Keeping the settings keeps their id taken.
+_BUILT: dict[int, tuple[WordSettings, Words]] = {}
+_build = cache(Words)
 
 
 def words_for(config: Config) -> Words:
-    return _words(config.words)
+    settings = config.words
+    if id(settings) not in _BUILT:
+        _BUILT[id(settings)] = settings, _build(settings)
+    return _BUILT[id(settings)][1]

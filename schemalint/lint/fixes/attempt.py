@@ -24,7 +24,7 @@ class Attempt:
 
     @staticmethod
     def of(finding: Finding, repair: Repair, context: Context) -> "Attempt":
-        spellings = _null_spellings(repair, context) if isinstance(repair, MakeNullable) else [repair]
+        spellings: list[Repair] = _null_spellings(repair, context) if isinstance(repair, MakeNullable) else [repair]
         return Attempt(finding, spellings, _action(repair, finding, context))
 
     @property
