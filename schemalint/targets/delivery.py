@@ -10,30 +10,42 @@ from schemalint.schema.pointer import Json
 from schemalint.targets import sdk
 from schemalint.targets.order import generation_order, in_generation_order
 from schemalint.targets.profiles import Catalog, Profile
-from schemalint.targets.sdk.draft import Draft, Subschema, plain
+from schemalint.targets.sdk.draft import Draft, Subschema, TooLarge, plain
 from schemalint.tree import Tree
 from schemalint.tree.ignore import globs
 
 
 class Delivery:
-    """One schema on its way to one target. `send` is None when only a flag or the config names the target."""
+    """One schema on its way to one target.
 
-    def __init__(self, schema: Schema, target: str, profile: Profile, via: str, send: Send | None = None) -> None:
+    `via` is None where nothing says which SDK converts a class. `send` is None where no call site is known.
+    """
+
+    def __init__(
+        self, schema: Schema, target: str, profile: Profile, via: str | None, send: Send | None = None
+    ) -> None:
         self.schema = schema
         self.target = target
         self.profile = profile
-        self.via = via
+        self.via = via or profile.sdk
+        self.via_is_assumed = via is None
         self.send = send
         self.mode: str = send.mode if send else "output"
         self.strict = send.strict if send else None
+        # The SDK would expand the schema past what can be judged, so it stands here as declared.
+        self.is_too_large = False
         self.draft = self._convert()
 
     def _convert(self) -> Draft | None:
         convert = sdk.converter(self.via, self.schema.language)
         if convert is None or self.mode == "json-mode" or not isinstance(self.schema.document, dict):
             return None
-        draft = Draft(self.schema.outline, self.profile.name, self.mode if self.send else None, self.strict)
-        convert(draft)
+        draft = Draft(self.schema.outline, self.profile, self.mode if self.send else None, self.strict)
+        try:
+            convert(draft)
+        except TooLarge:
+            self.is_too_large = True
+            return None
         self.mode, self.strict = draft.mode or self.mode, draft.strict
         return draft
 
@@ -62,20 +74,25 @@ class Delivery:
             and (enforcement == "always" or self.strict is not False)
         )
 
-    def declared_pointer(self, sent: Node) -> str:
+    @property
+    def may_fall_back(self) -> bool:
+        """Whether this is a tool whose call leaves strictness to the target, which then does not refuse it."""
+        is_open = self.strict is None and self.mode == "tool" and self.profile.enforcement.get("tool") == "strict"
+        return is_open and self.send is not None and self.send.target is not None
+
+    def declared_pointer(self, sent: Node, keyword: str = "") -> str:
+        """Where a sent node, or one of its keywords, was declared."""
         if self.draft is None:
             return sent.pointer
         while not isinstance(sent.value, Subschema) and sent.parent:
             sent = sent.parent
-        return sent.value.origin if isinstance(sent.value, Subschema) else ""
+        return sent.value.origin_of(keyword) if isinstance(sent.value, Subschema) else ""
 
     @cached_property
     def _sent_objects(self) -> dict[str, Json]:
         """Each sent object, by the pointer at which its fields were declared."""
         return {
-            self.declared_pointer(field.node).rpartition("/properties/")[0]: node.value
-            for node in self.outline.nodes.values()
-            for field in node.fields[:1]
+            self.declared_pointer(node, "properties"): node.value for node in self.outline.nodes.values() if node.fields
         }
 
     def key_order(self, declared_object: Node) -> list[Field]:
@@ -90,9 +107,19 @@ class Delivery:
 
 
 class Planner:
-    """`targets` and `via` are the flags; the config's own are read here. A misspelt name raises at once."""
+    """`targets` and `via` are the flags; the config's own are read here. A misspelt name raises at once.
 
-    def __init__(self, tree: Tree, config: Config, targets: Sequence[str] = (), via: str | None = None) -> None:
+    `schemas` are all those of the run, among which some may share a request and its limits.
+    """
+
+    def __init__(
+        self,
+        tree: Tree,
+        config: Config,
+        targets: Sequence[str] = (),
+        via: str | None = None,
+        schemas: Sequence[Schema] = (),
+    ) -> None:
         self.config = config
         self.catalog = Catalog(tree, config.profiles)
         self.targets = tuple(dict.fromkeys(targets))
@@ -101,36 +128,59 @@ class Planner:
             self.catalog.get(name)
         for name in filter(None, (via, config.via)):
             sdk.check_name(name)
+        self._schemas = schemas
+        self._planned: dict[Schema, list[Delivery]] = {}
 
     def deliveries(self, schema: Schema) -> list[Delivery]:
-        """Flags win, then the schema's own sends, then `overrides` and `targets` in the config."""
-        called = [send.target for send in schema.sends if send.target and self.catalog.find(send.target)]
-        names = self.targets or dict.fromkeys(called or self._configured(schema.path))
-        return [delivery for name in names for delivery in self.deliveries_to(schema, name)]
+        if schema not in self._planned:
+            names = dict.fromkeys(self._target_names(schema))
+            self._planned[schema] = [delivery for name in names for delivery in self.deliveries_to(schema, name)]
+        return self._planned[schema]
+
+    def _target_names(self, schema: Schema) -> Sequence[str]:
+        """Flags win, then `overrides` in the config, then the schema's own sends, then `targets` in the config."""
+        if self.targets:
+            return self.targets
+        for override in reversed(self.config.overrides):
+            if override.targets and globs(override.paths).match(schema.path):
+                return override.targets
+        return [s.target for s in schema.sends if s.target and self.catalog.find(s.target)] or self.config.targets
 
     def deliveries_to(self, schema: Schema, target: str) -> list[Delivery]:
         """One for each distinct way in which the schema is sent."""
         profile = self.catalog.get(target)
         if not schema.sends:
-            return [Delivery(schema, target, profile, self._via(schema, profile, None))]
-        routes = {
-            (self._via(schema, profile, send), send.mode, send.strict, send.request): send
-            for send in reversed(self._sends_to(schema, profile))
-        }
-        return [Delivery(schema, target, profile, route[0], send) for route, send in reversed(routes.items())]
+            return [Delivery(schema, target, profile, self._via(schema, None))]
+        routes: dict[tuple[object, ...], Delivery] = {}
+        for send in self._sends_to(schema, profile):
+            via = self._via(schema, send)
+            if (route := (via, send.mode, send.strict, send.request)) not in routes:
+                routes[route] = Delivery(schema, target, profile, via, send)
+        return list(routes.values())
 
     def _sends_to(self, schema: Schema, profile: Profile) -> list[Send]:
-        own = [send for send in schema.sends if send.target and self.catalog.find(send.target) is profile]
+        called = [(send, self.catalog.find(send.target)) for send in schema.sends if send.target]
+        own = [send for send, its in called if its is profile]
+        related = [send for send, its in called if its and its.provider == profile.provider]
         open_ended = [send for send in schema.sends if not send.target]
         # Moved to another provider, a call keeps its mode but not the first provider's SDK.
-        return own or open_ended or [replace(s, via=None) if s.via in sdk.VENDOR_SDKS else s for s in schema.sends]
+        moved = [replace(s, target=None, via=None if s.via in sdk.VENDOR_SDKS else s.via) for s in schema.sends]
+        return own or related or open_ended or moved
 
-    def _via(self, schema: Schema, profile: Profile, send: Send | None) -> str:
+    def _via(self, schema: Schema, send: Send | None) -> str | None:
         stated = self.via or (send.via if send and send.via and sdk.is_known(send.via) else None)
-        return stated or (sdk.AS_IT_STANDS if schema.is_literal else self.config.via or profile.sdk)
+        return stated or (sdk.AS_IT_STANDS if schema.is_literal else self.config.via)
 
-    def _configured(self, path: str) -> tuple[str, ...]:
-        for override in reversed(self.config.overrides):
-            if override.targets and globs(override.paths).match(path):
-                return override.targets
-        return self.config.targets
+    @cached_property
+    def _requests(self) -> dict[tuple[str, str], tuple[Delivery, ...]]:
+        grouped: dict[tuple[str, str], list[Delivery]] = {}
+        for schema in self._schemas:
+            for delivery in self.deliveries(schema) if schema.sends else ():
+                if delivery.send and delivery.send.request and delivery.is_enforced and not delivery.may_fall_back:
+                    grouped.setdefault((delivery.send.request, delivery.target), []).append(delivery)
+        return {key: tuple(members) for key, members in grouped.items()}
+
+    def request_of(self, delivery: Delivery) -> tuple[Delivery, ...]:
+        """The enforced schemas that travel with one, itself included."""
+        key = delivery.send and delivery.send.request
+        return (self._requests.get((key, delivery.target)) if key else None) or (delivery,)

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import fields, replace
 from typing import Any
 
-from schemalint.targets.profiles.model import Fact, Profile
+from schemalint.targets.profiles.model import PASSING, Fact, Profile
 
 Table = Mapping[str, Any]
 
@@ -14,7 +14,7 @@ _PLAIN_SETTINGS = ("title", "checked", "kind", "engine", "sdk")
 
 def build(name: str, table: Table, base: Profile | None) -> Profile:
     """A profile's own facts come before those of the one that it extends, and so override them."""
-    base = base or Profile(name)
+    base = base or Profile(name, provider=name, title=name)
 
     def fact(entry: Table, verdict: str = "enforced") -> Fact:
         given = {_FACT_KEYS[key]: value for key, value in entry.items() if key in _FACT_KEYS}
@@ -24,7 +24,7 @@ def build(name: str, table: Table, base: Profile | None) -> Profile:
 
     def named(section: str, inherited: Mapping[str, Fact]) -> dict[str, Fact]:
         merged = {**inherited, **{key: fact(entry, "rejected") for key, entry in table.get(section, {}).items()}}
-        return {key: found for key, found in merged.items() if found.verdict != "unknown"}
+        return {key: found for key, found in merged.items() if found.verdict not in PASSING}
 
     keywords: dict[str, tuple[Fact, ...]] = {}
     for entry in table.get("facts", ()):
@@ -33,7 +33,7 @@ def build(name: str, table: Table, base: Profile | None) -> Profile:
             keywords[keyword] = (*keywords.get(keyword, ()), shared)
     for keyword, inherited in base.keywords.items():
         own = keywords.get(keyword, ())
-        keywords[keyword] = own if any(not (one.when or one.modes) for one in own) else own + inherited
+        keywords[keyword] = own + inherited if all(one.is_conditional for one in own) else own
 
     order, modes = table.get("key-order"), table.get("enforcement", {})
     backed = ("key-order", "enforcement", "refuses-reasoning")

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import date
+from functools import cached_property
 from typing import Any, Literal
 
 # `blocks` is enforcement that also shuts out valid values. `unsupported` is the vendor's word where it does not say
@@ -13,6 +14,8 @@ Verdict = Literal["enforced", "accepted", "ignored", "blocks", "unsupported", "r
 Evidence = Literal["measured", "doc", "source", "report", "inferred"]
 KeyOrder = Literal["declared", "required-first", "alphabetical"]
 Enforcement = Literal["always", "strict", "never"]
+
+PASSING = ("enforced", "accepted")
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,7 +29,9 @@ class Fact:
     disputed: str = ""
     # The highest severity that the evidence bears.
     severity: Literal["warning", "note"] | None = None
+    # Conditions, by name. The fact applies when all of `when` hold, unless all of `unless` do.
     when: Mapping[str, Any] = field(default_factory=dict)
+    unless: Mapping[str, Any] = field(default_factory=dict)
     # The case that `when` picks out, in words that follow the keyword.
     case: str = ""
     note: str = ""
@@ -34,7 +39,14 @@ class Fact:
     # The claim also holds in a mode that enforces nothing.
     without_strict: bool = False
     modes: tuple[str, ...] = ()
+    # The usual SDKs mend this fault in a class before sending it.
+    sdk_repairs: bool = False
+    # For a limit, the most that passes.
     max: int = 0
+
+    @property
+    def is_conditional(self) -> bool:
+        return bool(self.when or self.unless or self.modes)
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,6 +54,8 @@ class Profile:
     """For each keyword, the first fact whose conditions hold decides. `unlisted` covers keywords with no such fact."""
 
     name: str
+    # The profile at the top of the `extends` chain, by which frameworks choose their conversion.
+    provider: str
     title: str = ""
     checked: date | None = None
     kind: Literal["hosted", "engine"] = "hosted"
@@ -62,3 +76,20 @@ class Profile:
     # The source of each setting above that is not itself a `Fact`.
     backing: Mapping[str, Fact] = field(default_factory=dict)
     notes: tuple[str, ...] = ()
+
+    @cached_property
+    def schema_limits(self) -> dict[str, Fact]:
+        return {name: fact for name, fact in self.limits.items() if name not in self.request_limits}
+
+    @cached_property
+    def request_limits(self) -> dict[str, Fact]:
+        return {name: fact for name, fact in self.limits.items() if name.startswith("request-")}
+
+    @cached_property
+    def harmless(self) -> frozenset[str]:
+        """The keywords that pass whatever their value or place."""
+        return frozenset(
+            keyword
+            for keyword, facts in self.keywords.items()
+            if all(fact.verdict in PASSING for fact in facts) and not facts[-1].is_conditional
+        )

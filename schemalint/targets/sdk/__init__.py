@@ -1,6 +1,7 @@
 """What each SDK does to a schema before sending it. Each has a module here with `convert(draft)`."""
 
 import importlib
+from functools import cache
 
 from schemalint.errors import SchemalintError, unknown_name
 from schemalint.targets.sdk.draft import Converter
@@ -27,6 +28,7 @@ def check_name(via: str) -> None:
         raise SchemalintError(unknown_name("SDK", via, {AS_IT_STANDS, *PYTHON_SDKS, *_typescript()}))
 
 
+@cache
 def converter(via: str, language: str) -> Converter | None:
     if via == AS_IT_STANDS:
         return None

@@ -8,16 +8,43 @@ from dataclasses import dataclass
 from schemalint.schema import Node, Outline
 from schemalint.schema.keywords import SCHEMA_LISTS, SCHEMA_MAPS, SINGLE_SCHEMAS
 from schemalint.schema.pointer import Json
+from schemalint.targets.profiles import Profile
+
+_MOST_INLINED = 50_000
+_DEEPEST_INLINED = 100
+
+
+class TooLarge(Exception):
+    """Writing out the references of a schema would make it too large to judge."""
 
 
 class Subschema(dict[str, Json]):
     """A subschema that remembers the pointer at which it was declared, wherever it is moved to."""
 
-    __slots__ = ("origin",)
+    __slots__ = ("_borrowed", "origin")
 
     def __init__(self, origin: str, keywords: Json = ()) -> None:
         super().__init__(keywords)
         self.origin = origin
+        self._borrowed: dict[str, str] = {}
+
+    def origin_of(self, keyword: str) -> str:
+        return self._borrowed.get(keyword, self.origin)
+
+    def absorb(self, other: Subschema, *, overwrite: bool = False) -> None:
+        """Take on the keywords of another subschema, remembering where each was declared."""
+        for keyword, value in other.items():
+            if overwrite or keyword not in self:
+                self[keyword] = value
+                self._borrowed[keyword] = other.origin_of(keyword)
+
+    def has_type(self, name: str) -> bool:
+        declared = self.get("type")
+        return name in declared if isinstance(declared, list) else declared == name
+
+    @property
+    def properties(self) -> dict[str, Json]:
+        return held if isinstance(held := self.get("properties"), dict) else {}
 
     def children(self, *keywords: str) -> Iterator[Subschema]:
         """The subschemas directly under the given keywords, or under any."""
@@ -75,16 +102,26 @@ class Change:
 
 
 class Draft:
-    """`target` is the profile's name. A conversion may settle `mode` and `strict` where the call left them open."""
+    """A conversion may settle `mode` and `strict` where the call left them open."""
 
-    def __init__(self, declared: Outline, target: str, mode: str | None, strict: bool | None) -> None:
+    def __init__(self, declared: Outline, profile: Profile, mode: str | None, strict: bool | None) -> None:
         self.declared = declared
         self.root: Subschema = copy_of(declared.root)
-        self.target = target
+        self.profile = profile
+        self.target = profile.name
         self.mode = mode
         self.strict = strict
         self.losses: list[Change] = []
         self.refusals: list[Change] = []
+        self._inlined = 0
+
+    def inlined(self, definition: Node, depth: int) -> Json:
+        """A fresh copy of a definition, to stand `depth` subschemas below the root. Raises `TooLarge`."""
+        copy = copy_of(definition)
+        self._inlined += sum(1 for _ in copy.walk()) if isinstance(copy, Subschema) else 1
+        if self._inlined > _MOST_INLINED or depth > _DEEPEST_INLINED:
+            raise TooLarge
+        return copy
 
     def referent(self, subschema: Subschema) -> Node | None:
         """The declared node that a subschema's `$ref` names."""
@@ -93,11 +130,11 @@ class Draft:
 
     def lose(self, subschema: Subschema, keyword: str, what: str, help: str, *, minor: bool = False) -> None:
         """Record a constraint that does not reach the target."""
-        self.losses.append(Change(subschema.origin, keyword, what, help, minor))
+        self.losses.append(Change(subschema.origin_of(keyword), keyword, what, help, minor))
 
     def refuse(self, subschema: Subschema, keyword: str, what: str, help: str) -> None:
         """Record that the SDK raises, so that no request is made."""
-        self.refusals.append(Change(subschema.origin, keyword, what, help))
+        self.refusals.append(Change(subschema.origin_of(keyword), keyword, what, help))
 
 
 Converter = Callable[[Draft], None]

@@ -1,5 +1,82 @@
-from schemalint.targets.sdk.draft import Draft
+"""google-genai 3.12.0: `response_schema` turns a class into the OpenAPI dialect; `response_json_schema` does not."""
+
+from schemalint.targets.advice import advice_for
+from schemalint.targets.sdk import edits
+from schemalint.targets.sdk.draft import Draft, Subschema
+
+OPENAPI = "gemini-openapi"
+# The fields of the SDK's `Schema` type, which forbids any other.
+SCHEMA_FIELDS = frozenset(
+    {"additionalProperties", "anyOf", "default", "defs", "description", "enum", "example", "format", "items"}
+    | {"maxItems", "maxLength", "maxProperties", "maximum", "minItems", "minLength", "minProperties", "minimum"}
+    | {"nullable", "pattern", "properties", "propertyOrdering", "ref", "required", "title", "type"}
+)
+_VISITED = ("anyOf", "properties", "additionalProperties", "items")
 
 
 def convert(draft: Draft) -> None:
-    """Not modelled yet."""
+    if draft.profile.provider != OPENAPI:
+        return
+    for subschema in draft.root.walk():
+        if not flatten_null(subschema) and "$ref" in subschema and subschema is not draft.root:
+            _drop_siblings(draft, subschema)
+        elif "description" in subschema and (definition := draft.referent(subschema)) and definition.description:
+            _lose_description(draft, subschema)
+    edits.cut_loops(draft, edits.inline_references(draft))
+    for subschema in draft.root.walk(*_VISITED):
+        flatten_null(subschema)
+        if subschema.get("type") == "string" and "const" in subschema:
+            subschema["enum"] = [subschema.pop("const")]
+        if subschema.get("type") == "object" and len(subschema.properties) > 1:
+            subschema.setdefault("propertyOrdering", list(subschema.properties))
+        if subschema.get("default", ...) is None:
+            del subschema["default"]
+        _validate(draft, subschema)
+
+
+def flatten_null(subschema: Subschema) -> bool:
+    """Respell null as `nullable`, and say whether there was one."""
+    branches = list(subschema.children("anyOf"))
+    others = [branch for branch in branches if branch.get("type") != "null"]
+    if subschema.get("type") == "null":
+        del subschema["type"]
+    elif len(others) == len(branches):
+        return False
+    elif len(others) == 1:
+        del subschema["anyOf"]
+        subschema.absorb(others[0], overwrite=True)
+    else:
+        subschema["anyOf"] = others
+    subschema["nullable"] = True
+    return True
+
+
+def _drop_siblings(draft: Draft, subschema: Subschema) -> None:
+    if "description" in subschema:
+        _lose_description(draft, subschema)
+    edits.drop(draft, subschema, [keyword for keyword in subschema if keyword != "$ref"])
+
+
+def _lose_description(draft: Draft, subschema: Subschema) -> None:
+    cure = "Put the text in the docstring of the field's class, or use `response_json_schema`."
+    draft.lose(subschema, "description", "drops the description of a field whose type is a class or enum", cure)
+    del subschema["description"]
+
+
+def _validate(draft: Draft, subschema: Subschema) -> None:
+    def refuse(keyword: str, what: str) -> None:
+        draft.refuse(subschema, keyword, f"raises on {what}", f"{advice_for(keyword)} Or use `response_json_schema`.")
+
+    for keyword in subschema:
+        if keyword not in SCHEMA_FIELDS and not (keyword == "discriminator" and "oneOf" in subschema):
+            refuse(keyword, f"`{keyword}`")
+    members = subschema.get("enum", [])
+    if not isinstance(members, list) or not all(isinstance(member, str) for member in members):
+        draft.refuse(subschema, "enum", "raises on enum values that are not strings", "Write the values as strings.")
+    if isinstance(subschema.get("type"), list):
+        draft.refuse(subschema, "type", "raises on a list of types", "Use `anyOf`.")
+    # Vertex AI, whose profile extends this one, takes the keyword.
+    if subschema.get("additionalProperties") and draft.target == OPENAPI:
+        draft.refuse(
+            subschema, "additionalProperties", "raises on a map", f"{edits.USE_ENTRIES} Or use `response_json_schema`."
+        )

@@ -1,5 +1,32 @@
+"""LangChain's integrations: openai 1.8.11, anthropic 1.9.3, google-genai 4.6.0, aws 1.10.4."""
+
+from schemalint.targets.sdk import anthropic, edits, gemini_declarations, google_genai, openai
 from schemalint.targets.sdk.draft import Draft
+
+_JSON_SCHEMA_BY_DEFAULT = ("openai", "gemini", "ollama", google_genai.OPENAPI)
 
 
 def convert(draft: Draft) -> None:
-    """Not modelled yet."""
+    provider = draft.profile.provider
+    if draft.mode != "tool" and draft.strict is None:
+        is_default = provider in _JSON_SCHEMA_BY_DEFAULT or draft.profile.kind == "engine"
+        draft.mode = "output" if is_default else "tool"
+    if draft.mode == "tool" and draft.strict is None:
+        draft.strict = False
+    if provider == google_genai.OPENAPI:
+        gemini_declarations.fit(draft)
+    elif draft.mode == "tool":
+        if draft.strict:
+            _strict_tool(draft)
+    elif provider == "anthropic":
+        anthropic.convert(draft)
+    elif provider not in ("gemini", "ollama"):
+        (edits.close_open_objects if provider == "bedrock" else openai.convert)(draft)
+
+
+def _strict_tool(draft: Draft) -> None:
+    edits.cut_loops(draft, edits.inline_references(draft))
+    for subschema in draft.root.walk("anyOf", "allOf", "properties", "items"):
+        edits.require_all(subschema)
+        if "properties" in subschema or "additionalProperties" in subschema:
+            edits.close(draft, subschema)

@@ -1,5 +1,20 @@
+"""openai-agents 0.28.0: what `output_type` and `function_tool` do, through `ensure_strict_json_schema`."""
+
+from schemalint.targets.sdk import edits
 from schemalint.targets.sdk.draft import Draft
+from schemalint.targets.sdk.openai import make_strict
+
+_VISITED = ("properties", "items", "anyOf", "oneOf", "allOf")
 
 
 def convert(draft: Draft) -> None:
-    """Not modelled yet."""
+    edits.wrap_root(draft, "response")
+    if draft.strict is False:
+        return
+    draft.strict = True
+    make_strict(draft, _VISITED, edits.wrap_reference)
+    for subschema in draft.root.walk("$defs", "definitions", *_VISITED):
+        edits.one_of_to_any_of(subschema)
+        if subschema.get("additionalProperties", False) is not False:
+            cure = f"{edits.USE_ENTRIES} Or turn strict mode off."
+            draft.refuse(subschema, "additionalProperties", "raises on an object that allows any key", cure)

@@ -1,0 +1,49 @@
+"""Find the references that make a schema recursive."""
+
+from collections.abc import Callable, Iterator
+
+from schemalint.schema import Node, Outline
+from schemalint.schema.keywords import DEFINITIONS
+
+Steps = Callable[[Node], Iterator[Node]]
+
+
+def every_step(node: Node) -> Iterator[Node]:
+    yield from (child for child in node.children if child.keyword not in DEFINITIONS)
+    if referent := node.referent:
+        yield referent
+
+
+def required_steps(node: Node) -> Iterator[Node]:
+    """The steps that pass no optional property."""
+    yield from (field.node for field in node.fields if field.required)
+    yield from node.under("items", "prefixItems", "anyOf", "oneOf", "allOf")
+    if referent := node.referent:
+        yield referent
+
+
+def unavoidable_steps(node: Node) -> Iterator[Node]:
+    """The required steps that neither null nor an empty array can cut short."""
+    if not node.nullable:
+        yield from (step for step in required_steps(node) if step.keyword != "items" or node.keywords.get("minItems"))
+
+
+def closing_references(outline: Outline, steps: Steps) -> set[Node]:
+    """For each loop that `steps` can go round, the `$ref` that closes it."""
+    closing: set[Node] = set()
+    seen: set[Node] = set()
+    for start in outline.nodes.values():
+        if start in seen:
+            continue
+        seen.add(start)
+        path = {start: steps(start)}
+        while path:
+            step = next(path[next(reversed(path))], None)
+            if step is None:
+                path.popitem()
+            elif step in path:
+                closing.add(next(node for node in reversed(path) if "$ref" in node.keywords))
+            elif step not in seen:
+                seen.add(step)
+                path[step] = steps(step)
+    return closing

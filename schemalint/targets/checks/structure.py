@@ -1,0 +1,104 @@
+"""Faults of shape that a profile can name under `[structure]`. To add one, add a function."""
+
+from collections.abc import Callable, Iterator
+
+from schemalint.schema import Node
+from schemalint.targets.checks.survey import Fault, Survey, declared_types
+
+_COMPOSING = ("$ref", "allOf", "anyOf", "oneOf")
+_TYPING = frozenset({"const", "enum", "type", *_COMPOSING})
+_NAMES_SHOWN = 5
+
+
+Check = Callable[[Survey], Iterator[Fault]]
+STRUCTURE: dict[str, Check] = {}
+HELP: dict[str, str] = {}
+
+
+def structure(help: str) -> Callable[[Check], Check]:
+    def register(check: Check) -> Check:
+        name = check.__name__.replace("_", "-")
+        STRUCTURE[name], HELP[name] = check, help
+        return check
+
+    return register
+
+
+@structure("Wrap it in an object with one required property.")
+def non_object_root(survey: Survey) -> Iterator[Fault]:
+    """The root's `type` is not `object`."""
+    if declared_types(survey.root) != ["object"]:
+        keyword = next((keyword for keyword in _COMPOSING if keyword in survey.root.keywords), "type")
+        yield Fault(survey.root, keyword, 'a root without `"type": "object"`')
+
+
+@structure('Add `"additionalProperties": false` (in Pydantic, `extra="forbid"`).')
+def open_object(survey: Survey) -> Iterator[Fault]:
+    """An object has no `additionalProperties`."""
+    for node in survey.objects:
+        if "additionalProperties" not in node.keywords:
+            yield Fault(node, "additionalProperties", 'an object without `"additionalProperties": false`')
+
+
+@structure("List every property in `required`, and allow null where a value can be missing.")
+def optional_property(survey: Survey) -> Iterator[Fault]:
+    """An object has a property that is not in `required`."""
+    for node in survey.objects:
+        if names := [f"`{field.name}`" for field in node.fields if not field.required]:
+            more = f" and {len(names) - _NAMES_SHOWN} more" if len(names) > _NAMES_SHOWN else ""
+            yield Fault(node, "required", f"an object that does not require {', '.join(names[:_NAMES_SHOWN])}{more}")
+
+
+@structure("Require at least one property.")
+def no_required_property(survey: Survey) -> Iterator[Fault]:
+    """An object that is not a map requires nothing."""
+    for node in survey.objects:
+        if not node.keywords.get("required") and (node.fields or _is_empty(node)):
+            yield Fault(node, "required", "an object with no required property")
+
+
+@structure("Declare its properties. For a map, use a list of objects with a key and a value.")
+def empty_object(survey: Survey) -> Iterator[Fault]:
+    """An object below the root declares no properties and is not a map."""
+    for node in survey.objects:
+        if _is_empty(node) and node is not survey.root:
+            yield Fault(node, "properties", "an object with no properties")
+
+
+@structure("Declare at least one property.")
+def empty_root(survey: Survey) -> Iterator[Fault]:
+    """The root is an object that declares no properties and is not a map."""
+    if survey.objects[:1] == [survey.root] and _is_empty(survey.root):
+        yield Fault(survey.root, "properties", "an object with no properties")
+
+
+@structure("Give `items` a type, as `list[str]` does.")
+def untyped_items(survey: Survey) -> Iterator[Fault]:
+    """An array that is not a tuple has no `items`, or items of any type."""
+    for node in survey.arrays:
+        items = node.keywords.get("items")
+        if "prefixItems" not in node.keywords and not (isinstance(items, dict) and not _TYPING.isdisjoint(items)):
+            yield Fault(node, "items", "an array whose items have no type")
+
+
+@structure("Give it a type.")
+def untyped_value(survey: Survey) -> Iterator[Fault]:
+    """A property can hold a value of any type."""
+    for node in survey.values:
+        if "type" not in node.keywords and node.keyword == "properties" and _TYPING.isdisjoint(node.keywords):
+            yield Fault(node, "type", "a property with no type")
+
+
+@structure("Give it a type, or remove the property.")
+def boolean_property(survey: Survey) -> Iterator[Fault]:
+    """A property's schema is `true` or `false`."""
+    for node in survey.values:
+        if isinstance(node.value, bool) and node.keyword == "properties":
+            yield Fault(node, "properties", "a property whose schema is `true` or `false`")
+
+
+def _is_empty(node: Node) -> bool:
+    keywords = node.keywords
+    if keywords.get("properties") or keywords.get("additionalProperties", False) is not False:
+        return False
+    return not any(keyword in keywords for keyword in (*_COMPOSING, "patternProperties", "const", "enum"))

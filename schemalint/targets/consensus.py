@@ -1,0 +1,34 @@
+"""With no target known: what most of the large providers agree is a fault. A guess is only ever a note."""
+
+from schemalint.schema import Node, Schema
+from schemalint.targets.judge import Ruling, judge
+from schemalint.targets.outcomes import KINDS, Kind, Outcome, cure_for, predicate
+from schemalint.targets.profiles import Catalog
+
+PANEL = ("openai", "anthropic", "gemini")
+_NAME_A_TARGET = "No target is known: name yours with --target, or with `targets` in the config."
+
+
+def common_outcomes(catalog: Catalog, schema: Schema) -> list[Outcome]:
+    if schema.sends and all(send.mode == "json-mode" or send.strict is False for send in schema.sends):
+        return []
+    votes: dict[tuple[Node, str], dict[str, Ruling]] = {}
+    for name in PANEL:
+        for ruling in judge(schema.outline, catalog.get(name)):
+            if ruling.fact.verdict in KINDS and not (ruling.fact.disputed or ruling.fact.sdk_repairs):
+                votes.setdefault((ruling.node, ruling.keyword), {})[name] = ruling
+    return [
+        _agreed(rulings)
+        for (node, _), rulings in votes.items()
+        if len(rulings) > 1 and not schema.is_unknown(node.pointer)
+    ]
+
+
+def _agreed(rulings: dict[str, Ruling]) -> Outcome:
+    saying: dict[str, list[str]] = {}
+    for name, ruling in rulings.items():
+        saying.setdefault(predicate(ruling), []).append(name)
+    message = "; ".join(f"{' and '.join(names)} {words}" for words, names in saying.items())
+    kind: Kind = "rejects" if any(KINDS[ruling.fact.verdict] == "rejects" for ruling in rulings.values()) else "ignores"
+    first = next(iter(rulings.values()))
+    return Outcome(kind, first.node.pointer, first.keyword, message, f"{cure_for(first)} {_NAME_A_TARGET}", "note")

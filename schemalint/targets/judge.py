@@ -1,0 +1,107 @@
+"""Hold a schema, as sent, against the facts of one profile."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from schemalint.schema import Node, Outline
+from schemalint.targets.checks.conditions import applies
+from schemalint.targets.checks.constraints import constrains
+from schemalint.targets.checks.sizes import SIZES
+from schemalint.targets.checks.structure import HELP, STRUCTURE
+from schemalint.targets.checks.survey import TESTS, Survey, survey
+from schemalint.targets.profiles import Fact, Profile
+from schemalint.targets.profiles.model import PASSING
+
+NO_FACT = Fact("unknown")
+# These mean nothing without the keyword beside them, whose ruling speaks for both.
+_FOLLOWERS = {"then": "if", "else": "if", "minContains": "contains", "maxContains": "contains"}
+
+
+class Ruling(NamedTuple):
+    """A fact that does not let a node pass. `check` names the structure check or limit; a keyword's has none."""
+
+    node: Node
+    keyword: str
+    fact: Fact
+    what: str
+    help: str = ""
+    check: str = ""
+
+
+def judge(outline: Outline, profile: Profile, mode: str = "output") -> list[Ruling]:
+    """The rulings on keywords and structure, at most one for each keyword of a node."""
+    walked = survey(outline)
+    rulings = _keyword_rulings(walked, profile, mode)
+    if walked.tests and rulings:
+        rulings = _without_consequences(rulings)
+    ruled = {(ruling.node, ruling.keyword) for ruling in rulings} if rulings else ()
+    for name, fact in profile.structure.items():
+        if name not in walked.faults:
+            walked.faults[name] = list(STRUCTURE[name](walked))
+        for node, keyword, what in walked.faults[name]:
+            if (node, keyword) not in ruled and (not fact.is_conditional or _holds(fact, node, keyword, mode)):
+                rulings.append(Ruling(node, keyword, fact, what, HELP[name], name))
+    return rulings
+
+
+def _holds(fact: Fact, node: Node, keyword: str, mode: str) -> bool:
+    return (not fact.modes or mode in fact.modes) and applies(fact, node, keyword)
+
+
+def _keyword_rulings(walked: Survey, profile: Profile, mode: str) -> list[Ruling]:
+    rulings = []
+    harmless = profile.harmless
+    for keyword, nodes in walked.uses.items():
+        if keyword in harmless:
+            continue
+        facts = profile.keywords.get(keyword, ())
+        for node in nodes:
+            fact = next((fact for fact in facts if _holds(fact, node, keyword, mode)), profile.unlisted or NO_FACT)
+            if fact.verdict not in PASSING and (fact.verdict != "ignored" or constrains(node, keyword)):
+                rulings.append(Ruling(node, keyword, fact, _describe(node, keyword, fact)))
+    return rulings
+
+
+def _describe(node: Node, keyword: str, fact: Fact) -> str:
+    if keyword == "format" and not fact.case:
+        return f"the format `{node.keywords[keyword]}`"
+    return f"`{keyword}` {fact.case}" if fact.case else f"`{keyword}`"
+
+
+def _without_consequences(rulings: list[Ruling]) -> list[Ruling]:
+    """Once `not` or `if` is ruled on, what it holds no longer matters."""
+    ruled = {(ruling.node, ruling.keyword): ruling.fact.verdict for ruling in rulings}
+
+    def is_moot(ruling: Ruling) -> bool:
+        node = ruling.node
+        if ruled.get((node, _FOLLOWERS.get(ruling.keyword, ""))) == ruling.fact.verdict:
+            return True
+        while node.parent:
+            if node.keyword in TESTS and (node.parent, node.keyword) in ruled:
+                return True
+            node = node.parent
+        return False
+
+    return [ruling for ruling in rulings if not is_moot(ruling)]
+
+
+def judge_sizes(outline: Outline, profile: Profile, mode: str = "output") -> Iterator[Ruling]:
+    """The limits on one schema that it breaks."""
+    return _broken_limits([(survey(outline), mode)], profile.schema_limits)
+
+
+def judge_request(members: Sequence[tuple[Outline, str]], profile: Profile) -> Iterator[Ruling]:
+    """The limits that the schemas of one request, each with its mode, break together."""
+    return _broken_limits([(survey(outline), mode) for outline, mode in members], profile.request_limits)
+
+
+def _broken_limits(members: list[tuple[Survey, str]], limits: Mapping[str, Fact]) -> Iterator[Ruling]:
+    for name, fact in limits.items():
+        size = SIZES[name]
+        counted = [walked for walked, mode in members if not fact.modes or mode in fact.modes]
+        if sum(map(size.at_most, counted)) <= fact.max:
+            continue
+        shares = {node: share for walked in counted for node, share in size.measure(walked).items()}
+        if (total := sum(shares.values())) > fact.max:
+            what = f"{total:,} {size.unit} (the limit is {fact.max:,})"
+            yield Ruling(max(shares, key=shares.__getitem__), size.keyword, fact, what, size.help, name)

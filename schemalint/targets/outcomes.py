@@ -1,0 +1,157 @@
+"""What will happen to a schema at its targets, in the words and at the pointers that a user needs."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import Literal, NamedTuple
+
+from schemalint.schema import Schema
+from schemalint.schema.keywords import ANNOTATIONS
+from schemalint.targets.advice import advice_for
+from schemalint.targets.delivery import Delivery, Planner
+from schemalint.targets.judge import Ruling, judge, judge_request, judge_sizes
+from schemalint.targets.profiles import Fact
+
+Kind = Literal["rejects", "ignores", "weakens", "unchecked"]
+Cap = Literal["warning", "note"] | None
+
+KINDS: dict[str, Kind] = {"rejected": "rejects", "unsupported": "rejects", "ignored": "ignores", "blocks": "ignores"}
+# Each follows the name of one target or of several.
+_PREDICATES = {
+    "rejected": "will reject {}",
+    "unsupported": "may reject or drop {}, which the docs call unsupported",
+    "ignored": "will not enforce {}, so the output can break it",
+    "blocks": "will shut out valid values of {}",
+}
+_ALWAYS_EMPTY = "will only ever write `{{}}` for {}"
+# A schema that could not be read is written as `{}`, which these would blame on its author.
+_OF_UNREAD_SHAPES = ("type", "items", "properties")
+
+
+class Outcome(NamedTuple):
+    """`pointer` is as declared. `severity` lowers that of the rule."""
+
+    kind: Kind
+    pointer: str
+    keyword: str | None
+    message: str
+    help: str = ""
+    severity: Cap = None
+    target: str | None = None
+
+
+def outcomes_of(planner: Planner, schema: Schema) -> list[Outcome]:
+    found = [outcome for delivery in planner.deliveries(schema) for outcome in assess(delivery, planner)]
+    # Inlined definitions, and two calls to one target, repeat themselves.
+    return list(dict.fromkeys(found)) if schema.sends or not schema.is_literal or planner.via else found
+
+
+def assess(delivery: Delivery, planner: Planner) -> Iterator[Outcome]:
+    if delivery.is_too_large:
+        yield Outcome("unchecked", "", None, f"too large to judge once {delivery.via} writes out its references")
+        return
+    changes = list(_sdk_outcomes(delivery)) if delivery.draft else []
+    yield from changes
+    rulings = [] if delivery.mode == "json-mode" else judge(delivery.outline, delivery.profile, delivery.mode)
+    if delivery.is_enforced:
+        rulings += _size_rulings(delivery, planner)
+    if not delivery.is_enforced or (delivery.may_fall_back and any(map(_is_refusal, rulings))):
+        if not any(change.keyword == "strict" for change in changes):
+            yield _not_enforced(delivery, rulings)
+        rulings = [ruling for ruling in rulings if ruling.fact.without_strict]
+    if changes or delivery.schema.unknowns:
+        rulings = [ruling for ruling in rulings if not _is_explained(ruling, delivery, changes)]
+    doubted: set[Fact] = set()
+    for ruling in rulings:
+        # One note is enough for a doubt about something as common as `default`.
+        if ruling.keyword in ANNOTATIONS and ruling.fact.disputed:
+            if ruling.fact in doubted:
+                continue
+            doubted.add(ruling.fact)
+        yield _worded(ruling, delivery)
+
+
+def _is_refusal(ruling: Ruling) -> bool:
+    return ruling.fact.verdict == "rejected" and not ruling.fact.disputed
+
+
+def _size_rulings(delivery: Delivery, planner: Planner) -> Iterator[Ruling]:
+    if delivery.profile.schema_limits:
+        yield from judge_sizes(delivery.outline, delivery.profile, delivery.mode)
+    if delivery.profile.request_limits:
+        shared = _request_rulings(planner.request_of(delivery))
+        yield from (ruling for ruling in shared if ruling.node.outline is delivery.outline)
+
+
+@lru_cache(maxsize=16)
+def _request_rulings(request: tuple[Delivery, ...]) -> list[Ruling]:
+    return list(judge_request([(member.outline, member.mode) for member in request], request[0].profile))
+
+
+def _sdk_outcomes(delivery: Delivery) -> Iterator[Outcome]:
+    assert delivery.draft is not None
+    sdk, target = f"the {delivery.via} SDK", delivery.target
+    for change in delivery.draft.refusals:
+        if not _is_unread(delivery.schema, change.pointer, change.keyword):
+            message = f"{target} will never get the request: {sdk} {change.what}"
+            yield Outcome("rejects", change.pointer, change.keyword, message, change.help, None, target)
+    for change in delivery.draft.losses:
+        if delivery.is_enforced or change.keyword in ("strict", "description"):
+            message = f"{target} will get a weaker schema: {sdk} {change.what}"
+            cap: Cap = "note" if change.minor else None
+            yield Outcome("weakens", change.pointer, change.keyword, message, change.help, cap, target)
+
+
+def _is_unread(schema: Schema, pointer: str, keyword: str) -> bool:
+    return keyword in _OF_UNREAD_SHAPES and any(
+        gap.affects == "shape" and gap.pointer in (pointer, f"{pointer}/items") for gap in schema.unknowns
+    )
+
+
+def _is_explained(ruling: Ruling, delivery: Delivery, changes: list[Outcome]) -> bool:
+    """Whether a ruling only follows from what the SDK did, or from what could not be read."""
+    pointer = delivery.declared_pointer(ruling.node, ruling.keyword)
+    return _is_unread(delivery.schema, pointer, ruling.keyword) or any(
+        change.pointer == pointer and (change.kind == "rejects" or ruling.keyword in _OF_UNREAD_SHAPES)
+        for change in changes
+    )
+
+
+def _not_enforced(delivery: Delivery, rulings: list[Ruling]) -> Outcome:
+    if delivery.mode == "json-mode":
+        where, cure = "in JSON mode", "Send the schema as a structured output, or validate every reply."
+    elif delivery.profile.enforcement.get(delivery.mode) == "never":
+        where, cure = "at all", "Validate every reply, or use a target that constrains decoding."
+    elif delivery.is_enforced:
+        where = f"as it does not fit strict mode ({next(filter(_is_refusal, rulings)).what})"
+        cure = "Set `strict` to true and mend what is then reported, or validate every reply."
+    else:
+        where = "in a tool that is not strict" if delivery.mode == "tool" else "while `strict` is off"
+        cure = "Turn on `strict`, or validate every reply."
+    message = f"{delivery.target} will not enforce this schema {where}"
+    return Outcome("ignores", "", "strict", message, cure, "note", delivery.target)
+
+
+def _worded(ruling: Ruling, delivery: Delivery) -> Outcome:
+    fact, pointer = ruling.fact, delivery.declared_pointer(ruling.node, ruling.keyword)
+    if fact.verdict == "unknown":
+        reason = f"no fact on record for {ruling.what} on {delivery.target}"
+        return Outcome("unchecked", pointer, ruling.keyword, reason, target=delivery.target)
+    message, cure = f"{delivery.target} {predicate(ruling)}", cure_for(ruling)
+    cap: Cap = "note" if fact.disputed else fact.severity or ("warning" if fact.verdict == "unsupported" else None)
+    if fact.sdk_repairs and delivery.via_is_assumed and delivery.draft is None:
+        cap, cure = "note", f"{cure} If your client does that for you, name it with --via."
+    return Outcome(KINDS[fact.verdict], pointer, ruling.keyword, message, cure, cap, delivery.target)
+
+
+def predicate(ruling: Ruling) -> str:
+    fact = ruling.fact
+    is_empty = fact.verdict == "ignored" and ruling.check in ("empty-object", "empty-root")
+    words = (_ALWAYS_EMPTY if is_empty else _PREDICATES[fact.verdict]).format(ruling.what)
+    if fact.disputed or fact.severity == "note":
+        words = words.replace("will", "may", 1)
+    return f"{words} (disputed: {fact.disputed})" if fact.disputed else words
+
+
+def cure_for(ruling: Ruling) -> str:
+    cure = ruling.fact.help or ruling.help or advice_for(ruling.keyword)
+    return f"{ruling.fact.note} {cure}" if ruling.fact.note else cure
