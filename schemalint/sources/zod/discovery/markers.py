@@ -1,0 +1,60 @@
+"""`// schemalint: output` and `// schemalint: not-output`."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from schemalint.schema import Send
+from schemalint.sources.zod.script.syntax import Script, Syntax
+
+_MARKER = re.compile(rb"schemalint:\s*(not-)?output(?![\w-])")
+_SETTING = re.compile(r"\b(target|via)=([\w.-]+)")
+_HOLDERS = frozenset({"export_statement", "lexical_declaration", "variable_declaration"})
+
+
+@dataclass(frozen=True)
+class Marker:
+    comment: Syntax
+    # The statement or the property that the comment stands above, or on the line of.
+    subject: Syntax
+
+    @property
+    def is_output(self) -> bool:
+        return "not-output" not in self.comment.text
+
+    @property
+    def expression(self) -> Syntax:
+        node = self.subject
+        while node.kind in _HOLDERS and node.children:
+            node = node.children[-1]
+        if node.kind == "variable_declarator":
+            return node.children[0]
+        return node.field("value") or (node.children[0] if node.kind == "return_statement" and node.children else node)
+
+    @property
+    def send(self) -> Send:
+        settings = dict(_SETTING.findall(self.comment.text))
+        return Send("marked as an output", self.comment.location, settings.get("target"), settings.get("via"))
+
+
+def markers(script: Script) -> Iterator[Marker]:
+    for comment in script.search(_MARKER):
+        if comment.kind == "comment":
+            yield Marker(comment, _subject(comment))
+
+
+def _subject(comment: Syntax) -> Syntax:
+    data = comment.script.data
+    start = data.rfind(b"\n", 0, comment.start) + 1
+    code = data[start : comment.start]
+    if not code.strip():
+        siblings = comment.parent.children if comment.parent else []
+        return next((each for each in siblings if each.start > comment.start), comment)
+    first = comment.start - len(code.lstrip())
+    node = comment.script.root.descendant(first, first + 1)
+    # A closing bracket belongs to the statement that it ends.
+    while node.parent and node.parent.parent and (node.parent.start == first or not node.node.is_named):
+        node = node.parent
+    if node.start < first:
+        return next((each for each in node.ancestors() if each.kind in _HOLDERS), node)
+    return node

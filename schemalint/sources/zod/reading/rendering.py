@@ -1,0 +1,55 @@
+"""A Zod schema as a JSON Schema document, with the origin of each of its nodes."""
+
+from dataclasses import dataclass, field
+
+from schemalint.schema.pointer import Json, join
+from schemalint.sources.zod.reading.drafting import Draft, Drafter
+from schemalint.sources.zod.reading.types import Gap, Zod
+
+
+@dataclass
+class Rendering:
+    document: Json = None
+    nodes: dict[str, Draft] = field(default_factory=dict)
+
+    @property
+    def gaps(self) -> list[tuple[str, Gap]]:
+        return list(dict.fromkeys((pointer, gap) for pointer, draft in self.nodes.items() for gap in draft.gaps))
+
+    def _plain(self, value: Json, pointer: str) -> Json:
+        if isinstance(value, Draft):
+            _compact(value)
+            self.nodes[pointer] = value
+            value = value.keywords
+        if isinstance(value, dict):
+            return {key: self._plain(inner, join(pointer, key)) for key, inner in value.items()}
+        if isinstance(value, list):
+            return [self._plain(inner, join(pointer, index)) for index, inner in enumerate(value)]
+        return value
+
+
+def render(schema: Zod) -> Rendering:
+    """Raises `SchemalintError` for a schema that expands past the limits."""
+    rendering = Rendering()
+    rendering.document = rendering._plain(Drafter(schema).document(), "")
+    return rendering
+
+
+def _compact(draft: Draft) -> None:
+    """A union of bare types is written as a list of types."""
+    branches = draft.keywords.get("anyOf")
+    if not isinstance(branches, list) or not branches or "type" in draft.keywords:
+        return
+    types: list[str] = []
+    for branch in branches:
+        if not isinstance(branch, Draft):
+            return
+        _compact(branch)
+        if list(branch.keywords) != ["type"]:
+            return
+        named = branch.keywords["type"]
+        types += named if isinstance(named, list) else [named]
+    types = list(dict.fromkeys(types))
+    draft.keywords = {key: value for key, value in draft.keywords.items() if key != "anyOf"}
+    draft.keywords["type"] = types if len(types) > 1 else types[0]
+    draft.origins = [*draft.origins, *(origin for branch in branches for origin in branch.origins)]

@@ -1,0 +1,71 @@
+"""The scripts of a project, searched as text and parsed only on demand."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cached_property
+
+from schemalint.errors import Failure, SchemalintError
+from schemalint.sources.zod.script.damage import syntax_error
+from schemalint.sources.zod.script.syntax import Script
+from schemalint.tree import Tree
+from schemalint.tree.base import SCRIPT_SUFFIXES
+
+_DECLARATIONS = (".d.ts", ".d.mts", ".d.cts")
+_MINIFIED_LINE = 500
+_MINIFIED_SIZE = 10_000
+_WORD = re.compile(r"[\w$]+")
+
+
+def _is_minified(path: str, text: str) -> bool:
+    return ".min." in path or len(text) > max(_MINIFIED_SIZE, _MINIFIED_LINE * text.count("\n"))
+
+
+class Files:
+    def __init__(self, tree: Tree) -> None:
+        self.tree = tree
+        self._scripts: dict[str, Script | None] = {}
+        self.failures: dict[str, Failure] = {}
+
+    def text(self, path: str) -> str | None:
+        try:
+            return self.tree.read_text(path)
+        except SchemalintError as error:
+            self.failures[path] = error.failure
+            return None
+
+    @cached_property
+    def texts(self) -> dict[str, str]:
+        """The code that people wrote: no bundles and no declaration files."""
+        paths = [path for path in self.tree.files() if path.lower().endswith(SCRIPT_SUFFIXES)]
+        texts = {path: self.text(path) for path in paths if not path.lower().endswith(_DECLARATIONS)}
+        return {path: text for path, text in texts.items() if text and not _is_minified(path, text)}
+
+    def script(self, path: str) -> Script | None:
+        """The parsed file. None when it is unreadable or has a syntax error, which `failures` then holds."""
+        if path not in self._scripts:
+            text = self.text(path)
+            script = None if text is None else Script(path, text)
+            if script and (fault := syntax_error(script)):
+                found = fault.text.strip().partition("\n")[0][:40]
+                cause = f"at `{found}`" if found else f"where `{fault.kind}` is missing"
+                self.failures[path] = Failure(path, f"syntax error {cause}", fault.location.line)
+                script = None
+            self._scripts[path] = script
+        return self._scripts[path]
+
+    @cached_property
+    def _paths_by_word(self) -> dict[str, list[str]]:
+        index = defaultdict(list)
+        for path, text in self.texts.items():
+            for word in set(_WORD.findall(text)):
+                index[word].append(path)
+        return index
+
+    def paths_with(self, phrase: str) -> list[str]:
+        """The files that hold every word of a name or of a file's stem."""
+        found = [self._paths_by_word.get(word, []) for word in _WORD.findall(phrase)]
+        return sorted(set(found[0]).intersection(*found[1:])) if found else []
+
+    def scripts_with(self, phrase: str) -> Iterator[Script]:
+        return filter(None, map(self.script, self.paths_with(phrase)))

@@ -1,0 +1,259 @@
+"""A parsed file, and the nodes of its syntax tree."""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache, cached_property
+from typing import TYPE_CHECKING
+
+from schemalint.schema import Location
+
+if TYPE_CHECKING:
+    from tree_sitter import Node, Parser
+
+FUNCTIONS = frozenset(
+    {
+        "arrow_function",
+        "function_declaration",
+        "function_expression",
+        "generator_function",
+        "generator_function_declaration",
+        "method_definition",
+    }
+)
+CLASSES = frozenset({"class", "class_declaration", "abstract_class_declaration"})
+CALLS = frozenset({"call_expression", "new_expression"})
+# These leave the value of their operand as it is.
+TRANSPARENT = frozenset(
+    {
+        "as_expression",
+        "await_expression",
+        "non_null_expression",
+        "parenthesized_expression",
+        "satisfies_expression",
+        "type_assertion",
+    }
+)
+_ESCAPE = re.compile(r"\\(?:u\{([0-9a-fA-F]{1,5})\}|u([0-9a-fA-F]{4})|x([0-9a-fA-F]{2})|(.))", re.DOTALL)
+_ESCAPED = {"n": "\n", "t": "\t", "r": "\r", "b": "\b", "f": "\f", "v": "\v", "0": "\0", "\n": ""}
+
+
+@cache
+def _parser(with_jsx: bool) -> Parser:
+    import tree_sitter_typescript as grammars
+    from tree_sitter import Language, Parser
+
+    return Parser(Language(grammars.language_tsx() if with_jsx else grammars.language_typescript()))
+
+
+def unescape(body: str) -> str:
+    """The value of the text between a string's quotes."""
+
+    def character(match: re.Match[str]) -> str:
+        code = match[1] or match[2] or match[3]
+        return chr(int(code, 16)) if code else _ESCAPED.get(match[4], match[4])
+
+    # The round trip joins surrogate pairs.
+    return _ESCAPE.sub(character, body).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+
+
+class Script:
+    def __init__(self, path: str, text: str) -> None:
+        self.path = path
+        self.text = text
+        self.data = text.encode()
+        # `<T>value` is a cast in TypeScript and an element everywhere else.
+        self._tree = _parser(not path.lower().endswith("ts")).parse(self.data)
+        self.root = Syntax(self, self._tree.root_node, None)
+
+    @cached_property
+    def _line_starts(self) -> list[int]:
+        return [0, *(match.end() for match in re.finditer(b"\n", self.data))]
+
+    def offset(self, byte: int) -> int:
+        """A position in bytes as an index into the text."""
+        return len(self.data[:byte].decode(errors="ignore"))
+
+    def locate(self, start: int, end: int) -> Location:
+        line = bisect_right(self._line_starts, start)
+        before = self.data[self._line_starts[line - 1] : start].decode(errors="ignore")
+        shown = self.data[start:end].partition(b"\n")[0].decode(errors="ignore")
+        return Location(self.path, line, len(before) + 1, max(len(shown), 1))
+
+    def search(self, pattern: re.Pattern[bytes], within: Syntax | None = None) -> Iterator[Syntax]:
+        """The smallest node around each match: far quicker than a walk of the tree."""
+        scope = within or self.root
+        for match in pattern.finditer(self.data, scope.start, scope.end):
+            yield scope.descendant(*match.span())
+
+    def occurrences(self, name: str, within: Syntax | None = None) -> Iterator[Syntax]:
+        """The identifiers and property names that are spelt `name`."""
+        spelling = name.encode()
+        for found in self.search(re.compile(re.escape(spelling) + rb"(?![\w$])"), within):
+            if found.end - found.start == len(spelling) and "identifier" in found.kind:
+                yield found
+
+
+class Syntax:
+    """A node that knows its file and its parent. There is one object to a node, so they compare by identity."""
+
+    __slots__ = ("_children", "end", "kind", "node", "parent", "script", "start")
+
+    def __init__(self, script: Script, node: Node, parent: Syntax | None) -> None:
+        self.script = script
+        self.node = node
+        self.parent = parent
+        self.kind = node.type
+        self.start = node.start_byte
+        self.end = node.end_byte
+        self._children: list[Syntax] | None = None
+
+    def __repr__(self) -> str:
+        return f"<{self.kind} at {self.location}>"
+
+    @property
+    def text(self) -> str:
+        return self.script.data[self.start : self.end].decode(errors="replace")
+
+    @property
+    def location(self) -> Location:
+        return self.script.locate(self.start, self.end)
+
+    @property
+    def position(self) -> tuple[str, int, int]:
+        return self.script.path, self.start, self.end
+
+    @property
+    def tokens(self) -> list[Syntax]:
+        """Every child, punctuation and comments included."""
+        if self._children is None:
+            self._children = [Syntax(self.script, child, self) for child in self.node.children]
+        return self._children
+
+    @property
+    def children(self) -> list[Syntax]:
+        return [child for child in self.tokens if child.node.is_named and child.kind != "comment"]
+
+    def field(self, name: str) -> Syntax | None:
+        wanted = self.node.child_by_field_name(name)
+        return next((child for child in self.tokens if child.node == wanted), None) if wanted else None
+
+    def field_text(self, name: str) -> str:
+        child = self.field(name)
+        return child.text if child else ""
+
+    def has_token(self, kind: str) -> bool:
+        return any(child.kind == kind for child in self.tokens)
+
+    def descendant(self, start: int, end: int) -> Syntax:
+        found = self
+        while (index := bisect_right(found.tokens, start, key=lambda child: child.start)) and (
+            end <= found.tokens[index - 1].end
+        ):
+            found = found.tokens[index - 1]
+        return found
+
+    def leaves(self) -> Iterator[Syntax]:
+        pending = [self]
+        while pending:
+            node = pending.pop()
+            if node.tokens and node.kind not in ("string", "regex"):
+                pending.extend(reversed(node.tokens))
+            elif node.kind != "comment":
+                yield node
+
+    def ancestors(self) -> Iterator[Syntax]:
+        node = self.parent
+        while node:
+            yield node
+            node = node.parent
+
+    def enclosing(self, kinds: frozenset[str]) -> Syntax | None:
+        return next((node for node in self.ancestors() if node.kind in kinds), None)
+
+    def contains(self, other: Syntax) -> bool:
+        return self.script is other.script and self.start <= other.start and other.end <= self.end
+
+    def under(self, kind: str, field: str | None = None) -> Syntax | None:
+        """The parent, if it is of this kind and holds this node in that field."""
+        parent = self.parent
+        return parent if parent and parent.kind == kind and (not field or parent.field(field) is self) else None
+
+    @property
+    def inner(self) -> Syntax:
+        """The expression inside any brackets, casts and `await`."""
+        node = self
+        while node.kind in TRANSPARENT and node.children:
+            node = node.children[-1 if node.kind == "type_assertion" else 0]
+        return node
+
+    @property
+    def outer(self) -> Syntax:
+        """The expression with the brackets, casts and `await` around it."""
+        node = self
+        while node.parent and node.parent.kind in TRANSPARENT:
+            node = node.parent
+        return node
+
+    @property
+    def key(self) -> str:
+        """A property name or a module specifier, without quotes."""
+        return unescape(self.text[1:-1]) if self.kind == "string" else self.text
+
+    @property
+    def canonical(self) -> str:
+        """The source without its comments, line breaks, choice of quotes and trailing commas."""
+        words: list[str] = []
+        for leaf in self.leaves():
+            if words and words[-1] in (",", ";") and leaf.kind in (")", "]", "}"):
+                words.pop()
+            word = repr(leaf.key) if leaf.kind == "string" else leaf.text
+            is_glued = words and words[-1][-1:].isalnum() and word[:1].isalnum()
+            words.append(f" {word}" if is_glued else word)
+        return "".join(words)
+
+
+@dataclass(frozen=True)
+class Call:
+    """A call or a `new`."""
+
+    syntax: Syntax
+    callee: Syntax
+
+    @staticmethod
+    def at(syntax: Syntax | None) -> Call | None:
+        callee = syntax.field("function") or syntax.field("constructor") if syntax else None
+        return Call(syntax, callee.inner) if syntax and callee and syntax.kind in CALLS else None
+
+    @staticmethod
+    def of(callee: Syntax) -> Call | None:
+        """The call that invokes an expression, or the member that a property name completes."""
+        callee = (callee.under("member_expression", "property") or callee).outer
+        # The grammar reads `await f<T>(x)` as a call of `await f`, which `outer` steps over.
+        call = Call.at(callee.parent)
+        return call if call and call.callee is callee.inner else None
+
+    @staticmethod
+    def taking(argument: Syntax) -> Call | None:
+        holder = argument.outer.under("arguments")
+        return Call.at(holder.parent) if holder else None
+
+    @property
+    def arguments(self) -> list[Syntax]:
+        holder = self.syntax.field("arguments")
+        return holder.children if holder and holder.kind == "arguments" else []
+
+    @property
+    def receiver(self) -> Syntax | None:
+        return self.callee.field("object") if self.callee.kind == "member_expression" else None
+
+    @property
+    def name_node(self) -> Syntax:
+        return self.callee.field("property") or self.callee
+
+    @property
+    def name(self) -> str:
+        return self.name_node.text

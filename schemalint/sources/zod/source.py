@@ -1,0 +1,111 @@
+"""The Zod schemas of a tree's TypeScript and JavaScript."""
+
+import re
+from collections.abc import Iterator, Mapping
+from functools import cached_property
+
+from schemalint.cache import Cache
+from schemalint.config import Config
+from schemalint.errors import Failure, SchemalintError
+from schemalint.schema import Schema
+from schemalint.schema.repair import Repair
+from schemalint.sources.base import Declined, Discovery, Patch, Scope
+from schemalint.sources.paths import is_test_path
+from schemalint.sources.zod import editing
+from schemalint.sources.zod.assembly import Reading
+from schemalint.sources.zod.discovery.naming import names_for
+from schemalint.sources.zod.discovery.outputs import TOO_DEEP, Outputs, declared_schemas, find_outputs
+from schemalint.sources.zod.reading.builders import zod_module
+from schemalint.sources.zod.script.evaluation import Evaluator
+from schemalint.sources.zod.script.files import Files
+from schemalint.sources.zod.script.references import References
+from schemalint.tree import Tree
+
+_IMPORTS_ZOD = re.compile(r"""zod[\w@^./-]*["']""")
+# A file that says none of this holds no schema, even one made from another file's.
+_MAY_HOLD_SCHEMA = re.compile(r"""zod[\w@^./-]*["']|\bz\s*\.|\.(?:extend|merge|pick|omit|partial|shape)\b|[sS]chema""")
+
+
+class ZodSource:
+    """Outputs are traced over the whole project at once, so the answer does not depend on the files asked about."""
+
+    def __init__(self, tree: Tree, config: Config, cache: Cache) -> None:
+        self._config = config
+        self.files = Files(tree)
+        self.evaluator = Evaluator(self.files, zod_module)
+        self.references = References(self.evaluator)
+        self._declared: dict[str, list[Reading]] = {}
+
+    @cached_property
+    def _uses_zod(self) -> bool:
+        return any("zod" in text and _IMPORTS_ZOD.search(text) for text in self.files.texts.values())
+
+    @cached_property
+    def _outputs(self) -> Outputs:
+        return find_outputs(self.evaluator, self.references, self._config.discovery) if self._uses_zod else Outputs()
+
+    @cached_property
+    def _traced(self) -> dict[str, Reading]:
+        routes = self._outputs.routes
+        readings = [
+            Reading(name, home, routes[home][0].schema, routes[home]) for home, name in names_for(routes).items()
+        ]
+        return {f"{reading.home.script.path}::{reading.name}": reading for reading in readings}
+
+    def _untraced(self, path: str) -> list[Reading]:
+        if path not in self._declared:
+            text = self.files.text(path) or ""
+            script = self.files.script(path) if _IMPORTS_ZOD.search(text) or self._uses_zod else None
+            found = {each.site: each for each in declared_schemas(script, self.evaluator)} if script else {}
+            names = names_for(home for home in found if home not in self._outputs.routes)
+            readings = [Reading(name, home, found[home]) for home, name in names.items()]
+            self._declared[path] = [each for each in readings if f"{path}::{each.name}" not in self._traced]
+        return self._declared[path]
+
+    def read(self, files: Mapping[str, Scope]) -> Discovery:
+        found = Discovery(unresolved=[call for call in self._outputs.unresolved if call.location.path in files])
+        readings = list(self._traced.values())
+        for path in (path for path, scope in files.items() if scope is Scope.EVERYTHING):
+            try:
+                readings += self._untraced(path)
+            except RecursionError:
+                found.errors.append(Failure(path, TOO_DEEP))
+        for reading in readings:
+            try:
+                if not reading.paths.isdisjoint(files):
+                    found.schemas.append(reading.schema)
+            except (SchemalintError, RecursionError) as error:
+                home = reading.home.location
+                if home.path in files:
+                    cause = error.failure.message if isinstance(error, SchemalintError) else TOO_DEEP
+                    found.errors.append(Failure(home.path, f"{reading.name}: {cause}", home.line))
+        found.errors += self._failures(files)
+        return found
+
+    def _failures(self, files: Mapping[str, Scope]) -> Iterator[Failure]:
+        """Broken files that might have held a schema or a model call."""
+        for path, scope in files.items():
+            text = self.files.texts.get(path, "")
+            if "zod" in text and _IMPORTS_ZOD.search(text) and not is_test_path(path):
+                self.files.script(path)
+            failure = self.files.failures.get(path)
+            if failure and (self._uses_zod or scope is Scope.EVERYTHING) and self._matters(path, scope):
+                yield failure
+
+    def _matters(self, path: str, scope: Scope) -> bool:
+        if scope is Scope.EVERYTHING:
+            return True
+        text = self.files.texts.get(path)
+        return not is_test_path(path) and (text is None or bool(_MAY_HOLD_SCHEMA.search(text)))
+
+    def reading(self, schema: Schema) -> Reading | None:
+        """How this tree declares a schema, if it does."""
+        if schema.id in self._traced or not self.files.tree.is_file(schema.path):
+            return self._traced.get(schema.id)
+        return next((each for each in self._untraced(schema.path) if each.name == schema.name), None)
+
+    def patch(self, schema: Schema, repair: Repair) -> Patch:
+        reading = self.reading(schema)
+        if reading is None:
+            raise Declined("the schema is no longer in its file")
+        return editing.patch(reading.rendering, repair)
