@@ -1,0 +1,116 @@
+"""`schemalint verify`."""
+
+import os
+from pathlib import Path
+from typing import Annotated, Any, Literal, cast
+
+import typer
+
+from schemalint.cli import options as shared
+from schemalint.cli.progress import announce, show_progress
+from schemalint.cli.running import run
+from schemalint.config.lint import FailOn
+from schemalint.config.verify import DEFAULT_MODEL
+from schemalint.errors import SchemalintError
+from schemalint.result import Result
+
+
+def _option(metavar: str, text: str) -> Any:
+    return typer.Option(metavar=metavar, help=text)
+
+
+def command(
+    schemas: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="[SCHEMA]...", help="Files, ids or names; the default is every schema that has cases."),
+    ] = None,
+    cases: Annotated[Path | None, _option("FILE", "The cases; the default is contracts/<name>/cases.jsonl.")] = None,
+    against: shared.Against = None,
+    old: Annotated[str | None, _option("PATH", "The old version: a file, schema id or folder.")] = None,
+    new: Annotated[str | None, _option("PATH", "The new version.")] = None,
+    fixes: Annotated[bool, typer.Option("--fixes", help="Measure each fix that `check` proposes.")] = False,
+    outputs: Annotated[
+        list[Path] | None, _option("FILE", "Score recorded outputs, with no model; twice for old and new.")
+    ] = None,
+    model: Annotated[str | None, _option("NAME", f"A model's name or folder; the default is {DEFAULT_MODEL}.")] = None,
+    revision: Annotated[str | None, _option("REF", "The model's branch, tag or commit.")] = None,
+    device: Annotated[Literal["auto", "cpu", "cuda", "mps"] | None, typer.Option(help="Where the model runs.")] = None,
+    endpoint: Annotated[
+        str | None, _option("URL", "Decode on an OpenAI-compatible server; also read from SCHEMALINT_ENDPOINT.")
+    ] = None,
+    target: Annotated[str | None, _option("TARGET", "Decode the schema as this provider or engine gets it.")] = None,
+    via: shared.Via = None,
+    prompt: Annotated[Path | None, _option("FILE", "Your own prompt template.")] = None,
+    shared_shots: Annotated[
+        bool, typer.Option("--shared-shots", help="Use only the worked examples that every version can express.")
+    ] = False,
+    mode: Annotated[list[str] | None, _option("MODE", "masked, unmasked or reasoning; repeat it to compare.")] = None,
+    temperature: Annotated[float | None, _option("T", "Sample at this temperature; the default, 0, is greedy.")] = None,
+    top_p: Annotated[float | None, _option("P", "Sample from the likeliest tokens that add up to P.")] = None,
+    top_k: Annotated[int | None, _option("K", "Sample from the K likeliest tokens.")] = None,
+    seed: Annotated[int | None, _option("N", "The seed for sampling.")] = None,
+    repeats: Annotated[int | None, _option("N", "Decode each case this many times.")] = None,
+    max_tokens: Annotated[int | None, _option("N", "The most tokens in one output; the default is 512.")] = None,
+    batch_size: Annotated[int | None, _option("N", "The most outputs that a local model decodes at once.")] = None,
+    concurrency: Annotated[int | None, _option("N", "The most requests in flight to an endpoint.")] = None,
+    no_feed_forced: Annotated[
+        bool, typer.Option("--no-feed-forced", help="Let the model spell the text that the grammar forces.")
+    ] = False,
+    trace: Annotated[list[str] | None, _option("CASE", "Show each step of this case's output.")] = None,
+    fail_on: Annotated[FailOn | None, typer.Option(help="The least severity of a finding that exits 1.")] = None,
+    imports: shared.Imports = None,
+    python: shared.Interpreter = None,
+    import_timeout: shared.ImportTimeout = shared.IMPORT_SECONDS,
+    verbose: Annotated[bool, typer.Option("--verbose", "-v", help="Show every table and example.")] = False,
+    output_format: shared.AnyFormat = shared.Format.TEXT,
+    output: shared.Output = None,
+    config: shared.ConfigFile = None,
+    no_cache: shared.NoCache = False,
+) -> None:
+    """Decode cases against each version of a schema, and say whether the outputs got better or worse."""
+    from schemalint.project import open_project
+    from schemalint.project.listing import Imports
+    from schemalint.verify.model import Mode, VerifyResult
+    from schemalint.verify.options import VerifyOptions
+    from schemalint.verify.run import verify
+    from schemalint.verify.subjects import between, in_project
+
+    options = VerifyOptions(
+        settings={
+            "model": model,
+            "revision": revision,
+            "device": device,
+            "shared_shots": shared_shots or None,
+            "temperature": temperature,
+            "top_p": top_p,
+            "top_k": top_k,
+            "seed": seed,
+            "repeats": repeats,
+            "max_tokens": max_tokens,
+            "batch_size": batch_size,
+            "concurrency": concurrency,
+            "feed_forced": False if no_feed_forced else None,
+        },
+        modes=cast(tuple[Mode, ...], tuple(dict.fromkeys(shared.split_commas(mode))) or ("masked",)),
+        target=target,
+        via=via,
+        prompt=prompt,
+        fixes=fixes,
+        trace=tuple(trace or ()),
+        outputs=tuple(outputs or ()),
+        endpoint=endpoint or (None if outputs else os.environ.get("SCHEMALINT_ENDPOINT")),
+        fail_on=fail_on,
+        progress=show_progress,
+        announce=announce,
+    )
+
+    def job() -> Result:
+        if old is None and new is None:
+            project, paths = open_project(schemas or (), config_file=config, use_cache=not no_cache)
+            to_import = Imports(tuple(imports), python, import_timeout) if imports else None
+            return verify(project, in_project(project, paths if schemas else (), cases, against, to_import), options)
+        if old is None or new is None or against or imports:
+            raise SchemalintError("--old and --new go together, and without --against or --import")
+        return verify(*between(old, new, schemas or (), cases, config, not no_cache), options)
+
+    run(job, VerifyResult, output_format, output, verbose)

@@ -1,0 +1,88 @@
+"""The outputs behind the figures: confusion tables, examples and traces."""
+
+import json
+from collections.abc import Iterator, Sequence
+
+from schemalint.report.terminal import Terminal
+from schemalint.report.text.verify.grid import grid
+from schemalint.schema.pointer import Json
+from schemalint.verify.model import NO_ANSWER, Example, FieldResult, Run, Verification
+
+# Past this a confusion table is mostly zeros, and its largest mistakes are listed instead.
+_MOST_LABELS = 12
+_FEW = 2
+
+
+def detail_lines(verification: Verification, terminal: Terminal) -> Iterator[str]:
+    """Of the last run, unless the terminal is verbose."""
+    for run in verification.runs[0 if terminal.verbose else -1 :]:
+        yield from _invalid(run, terminal)
+        for field in run.fields.values():
+            yield from _confusion(field, run, terminal)
+            if field.is_enum or terminal.verbose:
+                title = f"`{field.path}` in {run.label}: inputs that land in the escape, which may lack a label"
+                yield from _examples(title, field.escape_examples, terminal)
+            if terminal.verbose or not field.rates:
+                title = f"`{field.path}` in {run.label}: values that appear nowhere in the input"
+                yield from _examples(title, field.not_in_input_examples, terminal)
+    last = verification.disagreements[-1:]
+    for found in verification.disagreements:
+        if terminal.verbose or (found.old, found.new) == (last[0].old, last[0].new):
+            title = f"`{found.field}`: {found.old} and {found.new} disagree on {found.rate.hits} of {found.rate.total}"
+            yield from _examples(title, found.examples, terminal)
+
+
+def _short(value: Json, length: int) -> str:
+    text = json.dumps(value, ensure_ascii=False)
+    return text if len(text) <= length else text[: length - 3] + "..."
+
+
+def _examples(title: str, examples: Sequence[Example], terminal: Terminal) -> Iterator[str]:
+    if examples:
+        yield terminal.wrap("", title, "bold")
+    for example in examples[: None if terminal.verbose else _FEW]:
+        values = " -> ".join(_short(value, 40) for value in example.values)
+        text = f"  {_short(example.case.input, 60)}" if example.case.input else ""
+        yield terminal.wrap(f"  {values}{text}", example.case.id, "dim", indent=2)
+
+
+def _invalid(run: Run, terminal: Terminal) -> Iterator[str]:
+    if invalid := [output for output in run.outputs if output.problem and output.valid is False]:
+        yield terminal.wrap("", f"Outputs of {run.label} that are not valid", "bold")
+    for output in invalid[: None if terminal.verbose else _FEW]:
+        yield terminal.wrap(f"  {output.problem}", output.case.id, "dim", indent=2)
+
+
+def _confusion(field: FieldResult, run: Run, terminal: Terminal) -> Iterator[str]:
+    table = field.confusion
+    if not table:
+        return
+    answers = list(dict.fromkeys([*table, *(answer for row in table.values() for answer in row)]))
+    answers.sort(key=lambda answer: answer == NO_ANSWER)
+    if len(answers) <= _MOST_LABELS:
+        yield terminal.wrap("", f"`{field.path}` in {run.label}: expected (rows) and answered (columns)", "bold")
+        counts = (
+            [expected[:24], *(str(row.get(answer, ".")) for answer in answers)] for expected, row in table.items()
+        )
+        yield from grid([["", *(answer[:24] for answer in answers)], *counts], terminal, indent=2)
+    elif mistakes := [(-n, wanted, got) for wanted, row in table.items() for got, n in row.items() if got != wanted]:
+        yield terminal.wrap("", f"`{field.path}` in {run.label}: the commonest mistakes", "bold")
+        listed = ([wanted, got, str(-n)] for n, wanted, got in sorted(mistakes)[:_MOST_LABELS])
+        yield from grid([["expected", "answered", "times"], *listed], terminal, indent=2)
+
+
+def trace_lines(verification: Verification, terminal: Terminal) -> Iterator[str]:
+    traced = ((run, output) for run in verification.runs for output in run.outputs if output.completion.steps)
+    for run, output in traced:
+        yield terminal.wrap(f" {_short(output.case.input, 200)}", f"Trace of {output.case.id} in {run.label}:", "bold")
+        steps = (
+            [
+                _short(step.token, 30),
+                "forced" if step.forced else "chosen",
+                f"{step.probability:.3f}",
+                f"{step.kept:.3f}",
+                ", ".join(f"{_short(token, 30)} {probability:.3f}" for token, probability in step.vetoed),
+            ]
+            for step in output.completion.steps
+        )
+        yield from grid([["token", "", "P", "P kept", "vetoed"], *steps], terminal, indent=2)

@@ -1,0 +1,128 @@
+"""Compare runs case by case, and with the floors in the config."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from schemalint.config.verify import FieldSettings, Floors
+from schemalint.verify.matching import same
+from schemalint.verify.model import (
+    FIELD_METRICS,
+    OUTPUT_METRICS,
+    Comparison,
+    Disagreement,
+    Example,
+    FloorCheck,
+    FloorVerdict,
+    Metric,
+    Output,
+    Rate,
+    Run,
+    Verdict,
+)
+from schemalint.verify.rates import LOWER_IS_BETTER, by_case, counter
+from schemalint.verify.slots import Slot
+from schemalint.verify.statistics import chance_of_at_most, paired_interval, paired_p_value
+
+
+@dataclass(frozen=True)
+class Contrast:
+    """A comparison that has no verdict yet, since that depends on how many others are made."""
+
+    old: str
+    new: str
+    metric: Metric
+    field: str | None
+    differences: list[float]
+    gate: bool
+
+    @property
+    def family(self) -> tuple[Metric, bool]:
+        return self.metric, self.gate
+
+
+def contrasts(old: Run, new: Run, gate: bool) -> Iterator[Contrast]:
+    measures: list[tuple[Metric, str | None]] = [(metric, None) for metric in OUTPUT_METRICS]
+    measures += [(metric, path) for path in new.fields if path in old.fields for metric in FIELD_METRICS]
+    for metric, path in measures:
+        before, after = (by_case(run.outputs, counter(metric, path)) for run in (old, new))
+        shared = [(before[case], after[case]) for case in before if case in after]
+        if differences := [hits / total - earlier / out_of for (earlier, out_of), (hits, total) in shared]:
+            yield Contrast(old.label, new.label, metric, path, differences, gate and metric == "score")
+
+
+def decide(contrast: Contrast, families: Counter[tuple[Metric, bool]], alpha: float) -> Comparison:
+    """Bonferroni's correction shares the level among the members of a family."""
+    size, differences = families[contrast.family], contrast.differences
+    delta = sum(differences) / len(differences)
+    p_value = min(1.0, size * paired_p_value(differences))
+    verdict: Verdict = "inconclusive"
+    if p_value <= alpha:
+        verdict = "better" if (delta < 0) == (contrast.metric in LOWER_IS_BETTER) else "worse"
+    low, high = paired_interval(differences, alpha / size)
+    return Comparison(
+        old=contrast.old,
+        new=contrast.new,
+        metric=contrast.metric,
+        field=contrast.field,
+        cases=len(differences),
+        rose=sum(difference > 0 for difference in differences),
+        fell=sum(difference < 0 for difference in differences),
+        delta=delta,
+        low=min(low, delta),
+        high=max(high, delta),
+        p_value=p_value,
+        verdict=verdict,
+        gate=contrast.gate,
+    )
+
+
+def disagreements(old: Run, new: Run, root: Slot) -> Iterator[Disagreement]:
+    """Free reasoning always differs, and a list speaks for the fields of its items."""
+    earlier = {(output.case.id, output.repeat): output for output in old.outputs if output.parsed}
+    pairs = [(before, o) for o in new.outputs if o.parsed and (before := earlier.get((o.case.id, o.repeat)))]
+    for slot in root.fields():
+        shared = [pair for pair in pairs if all(slot.path in output.written for output in pair)]
+        if shared and "[]" not in slot.path and not slot.is_working:
+            examples = [example for pair in shared if (example := _difference(pair, slot.path, slot.settings))]
+            share = Rate(len(examples), len(shared), len({after.case.id for _, after in shared}))
+            yield Disagreement(old.label, new.label, slot.path, share, tuple(examples))
+
+
+def _difference(pair: tuple[Output, Output], path: str, settings: FieldSettings) -> Example | None:
+    before, after = (output.written[path][0] for output in pair)
+    agree = (before.abstained and after.abstained) or same(before.value, after.value, settings)
+    return None if agree else Example(pair[1].case, (before.value, after.value))
+
+
+@dataclass(frozen=True)
+class Floor:
+    metric: Metric
+    field: str | None
+    least: float
+    rate: Rate
+
+
+def floors(run: Run, root: Slot, configured: Floors) -> list[Floor]:
+    """A floor for every field covers the labelled ones. A field's own floor stands even with nothing to measure."""
+    wanted: list[tuple[Metric, str | None, float | None, Rate]] = [
+        ("parsed", None, configured.parsed, run.parsed),
+        ("valid", None, configured.valid, run.valid),
+    ]
+    for slot in root.fields():
+        rates = run.fields[slot.path].rates if slot.path in run.fields else {}
+        if slot.settings.floor is not None:
+            wanted.append(("score", slot.path, slot.settings.floor, rates.get("score", Rate())))
+        general = (metric for metric in rates if metric != "score" or slot.settings.floor is None)
+        wanted += [(metric, slot.path, getattr(configured, metric, None), rates[metric]) for metric in general]
+    return [Floor(metric, path, least, found) for metric, path, least, found in wanted if least is not None]
+
+
+def check_floors(group: Sequence[Floor], family: int, alpha: float) -> Iterator[FloorCheck]:
+    """Floors get one half of the level. The other half is the side of the paired tests that means "worse"."""
+    for floor in group:
+        found = floor.rate
+        missed = chance_of_at_most(found.value, found.cases, floor.least) <= alpha / 2 / family
+        met = found.total and found.value >= floor.least
+        verdict: FloorVerdict = "met" if met else "missed" if missed else "inconclusive"
+        yield FloorCheck(floor.metric, floor.field, floor.least, found, verdict)

@@ -1,0 +1,1 @@
+"""From requests to completions: on a local model or a server, through a cache."""

@@ -1,0 +1,91 @@
+"""Run a batch as one packed sequence: no padding, one copy of the prefix, and logits only where they are needed."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import torch
+from transformers import AttentionInterface
+
+from schemalint.verify.decoding.local.attention import Packing, packed_attention
+from schemalint.verify.decoding.local.runner import PASS_TOKENS, Feed
+from schemalint.verify.decoding.local.store import Store
+
+_IMPLEMENTATION = "schemalint_packed"
+# For the rows' keys and values. A CUDA device gives half of its free memory instead.
+_MEMORY_BYTES = 2**30
+_SPARE_TOKENS = 24
+
+
+class PackedRunner:
+    def __init__(self, model: Any, batch_size: int) -> None:
+        self._model = model
+        self._batch_size = batch_size
+        self.memory = torch.cuda.mem_get_info(model.device)[0] // 2 if model.device.type == "cuda" else _MEMORY_BYTES
+        self._token_bytes = 0
+        self.share([])
+
+    def fits(self, rows: int, length: int) -> bool:
+        return rows <= self._batch_size and rows * length * self._token_bytes <= self.memory
+
+    @torch.inference_mode()
+    def share(self, prefix: list[int]) -> None:
+        self._prefix: Store | None = None
+        self._rows = Store(_SPARE_TOKENS)
+        if prefix:
+            store = Store(spare=0)
+            store.arrange([0], len(prefix))
+            for start in range(0, len(prefix), PASS_TOKENS):
+                self._call([Feed(0, prefix[: start + PASS_TOKENS], start)], store)
+            self._prefix, self._token_bytes = store, store.token_bytes
+
+    @torch.inference_mode()
+    def forward(self, feeds: Sequence[Feed]) -> torch.Tensor:
+        self._rows.arrange([feed.row for feed in feeds], max(len(feed.tokens) for feed in feeds))
+        return self._call(feeds, self._rows)
+
+    def _call(self, feeds: Sequence[Feed], store: Store) -> torch.Tensor:
+        device = self._model.device
+        packing = Packing(feeds, store, self._prefix, device)
+        placed = zip(feeds, packing.offsets, strict=True)
+        wanted = [offset + index - feed.start for feed, offset in placed for index in feed.wanted]
+        return self._model(
+            input_ids=torch.tensor([[token for feed in feeds for token in feed.tokens[feed.start :]]], device=device),
+            position_ids=packing.places[None] + (self._prefix.capacity if self._prefix else 0),
+            logits_to_keep=torch.tensor(wanted, dtype=torch.long, device=device),
+            use_cache=False,
+            packing=packing,
+        ).logits[0]
+
+
+def packed_runner(model: Any, batch_size: int) -> PackedRunner | None:
+    """A runner for the model, if packing gives the logits that its own attention does. That is then replaced."""
+    if not _attends_plainly(model):
+        return None
+    prefix, rows = [11, 12, 13], [[14, 15], [16, 17]]
+    with torch.inference_mode():
+        whole = torch.tensor([prefix + row for row in rows], device=model.device)
+        expected = model(input_ids=whole, use_cache=False).logits[:, -1]
+    original = model.config._attn_implementation
+    AttentionInterface.register(_IMPLEMENTATION, packed_attention)
+    try:
+        model.set_attn_implementation(_IMPLEMENTATION)
+        runner = PackedRunner(model, batch_size)
+        runner.share(prefix)
+        logits = runner.forward([Feed(row, tokens, 0, (1,)) for row, tokens in enumerate(rows)])
+        tolerance = 1e-3 if model.dtype == torch.float32 else 5e-2
+        if (logits - expected).abs().max() <= tolerance * expected.abs().max():
+            return runner
+    except (AttributeError, IndexError, KeyError, RuntimeError, TypeError, ValueError):
+        pass
+    model.set_attn_implementation(original)
+    return None
+
+
+def _attends_plainly(model: Any) -> bool:
+    """Rule out what a short trial could miss: windows, caps, sinks, recurrence, and positions that rescale."""
+    config = model.config.get_text_config()
+    kinds = set(getattr(config, "layer_types", None) or ())
+    windowed = kinds != {"full_attention"} if kinds else getattr(config, "sliding_window", None)
+    rescaled = (getattr(config, "rope_parameters", None) or {}).get("rope_type") in ("dynamic", "longrope")
+    unusual = getattr(config, "attn_logit_softcapping", None) or any("sinks" in n for n, _ in model.named_parameters())
+    return bool(model.is_backend_compatible()) and not (windowed or rescaled or unusual)

@@ -1,0 +1,56 @@
+"""Whether a value is the expected one, and whether it can be found in the input."""
+
+import re
+import unicodedata
+from fractions import Fraction
+
+from schemalint.config.verify import FieldSettings
+from schemalint.schema.pointer import Json
+
+_NUMBER = re.compile(r"-?\d{1,30}(?:\.\d{1,30})?")
+_NUMBER_IN_TEXT = re.compile(r"\d{1,3}(?:,\d{3}){1,9}(?:\.\d{1,30})?|\d{1,30}(?:\.\d{1,30})?")
+
+
+def folded(text: str) -> str:
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
+
+
+def _number(value: Json) -> Fraction | None:
+    """Exact, so that 1.1 is within 0.1 of 1."""
+    if isinstance(value, str):
+        return Fraction(value) if _NUMBER.fullmatch(value := value.strip()) else None
+    return Fraction(repr(value)) if type(value) in (int, float) else None
+
+
+def same(expected: Json, actual: Json, settings: FieldSettings) -> bool:
+    if isinstance(expected, dict) and isinstance(actual, dict):
+        return expected.keys() == actual.keys() and all(same(expected[key], actual[key], settings) for key in expected)
+    if isinstance(expected, list) and isinstance(actual, list):
+        return len(expected) == len(actual) and _same_items(expected, actual, settings)
+    exact, texts = settings.match == "exact", (isinstance(expected, str), isinstance(actual, str))
+    tolerant = settings.tolerance or settings.relative_tolerance
+    if all(texts) and (expected == actual or (not exact and folded(expected) == folded(actual))):
+        return True
+    # As texts "007" and "7" differ, but a version that holds a number as text is not wrong for that.
+    numeric = tolerant or not any(texts) or not (all(texts) or exact)
+    if numeric and (wanted := _number(expected)) is not None and (got := _number(actual)) is not None:
+        relative = Fraction(repr(settings.relative_tolerance)) * abs(wanted)
+        return abs(wanted - got) <= max(Fraction(repr(settings.tolerance)), relative)
+    return expected is actual
+
+
+def _same_items(expected: list[Json], actual: list[Json], settings: FieldSettings) -> bool:
+    if not settings.unordered:
+        return all(same(wanted, got, settings) for wanted, got in zip(expected, actual, strict=True))
+    left = list(actual)
+    for wanted in expected:
+        if (index := next((i for i, got in enumerate(left) if same(wanted, got, settings)), None)) is None:
+            return False
+        del left[index]
+    return True
+
+
+def appears_in(value: str | float, text: str) -> bool:
+    if isinstance(value, str):
+        return folded(value) in folded(text)
+    return _number(abs(value)) in (Fraction(found.replace(",", "")) for found in _NUMBER_IN_TEXT.findall(text))

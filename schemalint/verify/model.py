@@ -1,0 +1,255 @@
+"""What `verify` returns. Fields and enum values go by their names in the newest version."""
+
+from dataclasses import dataclass, field
+from typing import ClassVar, Literal
+
+from schemalint.config.lint import FailOn
+from schemalint.config.verify import VerifySettings
+from schemalint.contracts.cases import Case
+from schemalint.lint.finding import SEVERITY_RANK, Finding
+from schemalint.result import Result
+from schemalint.schema import Location, Schema
+from schemalint.schema.pointer import Json
+from schemalint.verify.decoding.request import Completion, ModelInfo
+from schemalint.verify.statistics import wilson_interval
+
+Mode = Literal["masked", "unmasked", "reasoning", "recorded"]
+Verdict = Literal["better", "worse", "inconclusive"]
+FloorVerdict = Literal["met", "missed", "inconclusive"]
+Metric = Literal["parsed", "valid", "score", "accuracy", "abstention", "false_abstention", "missed_items"]
+
+OUTPUT_METRICS: tuple[Metric, ...] = ("parsed", "valid")
+FIELD_METRICS: tuple[Metric, ...] = ("score", "accuracy", "abstention", "false_abstention", "missed_items")
+# How a confusion table names the expected value of an absent field, and any abstention.
+NO_ANSWER = "(no answer)"
+
+
+def display_name(schema: Schema) -> str:
+    """A file may be named for its version, so its title says more."""
+    title = schema.outline.root.keywords.get("title")
+    return title if not schema.name and isinstance(title, str) and title else schema.short_name
+
+
+@dataclass(frozen=True)
+class Rate:
+    """The 95% interval counts `cases`, not `total`: repeats of one case are not independent."""
+
+    hits: int = 0
+    total: int = 0
+    cases: int = 0
+
+    @property
+    def value(self) -> float:
+        return self.hits / self.total if self.total else 0.0
+
+    @property
+    def low(self) -> float:
+        return wilson_interval(self.value, self.cases)[0]
+
+    @property
+    def high(self) -> float:
+        return wilson_interval(self.value, self.cases)[1]
+
+
+@dataclass(frozen=True)
+class Mark:
+    """One labelled value of an output, judged. When it is `absent`, abstaining is what is `right`."""
+
+    field: str
+    expected: Json
+    actual: Json
+    absent: bool
+    right: bool
+    abstained: bool
+    # For a list: how many items were expected, and how many of those the output lacks.
+    items: int = 0
+    missed: int = 0
+
+
+@dataclass(frozen=True)
+class Written:
+    """One value of an output, labelled or not. `in_input` is None for a value that is not meant to be copied."""
+
+    field: str
+    value: Json
+    abstained: bool
+    in_input: bool | None = None
+
+
+@dataclass(frozen=True)
+class Output:
+    """`valid` is None when it could not be told; `problem` says why, or why the output is not valid."""
+
+    case: Case
+    repeat: int
+    completion: Completion
+    parsed: bool = False
+    valid: bool | None = False
+    problem: str | None = None
+    # Both by field. A field inside a list has an entry for each item.
+    marks: dict[str, list[Mark]] = field(default_factory=dict)
+    written: dict[str, list[Written]] = field(default_factory=dict)
+    # What the model wrote before its answer, in the reasoning mode.
+    reasoning: str | None = None
+
+
+@dataclass(frozen=True)
+class Example:
+    """A case, with a field's value in one run or in two."""
+
+    case: Case
+    values: tuple[Json, ...]
+
+
+@dataclass(frozen=True)
+class Baseline:
+    """What always giving the commonest right answer would get."""
+
+    answer: Json
+    accuracy: Rate
+
+
+@dataclass(frozen=True)
+class FieldResult:
+    path: str
+    location: Location
+    has_escape: bool
+    is_enum: bool
+    # By metric, those for which there are labels.
+    rates: dict[Metric, Rate]
+    baseline: Baseline | None
+    # For an enum: how often each expected value (outer) was answered with each value (inner).
+    confusion: dict[str, dict[str, int]]
+    in_escape: Rate
+    escape_examples: tuple[Example, ...]
+    not_in_input: Rate
+    not_in_input_examples: tuple[Example, ...]
+    # Means for one output.
+    tokens: float | None
+    # Means over "all" outputs and, where there are labels, over the "absent" and the "present" ones.
+    escape_probability: dict[str, float]
+
+
+@dataclass(frozen=True)
+class Run:
+    """One version in one mode. `label` tells it from the schema's other runs. Failed requests are in no rate."""
+
+    label: str
+    version: str
+    mode: Mode
+    target: str | None
+    shots: int
+    shots_offered: int
+    parsed: Rate
+    valid: Rate
+    truncated: Rate
+    refused: Rate
+    # Outputs that parse and that the schema forbids. Under a mask, the grammar let them through.
+    forbidden: Rate
+    tokens: float | None
+    fields: dict[str, FieldResult]
+    outputs: tuple[Output, ...] = field(repr=False)
+    # With `--fixes`, the findings whose repairs this version has.
+    fixes: tuple[Finding, ...] = ()
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """A metric in the runs labelled `old` and `new`, on the cases that both have.
+
+    `low`, `high` and `p_value` allow for the number of comparisons of this metric. Only a `gate` can fail the run.
+    """
+
+    old: str
+    new: str
+    metric: Metric
+    field: str | None
+    cases: int
+    # The cases on which the metric rose, and fell.
+    rose: int
+    fell: int
+    delta: float
+    low: float
+    high: float
+    p_value: float
+    verdict: Verdict
+    gate: bool
+
+
+@dataclass(frozen=True)
+class Disagreement:
+    """The outputs for which two runs wrote different values in a field, each as an example."""
+
+    old: str
+    new: str
+    field: str
+    rate: Rate
+    examples: tuple[Example, ...]
+
+
+@dataclass(frozen=True)
+class FloorCheck:
+    """A rate below its floor by no more than chance could explain is inconclusive."""
+
+    metric: Metric
+    field: str | None
+    floor: float
+    rate: Rate
+    verdict: FloorVerdict
+
+
+@dataclass(frozen=True)
+class Verification:
+    """One schema, whose newest version is `schema`. Its runs come oldest version first."""
+
+    schema: Schema = field(repr=False)
+    runs: tuple[Run, ...]
+    comparisons: tuple[Comparison, ...] = ()
+    disagreements: tuple[Disagreement, ...] = ()
+    floors: tuple[FloorCheck, ...] = ()
+    # Why the figures may mean less than they seem to.
+    warnings: tuple[str, ...] = ()
+
+    @property
+    def name(self) -> str:
+        return display_name(self.schema)
+
+    @property
+    def regressions(self) -> list[Comparison]:
+        return [comparison for comparison in self.comparisons if comparison.gate and comparison.verdict == "worse"]
+
+    @property
+    def missed_floors(self) -> list[FloorCheck]:
+        return [check for check in self.floors if check.verdict == "missed"]
+
+    @property
+    def verdict(self) -> Verdict | None:
+        """Of the newest version against the one before. None when there is no such pair, or no label."""
+        verdicts = {comparison.verdict for comparison in self.comparisons if comparison.gate}
+        order: tuple[Verdict, ...] = ("worse", "better", "inconclusive")
+        return next((verdict for verdict in order if verdict in verdicts), None)
+
+
+@dataclass(frozen=True, kw_only=True)
+class VerifyResult(Result):
+    command: ClassVar[str] = "verify"
+
+    model: ModelInfo | None = None
+    settings: VerifySettings = field(default_factory=VerifySettings.model_construct)
+    schemas: tuple[Verification, ...] = ()
+    findings: tuple[Finding, ...] = ()
+    # The measures that this model, server or file cannot give.
+    unavailable: tuple[str, ...] = ()
+    fail_on: FailOn = "warning"
+
+    @property
+    def schema_ids(self) -> list[str]:
+        return [verified.schema.id for verified in self.schemas]
+
+    @property
+    def failed(self) -> bool:
+        if self.fail_on == "never":
+            return False
+        return any(schema.regressions or schema.missed_floors for schema in self.schemas) or any(
+            SEVERITY_RANK[finding.severity] >= SEVERITY_RANK[self.fail_on] for finding in self.findings
+        )

@@ -1,0 +1,65 @@
+"""What a command line or a caller can change about a verification."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from pydantic import ValidationError
+
+from schemalint.config.lint import FailOn
+from schemalint.config.verify import VerifySettings
+from schemalint.errors import SchemalintError, unknown_name
+from schemalint.verify.decoding.cached import Progress
+from schemalint.verify.model import Mode
+
+_DECODING_MODES = ("masked", "unmasked", "reasoning")
+
+
+@dataclass(frozen=True)
+class VerifyOptions:
+    """`settings` holds keys of the config's `verify` table, spelt as in Python, and wins over it."""
+
+    settings: Mapping[str, object] = field(default_factory=dict)
+    # The first mode is the one that can fail the run.
+    modes: tuple[Mode, ...] = ("masked",)
+    target: str | None = None
+    via: str | None = None
+    prompt: Path | None = None
+    fixes: bool = False
+    # The ids of the cases whose steps to keep.
+    trace: tuple[str, ...] = ()
+    # Recorded outputs to score instead of decoding: one file for each of the newest versions, oldest first.
+    outputs: tuple[Path, ...] = ()
+    endpoint: str | None = None
+    fail_on: FailOn | None = None
+    progress: Progress | None = None
+    # Told of slow steps, such as a download, before they start.
+    announce: Callable[[str], None] = lambda message: None
+
+    def check(self, settings: VerifySettings) -> None:
+        """Refuse options that would silently do nothing."""
+        decodes_only = self.fixes or self.trace or self.endpoint or self.prompt or self.modes != ("masked",)
+        narrowed = settings.top_k or settings.top_p < 1
+        repeated = settings.repeats > 1 and not self.endpoint
+        if self.outputs and decodes_only:
+            raise SchemalintError("--outputs decodes nothing: drop --fixes, --trace, --endpoint, --prompt and --mode")
+        if self.trace and self.endpoint:
+            raise SchemalintError("--trace needs a local model, since a server does not say what its mask vetoed")
+        if (narrowed or repeated) and not settings.temperature and not self.outputs:
+            raise SchemalintError("greedy decoding has one outcome: top-p, top-k and repeats need a --temperature")
+        for mode in self.modes or ("",):
+            if mode not in _DECODING_MODES:
+                raise SchemalintError(unknown_name("mode", mode, _DECODING_MODES))
+
+    def over(self, configured: VerifySettings) -> VerifySettings:
+        if unknown := sorted(self.settings.keys() - VerifySettings.model_fields.keys()):
+            raise SchemalintError(unknown_name("setting", unknown[0], VerifySettings.model_fields))
+        given = {name.replace("_", "-"): value for name, value in self.settings.items() if value is not None}
+        # A revision belongs to the model beside which it is written.
+        if given.get("model", configured.model) != configured.model:
+            given.setdefault("revision", None)
+        try:
+            return VerifySettings.model_validate(configured.model_dump(by_alias=True) | given)
+        except ValidationError as error:
+            first = error.errors()[0]
+            raise SchemalintError(f"`{first['loc'][0]}` {first['msg'].removeprefix('Input ')}") from None
