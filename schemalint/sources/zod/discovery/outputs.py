@@ -38,8 +38,12 @@ def declared_schemas(script: Script, evaluator: Evaluator) -> Iterator[Zod]:
         if not isinstance(schema, Zod) or schema.site is not expression.inner:
             continue
         uses = evaluator.scopes.uses(name) if name else []
-        if schema.core.shape or all(is_export(use) or use.under("type_query") for use in uses):
+        if _is_structured(schema) or all(is_export(use) or use.under("type_query") for use in uses):
             yield schema
+
+
+def _is_structured(schema: Zod) -> bool:
+    return any(each.core.shape for each in (schema, *schema.core.held))
 
 
 def _declarations(script: Script) -> Iterator[tuple[Syntax, Syntax | None]]:

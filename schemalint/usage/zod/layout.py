@@ -1,0 +1,42 @@
+"""The facts about a schema that decide how its output can be followed."""
+
+from dataclasses import dataclass, field
+
+from schemalint.schema import Node
+from schemalint.sources.zod.assembly import Reading
+from schemalint.usage.trace import EACH, Route
+
+_INTO_EACH = ("items", "prefixItems", "additionalProperties")
+
+
+@dataclass
+class Layout:
+    # Lists and maps: a computed index picks one of their values, and not some field.
+    collections: set[Route] = field(default_factory=set)
+    # A callback of the schema's own sees these values whole.
+    inspected: set[Route] = field(default_factory=set)
+    # The program receives something else in place of these.
+    transformed: set[Route] = field(default_factory=set)
+
+
+def layout_of(reading: Reading) -> Layout:
+    layout = Layout()
+    pending: list[tuple[Node, Route]] = [(reading.schema.outline.root, ())]
+    seen = set()
+    while pending:
+        node, route = pending.pop()
+        if node in seen:
+            continue
+        seen.add(node)
+        draft = reading.rendering.nodes.get(node.pointer)
+        origins = draft.origins if draft else []
+        if any(origin.is_refined or origin.kind in ("transform", "preprocess") for origin in origins):
+            layout.inspected.add(route)
+        if any(origin.kind == "transform" for origin in origins):
+            layout.transformed.add(route)
+        if any(origin.kind in ("array", "tuple", "record") for origin in origins):
+            layout.collections.add(route)
+        for child, _ in node.steps(""):
+            key = (str(child.key),) if child.keyword == "properties" else (EACH,) * (child.keyword in _INTO_EACH)
+            pending.append((child, route + key if child.parent is node else route))
+    return layout
