@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import jsonschema_rs
 
 from schemalint.schema import patterns
-from schemalint.schema.dialects import Draft, draft_of
+from schemalint.schema.dialects import Draft, declared_draft, draft_of
 from schemalint.schema.formats import FORMATS
 from schemalint.schema.node import Node
 from schemalint.schema.outline import Outline
@@ -81,9 +81,11 @@ class BulkValidator:
 
 def metaschema_problems(document: Json) -> list[Problem]:
     """Where the document breaks the metaschema of its draft, once for each place. Patterns are not parsed."""
-    validator = _metaschema(draft_of(document))
     try:
-        problems = [] if validator.is_valid(document) else _problems(validator.iter_errors(document))
+        # Whatever would suggest an older draft is invalid in 2020-12, so a valid document need not be searched for it.
+        if _metaschema(declared_draft(document) or Draft.V2020).is_valid(document):
+            return []
+        problems = _problems(_metaschema(draft_of(document)).iter_errors(document))
     except ValueError as error:
         return [Problem("", UNCHECKED, _short(str(error)))]
     return list({problem.pointer: problem for problem in reversed(problems)}.values())[::-1]

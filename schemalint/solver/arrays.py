@@ -136,7 +136,7 @@ class Arrays:
         """Values for the items, up to the first that has none."""
         items: list[Outcome] = []
         for claims in plan:
-            self._goals.budget.spend(len(items))
+            self._goals.budget.spend(len(items) // 3)
             items.append(self._goals.solve([*claims, (self._goals.terms.enum(i.value for i in items), Sign.FAILS)]))
             if not items[-1].found:
                 break

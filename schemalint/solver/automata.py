@@ -1,8 +1,8 @@
 """Regular expressions as one alternating automaton, so that they can be intersected and negated.
 
 A position stands for "the rest of the text is accepted from here", and a state is a boolean formula over
-positions. That makes lookahead exact. Lookbehind, backreferences and atomic groups are approximated, always in the
-direction that keeps every wanted text.
+positions. That makes lookahead exact. Lookbehind of more than a character, backreferences and atomic groups are
+approximated, always in the direction that keeps every wanted text.
 """
 
 from collections import deque
@@ -32,10 +32,13 @@ class Automaton:
         # Each is an expression (or None for a fork) and the positions that it leads to.
         self._positions: list[tuple[Regex | None, list[int]]] = [(None, []), (None, [])]
         self._sets: dict[Ranges, None] = {}
-        self._looks_back = False
+        # The sets that the character before is tested against.
+        self._sets_behind: dict[Ranges, None] = {}
         self._moves: dict[tuple[int, str, str], _Formula] = {}
         self._start = _join("all", [self._search_for(tree, found) for tree, found in wanted])
         self._alphabet = self._representatives()
+        alike: dict[tuple[bool, ...], str] = {}
+        self._stand_ins = {c: alike.setdefault(_memberships(ord(c), self._sets_behind), c) for c in self._alphabet}
 
     def _search_for(self, tree: Regex, found: bool) -> _Formula:
         anchored = isinstance(tree, Series) and tree.parts[:1] == (Edge.START,)
@@ -54,8 +57,9 @@ class Automaton:
             case Chars(ranges):
                 self._sets[ranges] = None
             case Edge() if tree not in (Edge.START, Edge.END):
-                self._looks_back = True
-                self._sets.update(dict.fromkeys((charsets.WORD, charsets.of("\n"))))
+                self._sets_behind.update(dict.fromkeys((charsets.WORD, charsets.of("\n"))))
+            case Group(Chars(ranges), "?<=" | "?<!"):
+                self._sets_behind[ranges] = None
             case Series(parts):
                 for part in reversed(parts):
                     then = self._build(part, then, generous)
@@ -88,13 +92,14 @@ class Automaton:
 
     def _representatives(self) -> list[str]:
         """One character from each class that the expressions cannot tell apart, the most readable first."""
-        edges = {edge for ranges in self._sets for low, high in ranges for edge in (low, high + 1)}
+        sets = self._sets | self._sets_behind
+        edges = {edge for ranges in sets for low, high in ranges for edge in (low, high + 1)}
         points = [*map(ord, _READABLE), *sorted(edges | {0, 0xE000}, key=lambda point: (point < 0xA1, point))]
-        self._budget.spend(len(points) * len(self._sets) // 20)
+        self._budget.spend(len(points) * len(sets) // 20)
         classes: dict[tuple[bool, ...], str] = {}
         for point in points:
             if point <= charsets.LAST and not charsets.contains(charsets.SURROGATES, point):
-                classes.setdefault(tuple(charsets.contains(ranges, point) for ranges in self._sets), chr(point))
+                classes.setdefault(_memberships(point, sets), chr(point))
         return list(classes.values())
 
     def shortest(self, least: int, most: float) -> str | None:
@@ -122,8 +127,7 @@ class Automaton:
         found: dict[_State, str] = {}
         for character in self._alphabet:
             if formula := self._after(*state, character):
-                sort = "a" if _is_word(character) else "\n" if character == "\n" else " "
-                found.setdefault((formula, sort if self._looks_back else " "), character)
+                found.setdefault((formula, self._stand_ins[character]), character)
         return found
 
     def _after(self, formula: _Formula, before: str, character: str) -> _Formula:
@@ -134,14 +138,14 @@ class Automaton:
         if operator == "at":
             key = operand, before, character
             if key not in self._moves:
-                self._moves[key] = _join("any", list(self._reach(*key, set())))
+                self._moves[key] = _join("any", list(self._reach(*key, frozenset())))
             return self._moves[key]
         if operator == "not":
             return _negated(self._after(operand, before, character))
         self._budget.spend(len(operand) // 2)
         return _join(operator, [self._after(part, before, character) for part in operand])
 
-    def _reach(self, start: int, before: str, character: str, barred: set[int]) -> Iterator[_Formula]:
+    def _reach(self, start: int, before: str, character: str, barred: frozenset[int]) -> Iterator[_Formula]:
         pending, visited = [start], set(barred)
         while pending:
             if (position := pending.pop()) in visited:
@@ -153,20 +157,29 @@ class Automaton:
             elif isinstance(tree, Chars):
                 if character and charsets.contains(tree.ranges, ord(character)):
                     yield "at", targets[0]
-            elif isinstance(tree, Group):
+            elif isinstance(tree, Group) and tree.opener in ("?=", "?!"):
                 ahead = self._after(("at", targets[0]), before, character)
                 rest = _join("any", list(self._reach(targets[1], before, character, barred | {position})))
                 yield _join("all", [ahead if tree.opener == "?=" else _negated(ahead), rest])
-            elif not isinstance(tree, Edge) or _is_at(tree, before, character):
+            elif _is_at(tree, before, character):
                 pending.extend(targets)
         self._budget.spend(len(visited) // 4)
+
+
+def _memberships(point: int, sets: Iterable[Ranges]) -> tuple[bool, ...]:
+    return tuple(charsets.contains(ranges, point) for ranges in sets)
 
 
 def _is_word(character: str) -> bool:
     return bool(character) and charsets.contains(charsets.WORD, ord(character))
 
 
-def _is_at(edge: Edge, before: str, after: str) -> bool:
+def _is_at(edge: Regex | None, before: str, after: str) -> bool:
+    """Whether a test that consumes nothing passes between two characters."""
+    if isinstance(edge, Group) and isinstance(edge.body, Chars):
+        return (bool(before) and charsets.contains(edge.body.ranges, ord(before))) == (edge.opener == "?<=")
+    if not isinstance(edge, Edge):
+        return True
     if edge in (Edge.WORD, Edge.NOT_WORD):
         return (_is_word(before) != _is_word(after)) == (edge is Edge.WORD)
     beyond = before if edge in (Edge.START, Edge.LINE_START) else after

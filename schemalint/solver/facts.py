@@ -6,8 +6,8 @@ import math
 from schemalint.solver.budget import Budget
 from schemalint.solver.junctions import Junctions
 from schemalint.solver.sameness import Sameness
-from schemalint.solver.terms import JUNCTIONS, Claim, Op, Sign, Term, Terms
-from schemalint.solver.values import Kind
+from schemalint.solver.terms import JUNCTIONS, SELF_REFERENCE, Claim, Op, Sign, Term, Terms
+from schemalint.solver.values import Kind, Undecidable
 
 
 class Facts:
@@ -26,8 +26,7 @@ class Facts:
         self.least = 0
         self.most: float = math.inf
         self.members: dict[str | int, tuple[Claim, ...]] = {}
-        # The sign is `WRITTEN` where the schema that the model writes to asks for the key.
-        self.required: dict[str, Sign] = {}
+        self.required: dict[str, None] = {}
 
     def copy(self) -> "Facts":
         self._budget.spend(1 + len(self._assumed) // 50)
@@ -50,7 +49,7 @@ class Facts:
         least, most = _size_range(term, sign)
         return max(least, self.least) <= min(most, self.most)
 
-    def assume(self, claim: Claim) -> bool:
+    def assume(self, claim: Claim, within: tuple[Term, ...] = ()) -> bool:
         """False when that is plainly impossible, after which these facts are of no use."""
         self._budget.spend()
         term, sign = claim = claim[0].resolved(), claim[1]
@@ -58,6 +57,8 @@ class Facts:
             if term.op is Op.DECLARES and sign is Sign.WRITTEN:
                 self.atoms.append(claim)
             return settled == bool(sign)
+        if term in within:
+            raise Undecidable(SELF_REFERENCE)
         if claim in self._assumed:
             return True
         if self.contradict(term, sign):
@@ -70,7 +71,7 @@ class Facts:
             return self.least <= self.most
         conjunctive, parts = self._junctions.unfold(term, sign)
         if conjunctive:
-            return all(map(self.assume, parts))
+            return all(self.assume(part, (*within, term)) for part in parts)
         self.choices.append(claim)
         return bool(term.parts)
 
@@ -79,24 +80,24 @@ class Facts:
             least, most = _size_range(term, sign)
             self.least, self.most = max(self.least, least), min(self.most, most)
         elif term.op is Op.REQUIRED and sign:
-            self._require(term.data, sign)
+            self._require(term.data)
         elif term.op is Op.REQUIRED:
             self._constrain(term.data, (self._terms.false, Sign.HOLDS))
         elif term.op in (Op.PROPERTY, Op.ITEM):
             self._constrain(term.data, (term.parts[0], sign))
             if not sign:  # Only a member that is present can break its schema.
-                self._require(term.data, Sign.HOLDS)
+                self._require(term.data)
         else:
             self.atoms.append((term, sign))
 
     def _constrain(self, member: str | int, claim: Claim) -> None:
         self.members[member] = (*self.members.get(member, ()), claim)
 
-    def _require(self, member: str | int, sign: Sign) -> None:
+    def _require(self, member: str | int) -> None:
         if isinstance(member, int):
             self.least = max(self.least, member + 1)
         else:
-            self.required[member] = max(sign, self.required.get(member, sign))
+            self.required[member] = None
 
 
 def _size_range(term: Term, sign: Sign) -> tuple[int, float]:

@@ -28,6 +28,23 @@ def _uuid(version: str, sample: str, *within: str) -> Shape:
     return Shape(pattern, (f"123e4567-e89b-{sample}2d3-a456-426614174000",), within, is_exact=True)
 
 
+# The beginning and end of a text that stays valid however long its middle is.
+_FRAMES = {
+    **dict.fromkeys(("email", "idn-email"), ("user@", ".com")),
+    **dict.fromkeys(("hostname", "idn-hostname"), ("", ".com")),
+    **dict.fromkeys(("uri", "uri-reference", "iri", "iri-reference"), ("https://example.com/", "")),
+}
+
+
+def samples(name: str, least: int) -> list[str]:
+    """Texts of a format, among them one of at least the given length if the format stretches."""
+    if name not in _FRAMES:
+        return list(SHAPES[name].samples)
+    start, end = _FRAMES[name]
+    middle = max(least - len(start) - len(end) - 1, 0)
+    return [*SHAPES[name].samples, f"{start}{('example.' * (middle // 8 + 1))[:middle]}a{end}"]
+
+
 SHAPES = {
     "date": Shape(f"^{_DATE}$", ("2024-01-31", "1999-12-01")),
     "date-time": Shape(f"^{_DATE}[Tt]{_TIME}$", tuple(f"2024-01-31T{time}" for time in _TIMES)),

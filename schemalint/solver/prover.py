@@ -1,6 +1,6 @@
 """Put questions about documents to the search, and let no value out that jsonschema has not confirmed."""
 
-import copy
+import json
 from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property
@@ -14,10 +14,13 @@ from schemalint.solver.compiler import Compiler
 from schemalint.solver.confirmation import Judge
 from schemalint.solver.search import Search
 from schemalint.solver.sites import Site
+from schemalint.solver.stack import with_deep_stack
 from schemalint.solver.terms import Claim, Sign, Term, Terms
 from schemalint.solver.values import EMPTY, Outcome, Undecidable, unknown
 
+_WITNESSES_TRIED = 5
 _UNCONFIRMED = unknown("jsonschema did not confirm the witness: validators may disagree on these schemas")
+_TOO_DEEP = unknown("the schema is nested too deeply, or its references loop")
 _NOT_PLAIN = "the witness holds only where `format` and `nullable` are enforced"
 
 
@@ -72,7 +75,7 @@ class Prover:
 
         asked = demands(self._generated, self._sign)
         outcome = self._find(asked)
-        if outcome.found is None and not (inner_pointer or outer_pointer):
+        if outcome.found is None and outcome is not _UNCONFIRMED and not (inner_pointer or outer_pointer):
             return EMPTY if library.proves_inclusion(inner, outer, generated=self._generated) else outcome
         if outcome.found and self._generated and not _confirmed(outcome.value, plain := demands(False, Sign.HOLDS)):
             better = self._find(asked + plain)
@@ -86,16 +89,25 @@ class Prover:
         return self._readings[key]
 
     def _find(self, demands: list[_Demand]) -> Outcome:
+        outcome = self._confirmed_value(demands)
+        return with_deep_stack(lambda: self._confirmed_value(demands)) if outcome is _TOO_DEEP else outcome
+
+    def _confirmed_value(self, demands: list[_Demand]) -> Outcome:
         self._budget.renew()
-        outcome = _guarded(lambda: self._search.run(_claims(demands)))
-        if not outcome.found:
-            return outcome
-        # The search shares parts between values, and a caller may change its own.
-        return Outcome(True, copy.deepcopy(outcome.value)) if _confirmed(outcome.value, demands) else _UNCONFIRMED
+        refused: list[Json] = []
+        for _ in range(_WITNESSES_TRIED):
+            outcome = _guarded(lambda: self._search.run(self._claims(demands, refused)))
+            if not outcome.found:
+                return _UNCONFIRMED if refused else outcome
+            if _confirmed(outcome.value, demands):
+                # The search shares parts between values, and a caller may change its own.
+                return Outcome(True, json.loads(json.dumps(outcome.value)))
+            refused.append(outcome.value)
+        return _UNCONFIRMED
 
-
-def _claims(demands: list[_Demand]) -> list[Claim]:
-    return [(reading.term(pointer), sign) for reading, pointer, sign in demands]
+    def _claims(self, demands: list[_Demand], refused: list[Json]) -> list[Claim]:
+        claims = [(reading.term(pointer), sign) for reading, pointer, sign in demands]
+        return [*claims, (self._terms.enum(refused), Sign.FAILS)] if refused else claims
 
 
 def _confirmed(value: Json, demands: list[_Demand]) -> bool:
@@ -112,5 +124,5 @@ def _guarded(search: Callable[[], Outcome]) -> Outcome:
     except BaseException as error:
         # The recursion limit can strike inside the Rust maps that hold references, which then panic.
         if isinstance(error, RecursionError) or is_panic(error):
-            return unknown("the schema is nested too deeply, or its references loop")
+            return _TOO_DEEP
         raise

@@ -19,11 +19,11 @@ from schemalint.solver.objects import Objects
 from schemalint.solver.sameness import Sameness
 from schemalint.solver.strings import find_string
 from schemalint.solver.terms import JUNCTIONS, Claim, Op, Sign, Term, Terms
-from schemalint.solver.values import EMPTY, Kind, Outcome, Undecidable, best, unknown
+from schemalint.solver.values import EMPTY, Kind, Outcome, Undecidable, best, scalar, unknown
 
 _Goal = frozenset[Claim]
 _Container = Arrays | Objects | None
-_ALL_VALUES: dict[Kind, list[Json]] = {Kind.NULL: [None], Kind.BOOLEAN: [False, True]}
+_ALL_VALUES = {Kind.NULL: frozenset([scalar(None)]), Kind.BOOLEAN: frozenset(map(scalar, (False, True)))}
 
 
 class Search:
@@ -100,6 +100,8 @@ class Search:
             return EMPTY
         outcome = Outcome(True, value)
         for claim in (*facts.atoms, *facts.choices):
+            if claim[0].op is Op.ENUM:
+                continue
             try:
                 if not self.evaluator.satisfies(value, [claim]):
                     return EMPTY
@@ -112,8 +114,7 @@ class Search:
             return None
         applied = [term for term, _ in facts.holding(Op.DECLARES)]
         possible = possible_declarations(facts.choices, facts.kind, self.budget)
-        asked_for = (key for key, sign in facts.required.items() if sign is Sign.WRITTEN)
-        declared = Declared(self.terms, applied, possible, facts.least, asked_for)
+        declared = Declared(self.terms, applied, possible)
         return (Objects if facts.kind is Kind.OBJECT else Arrays)(self, facts, declared)
 
     def _forced(self, facts: Facts, container: _Container) -> list[Claim] | None:
@@ -177,9 +178,13 @@ class Search:
 
 def _listed_values(facts: Facts) -> list[Json] | None:
     """Every value that is left, when they can be listed."""
-    if enums := [term.data for term, _ in facts.holding(Op.ENUM)]:
-        return sorted(value for kind, value in min(enums, key=len) if kind is facts.kind)
-    return _ALL_VALUES.get(facts.kind)
+    enums = [term.data for term, _ in facts.holding(Op.ENUM)]
+    if facts.kind in _ALL_VALUES:
+        enums.append(_ALL_VALUES[facts.kind])
+    if enums:
+        left = frozenset.intersection(*enums).difference(*(term.data for term in facts.failing(Op.ENUM)))
+        return sorted(value for kind, value in left if kind is facts.kind)
+    return None
 
 
 def _is_possible(facts: Facts, container: _Container, term: Term, sign: Sign) -> bool:

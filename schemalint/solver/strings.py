@@ -11,11 +11,12 @@ from schemalint.solver.automata import Automaton
 from schemalint.solver.budget import Budget
 from schemalint.solver.evaluation import Evaluator
 from schemalint.solver.facts import Facts
-from schemalint.solver.format_shapes import SHAPES
+from schemalint.solver.format_shapes import SHAPES, samples
 from schemalint.solver.terms import Op
 from schemalint.solver.values import CHARACTERS_PER_VALUE, EMPTY, MAX_WEIGHT, TOO_LARGE, Kind, Outcome, unknown
 
 _TRIES = 12
+_LONGEST = MAX_WEIGHT * CHARACTERS_PER_VALUE
 # Texts on which regex engines agree, the more readable first: they differ on line ends and beyond ASCII.
 _PREFERRED = (r"^[ -~]*$", r"^[\t\n -~]*[\t -~]$", r"^[^\r\u2028\u2029]*[^\n\r\u2028\u2029]$")
 # For what an automaton only approximates.
@@ -35,10 +36,11 @@ def find_string(facts: Facts, evaluator: Evaluator, budget: Budget) -> Outcome:
         return next((Outcome(True, text, 1 + len(text) // CHARACTERS_PER_VALUE) for text in fitting), None)
 
     wanted = _expressions(facts)
-    if facts.least > MAX_WEIGHT * CHARACTERS_PER_VALUE and not wanted:
+    if facts.least > _LONGEST and not wanted:
         return TOO_LARGE
-    samples = [sample for name in formats for sample in SHAPES[name].samples]
-    if found := first_fitting(samples or islice((word for word in _words(facts.least) if word not in excluded), 1)):
+    length = min(facts.least, _LONGEST)
+    plain = [text for name in formats for text in samples(name, length)]
+    if found := first_fitting(plain or islice((word for word in _words(length) if word not in excluded), 1)):
         return found
     for _ in range(_TRIES):
         text = _shortest([*wanted, (_one_of(excluded), False)], facts, budget)
@@ -52,9 +54,8 @@ def find_string(facts: Facts, evaluator: Evaluator, budget: Budget) -> Outcome:
 
 def _words(least: int) -> Iterator[str]:
     """`a`, `b`, and so on, padded to a length."""
-    padded = min(least, MAX_WEIGHT * CHARACTERS_PER_VALUE)
     for length in count(1):
-        yield from ("".join(letters).rjust(padded, "a") for letters in product(ascii_lowercase, repeat=length))
+        yield from ("".join(letters).rjust(least, "a") for letters in product(ascii_lowercase, repeat=length))
 
 
 def _expressions(facts: Facts) -> list[tuple[Regex, bool]]:

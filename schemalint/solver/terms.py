@@ -49,6 +49,7 @@ _SUBJECTS = {
     **dict.fromkeys((Op.ITEM, Op.REST, Op.CONTAINS, Op.UNIQUE), (Kind.ARRAY,)),
     Op.DECLARES: (),
 }
+SELF_REFERENCE = "a reference leads back to itself"
 JUNCTIONS = frozenset({Op.ALL, Op.ANY, Op.NOT, Op.ONE})
 UNORDERED = frozenset({Op.ALL, Op.ANY, Op.ONE})
 
@@ -73,7 +74,7 @@ class Term:
             term, visited = self, set()
             while term.op is Op.REF:
                 if term in visited:
-                    raise Undecidable("a reference leads back to itself")
+                    raise Undecidable(SELF_REFERENCE)
                 visited.add(term)
                 term = term._target or term.data()
             self._target = term

@@ -1,6 +1,7 @@
 """Restate `unevaluatedProperties` and `unevaluatedItems` with primitive constraints."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import combinations
 from typing import TypeVar
 
@@ -24,8 +25,11 @@ class Unevaluated:
     def constraints(self, site: Site) -> Iterator[Term]:
         for keyword, restate in (("unevaluatedProperties", self._properties), ("unevaluatedItems", self._items)):
             if keyword in site.keywords:
-                sources = list(self._sources(site, self._terms.true))
-                yield restate(sources, self._compile(site.child(site.keywords[keyword])))
+                # Put off like a reference, since it looks through references that may lead back to this schema.
+                yield self._terms.reference(partial(self._restated, site, keyword, restate))
+
+    def _restated(self, site: Site, keyword: str, restate: Callable[[list[_Source], Term], Term]) -> Term:
+        return restate(list(self._sources(site, self._terms.true)), self._compile(site.child(site.keywords[keyword])))
 
     def _sources(self, site: Site, condition: Term) -> Iterator[_Source]:
         self._budget.spend(10)

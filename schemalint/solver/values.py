@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from enum import IntEnum
 from fractions import Fraction
 
+from schemalint.limits import MAX_NESTING
 from schemalint.schema.pointer import Json
 
 # In values, with twenty characters counted as one. Nobody could read a larger witness, or check it quickly.
@@ -75,6 +76,7 @@ class Outcome:
     found: bool | None
     value: Json = None
     weight: int = 1
+    depth: int = 0
     reason: str = ""
 
 
@@ -102,4 +104,5 @@ def composed(value: Json, parts: list[Outcome]) -> Outcome:
     if missing := [part for part in parts if not part.found]:
         return EMPTY if EMPTY in missing else missing[0]
     weight = 1 + sum(part.weight for part in parts)
-    return Outcome(True, value, weight) if weight <= MAX_WEIGHT else TOO_LARGE
+    depth = 1 + max((part.depth for part in parts), default=0)
+    return Outcome(True, value, weight, depth) if weight <= MAX_WEIGHT and depth <= MAX_NESTING else TOO_LARGE
