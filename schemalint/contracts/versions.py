@@ -63,6 +63,11 @@ class VersionRange:
             position = match.end()
         return VersionRange(tuple(clauses))
 
+    @property
+    def is_endless(self) -> bool:
+        """Whether it also takes in the versions that are yet to be recorded."""
+        return all(operator in (">", ">=", "!=") for operator, _ in self.clauses)
+
     def __contains__(self, version: Version) -> bool:
         return all(_holds(version, operator, numbers) for operator, numbers in self.clauses)
 

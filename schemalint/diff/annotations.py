@@ -1,15 +1,15 @@
 """Changes to the text and defaults that steer a model."""
 
 import json
-import re
 from collections.abc import Iterator
 
 from schemalint.diff.kinds import Kind
 from schemalint.diff.model import Change
 from schemalint.diff.pair import Pair
+from schemalint.diff.renames import letters
 from schemalint.diff.values import Value
 from schemalint.diff.wording import shown, subject
-from schemalint.schema import Node
+from schemalint.schema import Node, Schema
 
 _KINDS = {
     "description": Kind.DESCRIPTION_CHANGED,
@@ -26,7 +26,10 @@ def annotation_changes(pair: Pair) -> Iterator[Change]:
     # The text of an alternative that came or went is part of that change.
     same_alternatives = len(pair.old.variants) == len(pair.new.variants)
     for keyword, kind in _KINDS.items():
-        old, new = (_annotations(value, keyword) for value in (pair.old, pair.new))
+        old, new = (
+            _annotations(pair.old, pair.comparison.old, keyword),
+            _annotations(pair.new, pair.comparison.new, keyword),
+        )
         if old.keys() == new.keys():
             continue
         gone = [node for text, node in old.items() if text not in new]
@@ -40,28 +43,32 @@ def annotation_changes(pair: Pair) -> Iterator[Change]:
             )
 
 
-def _annotations(value: Value, keyword: str) -> dict[str, Node]:
+def _annotations(value: Value, schema: Schema, keyword: str) -> dict[str, Node]:
     return {
         json.dumps(node.keywords[keyword], sort_keys=True): node
         for node in value.reached
-        if keyword in node.keywords and (keyword != "title" or _is_own_title(node))
+        if keyword in node.keywords and (keyword != "title" or _is_own_title(node, schema))
     }
 
 
-def _is_own_title(node: Node) -> bool:
+def _is_own_title(node: Node, schema: Schema) -> bool:
     """Generators write a class's or a field's name as its title, and that is only spelling."""
     if node.keyword != "properties" or "properties" in node.keywords or "enum" in node.keywords:
         return False
-    title, name = (re.sub(r"[\W_]", "", str(text)).casefold() for text in (node.keywords["title"], node.key))
-    return title != name
+    names = (node.key or "", schema.attributes.get(node.pointer, ""))
+    return letters(str(node.keywords["title"])) not in map(letters, names)
 
 
 def _change(pair: Pair, kind: Kind, keyword: str, old: Node | None, new: Node | None) -> Change:
     was, now = (node.keywords[keyword] if node else None for node in (old, new))
     what = f"the {keyword} of {subject(pair.path)}" if kind is not Kind.FIELDS_REORDERED else f"`{keyword}`"
-    if keyword == "default":
-        message = f"{what} went from {shown(was) if old else 'none'} to {shown(now) if new else 'none'}"
-    else:
+    if keyword != "default":
         message = f"{what} " + ("changed" if old and new else "was added" if new else "was removed")
+    elif old and new:
+        message = f"{what} went from {shown(was)} to {shown(now)}"
+    else:
+        message = (
+            f"{subject(pair.path)} {'now defaults' if new else 'no longer defaults'} to {shown(now if new else was)}"
+        )
     pointer = new.pointer if new else pair.new.pointer if old in pair.old.nodes else pair.home
     return pair.change(kind, message, ["model"], pointer=pointer, old=was, new=now)

@@ -5,10 +5,27 @@ from collections.abc import Iterator
 from schemalint.diff.kinds import Kind
 from schemalint.diff.model import Change
 from schemalint.diff.pair import Pair
-from schemalint.diff.values import Conjunction, Variant
-from schemalint.diff.wording import listing, shown, subject
+from schemalint.diff.values import Conjunction, Value, Variant
+from schemalint.diff.wording import listing, shown
 from schemalint.meaning import escape_values
 from schemalint.schema.pointer import Json
+
+
+def escapes_lost(pair: Pair, old: Variant, new: Variant, renames: dict[str, str]) -> Iterator[Change]:
+    """A field can lose its own escape, or give way to fields that have none."""
+    replaced: list[str] = []
+    for name, nodes in old.fields.items():
+        successor, escapes = renames.get(name, name), _escapes(pair, nodes)
+        if successor not in new.fields:
+            replaced += [f"`{name}`, which it replaces, could be {shown(escape)}" for escape in escapes]
+            continue
+        ways = [shown(escape) for escape in escapes] + ([] if name in old.required else ["left out"])
+        if ways and _is_forced(pair, new, successor) and not _was_opened(nodes, new.fields[successor], escapes):
+            yield _lost(pair, new, successor, f"it could be {listing(ways)}")
+    successors = set(renames.values())
+    added = [name for name in new.fields if name not in old.fields and name not in successors]
+    if replaced and added and all(_is_forced(pair, new, name) for name in added):
+        yield _lost(pair, new, added[0], replaced[0])
 
 
 def _escapes(pair: Pair, nodes: Conjunction) -> list[Json]:
@@ -18,41 +35,16 @@ def _escapes(pair: Pair, nodes: Conjunction) -> list[Json]:
 def _is_forced(pair: Pair, variant: Variant, name: str) -> bool:
     """A list can always be empty."""
     nodes = variant.fields[name]
-    return name in variant.required and not _escapes(pair, nodes) and not any("array" in node.types for node in nodes)
+    return name in variant.required and not _escapes(pair, nodes) and Value(nodes).types.isdisjoint({"array", "null"})
 
 
-def escape_lost_with_fields(pair: Pair, old: Variant, new: Variant, renames: dict[str, str]) -> Iterator[Change]:
-    """A field can lose its own escape, or give way to fields that have none."""
-    lost: list[str] = []
-    for name, nodes in old.fields.items():
-        successor = renames.get(name, name)
-        if successor not in new.fields:
-            lost.extend([name] if _escapes(pair, nodes) else [])
-        elif _could_have_changed(old, new, name, successor) and _is_forced(pair, new, successor):
-            ways = [shown(value) for value in _escapes(pair, nodes)] + ([] if name in old.required else ["left out"])
-            if ways:
-                yield _lost(pair, new, successor, f"it could be {listing(ways)}")
-    successors = set(renames.values())
-    added = [name for name in new.fields if name not in old.fields and name not in successors]
-    if lost and added and all(_is_forced(pair, new, name) for name in added):
-        yield _lost(
-            pair,
-            new,
-            added[0],
-            f"`{lost[0]}`, which it replaces, could be {shown(_escapes(pair, old.fields[lost[0]])[0])}",
-        )
-
-
-def _could_have_changed(old: Variant, new: Variant, name: str, successor: str) -> bool:
-    before, after = old.fields[name][0], new.fields[successor][0]
-    return (name in old.required) != (successor in new.required) or [
-        node.value for node in (before, *before.branches)
-    ] != [node.value for node in (after, *after.branches)]
+def _was_opened(old: Conjunction, new: Conjunction, escapes: list[Json]) -> bool:
+    """An enum that became free text can still say `other`."""
+    was_listed = any(isinstance(escape, str) for escape in escapes) and Value(old).members(["string"]) is not None
+    return was_listed and Value(new).members(["string"]) is None
 
 
 def _lost(pair: Pair, new: Variant, name: str, before: str) -> Change:
-    path = pair.field_path(name)
-    message = f"{subject(path)} has no way left to say that there is no answer: {before}"
-    return pair.change(
-        Kind.ESCAPE_LOST, message, ["model"], pointer=new.fields[name][0].pointer, field=path, carriers=()
-    )
+    path, pointer = pair.field_path(name), new.fields[name][0].pointer
+    message = f"`{path}` has no way left to say that there is no answer: {before}"
+    return pair.change(Kind.ESCAPE_LOST, message, ["model"], pointer=pointer, field=path, carriers=())

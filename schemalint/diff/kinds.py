@@ -36,9 +36,10 @@ class Kind(StrEnum):
     ANNOTATION_CHANGED = "annotation-changed"
 
 
-# These leave the set of valid outputs as it was.
+# These say how generation is steered, and nothing of which outputs are valid.
 STEERING = frozenset(
     {
+        Kind.ESCAPE_LOST,
         Kind.FIELDS_REORDERED,
         Kind.ENUM_REORDERED,
         Kind.DESCRIPTION_CHANGED,

@@ -166,6 +166,10 @@ class DiffResult(Result):
     # Run as a hook, which says nothing when it has nothing to say.
     quiet: bool = False
 
+    @property
+    def schema_ids(self) -> list[str]:
+        return list(dict.fromkeys(schema.id for schema in self.schemas))
+
     def tree_of(self, side: Side) -> Tree:
         return self.old_tree if side == "old" and self.old_tree else self.tree
 

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from schemalint.config.diff import Audience
 from schemalint.diff.constraints import CONDITIONS, constraint_changes, judge_keywords
-from schemalint.diff.escapes import escape_lost_with_fields
+from schemalint.diff.escapes import escapes_lost
 from schemalint.diff.kinds import Kind
 from schemalint.diff.model import Change
 from schemalint.diff.pair import Pair, Step
@@ -34,7 +34,7 @@ class Objects:
         yield from self._requirements()
         yield from self._order()
         yield from self._undeclared_keys()
-        yield from escape_lost_with_fields(self.pair, self.old, self.new, self.renames)
+        yield from escapes_lost(self.pair, self.old, self.new, self.renames)
 
     @cached_property
     def renames(self) -> dict[str, str]:

@@ -9,13 +9,14 @@ _MAX_PAIRS = 400
 _LIKELY = 0.6
 
 
-def _letters(name: str) -> str:
+def letters(name: str) -> str:
+    """A name without its case and separators."""
     return re.sub(r"[\W_]+", "", name.casefold()) or name
 
 
 def likeness(old: str, new: str) -> float:
     """From 0 to 1. Case and separators do not count, and one name may extend the other."""
-    old, new = _letters(old)[:80], _letters(new)[:80]
+    old, new = letters(old)[:80], letters(new)[:80]
     extends = min(len(old), len(new)) >= 3 and (old in new or new in old)
     return max(SequenceMatcher(None, old, new).ratio(), _LIKELY if extends else 0)
 

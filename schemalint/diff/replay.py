@@ -3,11 +3,12 @@
 import os
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from itertools import chain, islice
 from pathlib import Path
 
 from schemalint.config.diff import Semantics
-from schemalint.contracts.records import decode_value, read_records
+from schemalint.contracts.records import read_records
 from schemalint.diff.model import Refusal, Replay
 from schemalint.diff.wording import shown
 from schemalint.errors import SchemalintError
@@ -17,6 +18,7 @@ from schemalint.schema.dialects import with_nullable
 from schemalint.schema.node import json_type
 from schemalint.schema.pointer import Json, split
 from schemalint.schema.validation import UNCHECKED, BulkValidator, Problem
+from schemalint.sources.documents.json_text import parse_json
 from schemalint.tree import FolderTree
 
 _WRAPPER_KEYS = {"id", "input", "output"}
@@ -84,16 +86,9 @@ def _is_json_lines(head: list[tuple[int, bytes]], path: str, holds_lists: bool) 
 def _parsed(lines: Iterable[tuple[int, bytes]], path: str) -> Iterator[tuple[int, Json]]:
     for number, line in lines:
         try:
-            yield number, _whole_value(line.decode("utf-8-sig"))
-        except ValueError as error:
-            raise SchemalintError(f"invalid JSON: {getattr(error, 'msg', error)}", path, number) from None
-
-
-def _whole_value(text: str) -> Json:
-    value, end = decode_value(text := text.strip())
-    if end < len(text):
-        raise ValueError("there is more than one value on the line")
-    return value
+            yield number, parse_json(line.decode("utf-8-sig").strip(), path, number)
+        except UnicodeError:
+            raise SchemalintError("the file is not valid UTF-8", path, number) from None
 
 
 def _output(record: Json, schema: Schema) -> Json:
@@ -104,10 +99,8 @@ def _output(record: Json, schema: Schema) -> Json:
     if any(field.name == "output" for branch in root.branches for field in branch.fields):
         return record
     if isinstance(output := record["output"], str) and "string" not in root.types:
-        try:
-            return _whole_value(output)
-        except ValueError:
-            pass
+        with suppress(SchemalintError):
+            return parse_json(output, "")
     return output
 
 

@@ -10,7 +10,7 @@ from schemalint.diff.wording import listing, shown
 from schemalint.report.terminal import Style, Terminal, count
 from schemalint.report.text.excerpt import excerpt, place
 
-_HARMS = {"readers": "code that reads the outputs", "stored": "stored outputs"}
+_HARMS = {"readers": "readers", "stored": "stored outputs"}
 _MOST_LEFT_BEHIND = 5
 _MOST_REASONS = 10
 

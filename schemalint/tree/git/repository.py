@@ -8,6 +8,7 @@ import os
 from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
+from subprocess import PIPE
 from typing import TYPE_CHECKING, NamedTuple
 
 from schemalint.errors import SchemalintError
@@ -127,18 +128,24 @@ class Repository:
         skipped = (self.top / record[2:] for record in records if record[0] == "S")
         return [file.relative_to(root).as_posix() for file in skipped if not file.exists()]
 
+    @cached_property
+    def _batch(self) -> "Git.AutoInterrupt":
+        """One process serves every read. GitPython's own reader of it knows only SHA-1."""
+        process: Git.AutoInterrupt = self._git.cat_file("--batch", istream=PIPE, as_process=True)
+        return process
+
     def read(self, object_id: str, path: str) -> bytes:
-        """One `git cat-file --batch` process serves every read. `path` is for errors."""
+        """`path` is for errors."""
+        batch = self._batch
         try:
-            _, _, size, stream = self._git.stream_object_data(object_id)
-        except (ValueError, OSError):
-            self._git.clear_cache()
-            raise SchemalintError("this clone lacks the file's content at that commit; fetch it", path) from None
-        try:
+            batch.stdin.write(f"{object_id}\n".encode())
+            batch.stdin.flush()
+            size = int(batch.stdout.readline().split()[2])
             check_size(path, size)
-        except SchemalintError:
-            # The stream shares its pipe with every later read.
-            while stream.read(1 << 20):
-                pass
-            raise
-        return stream.read()
+        except (OSError, IndexError, SchemalintError) as error:
+            # Whatever is left in the pipe would be taken for the next answer.
+            del self._batch
+            if isinstance(error, SchemalintError):
+                raise
+            raise SchemalintError("this clone lacks the file's content at that commit; fetch it", path) from None
+        return bytes(batch.stdout.read(size + 1)[:-1])

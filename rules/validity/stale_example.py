@@ -1,0 +1,47 @@
+"""A case does not fit the version that it claims.
+
+The cases in `contracts/<name>/cases.jsonl` are the worked examples in the prompt and the answers that `verify` scores
+against. One that names a field which is gone, or expects a value that the mask no longer allows, can never be matched.
+A case with a `version` range is held to each recorded version in that range. One with no range, or a range with no
+upper end, is held to the current schema too. In the examples, 2.0.0 renamed `bug` to `defect`.
+
+## Bad
+
+```json
+{"input": "The app crashes on login", "expected": {"topic": "bug"}, "version": ">=1"}
+```
+
+## Good
+
+```json
+{"input": "The app crashes on login", "expected": {"topic": "defect"}, "version": ">=2"}
+```
+"""
+
+from collections.abc import Iterator
+from functools import lru_cache
+
+from schemalint.contracts.fit import misfits
+from schemalint.contracts.store import Contracts
+from schemalint.lint import Context, Problem, rule
+from schemalint.project import Project
+
+
+@lru_cache(maxsize=1)
+def _contracts(project: Project) -> Contracts:
+    """Shared by the schemas of one run, so that each contract is read once."""
+    return Contracts(project.tree, project.config)
+
+
+@rule("error")
+def check(context: Context) -> Iterator[Problem]:
+    if (contract := _contracts(context.project).of(context.schema)) is None:
+        return
+    pointers = {field.path: field.pointer for field in context.outline.fields}
+    for misfit in misfits(contract, context.schema):
+        case = misfit.case
+        yield Problem(
+            pointers.get(misfit.field, ""),
+            f"case `{case.id}` (line {case.line} of the cases of `{contract.name}`) {misfit.problem}",
+            'update the case, or tie it to the versions that it fits, as with `"version": "<2"`',
+        )
