@@ -1,6 +1,5 @@
 """`schemalint verify`."""
 
-import os
 from pathlib import Path
 from typing import Annotated, Any, Literal, cast
 
@@ -98,7 +97,7 @@ def command(
         fixes=fixes,
         trace=tuple(trace or ()),
         outputs=tuple(outputs or ()),
-        endpoint=endpoint or (None if outputs else os.environ.get("SCHEMALINT_ENDPOINT")),
+        endpoint=endpoint if outputs else shared.chosen_endpoint(endpoint),
         fail_on=fail_on,
         progress=show_progress,
         announce=announce,

@@ -1,8 +1,10 @@
 """Files that hold many JSON values, such as cases and recorded outputs: JSON Lines, or one array."""
 
+import json
 from collections.abc import Iterator
 
 from schemalint.errors import SchemalintError
+from schemalint.schema import Schema
 from schemalint.schema.pointer import Json
 from schemalint.sources.documents.json_text import parse_json, read_json
 from schemalint.tree import Tree
@@ -37,3 +39,35 @@ def _elements(text: str, path: str) -> Iterator[tuple[int, Json]]:
         return
     for index, value in enumerate(document.value):
         yield document.locate(f"/{index}").line, value
+
+
+def parse_output(text: str) -> Json:
+    """What a model wrote, read as a program would: no comments or trailing commas. Raises `ValueError`."""
+    try:
+        value = parse_json(text, "")
+    except SchemalintError as error:
+        raise ValueError(error.failure.message if text.strip() else "it is empty") from None
+    json.loads(text)
+    return value
+
+
+def as_record(value: Json, schema: Schema) -> dict[str, Json]:
+    """A line of a file of outputs as a record with the key `output`. The line may be that, or the bare output."""
+    own = {field.name for branch in schema.outline.root.branches for field in branch.fields}
+    if not isinstance(value, dict):
+        return {"output": value}
+    # A schema may have a field called `output` too, and then only a key that the schema lacks tells a record.
+    if "output" in value and ("output" not in own or (value.keys() & {"id", "input"}) - own):
+        return value
+    # As the JSON report of `verify` writes them.
+    if {"id", "text"} <= value.keys() and "text" not in own and own & value.keys() <= {"id", "input"}:
+        return {**value, "output": value["text"]}
+    return {"output": value}
+
+
+def output_text(record: dict[str, Json], schema: Schema) -> str:
+    """A string under `output` is the model's raw text, unless a string is what the schema asks for."""
+    output = record["output"]
+    if isinstance(output, str) and (output.startswith('"') or "string" not in schema.outline.root.types):
+        return output
+    return json.dumps(output, ensure_ascii=False)

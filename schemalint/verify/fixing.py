@@ -10,7 +10,7 @@ from schemalint.lint.fixes.document import repaired
 from schemalint.lint.options import CheckOptions
 from schemalint.project import Project
 from schemalint.sources.base import Declined
-from schemalint.verify.subjects import Variant
+from schemalint.verify.variants import Variant
 
 
 def fixed_variants(project: Project, base: Variant, options: CheckOptions) -> list[Variant]:

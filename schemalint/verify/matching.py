@@ -53,4 +53,4 @@ def _same_items(expected: list[Json], actual: list[Json], settings: FieldSetting
 def appears_in(value: str | float, text: str) -> bool:
     if isinstance(value, str):
         return folded(value) in folded(text)
-    return _number(abs(value)) in (Fraction(found.replace(",", "")) for found in _NUMBER_IN_TEXT.findall(text))
+    return _number(abs(value)) in {_number(found.replace(",", "")) for found in _NUMBER_IN_TEXT.findall(text)}

@@ -7,9 +7,8 @@ from dataclasses import replace
 from statistics import fmean
 from typing import TypeVar
 
-from schemalint.errors import SchemalintError
+from schemalint.contracts.records import parse_output
 from schemalint.schema.pointer import Json
-from schemalint.sources.documents.json_text import parse_json
 from schemalint.verify.matching import folded
 from schemalint.verify.model import (
     FIELD_METRICS,
@@ -59,21 +58,15 @@ def _judge(output: Output, trial: Trial) -> Output:
     answer = Answer(trial.root, given=False)
     if output.completion.ending == "complete":
         try:
-            value = _parse(output.completion.text)
-        except (SchemalintError, ValueError, RecursionError) as error:
-            output = replace(output, problem=f"not JSON: {error}")
+            value = parse_output(output.completion.text)
+        except ValueError as error:
+            output = replace(output, problem=f"does not parse: {error}")
         else:
             answer = Answer.whole(trial.root, value)
             valid, problem = trial.validate(value)
             output = replace(output, parsed=True, valid=valid, problem=problem)
     marks = _by_field(mark(trial.labels[output.case.id], answer))
     return replace(output, marks=marks, written=_by_field(written(answer, output.case.input)))
-
-
-def _parse(text: str) -> Json:
-    """A program's parser takes no comments or trailing commas, and ours bounds the nesting and the numbers."""
-    json.loads(text)
-    return parse_json(text, "")
 
 
 def _by_field(entries: Iterable[_Entry]) -> dict[str, list[_Entry]]:

@@ -21,7 +21,7 @@ from schemalint.targets.delivery import Delivery, Planner
 from schemalint.verify.labels import Label, read_label
 from schemalint.verify.shots import Inexpressible, worked_answer
 from schemalint.verify.slots import Renames, Slot, SlotBuilder
-from schemalint.verify.subjects import Variant
+from schemalint.verify.variants import Variant
 
 
 @dataclass

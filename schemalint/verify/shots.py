@@ -36,7 +36,7 @@ def _object(label: dict[str, Label], slot: Slot) -> dict[str, Json]:
         if child.name in label and not is_left_out:
             answer[key] = _value(label[child.name], child)
         elif child.required:
-            if len(child.members or ()) != 1:
+            if child.members is None or len(child.members) != 1:
                 raise Inexpressible
-            [answer[key]] = child.members or ()
+            answer[key] = child.members[0]
     return answer

@@ -98,7 +98,7 @@ class SlotBuilder:
     def build(self, document: Json, newer: Slot | None) -> Slot:
         """`newer` is the root of the next version, from which names are taken."""
         node = Outline(document).root
-        root = Slot("", "", "", "", [node], FieldSettings())
+        root = Slot("", "", "", "", [node], FieldSettings.model_construct())
         if any(map(_declared_fields, node.branches)):
             return self._fill(root, newer, ())
         whole = Slot(ROOT, ROOT, ROOT, ROOT, [node], self._settings_of(ROOT, root))

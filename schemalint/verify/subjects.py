@@ -1,6 +1,5 @@
 """What to verify: which schemas, in which versions, on which cases."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -8,28 +7,13 @@ from pathlib import Path
 from schemalint.config.loading import find_config
 from schemalint.contracts.cases import CASES_FILE, Case, read_cases
 from schemalint.contracts.store import Contract, Contracts
-from schemalint.contracts.versions import FIRST_VERSION, Version
-from schemalint.diff.compare import Comparer, is_identical
+from schemalint.diff.explicit import current_schema, is_recorded_version, pair_by_name, recorded_version
 from schemalint.errors import SchemalintError, unknown_name
-from schemalint.lint.finding import Finding
 from schemalint.project import Project, open_project
 from schemalint.project.listing import Imports, Request, list_schemas
 from schemalint.schema import Schema
 from schemalint.verify.paths import inside, paths_as_typed
-
-_NUMBERED = re.compile(r"v?(\d{1,9})(?:\.(\d{1,9}))?(?:\.(\d{1,9}))?")
-_WORKING_TREE = "working tree"
-
-
-@dataclass(frozen=True)
-class Variant:
-    """One version of a schema. `number` is what the ranges in cases are held against."""
-
-    label: str
-    schema: Schema
-    number: Version = FIRST_VERSION
-    # The findings whose repairs were made to it in memory.
-    fixes: tuple[Finding, ...] = ()
+from schemalint.verify.variants import Variant, history, named_pair, recorded, since
 
 
 @dataclass(frozen=True)
@@ -55,12 +39,13 @@ def in_project(
         groups = [_schemas_at(project, Request([path])) for path in paths or ([] if imports else [""])]
         groups += [[one] for one in _schemas_at(project, Request([], imports=imports))] if imports else []
         schemas = {schema.id: schema for group in groups for schema in _narrowed(group, given, contracts)}
-        base = _base(project, against) if against else None
         subjects = []
         for schema in schemas.values():
             contract = contracts.of(schema)
-            subject = _since(schema, base, against or "", contract) if base else _history(schema, project, contract)
-            subjects.append(replace(subject, cases=given if given is not None else _own_cases(contract)))
+            variants = since(against, schema, project, contract) if against else history(schema, project, contract)
+            is_new = against and len(variants) == 1
+            warnings = (f"The schema does not exist at `{against}`, so nothing is compared.",) if is_new else ()
+            subjects.append(Subject(variants, _own_cases(contract) if given is None else given, warnings))
         return subjects
 
 
@@ -72,25 +57,42 @@ def between(
     config_file: Path | None = None,
     use_cache: bool = True,
 ) -> tuple[Project, list[Subject]]:
-    """Two files, schema ids or folders, anywhere. The project is the new side's; `names` picks among its schemas."""
+    """Two files, ids, folders or recorded versions. The project is the new side's; `names` picks among its schemas."""
     nearest = find_config(Path(new.partition("::")[0]).absolute()) or find_config(Path.cwd())
-    old_project, [old_path] = open_project([old], config_file=config_file, use_cache=use_cache)
-    project, [new_path] = open_project([new], config_file=config_file or nearest, use_cache=use_cache)
-    with paths_as_typed(old_project.tree):
-        earlier = _schemas_at(old_project, Request([old_path]))
+    _, earlier = _side(old, config_file, use_cache)
+    project, later = _side(new, config_file or nearest, use_cache)
     with paths_as_typed(project.tree):
         given = read_cases(project.tree, inside(project.tree, cases)) if cases else None
         contracts = Contracts(project.tree, project.config)
-        later = _schemas_at(project, Request([new_path]))
-        chosen = [_named(later, name) for name in names] or _narrowed(later, given, contracts)
+        partners = {now: was for was, now in pair_by_name(list(earlier), list(later))}
         subjects = []
-        for schema in chosen:
-            partner = earlier[0] if len(earlier) == len(later) == 1 else _counterpart(schema, earlier)
-            if partner is None:
+        for schema in [_named(list(later), name) for name in names] or _narrowed(list(later), given, contracts):
+            if (partner := partners.get(schema)) is None:
                 raise SchemalintError(f"`{old}` has no schema to compare with `{schema.short_name}`; name it by its id")
-            own = given if given is not None else _own_cases(contracts.of(schema))
-            subjects.append(Subject(_pair((old, partner), (new, schema)), own))
+            before, after = named_pair((old, partner), (new, schema))
+            if known := earlier[partner]:
+                before, after = known, history(schema, project, contracts.of(schema))[-1]
+            own = _own_cases(contracts.of(schema)) if given is None else given
+            subjects.append(Subject(_distinct(before, later[schema] or after), own))
         return project, subjects
+
+
+def _distinct(old: Variant, new: Variant) -> tuple[Variant, Variant]:
+    return (replace(old, label="old"), replace(new, label="new")) if old.label == new.label else (old, new)
+
+
+def _side(name: str, config_file: Path | None, use_cache: bool) -> tuple[Project, dict[Schema, Variant | None]]:
+    """The schemas that `--old` or `--new` names, each with the recorded version that it is, if it is named as one."""
+    is_recorded = is_recorded_version(name)
+    project, [path] = open_project([] if is_recorded else [name], config_file=config_file, use_cache=use_cache)
+    with paths_as_typed(project.tree):
+        if not is_recorded:
+            return project, dict.fromkeys(_schemas_at(project, Request([path])))
+        contract, version = recorded_version(name, project)
+        for variant in recorded(current_schema(contract, project), contract):
+            if variant.number == version:
+                return project, {variant.schema: variant}
+        raise SchemalintError(f"version {version} of `{contract.name}` records its removal")
 
 
 def _schemas_at(project: Project, request: Request) -> list[Schema]:
@@ -98,10 +100,16 @@ def _schemas_at(project: Project, request: Request) -> list[Schema]:
     if len(request.paths) == 1 and _is_bare_name(project, request.paths[0]):
         return [project.find(request.paths[0])]
     listed = list_schemas(project, request)
-    if listed.errors and not (listed.schemas and request.is_whole_project):
+    if listed.errors and not (request.is_whole_project and _all_cases_are_claimed(listed.schemas, project)):
         raise SchemalintError(listed.errors[0].message, listed.errors[0].path, listed.errors[0].line)
-    parts = {(part.path, part.name) for one in listed.schemas for part in one.parts if part.name != one.name}
+    parts = {(part.path, part.name) for one in listed.schemas for part in one.parts if part.pointer}
     return [one for one in listed.schemas if one.sends or (one.path, one.name) not in parts] or list(listed.schemas)
+
+
+def _all_cases_are_claimed(found: Sequence[Schema], project: Project) -> bool:
+    """Whether every contract with cases has its schema, so that a file that could not be read hides none."""
+    contracts = Contracts(project.tree, project.config)
+    return bool(found) and not any(map(cases_path, {*contracts.existing.values()} - {*map(contracts.of, found)}))
 
 
 def _is_bare_name(project: Project, path: str) -> bool:
@@ -113,7 +121,7 @@ def _narrowed(schemas: list[Schema], cases: Sequence[Case] | None, contracts: Co
     if len(schemas) == 1:
         return schemas
     if cases is None:
-        chosen = [schema for schema in schemas if _cases_path(contracts.of(schema))]
+        chosen = [schema for schema in schemas if cases_path(contracts.of(schema))]
         cure = f"none has cases in {contracts.folder}/<name>/{CASES_FILE}; name one and pass --cases"
     else:
         labelled = {name for case in cases for name in (*case.expected, *case.absent)}
@@ -132,84 +140,13 @@ def _named(schemas: list[Schema], name: str) -> Schema:
     raise SchemalintError(unknown_name("schema", name, (schema.short_name for schema in schemas)))
 
 
-def _counterpart(schema: Schema, candidates: Sequence[Schema]) -> Schema | None:
-    """The same schema elsewhere: the one of its name whose path ends most like its own."""
-    namesakes = (other for other in candidates if other.short_name == schema.short_name)
-    steps = schema.path.split("/")[::-1]
-    return max(namesakes, key=lambda other: sum(map(str.__eq__, steps, other.path.split("/")[::-1])), default=None)
-
-
-def _cases_path(contract: Contract | None) -> str | None:
+def cases_path(contract: Contract | None) -> str | None:
     return path if contract and contract.tree.is_file(path := f"{contract.folder}/{CASES_FILE}") else None
 
 
 def _own_cases(contract: Contract | None) -> list[Case] | None:
-    if contract is None or (path := _cases_path(contract)) is None:
+    if contract is None or (path := cases_path(contract)) is None:
         return None
     if not contract.tree.holds(path):
         raise SchemalintError("this is a link that leads outside the project", path)
     return read_cases(contract.tree, path)
-
-
-def _pair(*sides: tuple[str, Schema]) -> tuple[Variant, ...]:
-    """Sides named as versions, such as `v2.json` or `1.3.0.json`, have those numbers. Others are 1 and 2."""
-    typed = [re.sub(r"\.[A-Za-z]+$", "", path.rstrip("/")) for path, _ in sides]
-    steps = [re.split(r"/|(?:\.\w+)?::", path) for path in typed]
-    labels = next((names for names in zip(*steps, strict=False) if names[0] != names[1]), ("old", "new"))
-    if len(steps[0]) != len(steps[1]) and steps[0][-1] != steps[1][-1]:
-        labels = (steps[0][-1], steps[1][-1])
-    named = [match for label in labels if (match := _NUMBERED.fullmatch(label))]
-    numbers = [Version(*(int(part or 0) for part in match.groups())) for match in named]
-    if len(numbers) < 2:
-        labels, numbers = ("old", "new"), [FIRST_VERSION, FIRST_VERSION.bumped("major")]
-    return tuple(map(Variant, labels, (schema for _, schema in sides), numbers))
-
-
-def _recorded(schema: Schema, contract: Contract | None) -> list[Variant]:
-    """A snapshot holds the document alone, so it is sent the way that the schema is sent now."""
-    snapshots = map(contract.snapshot, contract.versions) if contract else ()
-    return [
-        Variant(
-            str(one.version), replace(schema, document=one.schema.document, unknowns=one.schema.unknowns), one.version
-        )
-        for one in snapshots
-        if one.schema
-    ]
-
-
-def _number(schema: Schema, recorded: Sequence[Variant], project: Project) -> Version:
-    """The recorded version that a schema is, or else the one that `release` would give it."""
-    if same := next((variant for variant in reversed(recorded) if is_identical(variant.schema, schema)), None):
-        return same.number
-    if not recorded:
-        return FIRST_VERSION
-    return recorded[-1].number.bumped(Comparer(project.config).compare(recorded[-1].schema, schema).bump)
-
-
-def _history(schema: Schema, project: Project, contract: Contract | None) -> Subject:
-    recorded = _recorded(schema, contract)
-    if recorded and is_identical(recorded[-1].schema, schema):
-        return Subject((*recorded[:-1], replace(recorded[-1], schema=schema)))
-    return Subject((*recorded, Variant(_WORKING_TREE, schema, _number(schema, recorded, project))))
-
-
-def _base(project: Project, against: str) -> Project:
-    from schemalint.tree.git import GitTree, Repository, choose_base
-
-    repository = Repository.around(project.tree.root)
-    return project.over(GitTree.at(project.tree, repository, choose_base(repository, against).commit))
-
-
-def _since(schema: Schema, base: Project, ref: str, contract: Contract | None) -> Subject:
-    found = base.discover([schema.path] if base.tree.is_file(schema.path) else [])
-    if found.errors:
-        raise SchemalintError(f"at `{ref}`: {found.errors[0].message}", found.errors[0].path, found.errors[0].line)
-    old = _counterpart(schema, found.schemas) or _counterpart(schema, base.discover().schemas)
-    recorded = _recorded(schema, contract)
-    if old is None:
-        alone = Variant(_WORKING_TREE, schema, _number(schema, recorded, base))
-        return Subject(
-            (alone,), warnings=(f"The schema does not exist at `{ref}`, so there is nothing to compare with.",)
-        )
-    before = Variant(ref, old, _number(old, recorded, base))
-    return Subject((before, Variant(_WORKING_TREE, schema, _number(schema, recorded or [before], base))))

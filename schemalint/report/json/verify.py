@@ -46,7 +46,7 @@ def _examples(examples: tuple[Example, ...]) -> list[dict[str, Any]]:
 
 
 def _run(run: Run, result: VerifyResult) -> dict[str, Any]:
-    by_metric = {
+    by_metric: dict[str, Any] = {
         metric: {path: _rate(field.rates[metric]) for path, field in run.fields.items() if metric in field.rates}
         for metric in FIELD_METRICS
     }

@@ -21,7 +21,7 @@ def measure_lines(verification: Verification, terminal: Terminal) -> Iterator[st
         for row in (row for row in scored if row.field == path and _says_something(row, fields)):
             table.append(_scored(row, "  ", compares))
             if row.metric == "accuracy":
-                table.append(_row("  commonest answer", fields, lambda f: _rate(f.baseline and f.baseline.accuracy)))
+                table.append(_row("  commonest answer", fields, _baseline))
         table += _of_field(fields)
     return grid(table, terminal)
 
@@ -74,6 +74,10 @@ def _of_field(fields: Sequence[FieldResult | None]) -> Iterator[list[str]]:
 
 def _row(name: str, fields: Sequence[FieldResult | None], cell: Callable[[FieldResult], str]) -> list[str]:
     return [name, *(cell(field) if field else "" for field in fields)]
+
+
+def _baseline(field: FieldResult) -> str:
+    return _rate(field.baseline.accuracy) if field.baseline else ""
 
 
 def _mean(value: float | None) -> str:

@@ -78,8 +78,8 @@ def packed_attention(
     mixed = queries.new_empty(*queries.shape[:-1], values.shape[-1])
     weight = queries.new_empty(*queries.shape[:-1], 1, dtype=torch.float32)
     for group in packing.groups:
-        own = (held[group.slots, :, : group.length] for held in (keys, values))
-        parts = _attend(queries[group.grid], *own, hidden=group.hidden)
+        own_keys, own_values = (held[group.slots, :, : group.length] for held in (keys, values))
+        parts = _attend(queries[group.grid], own_keys, own_values, group.hidden)
         mixed[group.tokens], weight[group.tokens] = (part[group.cells] for part in parts)
     if packing.prefix:
         shared, shared_weight = _attend(queries[None], *packing.prefix.layers[module.layer_idx])

@@ -38,7 +38,7 @@ def load_engine(folder: Path, name: str, settings: VerifySettings) -> Engine:
         )
         if report["missing_keys"]:
             raise ValueError(f"its files have no weights for `{min(report['missing_keys'])}`")
-        return build_engine(model.to(device).eval(), tokenizer, settings)
+        return build_engine(model.to(device), tokenizer, settings)
     except Exception as error:  # Each file format and architecture fails in its own way.
         cause = str(error).strip().partition("\n")[0]
         if "trust_remote_code" in str(error):
@@ -47,6 +47,7 @@ def load_engine(folder: Path, name: str, settings: VerifySettings) -> Engine:
 
 
 def build_engine(model: Any, tokenizer: Any, settings: VerifySettings) -> Engine:
+    model.eval().requires_grad_(False)
     config = model.config.get_text_config()
     ends = model.generation_config.eos_token_id
     stops = {*(ends if isinstance(ends, list) else [ends]), tokenizer.eos_token_id} - {None}

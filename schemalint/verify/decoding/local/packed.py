@@ -27,7 +27,6 @@ class PackedRunner:
     def fits(self, rows: int, length: int) -> bool:
         return rows <= self._batch_size and rows * length * self._token_bytes <= self.memory
 
-    @torch.inference_mode()
     def share(self, prefix: list[int]) -> None:
         self._prefix: Store | None = None
         self._rows = Store(_SPARE_TOKENS)
@@ -38,7 +37,6 @@ class PackedRunner:
                 self._call([Feed(0, prefix[: start + PASS_TOKENS], start)], store)
             self._prefix, self._token_bytes = store, store.token_bytes
 
-    @torch.inference_mode()
     def forward(self, feeds: Sequence[Feed]) -> torch.Tensor:
         self._rows.arrange([feed.row for feed in feeds], max(len(feed.tokens) for feed in feeds))
         return self._call(feeds, self._rows)
@@ -62,9 +60,8 @@ def packed_runner(model: Any, batch_size: int) -> PackedRunner | None:
     if not _attends_plainly(model):
         return None
     prefix, rows = [11, 12, 13], [[14, 15], [16, 17]]
-    with torch.inference_mode():
-        whole = torch.tensor([prefix + row for row in rows], device=model.device)
-        expected = model(input_ids=whole, use_cache=False).logits[:, -1]
+    whole = torch.tensor([prefix + row for row in rows], device=model.device)
+    expected = model(input_ids=whole, use_cache=False).logits[:, -1]
     original = model.config._attn_implementation
     AttentionInterface.register(_IMPLEMENTATION, packed_attention)
     try:

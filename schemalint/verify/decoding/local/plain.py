@@ -57,7 +57,6 @@ class PlainRunner:
         options = {"logits_to_keep": keep} if self._trims_logits else {}
         if self._cache_name:
             options |= {self._cache_name: self._cache, "use_cache": True}
-        with torch.no_grad():
-            output = self._model(input_ids=torch.tensor([tokens], device=self._model.device), **options)
+        output = self._model(input_ids=torch.tensor([tokens], device=self._model.device), **options)
         self._cache = output.get(self._cache_name)
         return output.logits[0]
