@@ -4,7 +4,7 @@ import sys
 from typing import Literal
 
 from schemalint.sources.python.index import ModuleIndex
-from schemalint.sources.python.symbols import Definition, External, Symbol
+from schemalint.sources.python.symbols import Definition, External, Symbol, head_name
 
 ClassKind = Literal["model", "root", "settings", "dataclass", "typeddict", "namedtuple", "enum"]
 
@@ -37,6 +37,12 @@ _BASES: dict[str, ClassKind] = {
     "enum.StrEnum": "enum",
     "strenum.StrEnum": "enum",
 }
+# Calls that make a class.
+FACTORIES: dict[str, ClassKind] = {
+    "pydantic.create_model": "model",
+    "typing.TypedDict": "typeddict",
+    **dict.fromkeys(("enum.Enum", "enum.IntEnum", "enum.StrEnum"), "enum"),
+}
 DATACLASS_DECORATORS = frozenset({"dataclasses.dataclass", "pydantic.dataclass"})
 
 
@@ -60,9 +66,21 @@ def base_kind(symbol: Symbol | None) -> ClassKind | None:
     return _BASES.get(library_name(symbol))
 
 
-def decorators(index: ModuleIndex, cls: Definition) -> list[Symbol | None]:
+def _is_dataclass(index: ModuleIndex, cls: Symbol) -> bool:
+    if not isinstance(cls, Definition) or cls.kind != "class":
+        return False
     names = index.module(cls.path).symbols.classes[cls.name].decorators
-    return [index.resolve(cls.path, name, cls.scope, cls.line) if name else None for name in names]
+    return any(
+        library_name(index.resolve(cls.path, name, cls.scope, cls.line)) in DATACLASS_DECORATORS for name in names
+    )
+
+
+def _ancestor_kind(index: ModuleIndex, ancestor: Symbol) -> ClassKind | None:
+    if not isinstance(ancestor, Definition) or ancestor.kind != "variable":
+        return base_kind(ancestor)
+    maker = head_name(getattr(index.module(ancestor.path).node(ancestor), "value", None))
+    made_by = index.resolve(ancestor.path, maker, ancestor.scope, ancestor.line)
+    return FACTORIES.get(library_name(made_by))
 
 
 def class_kind(index: ModuleIndex, definition: Definition) -> ClassKind | None:
@@ -70,14 +88,9 @@ def class_kind(index: ModuleIndex, definition: Definition) -> ClassKind | None:
     if definition.kind != "class":
         return None
     ancestors = index.mro(definition)
-    kinds = [kind for kind in map(base_kind, ancestors) if kind]
-    if kinds:
+    if kinds := [kind for ancestor in ancestors if (kind := _ancestor_kind(index, ancestor))]:
         return next((kind for kind in kinds if kind != "model"), "model")
-    for ancestor in ancestors:
-        is_class = isinstance(ancestor, Definition) and ancestor.kind == "class"
-        if is_class and DATACLASS_DECORATORS.intersection(map(library_name, decorators(index, ancestor))):  # type: ignore[arg-type]
-            return "dataclass"
-    return None
+    return "dataclass" if any(_is_dataclass(index, ancestor) for ancestor in ancestors) else None
 
 
 def could_be_schema(index: ModuleIndex, definition: Definition) -> bool:

@@ -12,7 +12,7 @@ from schemalint.sources.python.symbols import Definition, SymbolTable
 from schemalint.sources.python.syntax import parse
 from schemalint.tree import Tree
 
-Positioned = ast.stmt | ast.expr | ast.arg | ast.keyword
+Positioned = ast.stmt | ast.expr | ast.arg | ast.keyword | ast.alias
 
 _SYMBOLS = "python-symbols-1"
 

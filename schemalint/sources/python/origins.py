@@ -7,12 +7,11 @@ from dataclasses import dataclass
 
 from schemalint.sources.python.binding import Scoped
 from schemalint.sources.python.index import ModuleIndex
-from schemalint.sources.python.kinds import class_kind, library_name
+from schemalint.sources.python.kinds import FACTORIES, class_kind, library_name
 from schemalint.sources.python.module import Module
 from schemalint.sources.python.symbols import Definition, dotted_name, qualify
 
 _SCHEMA_KINDS = ("model", "root", "dataclass", "typeddict")
-_FACTORIES = ("pydantic.create_model", "typing.TypedDict")
 _INLINE_HINT = re.compile(r"""["']properties["']|create_model|TypedDict\(""")
 
 
@@ -72,7 +71,7 @@ def _inline_schemas(index: ModuleIndex, module: Module) -> Iterator[Inline]:
             name = given if isinstance(given := constants.get("name"), str) and given else name
         elif isinstance(node, ast.Call):
             callee = index.resolve(module.path, dotted_name(node.func), scope, node.lineno)
-            if library_name(callee) in _FACTORIES:
+            if FACTORIES.get(library_name(callee)) in _SCHEMA_KINDS:
                 yield Inline(module.path, name, node.lineno, node.col_offset)
                 continue
         if not _is_config(node):

@@ -33,6 +33,9 @@ class Classes(Protocol):
     def created(self, call: Code) -> Any | None:
         """The type for a call that makes a class. None for any other call."""
 
+    def root_model(self, code: Code, root: Any) -> Any:
+        """The type for `RootModel[root]`."""
+
 
 class _Order:
     """Marks a union as distinct, since `typing` caches by equality and would hand back members in another order."""
@@ -132,7 +135,11 @@ class Annotations:
         name = head.library_name
         if name == "typing.Literal":
             return self._literal(code)
+        if not inside.elements and name in ("builtins.tuple", "typing.Tuple"):
+            return tuple[()]
         first, *rest = inside.elements
+        if name == "pydantic.RootModel":
+            return self._classes.root_model(code, self.read(first))
         if name == "typing.Annotated":
             return annotate(self.read(first), *(item for entry in rest for item in self._metadata(entry)))
         if name in _TRANSPARENT:

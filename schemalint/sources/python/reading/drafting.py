@@ -8,7 +8,7 @@ from functools import partial
 from typing import Any
 
 from schemalint.sources.python.index import ModuleIndex
-from schemalint.sources.python.kinds import ClassKind, class_kind
+from schemalint.sources.python.kinds import FACTORIES, class_kind
 from schemalint.sources.python.reading.annotations import SELF, Annotations
 from schemalint.sources.python.reading.blueprint import Blueprint, FieldPlan
 from schemalint.sources.python.reading.classes import ClassReader
@@ -19,12 +19,6 @@ from schemalint.sources.python.reading.gaps import gap
 from schemalint.sources.python.reading.generics import class_parameters, identity, label
 from schemalint.sources.python.reading.values import evaluate
 from schemalint.sources.python.symbols import Definition
-
-FACTORIES: dict[str, ClassKind] = {
-    "pydantic.create_model": "model",
-    "typing.TypedDict": "typeddict",
-    **dict.fromkeys(("enum.Enum", "enum.IntEnum", "enum.StrEnum"), "enum"),
-}
 
 _MAX_CLASSES = 2_000
 # A generic class that passes ever larger arguments to itself is cut off here.
@@ -59,6 +53,14 @@ class Drafting:
     def created(self, call: Code, name: str = "") -> Any | None:
         blueprint = self._created(call, name)
         return blueprint and self._type(blueprint)
+
+    def root_model(self, code: Code, root: Any) -> Any:
+        key = "RootModel", identity(root)
+        if key not in self._blueprints:
+            blueprint = Blueprint("root", code, "RootModel", "RootModel", code.location, label([root]))
+            blueprint.fields["root"] = FieldPlan("root", code, code.location, blueprint, root)
+            self._blueprints[key] = blueprint
+        return self._blueprints[key].stand_in
 
     def function(self, definition: Definition) -> Any:
         code = self.lookup.statement(definition)
@@ -96,7 +98,7 @@ class Drafting:
             raise Unreadable(f"`{definition.short_name}` is a function")
         code = self.lookup.statement(definition)
         if definition.kind == "class":
-            kind = class_kind(self.lookup.index, definition) or self._created_kind(definition)
+            kind = class_kind(self.lookup.index, definition) or "plain"
             blueprint = Blueprint(kind, code, definition.name, definition.short_name, code.location, label(arguments))
             return self._add(key, blueprint, partial(self._fill_class, blueprint, definition, arguments))
         value = code.assigned(definition)
@@ -105,15 +107,6 @@ class Drafting:
             blueprint = Blueprint("alias", code, definition.name, definition.short_name, place, label(arguments))
             return self._add(key, blueprint, partial(self._fill_alias, blueprint, arguments))
         return self._created(value, definition.name)
-
-    def _created_kind(self, definition: Definition) -> Any:
-        """The kind of a class that descends from one made by a call, such as `create_model`."""
-        for ancestor in self.lookup.index.mro(definition):
-            if isinstance(ancestor, Definition) and ancestor.kind == "variable":
-                with suppress(Unreadable):
-                    if kind := FACTORIES.get(self.lookup.statement(ancestor).assigned(ancestor).callee):
-                        return kind
-        return "plain"
 
     def _created(self, call: Code, name: str) -> Blueprint | None:
         if call.node in self._blueprints:
