@@ -42,7 +42,6 @@ class Reading:
             unknowns=tuple(Unknown(pointer, gap.reason, gap.source, gap.affects) for pointer, gap in gaps),
             inherited=dict(_inherited(nodes)),
             library=f"zod{self.zod.edition.major}",
-            library=f"zod{self.zod.edition.major}",
         )
 
     @cached_property
