@@ -1,0 +1,134 @@
+"""Who calls a function, and which functions a call may run."""
+
+import ast
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from schemalint.sources.python.flow.code.containers import assigned_to
+from schemalint.sources.python.flow.code.evaluator import Evaluator
+from schemalint.sources.python.flow.code.module import Callable, Module, word_pattern
+from schemalint.sources.python.flow.code.shapes import last_name
+from schemalint.sources.python.flow.code.skeleton import Function
+from schemalint.sources.python.flow.code.values import (
+    Code,
+    External,
+    Frame,
+    Instance,
+    Invocation,
+    Member,
+    Opaque,
+    Parameter,
+)
+
+# Library functions that call their argument at this position with the arguments after it.
+RUNNERS = {"partial": 0, "to_thread": 0, "run_in_executor": 1, "submit": 0, "run_sync": 0, "run_in_threadpool": 0}
+# What follows a name in code, and seldom in prose.
+_IN_CODE = r"(?! (?!if |else |or |and |as |for )[A-Za-z])"
+_MAX_ALIASES = 50
+
+Definition = Function | ast.ClassDef
+
+
+class Reference(NamedTuple):
+    """An expression that may stand for a function. It is not `certain` when only the name matches."""
+
+    node: ast.expr
+    certain: bool
+
+
+class Calls:
+    def __init__(self, evaluator: Evaluator) -> None:
+        self._evaluator = evaluator
+        self._program = evaluator.program
+        self._classes = evaluator.classes
+        self._references: dict[ast.AST, list[Reference]] = {}
+        self._mentions: dict[tuple[Module, str], list[ast.expr]] = {}
+
+    def references(self, definition: Definition) -> list[Reference]:
+        if definition not in self._references:
+            paths = self.files_naming(definition)
+            found = [one for path in paths for one in self.references_in(self._program.module(path), definition)]
+            self._references[definition] = found
+        return self._references[definition]
+
+    def files_naming(self, definition: Definition) -> list[str]:
+        home = self._program.module_of(definition).path
+        if isinstance(self._program.scope_around(definition).node, Callable):
+            return [home]
+        return sorted({home, *self._program.files_with(definition.name, word_pattern(definition.name, _IN_CODE))})
+
+    def references_in(self, module: Module, definition: Definition) -> Iterator[Reference]:
+        for node in self.loads_of(module, definition.name):
+            if (certain := self._matches(node, definition)) is not None:
+                yield Reference(node, certain)
+
+    def loads_of(self, module: Module, name: str) -> list[ast.expr]:
+        """Where a module takes a variable or attribute of this name, also if it imports it under another."""
+        if (module, name) not in self._mentions:
+            found: list[ast.expr] = []
+            for node in module.mentions(name, _IN_CODE):
+                if isinstance(node, ast.alias) and node.asname not in (None, name):
+                    found += self._evaluator.variables.uses(node)
+                elif isinstance(node, ast.Name | ast.Attribute) and isinstance(node.ctx, ast.Load):
+                    found.append(node)
+            self._mentions[module, name] = found
+        return self._mentions[module, name]
+
+    def _matches(self, node: ast.expr, definition: Definition) -> bool | None:
+        cls = self._program.class_of(definition)
+        values = self._evaluator.sources(node)
+        for value in values:
+            if isinstance(value, Code) and value.node is definition:
+                return True
+            if cls and isinstance(value, Member) and self._classes.may_stand_for(value.cls, cls):
+                return True
+        # A callback is often stored under the name of the function that is passed for it.
+        is_open = any(isinstance(value, Parameter) or (cls and isinstance(value, Opaque)) for value in values)
+        is_inherited = cls and any(isinstance(value, External) for value in values) and self._extends_library(cls, node)
+        return False if (is_open or is_inherited) and isinstance(definition, Function) else None
+
+    def _extends_library(self, cls: ast.ClassDef, node: ast.expr) -> bool:
+        """Whether an attribute is taken from an object of a library's class that `cls` extends."""
+        bases = {last_name(base) for ancestor in self._classes.lineage(cls) for base in ancestor.bases}
+        names = [value.name for value in self._evaluator.sources(node) if isinstance(value, External)]
+        return any(f".{base}()." in name for base in bases for name in names)
+
+    def invocations(self, reference: ast.expr) -> list[Invocation | None]:
+        """The calls that a reference to a function leads to. None stands for a use that cannot be followed."""
+        found: list[Invocation | None] = []
+        reached: list[ast.AST] = [reference]
+        for node in reached:
+            parent = self._program.parents[node]
+            if isinstance(parent, ast.Call) and parent.func is node:
+                found.append(Invocation(parent))
+            elif isinstance(parent, ast.Call) and node in parent.args[RUNNERS.get(last_name(parent), 99) :][:1]:
+                found.append(Invocation(parent, RUNNERS[last_name(parent)] + 1))
+            elif isinstance(parent, ast.IfExp | ast.BoolOp) or (
+                isinstance(parent, ast.Subscript) and parent.value is node
+            ):
+                reached.append(parent)
+            elif isinstance(target := assigned_to(parent), ast.Name) and len(reached) < _MAX_ALIASES:
+                reached += [use for use in self._evaluator.variables.uses(target) if use not in reached]
+                if not isinstance(self._program.scope_around(target).node, Callable):
+                    found.append(None)
+            else:
+                found.append(None)
+        return found
+
+    def callees(self, callee: ast.expr, frame: Frame | None) -> list[Code] | None:
+        """The functions and classes that an expression may call; None if it may be something else too."""
+        found: list[Code] = []
+        for value in self._evaluator.values(callee, frame):
+            match value:
+                case Code(node) if isinstance(node, Callable | ast.ClassDef):
+                    found.append(value)
+                case Member(cls, name):
+                    overrides = (self._classes.declared(child, name) for child in self._classes.descendants(cls))
+                    found += [Code(node) for nodes in overrides for node in nodes if isinstance(node, Function)]
+                case Instance(cls) if methods := self._classes.declared(cls, "__call__"):
+                    found += map(Code, methods)
+                case Code(ast.Constant(None)):
+                    pass
+                case _:
+                    return None
+        return list(dict.fromkeys(found)) or None

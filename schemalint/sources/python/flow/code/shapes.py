@@ -1,0 +1,75 @@
+"""Small questions that the syntax of one expression answers."""
+
+import ast
+import re
+from collections.abc import Iterator
+
+from schemalint.sources.python.flow.code.module import Callable
+
+
+def last_name(node: ast.AST | None) -> str:
+    """`c` for `a.b.c`, `c(...)` and `c[...]`."""
+    while isinstance(node, ast.Call | ast.Subscript):
+        node = node.func if isinstance(node, ast.Call) else node.value
+    return node.attr if isinstance(node, ast.Attribute) else node.id if isinstance(node, ast.Name) else ""
+
+
+def dotted(node: ast.AST) -> str:
+    """The names along a chain of attributes, calls and subscripts: `a.b.c` for `a().b[0].c`."""
+    names = []
+    while isinstance(node, ast.Attribute | ast.Call | ast.Subscript | ast.Await):
+        if isinstance(node, ast.Attribute):
+            names.append(node.attr)
+        node = node.func if isinstance(node, ast.Call) else node.value
+    return ".".join([*filter(None, [last_name(node)]), *reversed(names)])
+
+
+def name_words(name: str) -> set[str]:
+    return {word.lower() for word in re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+", name)}
+
+
+def text_of(node: ast.AST | None) -> str | None:
+    return node.value if isinstance(node, ast.Constant) and isinstance(node.value, str) else None
+
+
+def is_none(node: ast.AST | None) -> bool:
+    return isinstance(node, ast.Constant) and node.value is None
+
+
+def keyword_of(call: ast.Call, name: str) -> ast.expr | None:
+    return next((keyword.value for keyword in call.keywords if keyword.arg == name), None)
+
+
+def subscripts(node: ast.Subscript) -> list[ast.expr]:
+    return node.slice.elts if isinstance(node.slice, ast.Tuple) else [node.slice]
+
+
+def decorators(node: ast.AST) -> set[str]:
+    return {last_name(decorator) for decorator in getattr(node, "decorator_list", ())}
+
+
+def positional(function: Callable) -> list[ast.arg]:
+    return [*function.args.posonlyargs, *function.args.args]
+
+
+def parameters(function: Callable) -> list[ast.arg]:
+    return [*positional(function), *function.args.kwonlyargs]
+
+
+def default_of(function: Callable, parameter: ast.arg) -> ast.expr | None:
+    pairs = [
+        *zip(reversed(positional(function)), reversed(function.args.defaults), strict=False),
+        *zip(function.args.kwonlyargs, function.args.kw_defaults, strict=True),
+    ]
+    return next((default for owner, default in pairs if owner is parameter), None)
+
+
+def chain(node: ast.expr, operator: type[ast.operator]) -> Iterator[ast.expr]:
+    """The operands of `a | b | c`, in order."""
+    pending = [node]
+    while pending:
+        part = pending.pop()
+        if isinstance(part, ast.BinOp) and isinstance(part.op, operator):
+            pending += [part.right, part.left]
+        else:
+            yield part
