@@ -29,3 +29,7 @@ class Result:
     @property
     def exit_code(self) -> int:
         return 2 if self.errors else int(self.failed)
+
+    @property
+    def outcome(self) -> str:
+        return ("passed", "failed", "incomplete")[self.exit_code]

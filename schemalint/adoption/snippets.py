@@ -29,7 +29,7 @@ jobs:
         with:
           fetch-depth: 0
       - run: pipx install "git+{url}@{revision}"
-      - run: schemalint review --format github --summary "$GITHUB_STEP_SUMMARY"
+      - run: schemalint review --format github --also markdown="$GITHUB_STEP_SUMMARY"
 """
 _GITLAB = """\
 schemalint:
@@ -40,7 +40,7 @@ schemalint:
     - if: $CI_PIPELINE_SOURCE == "merge_request_event"
   script:
     - pip install "git+{url}@{revision}"
-    - schemalint review --format gitlab --output gl-code-quality-report.json
+    - schemalint review --also gitlab=gl-code-quality-report.json
   artifacts:
     when: always
     reports:

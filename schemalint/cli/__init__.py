@@ -1,11 +1,16 @@
 """The command line: one thin file for each command."""
 
+import gc
 import importlib
+import io
+import os
 import sys
+import traceback
 from typing import Annotated
 
 import typer
 
+from schemalint.limits import RECURSION_LIMIT
 from schemalint.version import __version__
 
 COMMANDS = ("check", "diff", "verify", "review", "list", "show", "release", "log", "rule", "init", "baseline")
@@ -35,4 +40,17 @@ def build_app(arguments: list[str]) -> typer.Typer:
 
 
 def main() -> None:
-    build_app(sys.argv[1:])(prog_name="schemalint")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # A console that lacks a character must not cost the report.
+        sys.stdout.reconfigure(errors="backslashreplace")
+    # Schemas and syntax trees are many small objects that live until the end, so collecting often is wasted work.
+    gc.set_threshold(200_000, 20, 20)
+    sys.setrecursionlimit(RECURSION_LIMIT)
+    try:
+        build_app(sys.argv[1:])(prog_name="schemalint")
+    except Exception as error:
+        if os.environ.get("SCHEMALINT_DEBUG"):
+            traceback.print_exc()
+        # Python would exit with 1, which here means that the job was done and found something.
+        print(f"error: {error!r:.300}\nThis is a bug in schemalint; SCHEMALINT_DEBUG=1 shows where.", file=sys.stderr)
+        sys.exit(2)

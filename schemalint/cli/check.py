@@ -22,6 +22,13 @@ def command(
         list[str] | None, typer.Option(metavar="RULE", help="Skip this rule or family; may be repeated.")
     ] = None,
     pedantic: Annotated[bool, typer.Option("--pedantic", help="Also report what is usually harmless.")] = False,
+    fix: Annotated[
+        bool, typer.Option("--fix", help="Repair what can be repaired without changing the contract.")
+    ] = False,
+    preview: Annotated[bool, typer.Option("--diff", help="Show what --fix would change, and change nothing.")] = False,
+    unsafe_fixes: Annotated[
+        bool, typer.Option("--unsafe-fixes", help="Also make repairs that change the contract.")
+    ] = False,
     probe: Annotated[bool, typer.Option("--probe", help="Try each schema on the installed grammar engine.")] = False,
     fail_on: Annotated[FailOn | None, typer.Option(help="The least severity that exits 1.")] = None,
     no_baseline: Annotated[bool, typer.Option("--no-baseline", help="Show the baseline's findings too.")] = False,
@@ -42,6 +49,8 @@ def command(
     from schemalint.lint.options import CheckOptions
     from schemalint.project.listing import Imports
 
+    if unsafe_fixes and not (fix or preview):
+        raise typer.BadParameter("--unsafe-fixes goes with --fix or --diff")
     options = CheckOptions(
         targets=shared.split_commas(target),
         via=via,
@@ -51,11 +60,16 @@ def command(
         probe=probe,
         fail_on=fail_on,
         use_baseline=not no_baseline,
+        survey=output_format == "html",
     )
 
     def job() -> Result:
         to_import = Imports(tuple(imports), python, import_timeout) if imports else None
         project, request = open_request(paths, config, no_cache, everything=everything, hook=hook, imports=to_import)
-        return audit(project, request, options)
+        if not (fix or preview):
+            return audit(project, request, options)
+        from schemalint.lint.fixes.run import fix as apply_fixes
+
+        return apply_fixes(project, request, options, unsafe=unsafe_fixes, preview=preview)
 
     run(job, CheckResult, output_format, output, verbose)

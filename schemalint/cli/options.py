@@ -1,5 +1,6 @@
 """Options that several commands share."""
 
+import os
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
@@ -23,6 +24,18 @@ class PlainFormat(StrEnum):
     JSON = "json"
 
 
+def complete_rule(incomplete: str) -> list[str]:
+    from schemalint.lint.registry import all_rules
+
+    return [rule_id for rule_id in all_rules() if rule_id.startswith(incomplete)]
+
+
+def complete_target(incomplete: str) -> list[str]:
+    from schemalint.targets.profiles import Catalog
+
+    return [name for name in Catalog().names() if name.startswith(incomplete)]
+
+
 Paths = Annotated[list[str] | None, typer.Argument(metavar="[PATH]...", help="Files and folders; the default is `.`.")]
 AnyFormat = Annotated[Format, typer.Option("--format", help="The output format.")]
 TextOrJson = Annotated[PlainFormat, typer.Option("--format", help="The output format.")]
@@ -34,7 +47,10 @@ Hook = Annotated[
     bool, typer.Option("--hook", help="Count files as a folder does, and pass quietly when no schema is involved.")
 ]
 Targets = Annotated[
-    list[str] | None, typer.Option("--target", metavar="TARGET", help="A provider or engine; may be repeated.")
+    list[str] | None,
+    typer.Option(
+        "--target", metavar="TARGET", help="A provider or engine; may be repeated.", autocompletion=complete_target
+    ),
 ]
 Via = Annotated[str | None, typer.Option("--via", metavar="SDK", help="The SDK that converts the schema, or `none`.")]
 Against = Annotated[str | None, typer.Option("--against", metavar="REF", help="The git ref to compare with.")]
@@ -54,7 +70,6 @@ def split_commas(values: list[str] | None) -> tuple[str, ...]:
     return tuple(part.strip() for value in values or () for part in value.split(",") if part.strip())
 
 
-def complete_rule(incomplete: str) -> list[str]:
-    from schemalint.lint.registry import all_rules
-
-    return [rule_id for rule_id in all_rules() if rule_id.startswith(incomplete)]
+def chosen_endpoint(flag: str | None) -> str | None:
+    """Never from a file: a repository must not decide where cases and an API key are sent."""
+    return flag or os.environ.get("SCHEMALINT_ENDPOINT") or None

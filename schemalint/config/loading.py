@@ -31,7 +31,7 @@ def load_config(file: Path) -> Config:
     try:
         return Config.model_validate(_table(file) or {})
     except ValidationError as error:
-        raise SchemalintError("; ".join(map(_explain, error.errors())), os.path.relpath(file)) from None
+        raise SchemalintError(explain(error, Config), os.path.relpath(file)) from None
 
 
 def _table(file: Path) -> Any:
@@ -50,22 +50,27 @@ def _table(file: Path) -> Any:
     return None if file.name == PYPROJECT else document
 
 
-def _explain(error: Any) -> str:
+def explain(error: ValidationError, model: type[BaseModel]) -> str:
+    """What is wrong with a TOML table, in the words of the person who wrote it."""
+    return "; ".join(_explain_one(one, model) for one in error.errors())
+
+
+def _explain_one(error: Any, model: type[BaseModel]) -> str:
     *parents, key = error["loc"] or ("schemalint",)
     place = "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in error["loc"]).lstrip(".")
     if error["type"] == "extra_forbidden":
         inside = f" (in `{place.rpartition('.')[0]}`)" if parents else ""
-        return unknown_name("key", str(key), _keys_at(parents)) + inside
+        return unknown_name("key", str(key), _keys_at(model, parents)) + inside
     if place == "version":
-        return f"config version {error['input']!r} is not one that this release reads; upgrade schemalint"
+        return f"version {error['input']!r} is not one that this release reads; upgrade schemalint"
     wording = {"tuple_type": "should be a list", "model_type": "should be a table", "missing": "is required"}
     return f"`{place or key}` " + wording.get(
         error["type"], error["msg"].removeprefix("Input ").removeprefix("Value error, ")
     )
 
 
-def _keys_at(route: list[str | int]) -> dict[str, Any]:
-    keys = _keys_of(Config)
+def _keys_at(model: type[BaseModel], route: list[str | int]) -> dict[str, Any]:
+    keys = _keys_of(model)
     for step in route:
         if step in keys:
             keys = _keys_of(keys[str(step)])

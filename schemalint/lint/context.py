@@ -32,10 +32,6 @@ class Context:
         """The schema as each of its targets gets it; empty when no target is known."""
         return self.planner.deliveries(self.schema)
 
-    @property
-    def targets(self) -> tuple[str, ...]:
-        return tuple(dict.fromkeys(delivery.target for delivery in self.deliveries))
-
     @cached_property
     def usage(self) -> Usage:
         return self.project.usage(self.schema)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from schemalint.errors import SchemalintError
 from schemalint.lint.baseline import baseline_key, read_baseline
 from schemalint.lint.context import Context
 from schemalint.lint.finding import CheckResult, Finding
@@ -14,6 +15,8 @@ from schemalint.project import Project
 from schemalint.project.listing import Request, list_schemas
 from schemalint.schema import Schema
 from schemalint.targets.delivery import Planner
+
+_SURVEYED = ("openai", "anthropic", "gemini")
 
 
 def audit(project: Project, request: Request, options: CheckOptions) -> CheckResult:
@@ -41,7 +44,7 @@ def check(
 ) -> CheckResult:
     options = options or CheckOptions()
     selection = Selection(project.config, options, project.config_path)
-    planner = Planner(project.tree, project.config, options.targets, options.via)
+    planner = _planner(project, schemas, options)
     accepted = read_baseline(project) if options.use_baseline else set()
     contexts = [Context(schema, project, planner, selection.pedantic, options.probe) for schema in schemas]
     harvest = Harvest()
@@ -58,12 +61,30 @@ def check(
         schemas=tuple(schemas),
         findings=tuple(sorted((*new, *faulty), key=_reading_order)),
         unchecked=tuple(sorted(harvest.gaps)),
-        targets={context.schema.id: context.targets for context in contexts},
+        deliveries={context.schema.id: context.deliveries for context in contexts},
+        survey=_survey(project, contexts, options) if options.survey else None,
         suppressed=suppressed,
         baselined=len(unsuppressed) - len(new),
         fail_on=options.fail_on or project.config.fail_on,
         errors=tuple(sorted(harvest.errors)),
     )
+
+
+def _planner(project: Project, schemas: Sequence[Schema], options: CheckOptions) -> Planner:
+    try:
+        Planner(project.tree, project.config)
+    except SchemalintError as error:
+        # With no flag in play, a wrong name is the config's.
+        failure = error.failure
+        raise SchemalintError(failure.message, failure.path or project.config_path, failure.line) from None
+    return Planner(project.tree, project.config, options.targets, options.via, schemas)
+
+
+def _survey(project: Project, contexts: list[Context], options: CheckOptions) -> CheckResult:
+    in_use = sorted({delivery.target for context in contexts for delivery in context.deliveries})
+    targets = options.targets or tuple(dict.fromkeys((*in_use, *_SURVEYED)))
+    only_targets = CheckOptions(targets, options.via, select=("targets",), use_baseline=False)
+    return check(project, [context.schema for context in contexts], only_targets)
 
 
 def _reading_order(finding: Finding) -> tuple[str | int, ...]:

@@ -8,6 +8,7 @@ from schemalint.result import Result
 from schemalint.schema import Location, Schema
 from schemalint.schema.repair import Repair
 from schemalint.sources.base import UnresolvedCall
+from schemalint.targets.delivery import Delivery
 
 SEVERITY_RANK = {"note": 0, "warning": 1, "error": 2, "never": 3}
 
@@ -38,6 +39,8 @@ class Gap:
     schema: str
     pointer: str
     reason: str
+    # The target about which nothing is on record; empty when it is the source that is unknown.
+    target: str = ""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -49,7 +52,9 @@ class CheckResult(Result):
     unchecked: tuple[Gap, ...] = ()
     unresolved: tuple[UnresolvedCall, ...] = ()
     # The targets that each schema was judged against, by schema id.
-    targets: dict[str, tuple[str, ...]] = field(default_factory=dict, repr=False)
+    deliveries: dict[str, list[Delivery]] = field(default_factory=dict, repr=False)
+    # If it was asked for: the target rules alone, with every schema judged against the same targets.
+    survey: "CheckResult | None" = field(default=None, repr=False)
     suppressed: int = 0
     baselined: int = 0
     fail_on: FailOn = "warning"
@@ -57,6 +62,10 @@ class CheckResult(Result):
     @property
     def schema_ids(self) -> list[str]:
         return [schema.id for schema in self.schemas]
+
+    @property
+    def without_target(self) -> int:
+        return sum(not deliveries for deliveries in self.deliveries.values())
 
     @property
     def failed(self) -> bool:

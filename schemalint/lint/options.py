@@ -16,3 +16,5 @@ class CheckOptions:
     probe: bool = False
     fail_on: FailOn | None = None
     use_baseline: bool = True
+    # Also judge every schema against every target, for a schema-by-target matrix.
+    survey: bool = False

@@ -31,6 +31,7 @@ class Unchecked:
 
     pointer: str
     reason: str
+    target: str | None = None
 
 
 Check = Callable[[Context], Iterable[Problem | Unchecked]]

@@ -26,7 +26,7 @@ def run_rules(rules: Iterable[Rule], context: Context, selection: Selection, har
         try:
             for outcome in rule.check(context) if rule.check else ():
                 if isinstance(outcome, Unchecked):
-                    harvest.gaps.add(Gap(schema.id, outcome.pointer, outcome.reason))
+                    harvest.gaps.add(Gap(schema.id, outcome.pointer, outcome.reason, outcome.target or ""))
                 elif finding := to_finding(outcome, rule, schema, selection):
                     harvest.findings.append(finding)
         except SchemalintError as error:

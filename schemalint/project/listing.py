@@ -72,7 +72,8 @@ def _add_imported(found: Discovery, imports: Imports, project: Project) -> None:
         from schemalint.sources.python.importing import import_schema
 
         try:
-            found.schemas.append(import_schema(spec, project.tree, imports.interpreter, imports.seconds))
+            imported = import_schema(spec, project.tree, imports.interpreter, imports.seconds)
+            found.schemas.append(project.with_sends(imported))
         except SchemalintError as error:
             found.errors.append(error.failure)
 

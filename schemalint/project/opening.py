@@ -36,8 +36,12 @@ def open_project(
         root = _root_without_config(common, here)
     config = load_config(config_file) if config_file else None
     config_path = os.path.relpath(config_file, root).replace(os.sep, "/") if config_file else ""
-    project = Project(FolderTree(root, here), config, Cache(default_folder() if use_cache else None), config_path)
     inside = ["/".join(path.relative_to(root).parts) for path in absolute]
+    # Paths from unrelated places may have nothing in common but `/`, which must not be walked.
+    is_project = root == here or config_file or any((root / marker).exists() for marker in (".git", *_PACKAGE_MARKERS))
+    extent = () if is_project else {path if (root / path).is_dir() else path.rpartition("/")[0] for path in inside}
+    tree = FolderTree(root, here, sorted(extent))
+    project = Project(tree, config, Cache(default_folder() if use_cache else None), config_path)
     return project, [path + separator + name for path, (_, separator, name) in zip(inside, named, strict=True)]
 
 

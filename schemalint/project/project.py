@@ -1,6 +1,7 @@
 """The schemas in one tree, and the code that reads their outputs."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -113,6 +114,13 @@ class Project:
             raise SchemalintError(error.message, error.path, error.line)
         known = [schema.short_name for schema in declared]
         raise SchemalintError(unknown_name("schema", name, known) if name else "the file holds no schema", path)
+
+    def with_sends(self, loaded: Schema) -> Schema:
+        """A schema that came from running code, with the routes to a model that the source shows for it."""
+        if loaded.sends or not self.tree.is_file(loaded.path):
+            return loaded
+        traced = self.read({loaded.path: Scope.OUTPUTS}).schemas
+        return next((replace(loaded, sends=schema.sends) for schema in traced if schema.id == loaded.id), loaded)
 
     def patch(self, schema: Schema, repair: Repair) -> Patch:
         return self._source_for(schema.path).patch(schema, repair)

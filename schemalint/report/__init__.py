@@ -2,11 +2,16 @@
 
 import importlib
 
+from schemalint.errors import SchemalintError, unknown_name
 from schemalint.report.terminal import Terminal
 from schemalint.result import Result
 
+FORMATS = ("text", "json", "github", "sarif", "gitlab", "junit", "markdown", "html")
+
 
 def render(result: Result, output_format: str = "text", terminal: Terminal | None = None) -> str:
+    if output_format not in FORMATS:
+        raise SchemalintError(unknown_name("format", output_format, FORMATS))
     # Imported by name, so that a run loads only the format that it prints.
     module = importlib.import_module(f"{__name__}.{output_format}")
     rendered: str = module.render(result, terminal or Terminal()) if output_format == "text" else module.render(result)

@@ -58,7 +58,7 @@ def _naming_all(same: list[Finding], claim: str) -> Finding:
     if len(targets) < 2:
         return first
     names = f"{', '.join(targets[:-1])} and {targets[-1]}"
-    return replace(first, message=f"{claim} (on {names})" if claim == first.message else f"each of {names}{claim}")
+    return replace(first, message=f"{claim} (on {names})" if claim == first.message else names + claim)
 
 
 def _with_unread_evidence_merged(merged: list[Entry]) -> list[Entry]:

@@ -35,8 +35,8 @@ def found_counts(schemas: Sequence[Schema], unresolved: Sequence[UnresolvedCall]
 def coverage(result: CheckResult) -> str:
     schemas, calls = found_counts(result.schemas, result.unresolved)
     parts = [schemas, f"{count(len({(gap.schema, gap.pointer) for gap in result.unchecked}), 'node')} unchecked", calls]
-    if untargeted := sum(not targets for targets in result.targets.values()):
-        parts.append(f"{untargeted:,} with no known target (name one with --target)")
+    if result.without_target:
+        parts.append(f"{count(result.without_target, 'schema')} with no known target (name one with --target)")
     if unreadable := len({error.path for error in result.errors if error.path}):
         parts.append(f"{count(unreadable, 'file')} with errors")
     return f"Coverage: {', '.join(parts)}."

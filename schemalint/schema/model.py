@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from pathlib import PurePosixPath
+from pathlib import Path
 from typing import Literal
 
 from schemalint.schema.location import Location, SourceMap
@@ -15,7 +15,7 @@ Language = Literal["json", "yaml", "python", "zod"]
 
 @dataclass(frozen=True)
 class Part:
-    """A class or named definition nested in a schema."""
+    """A class or named definition nested in a schema. A schema lists its parts innermost first."""
 
     pointer: str
     path: str
@@ -75,6 +75,10 @@ class Schema:
     inherited: Mapping[str, str] = field(default_factory=dict)
     # Written as JSON Schema (a file, a dict literal), and not generated from a class that an SDK converts.
     is_literal: bool = False
+    # "zod3" or "zod4", which the SDKs convert differently.
+    library: str | None = None
+    # The folder that its paths start from. Only the library sets it, since a caller may hold schemas of many projects.
+    root: Path | None = field(default=None, repr=False)
 
     @property
     def id(self) -> str:
@@ -82,7 +86,7 @@ class Schema:
 
     @property
     def short_name(self) -> str:
-        return self.name or PurePosixPath(self.path).stem.removesuffix(".schema")
+        return self.name or self.path.rpartition("/")[2].rsplit(".", 1)[0].removesuffix(".schema")
 
     @property
     def partial(self) -> bool:
@@ -111,7 +115,8 @@ class Schema:
     def owner(self, pointer: str) -> str | None:
         """The class or definition that holds a node."""
         for part in self.parts:
-            if is_within(pointer, part.pointer):
+            # Where a part is inlined as a field, the field itself belongs to the object around it.
+            if is_within(pointer, part.pointer) and (pointer != part.pointer or not self.outline.field_at(pointer)):
                 return part.name
         if pointer.startswith(("/$defs/", "/definitions/")):
             return split(pointer)[1]

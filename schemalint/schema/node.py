@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from schemalint.schema.keywords import JSON_TYPES
 from schemalint.schema.pointer import Json
 
 if TYPE_CHECKING:
@@ -16,6 +17,8 @@ _INDIRECT = frozenset({"$ref", "allOf", *_UNIONS})
 _SAME_VALUE = frozenset({"allOf", *_UNIONS, "then", "else", "dependentSchemas", "dependencies"})
 _ELEMENTS = frozenset({"items", "prefixItems", "additionalItems"})
 _MAP_VALUES = frozenset({"additionalProperties", "patternProperties"})
+_BEYOND_TYPE = frozenset({"const", "enum", "nullable"})
+_ONLY = {name: frozenset({name}) for name in JSON_TYPES}
 _TYPE_OF = {bool: "boolean", int: "integer", float: "number", str: "string", list: "array", dict: "object"}
 
 
@@ -113,6 +116,8 @@ class Node:
 
     def _own_types(self) -> frozenset[str]:
         declared = self.keywords.get("type")
+        if isinstance(declared, str) and declared in _ONLY and _BEYOND_TYPE.isdisjoint(self.keywords):
+            return _ONLY[declared]
         # Gemini's OpenAPI dialect spells types in capitals.
         names = [declared] if isinstance(declared, str) else declared if isinstance(declared, list) else []
         types = {name.lower() for name in names if isinstance(name, str)}
@@ -126,7 +131,9 @@ class Node:
     @property
     def types(self) -> frozenset[str]:
         """The JSON types that the value can have; empty when the schema does not say."""
-        if self._types is None:
+        if self._types is None and _INDIRECT.isdisjoint(self.keywords):
+            self._types = self._own_types()
+        elif self._types is None:
             of_branches = [branch._own_types() or self._own_types() for branch in self.branches]
             self._types = frozenset().union(*of_branches) if all(of_branches) else frozenset()
         return self._types
@@ -138,13 +145,15 @@ class Node:
     @property
     def members(self) -> list[Json] | None:
         """Every value that is allowed, when `enum` and `const` list them all."""
+        if _INDIRECT.isdisjoint(self.keywords):
+            return self._own_values()
         listed = [branch._own_values() for branch in self.branches]
         return None if not listed or None in listed else [value for values in listed for value in values or ()]
 
     def get(self, keyword: str) -> Json:
         """A keyword's value on this node, or else on the first branch that has it."""
-        if keyword in self.keywords:
-            return self.keywords[keyword]
+        if keyword in self.keywords or _INDIRECT.isdisjoint(self.keywords):
+            return self.keywords.get(keyword)
         return next((branch.keywords[keyword] for branch in self.branches if keyword in branch.keywords), None)
 
     @property

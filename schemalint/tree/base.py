@@ -14,12 +14,16 @@ JSON_SUFFIXES = (".json", ".jsonc")
 YAML_SUFFIXES = (".yaml", ".yml")
 SOURCE_SUFFIXES = PYTHON_SUFFIXES + SCRIPT_SUFFIXES + JSON_SUFFIXES + YAML_SUFFIXES
 
-_INSTALLED_CODE = frozenset({"node_modules", "site-packages", "__pycache__"})
+_SKIPPED_FOLDERS = frozenset(
+    {".git", ".hg", ".jj", ".svn", ".idea", ".vscode"}
+    | {"node_modules", "site-packages", ".direnv", ".eggs", ".nox", ".pixi", ".terraform", ".tox", ".venv", ".yarn"}
+    | {"__pycache__", ".hypothesis", ".ipynb_checkpoints", ".next", ".nuxt", ".output", ".svelte-kit", ".turbo"}
+)
 
 
 def is_skipped_folder(name: str) -> bool:
-    """Hidden folders and installed packages are never the project's own code."""
-    return name.startswith(".") or name in _INSTALLED_CODE
+    """What tools keep or install is never the project's own code, whether or not it is ignored."""
+    return name in _SKIPPED_FOLDERS or (name.startswith(".") and name.endswith("cache"))
 
 
 def check_size(path: str, size: int) -> None:

@@ -2,7 +2,7 @@
 
 import os
 import stat
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from schemalint.errors import SchemalintError
@@ -11,12 +11,17 @@ from schemalint.tree.ignore import IgnoreRules
 
 
 class FolderTree(Tree):
-    def __init__(self, root: Path, viewpoint: Path | None = None) -> None:
+    """`extent` names the folders that belong to the project, where the root is only their common ancestor."""
+
+    def __init__(self, root: Path, viewpoint: Path | None = None, extent: Sequence[str] = ()) -> None:
         super().__init__(root, viewpoint)
+        self._extent = () if "" in extent else extent
         self._prefix = f"{root}/"
         self._listings: dict[str, list[str]] = {}
 
     def files(self, folder: str = "") -> list[str]:
+        if not folder and self._extent:
+            return sorted({file for part in self._extent for file in self.files(part)})
         if folder not in self._listings:
             start = self.root / folder
             self._listings[folder] = sorted(self._walk(str(start), IgnoreRules.above(start)))
@@ -26,6 +31,9 @@ class FolderTree(Tree):
         pending = [(start, inherited)]
         while pending:
             folder, rules = pending.pop()
+            # A folder that this user may not open, such as a database's volume, holds none of their code.
+            if folder != start and not os.access(folder, os.R_OK | os.X_OK):
+                continue
             entries = {entry.name: entry for entry in self._scan(folder)}
             if "pyvenv.cfg" in entries and folder != start:
                 continue

@@ -3,6 +3,7 @@
 from typing import Any
 
 from schemalint.lint.finding import CheckResult, Finding
+from schemalint.lint.fixes.outcome import FixResult
 from schemalint.report.json.list import position, unresolved_calls
 from schemalint.tree import Tree
 
@@ -19,10 +20,26 @@ def document(result: CheckResult) -> dict[str, Any]:
         "coverage": {
             "schemas": len(result.schemas),
             "partial": sum(schema.partial for schema in result.schemas),
-            "without_target": sum(not targets for targets in result.targets.values()),
+            "without_target": result.without_target,
             "suppressed": result.suppressed,
             "baselined": result.baselined,
         },
+        **(_fixes(result) if isinstance(result, FixResult) else {}),
+    }
+
+
+def _fixes(result: FixResult) -> dict[str, Any]:
+    return {
+        "fixes": [
+            {
+                **finding_document(fix.finding, result.tree),
+                "status": fix.status,
+                "action": fix.action,
+                "reason": fix.reason,
+            }
+            for fix in result.fixes
+        ],
+        "changed_files": [result.tree.display(change.path) for change in result.changes],
     }
 
 

@@ -3,9 +3,11 @@
 from collections.abc import Iterator
 
 from schemalint.lint.finding import CheckResult
+from schemalint.lint.fixes.outcome import FixResult
 from schemalint.report.entries import Entry, entries
 from schemalint.report.summary import coverage, tally
 from schemalint.report.terminal import Terminal, count
+from schemalint.report.text import fixes
 from schemalint.report.text.excerpt import excerpt, place
 from schemalint.result import Result
 
@@ -15,6 +17,9 @@ _HABIT = 3
 
 def lines(result: CheckResult, terminal: Terminal) -> Iterator[str]:
     if not result.schemas and not result.findings:
+        return
+    if isinstance(result, FixResult) and result.is_preview:
+        yield from fixes.lines(result, terminal)
         return
     shown = entries(result.findings)
     for first, *repeats in _habits(shown):
@@ -27,7 +32,9 @@ def lines(result: CheckResult, terminal: Terminal) -> Iterator[str]:
         yield ""
     if terminal.verbose:
         yield from _gap_lines(result, terminal)
-    yield terminal.wrap(" ".join([tally(result, shown), *_next_steps(shown)]))
+    if isinstance(result, FixResult):
+        yield from fixes.lines(result, terminal)
+    yield terminal.wrap(" ".join([tally(result, shown), *_next_steps(result, shown)]))
     yield terminal.wrap(coverage(result))
 
 
@@ -49,8 +56,9 @@ def _habits(shown: list[Entry]) -> list[list[Entry]]:
     return sorted(groups, key=lambda group: group[0].lead.location)
 
 
-def _next_steps(shown: list[Entry]) -> Iterator[str]:
-    if fixable := sum(entry.lead.repair is not None for entry in shown):
+def _next_steps(result: CheckResult, shown: list[Entry]) -> Iterator[str]:
+    fixable = sum(entry.lead.repair is not None for entry in shown)
+    if fixable and not isinstance(result, FixResult):
         yield f"{fixable:,} may be fixable: preview with --diff --unsafe-fixes."
 
 

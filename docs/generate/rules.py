@@ -1,0 +1,23 @@
+"""`rules.md`, from the docstring of each rule's file."""
+
+from schemalint.lint.manual import as_markdown, default_of
+from schemalint.lint.registry import all_rules
+
+_OPENING = """\
+<!-- Generated from the files under rules/ by `make docs`. -->
+
+# Rules
+
+`schemalint rule ID` prints the same text. Errors and warnings fail a run, and notes do not. A pedantic rule runs under
+`--pedantic`, or when it is selected. A family's name works wherever a rule's id does.
+
+| Rule | Family | Default | Reports |
+|---|---|---|---|
+"""
+
+
+def page() -> str:
+    rules = sorted(all_rules().values(), key=lambda rule: (rule.family, rule.id))
+    rows = (f"| [`{rule.id}`](#{rule.id}) | {rule.family} | {default_of(rule)} | {rule.summary} |\n" for rule in rules)
+    sections = (f"\n## {rule.id}\n\n" + as_markdown(rule).replace("\n## ", "\n### ") + "\n" for rule in rules)
+    return "".join((_OPENING, *rows, *sections))

@@ -1,0 +1,64 @@
+"""From what a caller hands over (a path, an id, a class, a dict or a Schema) to schemas in a project."""
+
+import inspect
+import json
+import os
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+
+from schemalint.contracts.cases import Case, read_cases
+from schemalint.errors import SchemalintError
+from schemalint.project import Project, open_project
+from schemalint.schema import Schema
+from schemalint.sources.python.live import NO_FILE, from_object
+from schemalint.tree import MemoryTree
+from schemalint.verify.paths import inside
+
+
+def opened(subject: object, config: Path | None = None) -> tuple[Project, Schema]:
+    if isinstance(subject, Schema):
+        return open_project([subject.root or "."], config_file=config)[0], subject
+    if isinstance(subject, str | os.PathLike):
+        project, (schema_id,) = open_project([subject], config_file=config)
+        schema = project.find(schema_id)
+    else:
+        project, _ = open_project(_file_of(subject), config_file=config)
+        schema = project.with_sends(from_object(subject, project.tree))
+    return project, replace(schema, root=project.tree.root)
+
+
+def opened_together(subjects: Sequence[object], config: Path | None = None) -> tuple[Project, list[Schema]]:
+    """One project's config judges them all. Dicts belong to no project, and may come with anything."""
+    pairs = [opened(subject, config) for subject in subjects]
+    homes = {project.tree.root: project for project, schema in pairs if schema.path != NO_FILE}
+    if len(homes) > 1:
+        raise SchemalintError("these schemas are in different projects; check one project at a time")
+    uses: Counter[str] = Counter()
+    schemas = []
+    for _, schema in pairs:
+        uses[schema.id] += 1
+        schemas.append(
+            schema if uses[schema.id] == 1 else replace(schema, name=f"{schema.short_name}-{uses[schema.id]}")
+        )
+    return next(iter(homes.values()), pairs[0][0]), schemas
+
+
+def cases_of(given: str | os.PathLike[str] | Iterable[Mapping[str, object]], project: Project) -> list[Case]:
+    if isinstance(given, str | os.PathLike):
+        return read_cases(project.tree, inside(project.tree, Path(given)))
+    try:
+        lines = "".join(json.dumps(dict(case)) + "\n" for case in given)
+    except (TypeError, ValueError) as error:
+        raise SchemalintError(f"each case must be a dict of JSON values: {error}") from None
+    return read_cases(MemoryTree({"<cases>": lines}), "<cases>")
+
+
+def _file_of(subject: object) -> list[str]:
+    with suppress(TypeError, OSError):
+        file = inspect.getsourcefile(subject) if isinstance(subject, type) else None
+        if file and Path(file).is_file() and "site-packages" not in Path(file).parts:
+            return [file]
+    return []

@@ -1,0 +1,30 @@
+"""The verification page: rates with intervals as charts, the outputs that changed, and the mask trace."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from schemalint.report import verify_summary
+from schemalint.report.html.drawing import as_json
+from schemalint.verify.model import Output, Verification, VerifyResult
+
+
+def view(result: VerifyResult) -> dict[str, Any]:
+    return {"words": verify_summary, "changed_outputs": _changed_outputs, "columns_of": _columns_of, "as_json": as_json}
+
+
+def _changed_outputs(verification: Verification) -> Iterator[tuple[list[str], list[tuple[Output, Output]]]]:
+    """For each two runs that were compared, their labels and their outputs for the cases on which they disagree."""
+    outputs = {run.label: run.outputs for run in verification.runs}
+    changed: dict[tuple[str, str], set[str]] = {}
+    for one in verification.disagreements:
+        changed.setdefault((one.old, one.new), set()).update(example.case.id for example in one.examples)
+    for (old, new), case_ids in changed.items():
+        earlier = {(output.case.id, output.repeat): output for output in outputs[old] if output.case.id in case_ids}
+        pairs = [
+            (earlier[key], output) for output in outputs[new] if (key := (output.case.id, output.repeat)) in earlier
+        ]
+        yield [old, new], [pair for pair in pairs if pair[0].completion.text != pair[1].completion.text]
+
+
+def _columns_of(confusion: dict[str, dict[str, int]]) -> list[str]:
+    return list(dict.fromkeys([*confusion, *(answer for row in confusion.values() for answer in row)]))

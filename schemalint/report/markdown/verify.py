@@ -1,0 +1,36 @@
+"""Verification results in Markdown."""
+
+from collections.abc import Iterator
+
+from schemalint.report.markdown.escaping import code, folded_table, text
+from schemalint.report.verify_summary import Row, change_text, floor_text, metric_name, rate_text, rows, scope_text
+from schemalint.verify.model import Verification, VerifyResult
+
+
+def lines(result: VerifyResult) -> Iterator[str]:
+    yield from ("### Verification", "", text(scope_text(result)))
+    for verification in result.schemas:
+        yield from ("", *_of_schema(verification))
+    if remarks := [
+        *(finding.message for finding in result.findings),
+        *(f"Not available: {name}" for name in result.unavailable),
+    ]:
+        yield from ("", *(f"- {text(remark)}" for remark in remarks))
+
+
+def _of_schema(verification: Verification) -> Iterator[str]:
+    verdict = f": **{verification.verdict}**" if verification.verdict else ""
+    yield from (f"{code(verification.name)}{verdict}", "")
+    header = ("Field", "Measure", *(text(run.label) for run in verification.runs), "Change")
+    # The gate comes first, since only the first rows are open.
+    ordered = sorted(rows(verification), key=lambda row: row.metric != "score")
+    yield from folded_table(header, [_cells(row) for row in ordered])
+    shots = ", ".join(f"{run.shots} for {run.label}" for run in verification.runs if run.shots_offered)
+    remarks = [*map(floor_text, verification.missed_floors), *verification.warnings]
+    if remarks := remarks + ([f"Worked examples: {shots}."] if shots else []):
+        yield from ("", *(f"- {text(remark)}" for remark in remarks))
+
+
+def _cells(row: Row) -> tuple[str, ...]:
+    change = f"{change_text(row.comparison)}, {row.comparison.verdict}" if row.comparison else ""
+    return code(row.field or ""), metric_name(row.metric), *map(rate_text, row.rates), change

@@ -1,0 +1,52 @@
+"""The verdict and figures of a verification in words, shared by annotations, Markdown and HTML."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from schemalint.verify.model import FIELD_METRICS, Comparison, FloorCheck, Metric, Rate, Verification, VerifyResult
+
+
+@dataclass(frozen=True)
+class Row:
+    """One metric across a schema's runs, with the last comparison of it."""
+
+    field: str | None
+    metric: Metric
+    rates: list[Rate | None]
+    comparison: Comparison | None
+
+
+def rows(verification: Verification) -> Iterator[Row]:
+    runs = verification.runs
+    compared = {(comparison.field, comparison.metric): comparison for comparison in verification.comparisons}
+    yield Row(None, "parsed", [run.parsed for run in runs], compared.get((None, "parsed")))
+    yield Row(None, "valid", [run.valid for run in runs], compared.get((None, "valid")))
+    for path in dict.fromkeys(path for run in reversed(runs) for path in run.fields):
+        for metric in FIELD_METRICS:
+            rates = [run.fields[path].rates.get(metric) if path in run.fields else None for run in runs]
+            if any(rate and rate.total for rate in rates):
+                yield Row(path, metric, rates, compared.get((path, metric)))
+
+
+def metric_name(metric: Metric) -> str:
+    return "wrong abstention" if metric == "false_abstention" else metric.replace("_", " ")
+
+
+def rate_text(rate: Rate | None) -> str:
+    return f"{rate.hits}/{rate.total} ({rate.low:.0%} to {rate.high:.0%})" if rate and rate.total else "-"
+
+
+def change_text(comparison: Comparison) -> str:
+    return f"{comparison.delta * 100:+.0f} points ({comparison.low * 100:+.0f} to {comparison.high * 100:+.0f})"
+
+
+def floor_text(check: FloorCheck) -> str:
+    subject = metric_name(check.metric) + (f" of `{check.field}`" if check.field else "")
+    return f"{subject} is {rate_text(check.rate)}, against a floor of {check.floor:.0%}"
+
+
+def scope_text(result: VerifyResult) -> str:
+    if result.model is None:
+        return "Nothing was verified."
+    revision = f" at {result.model.revision[:12]}" if result.model.revision else ""
+    return f"This is evidence about `{result.model.name}`{revision} only. Intervals are in brackets."
