@@ -128,12 +128,9 @@ class Lowering:
 def _stand_in(whole: str, code: str) -> str:
     """An f-string of the same extent that formats the same variables, so that their values still count as used."""
     names = [name for name in dict.fromkeys(_NAME.findall(code)) if not keyword.iskeyword(name)]
-    quote = '"""' if "\n" in whole else '"'
     first, *rest = _blank(whole, "\n").split("\n")
-    opening = f"f{quote}{{{','.join(names) or '_'}}}"
-    if not rest:
-        return opening.ljust(len(first) - 1) + quote
-    return "\n".join([opening, *rest[:-1], quote.rjust(len(rest[-1]))])
+    opening = f'f"{{{",".join(names) or "_"}}}'
+    return "\\\n".join([opening.ljust(len(first)), *rest])[:-1] + '"'
 
 
 def _type_parameters(text: str, place: ast.stmt) -> list[TypeParameter]:

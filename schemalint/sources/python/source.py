@@ -6,7 +6,6 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 from schemalint.cache import Cache
 from schemalint.config import Config
@@ -15,14 +14,12 @@ from schemalint.schema import Location, Schema, Send
 from schemalint.schema.repair import Repair
 from schemalint.sources.base import Declined, Discovery, Patch, Scope, UnresolvedCall
 from schemalint.sources.paths import is_test_path
+from schemalint.sources.python.flow import Flow, Output
 from schemalint.sources.python.index import ModuleIndex
 from schemalint.sources.python.kinds import could_be_schema
 from schemalint.sources.python.origins import Inline, Origin, definitions, origins_in, place
 from schemalint.sources.python.store import ReadingStore
 from schemalint.tree import Tree
-
-if TYPE_CHECKING:
-    from schemalint.sources.python.flow import Flow, Output
 
 # Without one of these, a file can hold neither a schema nor a model call, and it does no harm if it cannot be parsed.
 _RELEVANT = re.compile(
@@ -52,14 +49,7 @@ class PythonSource:
         self._store = ReadingStore(self.index, self._cache)
 
     @cached_property
-    def flow(self) -> "Flow":
-        try:
-            from schemalint.sources.python.flow import Flow
-        except ImportError:  # until tracing lands
-            from types import SimpleNamespace
-
-            return SimpleNamespace(outputs=[], unresolved=[])
-
+    def flow(self) -> Flow:
         return Flow(self._tree, self._config, self.index.locate)
 
     def read(self, files: Mapping[str, Scope]) -> Discovery:
@@ -107,7 +97,7 @@ class PythonSource:
         known = {origin: sends for origin, sends in outputs if origin}
         return dict(zip(_named_apart(list(known)), known.values(), strict=True))
 
-    def _origin_of(self, output: "Output") -> Origin | None:
+    def _origin_of(self, output: Output) -> Origin | None:
         if output.kind not in ("class", "function"):
             return Inline(output.path, output.name, output.line, output.column)
         module = self.index.module(output.path)

@@ -164,7 +164,7 @@ class Annotations:
                 members += self._members(source)
                 continue
             values = sequence([element])
-            values = values[0] if len(values) == 1 and isinstance(values[0], tuple) else values
+            values = list(values[0]) if len(values) == 1 and isinstance(values[0], tuple) else values
             members += [(value, element.location) for value in values]
         return members
 

@@ -55,6 +55,11 @@ def _refusal(error: Exception) -> Unreadable:
     return Unreadable(f"Pydantic cannot write its schema: {str(error).strip().partition(chr(10))[0][:200]}")
 
 
+def _parts(blueprint: Blueprint) -> list[FieldPlan | Blueprint]:
+    """What Pydantic may refuse: the config, for which the blueprint itself stands, and each field."""
+    return [blueprint, *blueprint.fields.values()]
+
+
 class Rebuilding:
     def __init__(self, blueprints: Sequence[Blueprint]) -> None:
         self._blueprints = blueprints
@@ -75,12 +80,12 @@ class Rebuilding:
     def _find_refusals(self) -> None:
         """Start from empty classes and put back what works, inner classes first."""
         classes = [blueprint for blueprint in reversed(self._blueprints) if blueprint.kind != "enum"]
-        self._refused = {part: None for blueprint in classes for part in (blueprint, *blueprint.fields.values())}
+        self._refused = {part: None for blueprint in classes for part in _parts(blueprint)}
         for blueprint in classes:
             self._build(blueprint)
         # A second round is for what failed only because a class that it needs was still empty.
         for blueprint in classes * 2:
-            parts = [part for part in (blueprint, *blueprint.fields.values()) if part in self._refused]
+            parts = [part for part in _parts(blueprint) if part in self._refused]
             if parts and self._restore(blueprint, parts) and len(parts) > 1:
                 for part in parts:
                     self._restore(blueprint, [part])
@@ -113,7 +118,8 @@ class Rebuilding:
         if blueprint.kind != "alias":
             built = blueprint.built
             built.__module__ = blueprint.code.lookup.index.roots.module_name(blueprint.location.path)
-            built.__qualname__ = qualify(blueprint.name.rpartition(".")[0], blueprint.title + blueprint.arguments)
+            name = blueprint.title + blueprint.arguments.replace(", ", ",")
+            built.__qualname__ = qualify(blueprint.name.rpartition(".")[0], name)
             setattr(built, _BLUEPRINT, blueprint)
             if blueprint.is_deprecated:
                 built.__deprecated__ = ""

@@ -117,7 +117,7 @@ def _evaluate(code: Code) -> Any:
 
 
 def sequence(elements: Iterable[Code]) -> list[Any]:
-    values = []
+    values: list[Any] = []
     for element in elements:
         is_spread = isinstance(element.node, ast.Starred)
         values += evaluate(element.at(element.node.value)) if is_spread else [evaluate(element)]
