@@ -24,6 +24,7 @@ class Feed(NamedTuple):
     node: ast.AST
     call: ast.Call | None
     reason: str
+    skipped: int = 0
     forwarded: Parameter | None = None
 
 
@@ -70,12 +71,12 @@ class Feeders:
         callee = call.args[invocation.skipped - 1] if invocation.skipped else call.func
         reason = f"`{keyword}` of `{dotted(callee)}()`"
         if argument := argument_at(invocation, keyword, index):
-            yield Feed(argument, call, reason)
+            yield Feed(argument, call, reason, invocation.skipped)
             return
         for spread in (one for one in call.keywords if one.arg is None):
             for holder in containers.literals(spread.value, None):
                 if isinstance(holder, Parameter) and containers.is_keyword_bag(holder):
-                    yield Feed(spread, call, reason, Parameter(holder.node, keyword))
+                    yield Feed(spread, call, reason, invocation.skipped, Parameter(holder.node, keyword))
                 elif isinstance(holder, Code) and is_mapping(holder.node):
                     yield from (
                         Feed(value.node, call, reason) for key, value in containers.entries(holder) if key == keyword

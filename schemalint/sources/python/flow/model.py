@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from schemalint.schema import Send
-from schemalint.sources.python.flow.code.values import Member, Parameter
+from schemalint.sources.python.flow.code.values import Frame, Member, Parameter
 from schemalint.sources.python.flow.spellings import Facts, Returns
 
 # A parameter or attribute whose value is sent to a model, whatever it is given.
@@ -59,14 +59,19 @@ class Link:
     returns: Returns = "answer"
     # The keyword alone suggested a model call, so what the slots say comes first.
     is_guess: bool = False
+    # The arguments that a runner such as `to_thread` takes for itself.
+    skipped: int = 0
     feeds: list[Slot] = field(default_factory=list)
     origins: list[tuple[Origin, Facts]] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
 class Site:
-    """A call that gives an output back, and the calls of wrappers that led to it, outermost first."""
+    """A call that gives an output back. `frame` holds the calls of the wrappers that led to it."""
 
     call: ast.Call | None
     returns: Returns
-    wrappers: tuple[ast.Call, ...] = ()
+    via: str | None = None
+    frame: Frame | None = None
+    # The class whose attribute named the schema, where a base class makes the call.
+    owner: ast.ClassDef | None = None

@@ -6,7 +6,8 @@ from collections.abc import Iterable, Iterator
 
 from schemalint.sources.python.flow.code.calls import Calls
 from schemalint.sources.python.flow.code.evaluator import Evaluator
-from schemalint.sources.python.flow.code.values import Member, Parameter
+from schemalint.sources.python.flow.code.module import Callable
+from schemalint.sources.python.flow.code.values import Frame, Invocation, Member, Parameter
 from schemalint.sources.python.flow.feeders import Feeders
 from schemalint.sources.python.flow.model import Link, Site, Slot
 from schemalint.sources.python.flow.origins import Origins
@@ -39,7 +40,8 @@ class Routes:
             if isinstance(origin, Parameter | Member):
                 if origin not in self._onward:
                     for feed in self._feeders.of(origin):
-                        self._add(Link(feed.node, feed.call, feed.reason), feed.forwarded).feeds.append(origin)
+                        fed = Link(feed.node, feed.call, feed.reason, skipped=feed.skipped)
+                        self._add(fed, feed.forwarded).feeds.append(origin)
                 self._onward[origin].append((link, facts))
 
     def _next(self, link: Link) -> Iterator[tuple[Link, Facts]]:
@@ -62,21 +64,25 @@ class Routes:
 
     def sites(self, link: Link) -> list[Site]:
         """Where the outputs that a link asks for come back."""
+        program = self._evaluator.program
+        owner = None if link.call else program.enclosing(link.node, ast.ClassDef)
         found: list[Site] = []
-        pending: list[tuple[Link, ...]] = [(link,)]
-        for *outer, current in pending:
-            wrappers = tuple(one.call for one in outer if one.call)
-            following = [one for one, _ in self._next(current) if one is not current and one not in outer]
+        pending: list[tuple[Link, Frame | None, frozenset[Link]]] = [(link, None, frozenset([link]))]
+        for current, frame, passed in pending:
             if len(pending) > _MAX_SITES:
                 return [*found, Site(None, "nothing")]
-            if not following or self._is_interface(current):
-                found.append(Site(current.call, current.returns, wrappers))
-            else:
-                pending += [(*outer, current, one) for one in dict.fromkeys(following)]
+            functions = self._functions_called(current)
+            following = dict.fromkeys(one for one, _ in self._next(current) if one not in passed)
+            # A call that may run any of several providers is taken for the model call itself.
+            if not following or len(functions) > 1:
+                found.append(Site(current.call, current.returns, (current.facts or {}).get("via"), frame, owner))
+                continue
+            if current.call and functions:
+                frame = Frame(Invocation(current.call, current.skipped), functions[0], frame)
+            pending += [(one, frame, passed | {one}) for one in following]
         return list(dict.fromkeys(found))
 
-    def _is_interface(self, link: Link) -> bool:
-        """Whether a call may run one of several providers. Such a call is taken for the model call itself."""
-        program = self._evaluator.program
-        functions = {program.scope_around(slot.node).node for slot in link.feeds if isinstance(slot, Parameter)}
-        return len(functions) > 1
+    def _functions_called(self, link: Link) -> list[Callable]:
+        around = self._evaluator.program.scope_around
+        owners = dict.fromkeys(around(slot.node).node for slot in link.feeds if isinstance(slot, Parameter))
+        return [owner for owner in owners if isinstance(owner, Callable)]

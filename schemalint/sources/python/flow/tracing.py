@@ -16,7 +16,7 @@ from schemalint.sources.python.flow.code.module import position
 from schemalint.sources.python.flow.code.program import Locate, Program
 from schemalint.sources.python.flow.code.shapes import last_name, text_of
 from schemalint.sources.python.flow.declarations import Declarations
-from schemalint.sources.python.flow.model import Declared, Link, Output, Site, Untraced
+from schemalint.sources.python.flow.model import Declared, Link, Loaded, Output, Site, Untraced
 from schemalint.sources.python.flow.routes import Routes
 from schemalint.sources.python.flow.sends import describe
 from schemalint.sources.python.flow.sinks import Sinks
@@ -58,13 +58,9 @@ class Flow:
     @cached_property
     def _outputs(self) -> dict[ast.AST, Output]:
         found: dict[ast.AST, Output] = {}
-        taken: dict[tuple[str, str], int] = defaultdict(int)
         for node in sorted(self._declared, key=lambda node: (self.program.module_of(node).path, position(node))):
             path, links = self.program.module_of(node).path, self._declared[node]
             name = self._name(node, links[0][1].name)
-            taken[path, name] += 1
-            if taken[path, name] > 1 and not isinstance(node, ast.ClassDef):
-                name += f"#{taken[path, name]}"
             sends = sorted(
                 {self._send(link, facts) for link, _, facts in links}, key=lambda one: (one.location, repr(one))
             )
@@ -85,8 +81,27 @@ class Flow:
                 found[link.call] = UnresolvedCall(self.program.locate(link.node), reasons[0])
         return sorted(found.values())
 
-    def sites(self, node: ast.AST) -> list[Site]:
-        return [site for link, _, _ in self._declared.get(node, ()) for site in self._routes.sites(link)]
+    def sites(self, path: str, line: int, column: int | None) -> list[Site]:
+        """Where the outputs of the schema at a place come back. A class is named by its line alone."""
+        nodes = self._places.get((path, line), ())
+        links = [link for node in nodes if column in (None, position(node)[1]) for link, _, _ in self._declared[node]]
+        return [site for link in dict.fromkeys(links) for site in self._routes.sites(link)]
+
+    @cached_property
+    def _places(self) -> dict[tuple[str, int], list[ast.AST]]:
+        found = defaultdict(list)
+        for node, output in self._outputs.items():
+            found[output.path, output.line].append(node)
+        return found
+
+    def sites_of_file(self, path: str) -> list[Site]:
+        """The same for a schema that code loads from a JSON or YAML file."""
+        return [site for link, name in self._loaded if may_name(name, path) for site in self._routes.sites(link)]
+
+    @cached_property
+    def _loaded(self) -> list[tuple[Link, str]]:
+        origins = ((link, origin) for link in self._routes.links for origin, _ in link.origins)
+        return [(link, origin.path) for link, origin in origins if isinstance(origin, Loaded)]
 
     def _send(self, link: Link, facts: Facts) -> Send:
         place = self.program.locate(link.call) if link.call else None
@@ -107,6 +122,12 @@ class Flow:
         created = text_of(node.args[0]) if isinstance(node, ast.Call) and node.args else None
         statement = self.program.enclosing(node, ast.stmt)
         return created or given or scope or last_name(assigned_to(statement)) or "schema"
+
+
+def may_name(text: str, path: str) -> bool:
+    """Whether a string in code can be the path of a file, or the end of it."""
+    steps = [step for step in text.replace("\\", "/").split("/") if step not in ("", ".", "..")]
+    return bool(steps) and all(a == b for a, b in zip(reversed(steps), reversed(path.split("/")), strict=False))
 
 
 def _is_answer(end: Link) -> bool:

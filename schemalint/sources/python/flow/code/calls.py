@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from schemalint.sources.python.flow.code.containers import assigned_to
 from schemalint.sources.python.flow.code.evaluator import Evaluator
-from schemalint.sources.python.flow.code.module import Callable, Module, word_pattern
+from schemalint.sources.python.flow.code.module import Callable, Module, bound_name, word_pattern
 from schemalint.sources.python.flow.code.shapes import last_name
 from schemalint.sources.python.flow.code.skeleton import Function
 from schemalint.sources.python.flow.code.values import (
@@ -73,6 +73,26 @@ class Calls:
                     found.append(node)
             self._mentions[module, name] = found
         return self._mentions[module, name]
+
+    def uses_elsewhere(self, binding: ast.AST) -> Iterator[ast.expr]:
+        """Where other modules take a module's variable."""
+        home, name = self._program.module_of(binding), bound_name(binding)
+        sources = {value for value in self._evaluator.sources(binding) if isinstance(value, Code)}
+        for path in self._program.files_with(name, rf"import (?:\([^)]*|.*)\b{name}\b|\.{name}\b|import \*"):
+            if path != home.path and self._may_import(path, home.path, name):
+                loads = self.loads_of(self._program.module(path), name)
+                yield from (load for load in loads if not sources.isdisjoint(self._evaluator.sources(load)))
+
+    def _may_import(self, importer: str, path: str, name: str) -> bool:
+        """Whether a file names a module, or a package that passes on one of its variables."""
+        *folders, stem = path.removesuffix(".py").split("/")
+        packages = ["/".join([*folders[: depth + 1], "__init__.py"]) for depth in range(len(folders))]
+        passing = [
+            folder
+            for folder, package in zip(folders, packages, strict=True)
+            if package in self._program.files_with(name)
+        ]
+        return any(importer in self._program.files_with(word) for word in (stem, *passing)) or stem == "__init__"
 
     def _matches(self, node: ast.expr, definition: Definition) -> bool | None:
         cls = self._program.class_of(definition)

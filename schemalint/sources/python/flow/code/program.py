@@ -104,3 +104,10 @@ class Program:
         """The dotted names of the classes and functions around a node, ending with its own if it is one."""
         named = [part for part in (node, *self.ancestors(node)) if isinstance(part, Function | ast.ClassDef)]
         return ".".join(bound_name(part) for part in reversed(named))
+
+    def classes_named(self, path: str, qualified_name: str) -> list[ast.ClassDef]:
+        nodes: list[ast.AST] = [self.module(path).tree]
+        for name in qualified_name.split("."):
+            bindings = (binding for node in nodes for binding in self.scope_inside(node).bindings.get(name, ()))
+            nodes = [binding for binding in bindings if isinstance(binding, Function | ast.ClassDef)]
+        return [node for node in nodes if isinstance(node, ast.ClassDef)]

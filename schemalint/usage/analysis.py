@@ -1,0 +1,83 @@
+"""Choose the tracer for a schema's language, and join the answers of schemas that share a field."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from schemalint.config import Config
+from schemalint.schema import Location, Schema
+from schemalint.sources.base import Scope
+from schemalint.tree import Tree
+from schemalint.usage.documents import DocumentReaders
+from schemalint.usage.matching import match
+from schemalint.usage.model import State, Usage
+from schemalint.usage.shape import Shape
+from schemalint.usage.trace import Trace
+
+if TYPE_CHECKING:
+    from schemalint.sources.python import PythonSource
+    from schemalint.sources.zod import ZodSource
+
+
+class UsageAnalysis:
+    def __init__(
+        self, tree: Tree, config: Config, python: Callable[[], "PythonSource"], zod: Callable[[], "ZodSource"]
+    ) -> None:
+        self._tree = tree
+        self._config = config
+        self._python = python
+        self._zod = zod
+        self._own: dict[str, Usage] = {}
+        self._sharing: dict[str, list[Schema]] = {}
+
+    def of(self, schema: Schema, shape: Schema) -> Usage:
+        """What code does with the outputs of `schema`, keyed by the pointers of `shape`."""
+        if shape is not schema:
+            return self._matched(schema, shape)
+        fields = dict(self._alone(schema).fields)
+        for pointer, usage in fields.items():
+            if usage.state is State.UNREAD:
+                fields[pointer] = replace(usage, state=self._state_elsewhere(schema, schema.locate(pointer)))
+        return Usage(fields)
+
+    def _alone(self, schema: Schema) -> Usage:
+        if schema.id not in self._own:
+            self._own[schema.id] = self._matched(schema, schema)
+        return self._own[schema.id]
+
+    def _matched(self, schema: Schema, older: Schema) -> Usage:
+        shape = Shape(older)
+        trace = self._trace(schema, shape)
+        return match(trace, shape) if trace else Usage()
+
+    @cached_property
+    def _documents(self) -> DocumentReaders:
+        return DocumentReaders(self._tree, self._config.discovery.readers, self._python)
+
+    def _trace(self, schema: Schema, shape: Shape) -> Trace | None:
+        if schema.language == "python":
+            from schemalint.usage.python import trace_class
+
+            return trace_class(self._python(), schema, shape)
+        if schema.language == "zod":
+            from schemalint.usage.zod import trace
+
+            return trace(self._zod(), schema)
+        return self._documents.trace(schema, shape)
+
+    def _state_elsewhere(self, schema: Schema, declaration: Location) -> State:
+        """A field of a class that several outputs nest or extend is unread only if it is so under all of them."""
+        if schema.language not in ("python", "zod"):
+            return State.UNREAD if declaration.path == schema.path else State.UNKNOWN
+        if declaration.path not in self._sharing:
+            source = self._python() if schema.language == "python" else self._zod()
+            self._sharing[declaration.path] = source.read({declaration.path: Scope.OUTPUTS}).schemas
+        states = {
+            self._alone(other).of(field.pointer).state
+            for other in self._sharing[declaration.path]
+            if other.id != schema.id
+            for field in other.outline.fields
+            if other.locate(field.pointer) == declaration
+        }
+        return next((state for state in (State.READ, State.UNKNOWN) if state in states), State.UNREAD)

@@ -1,0 +1,148 @@
+"""Follow values from where they appear to everywhere they go, and note what is taken from them."""
+
+import ast
+from collections import deque
+
+from schemalint.sources.python.flow import Flow
+from schemalint.usage.model import Read
+from schemalint.usage.python.access import Access
+from schemalint.usage.python.branches import Branches
+from schemalint.usage.python.calling import Calling
+from schemalint.usage.python.held import ELEMENT, VALUE, Form, Held, entry
+from schemalint.usage.python.nulls import Nulls
+from schemalint.usage.python.returning import Returning
+from schemalint.usage.python.storing import Storing
+from schemalint.usage.shape import Shape
+from schemalint.usage.trace import Trace
+
+_MAX_STEPS = 20_000
+_MAX_LAYERS = 6
+
+
+class Tracer:
+    """Anything that is not understood counts as an escape, so that a field is unread only when that is proved."""
+
+    def __init__(self, flow: Flow, shape: Shape, classes: set[ast.ClassDef]) -> None:
+        self.flow = flow
+        self.program = flow.program
+        self.shape = shape
+        # The classes that the schema is made of.
+        self.classes = classes
+        self.access = Access(self)
+        self.calling = Calling(self)
+        self.returning = Returning(self)
+        self.storing = Storing(self)
+        self.branches = Branches(flow.evaluator, shape)
+        self._nulls = Nulls(flow.program)
+        self._trace = Trace()
+        self._seen: set[object] = set()
+        self._pending: deque[tuple[ast.AST, Held]] = deque()
+
+    def follow(self, node: ast.AST, held: Held) -> None:
+        """Note that an expression has this value."""
+        if len(held.layers) > _MAX_LAYERS:
+            self.escape(held)
+            return
+        # Routes that lead to the same part of a recursive schema are one.
+        key = node, self.shape.nodes(held.route), not held.route, held[1:]
+        if key not in self._seen:
+            self._seen.add(key)
+            (self._pending.appendleft if held.certain else self._pending.append)((node, held))
+
+    def read(self, node: ast.AST, held: Held) -> None:
+        if held.certain:
+            self._trace.reads.append((held.route, Read(self.program.locate(node))))
+        else:
+            self.escape(held)
+
+    def escape(self, held: Held) -> None:
+        self._trace.escapes.add(held.route)
+
+    def is_scalar(self, held: Held) -> bool:
+        return bool(held.route) and self.shape.is_scalar(held.route)
+
+    def is_worth_following(self, held: Held) -> bool:
+        """Whether anything can still be learnt about a value once it leaves its function."""
+        if not self.is_scalar(held):
+            return held.certain or () not in self._trace.escapes
+        nullable = any(node.nullable for node in self.shape.nodes(held.route))
+        return held.certain and (nullable or bool(self.shape.members(held.route)))
+
+    def run(self) -> Trace:
+        while self._pending:
+            if len(self._seen) > _MAX_STEPS:
+                self._trace.escapes.add(())
+                break
+            node, held = self._pending.popleft()
+            if held.certain and held.route and not held.layers:
+                self._nulls.note(node, held)
+                self.branches.note(node, held)
+            if held.certain or () not in self._trace.escapes:
+                self._step(node, self.program.parents[node], held)
+        self._trace.reads += self._nulls.unguarded()
+        self._trace.branches += self.branches.found()
+        return self._trace
+
+    def _step(self, node: ast.AST, parent: ast.AST, held: Held) -> None:
+        match parent:
+            case ast.Attribute():
+                self.access.attribute(parent, held)
+            case ast.Subscript(value=value) if value is node:
+                self.access.subscript(parent, held)
+            case ast.Call():
+                self.calling.use(parent, node, held)
+            case ast.keyword() if isinstance(call := self.program.parents[parent], ast.Call):
+                self.calling.use(call, node, held)
+            case ast.Assign() | ast.AnnAssign() | ast.AugAssign() | ast.NamedExpr() | ast.withitem() | ast.arguments():
+                self.storing.assign(parent, node, held)
+            case ast.For() | ast.AsyncFor() | ast.comprehension() if parent.iter is node:
+                for element in self.access.elements(held):
+                    self.storing.bind(parent.target, element)
+            case ast.Return() | ast.Lambda() | ast.YieldFrom():
+                self.returning.leave(node, held)
+            case ast.Yield():
+                self.returning.leave(node, held.inside(ELEMENT))
+            case ast.Match():
+                for case in parent.cases:
+                    self.access.pattern(case.pattern, held)
+            case ast.Compare():
+                self.access.compare(parent, node, held)
+            case ast.Expr() | ast.If() | ast.While() | ast.comprehension() | ast.UnaryOp(op=ast.Not()):
+                pass
+            case ast.IfExp(test=test) | ast.Assert(test=test) if test is node:
+                pass
+            case _:
+                self._pass_on(node, parent, held)
+
+    def _pass_on(self, node: ast.AST, parent: ast.AST, held: Held) -> None:
+        """The parent expression is the same value, or a container that holds it."""
+        match parent:
+            case ast.Await() | ast.IfExp():
+                self.follow(parent, held)
+            case ast.BoolOp(op, values):
+                if isinstance(op, ast.Or) or node is values[-1]:
+                    self.follow(parent, held._replace(guarded=held.guarded or node is not values[-1]))
+            case _ if self.is_scalar(held) and not held.layers:
+                pass
+            case ast.Tuple(items) if not any(isinstance(item, ast.Starred) for item in items):
+                self.follow(parent, held.inside(entry([*map(id, items)].index(id(node)))))
+            case ast.Tuple() | ast.List() | ast.Set() | ast.ListComp() | ast.SetComp() | ast.GeneratorExp():
+                self.follow(parent, held.inside(ELEMENT))
+            case ast.Starred():
+                for element in self.access.elements(held):
+                    self.follow(parent, element)
+            case ast.Dict(keys, values) if node in values:
+                key = keys[[*map(id, values)].index(id(node))]
+                is_literal = isinstance(key, ast.Constant) and isinstance(key.value, str)
+                if key is None and not held.layers:
+                    self.escape(held)
+                layers = [entry(key.value)] if is_literal else [VALUE] if key else []  # type: ignore[union-attr, arg-type]
+                self.follow(parent, held.inside(*layers))
+            case ast.DictComp(value=value) if value is node:
+                self.follow(parent, held.inside(VALUE))
+            case ast.BinOp(op=ast.BitOr(), right=right) if held.is_runner and right is node:
+                self.follow(parent, held)
+            case ast.BinOp(op=ast.Add()) if held.outer == ELEMENT or held.route or held.form is not Form.PARSED:
+                self.follow(parent, held)
+            case _:
+                self.escape(held)

@@ -1,0 +1,87 @@
+"""Walk a schema by the keys and attribute names that code uses."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import cached_property
+
+from schemalint.schema import Field, Node, Schema
+from schemalint.usage.trace import EACH, Route
+
+_MAP_VALUES = ("additionalProperties", "patternProperties")
+_ELEMENTS = ("items", "prefixItems", "additionalItems", *_MAP_VALUES)
+
+
+class Shape:
+    def __init__(self, schema: Schema) -> None:
+        self.schema = schema
+        self._nodes: dict[Route, frozenset[Node]] = {(): _same_value([schema.outline.root])}
+
+    def nodes(self, route: Route) -> frozenset[Node]:
+        """Everything that describes the value at the end of a route; nothing if the schema has no such value."""
+        if route not in self._nodes:
+            holders, named = self.nodes(route[:-1]), [field.node for field in self.fields(route)]
+            keywords = _ELEMENTS if route[-1] == EACH else () if named else _MAP_VALUES
+            held = [child for holder in holders for child in holder.under(*keywords) if child.value is not False]
+            self._nodes[route] = _same_value(named + held)
+        return self._nodes[route]
+
+    def fields(self, route: Route) -> list[Field]:
+        """The fields that the last step of a route takes: several where it leads into a union."""
+        declared = self.fields_within(route[:-1]) if route else []
+        return [field for field in declared if route[-1] in (field.name, self.schema.attributes.get(field.pointer))]
+
+    def fields_within(self, route: Route) -> list[Field]:
+        return [field for node in self.nodes(route) for field in node.fields]
+
+    def fields_below(self, route: Route) -> list[Field]:
+        reached, pending = set(self.nodes(route)), list(self.nodes(route))
+        while pending:
+            inner = {node for node, _ in pending.pop().steps("")} - reached
+            reached |= inner
+            pending += inner
+        return [field for node in reached for field in node.fields]
+
+    def is_scalar(self, route: Route) -> bool:
+        return not self.fields_within(route) and not self.nodes((*route, EACH))
+
+    def is_map(self, route: Route) -> bool:
+        return any(child.value is not False for node in self.nodes(route) for child in node.under(*_MAP_VALUES))
+
+    def members(self, route: Route) -> list[object]:
+        ordered = sorted(self.nodes(route), key=lambda node: node.pointer)
+        return [member for node in ordered for member in node.members or () if member is not None]
+
+    @cached_property
+    def routes(self) -> dict[Node, Route]:
+        """The shortest route to each node that a value is written to."""
+        found: dict[Node, Route] = {}
+        pending: list[Route] = [()]
+        for route in pending:
+            if fresh := self.nodes(route) - found.keys():
+                found.update(dict.fromkeys(fresh, route))
+                names = sorted({field.name for node in fresh for field in node.fields})
+                pending += [(*route, step) for step in (*names, EACH)]
+        return found
+
+    @cached_property
+    def holders(self) -> dict[Node, list[Field]]:
+        """For each object, the fields whose value it is, directly or as an element."""
+        found = defaultdict(list)
+        for field in self.schema.outline.fields:
+            reached, pending = set(), [field.node]
+            while pending:
+                if (node := pending.pop()) not in reached:
+                    reached.add(node)
+                    found[node].append(field)
+                    pending += [inner for inner, _ in node.steps("") if inner not in {f.node for f in node.fields}]
+        return found
+
+
+def _same_value(nodes: Iterable[Node]) -> frozenset[Node]:
+    """The nodes, and all that they hand the same value on to by reference or composition."""
+    reached, pending = set(nodes), list(nodes)
+    while pending:
+        inner = {node for node, path in pending.pop().steps("@") if path == "@"} - reached
+        reached |= inner
+        pending += inner
+    return frozenset(reached)
