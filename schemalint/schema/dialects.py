@@ -2,12 +2,10 @@
 
 import copy
 from enum import IntEnum
-from urllib.parse import quote, unquote
 
 from schemalint.schema.keywords import ANNOTATIONS, DEFINITIONS
-from schemalint.schema.node import Node
 from schemalint.schema.outline import Outline
-from schemalint.schema.pointer import Json, join
+from schemalint.schema.pointer import Json
 
 Keywords = dict[str, Json]
 
@@ -39,7 +37,6 @@ _INTRODUCED = {
     Draft.V2020: {"$dynamicRef", "prefixItems"},
 }
 _UNKNOWN_TO = {draft: {k for later, added in _INTRODUCED.items() if later > draft for k in added} for draft in Draft}
-_RECURSIVE = "recursive"
 _KEPT_BESIDE_REF = ANNOTATIONS | DEFINITIONS | {"$ref", "$schema"}
 
 
@@ -106,58 +103,3 @@ def _admit_null(schema: Keywords) -> None:
     wraps_ref = isinstance(parts, list) and len(parts) == 1 and isinstance(parts[0], dict) and "$ref" in parts[0]
     if "anyOf" not in schema and (wraps_ref or "$ref" in schema):
         schema["anyOf"] = [schema.pop("allOf")[0] if wraps_ref else {"$ref": schema.pop("$ref")}, {"type": "null"}]
-
-
-def upgraded(document: Json) -> tuple[Json, dict[str, str]]:
-    """The document as 2020-12, and the original pointer of each subschema that moved, by its new pointer."""
-    draft = draft_of(document)
-    document = with_nullable(document)
-    if draft is Draft.V2020 or not isinstance(document, dict):
-        return document, {}
-    outline = Outline(copy.deepcopy(document))
-    nodes = list(outline.nodes.values())
-    links = [(node, outline.follow(ref, node)) for node in nodes if isinstance(ref := node.keywords.get("$ref"), str)]
-    for node in nodes:
-        if isinstance(node.value, dict):
-            modern = _with_modern_identifiers(modern_keywords(node.value, draft), draft, _is_anchored(node))
-            node.value.clear()
-            node.value.update(modern)
-    moved = {node.pointer: new for node in nodes if (new := _new_pointer(node)) != node.pointer}
-    for node, target in links:
-        if target and target.pointer in moved and unquote(node.value["$ref"]) == f"#{target.pointer}":
-            node.value["$ref"] = "#" + quote(moved[target.pointer], safe="/$~")
-    return outline.document, {new: old for old, new in moved.items()}
-
-
-def _is_anchored(node: Node) -> bool:
-    """Whether the resource around a node has a recursive anchor, in the old spelling or already in the new."""
-    while node.parent and "$id" not in node.keywords:
-        node = node.parent
-    return node.keywords.get("$recursiveAnchor") is True or node.keywords.get("$dynamicAnchor") == _RECURSIVE
-
-
-def _with_modern_identifiers(schema: Keywords, draft: Draft, anchored: bool) -> Keywords:
-    if "$schema" in schema:
-        schema["$schema"] = Draft.V2020.uri
-    keyword = "id" if draft is Draft.V4 else "$id"
-    if isinstance(schema.get(keyword), str):
-        uri, _, anchor = schema.pop(keyword).partition("#")
-        schema.update({"$id": uri} if uri else {})
-        schema.update({"$anchor": anchor} if anchor and "/" not in anchor else {})
-    if schema.pop("$recursiveAnchor", False):
-        schema["$dynamicAnchor"] = _RECURSIVE
-    if schema.pop("$recursiveRef", None):
-        schema["$dynamicRef"] = f"#{_RECURSIVE}" if anchored else "#"
-    return schema
-
-
-def _new_pointer(node: Node) -> str:
-    if node.parent is None or node.keyword is None:
-        return node.pointer
-    renamed = {"additionalItems": "items", "dependencies": "dependentSchemas"}
-    keyword = "prefixItems" if node.keyword == "items" and node.key else renamed.get(node.keyword, node.keyword)
-    if keyword not in node.parent.keywords or (
-        node.keyword == "additionalItems" and "prefixItems" not in node.parent.keywords
-    ):
-        keyword = node.keyword
-    return join(_new_pointer(node.parent), keyword, *([] if node.key is None else [node.key]))

@@ -48,10 +48,7 @@ class Junctions:
 
     def _marks(self, branch: Term) -> "_Marks":
         conjuncts = list(self._conjuncts(branch))
-        kinds = frozenset(Kind).intersection(
-            *(term.data for term in conjuncts if term.op is Op.KINDS),
-            *({kind for kind, _ in term.data} for term in conjuncts if term.op is Op.ENUM),
-        )
+        kinds = branch.kinds.intersection(*(term.kinds for term in conjuncts))
         tags = {
             term.data: inner.data
             for term in conjuncts

@@ -4,50 +4,58 @@ import math
 import sys
 from collections.abc import Iterator
 from fractions import Fraction
-from itertools import count
+from itertools import count, islice
 
+from schemalint.solver.budget import Budget
 from schemalint.solver.facts import Facts
 from schemalint.solver.terms import Op
 from schemalint.solver.values import EMPTY, Kind, Outcome, exact, unknown
 
 # A bound, and whether it is exclusive.
 _Bound = tuple[Fraction, bool]
-_TRIES = 500
+_TRIES = 100
+# From here on, every floating-point number is whole.
+_LAST_FRACTION = 2**52
 _DECIMAL_PLACES = (*range(1, 20), *range(20, 330, 5))
 _UNWRITABLE = unknown("the only numbers that would tell cannot be written as floating point")
 
 
-def find_number(facts: Facts) -> Outcome:
+def find_number(facts: Facts, budget: Budget) -> Outcome:
     low, high = _bounds(facts)
     steps = [term.data for term, _ in facts.holding(Op.MULTIPLE)]
     avoided = [term.data for term in facts.failing(Op.MULTIPLE)]
     (steps if facts.kind is Kind.INTEGER else avoided).append(Fraction(1))
     listed = (value for term in facts.failing(Op.ENUM) for kind, value in term.data if kind is facts.kind)
-    excluded = {exact(value) for value in listed if abs(value) != math.inf and value == value}
+    excluded = {exact(value) for value in listed if isinstance(value, int) or math.isfinite(value)}
 
-    def pick(step: Fraction) -> Outcome:
-        if any(step % divisor == 0 for divisor in avoided):
-            return EMPTY
-        outcome, tries = EMPTY, _TRIES + len(excluded)
-        for tried, number in enumerate(_multiples(step, low, high)):
-            if tried > tries:
-                return outcome if outcome.found else _UNWRITABLE
-            if number not in excluded and all(number % divisor for divisor in avoided):
-                if (value := _written(number)) is None:
-                    outcome = outcome if outcome.found else _UNWRITABLE
-                elif _floats_agree(number, steps + avoided):
-                    return Outcome(True, value)
-                elif not outcome.found:
-                    outcome = Outcome(True, value)
-        return outcome
+    def allowed_multiples(step: Fraction) -> Iterator[Fraction]:
+        if all(step % divisor for divisor in avoided):
+            for number in _multiples(step, low, high):
+                budget.spend(1 + len(avoided))
+                if number not in excluded and all(number % divisor for divisor in avoided):
+                    yield number
 
     if steps:
-        return pick(_common_multiple(steps))
+        return _plainest(allowed_multiples(_common_multiple(steps)), steps + avoided)
     if low and high and low[0] >= high[0]:
-        return pick(abs(low[0])) if low[0] else EMPTY
+        return _plainest(allowed_multiples(abs(low[0])), avoided)
     # An interval always holds a number that avoids finitely many values and divisors.
     grids = (Fraction(digit, 10**places) for places in _DECIMAL_PLACES for digit in (5, 1))
-    return next((outcome for outcome in map(pick, grids) if outcome.found), _UNWRITABLE)
+    outcomes = (_plainest(allowed_multiples(grid), avoided) for grid in grids)
+    return next((outcome for outcome in outcomes if outcome.found), _UNWRITABLE)
+
+
+def _plainest(numbers: Iterator[Fraction], divisors: list[Fraction]) -> Outcome:
+    outcome = EMPTY
+    for number in islice(numbers, _TRIES):
+        value = _written(number)
+        if value is not None and _floats_agree(number, divisors):
+            return Outcome(True, value)
+        if not outcome.found:
+            outcome = _UNWRITABLE if value is None else Outcome(True, value)
+        if value is None and abs(number) > _LAST_FRACTION:
+            break
+    return outcome
 
 
 def _bounds(facts: Facts) -> tuple[_Bound | None, _Bound | None]:

@@ -61,7 +61,10 @@ class Search:
         self._provisional.append(goal)
         self._outcomes[goal] = EMPTY
         self._relied_on.discard(goal)
-        outcome = self._solve_afresh(list(ordered))
+        try:
+            outcome = self._solve_afresh(list(ordered))
+        except Undecidable as error:
+            outcome = unknown(str(error))
         if outcome is not EMPTY and goal in self._relied_on:
             self._retract(start)
         self._outcomes[goal] = outcome
@@ -77,7 +80,9 @@ class Search:
         holding = [term for term, sign in claims if sign]
         if any(self._same(term, other) for other, sign in claims if not sign for term in holding):
             return EMPTY
-        return best(self._extend(Facts(k, self.terms, self._junctions, self._same, self.budget), claims) for k in Kind)
+        kinds = sorted(self.terms.true.kinds.intersection(*(term.kinds for term in holding)))
+        starts = (Facts(kind, self.terms, self._junctions, self._same, self.budget) for kind in kinds)
+        return best(self._extend(facts, claims) for facts in starts)
 
     def _extend(self, facts: Facts, claims: list[Claim]) -> Outcome:
         try:
@@ -135,7 +140,7 @@ class Search:
         """The ways to meet a claim that a quick look does not rule out."""
         self.budget.spend()
         term, sign = claim[0].resolved(), claim[1]
-        if facts.contradict(term, sign):
+        if (sign and facts.kind not in term.kinds) or facts.contradict(term, sign):
             return
         if term.op not in JUNCTIONS:
             if _is_possible(facts, container, term, sign):
@@ -160,7 +165,9 @@ class Search:
             outcome = container.find()
         else:
             outcome = (
-                find_string(facts, self.evaluator, self.budget) if facts.kind is Kind.STRING else find_number(facts)
+                find_string(facts, self.evaluator, self.budget)
+                if facts.kind is Kind.STRING
+                else find_number(facts, self.budget)
             )
         opaque = [term for term, _ in facts.atoms if term.op is Op.OPAQUE]
         return unknown(opaque[0].data[0]) if opaque and outcome.found else outcome

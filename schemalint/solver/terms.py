@@ -49,13 +49,14 @@ _SUBJECTS = {
     **dict.fromkeys((Op.ITEM, Op.REST, Op.CONTAINS, Op.UNIQUE), (Kind.ARRAY,)),
     Op.DECLARES: (),
 }
+_EVERY_KIND = frozenset(Kind)
 SELF_REFERENCE = "a reference leads back to itself"
 JUNCTIONS = frozenset({Op.ALL, Op.ANY, Op.NOT, Op.ONE})
 UNORDERED = frozenset({Op.ALL, Op.ANY, Op.ONE})
 
 
 class Term:
-    __slots__ = ("_target", "data", "has_ref", "op", "parts", "shape")
+    __slots__ = ("_target", "data", "has_ref", "kinds", "op", "parts", "shape")
 
     def __init__(self, op: Op, data: Any, parts: tuple["Term", ...], shape: int) -> None:
         self.op = op
@@ -64,6 +65,8 @@ class Term:
         # Shared by terms that differ only in the order of their parts and in the targets of references.
         self.shape = shape
         self.has_ref: bool = op is Op.REF or any(part.has_ref for part in parts)
+        # It is false of every other kind.
+        self.kinds: frozenset[Kind] = _possible_kinds(op, data, parts)
         self._target: Term | None = None
 
     def resolved(self) -> "Term":
@@ -88,6 +91,14 @@ class Term:
             return False if kind >= Kind.OBJECT else None
         subjects = self.data[:1] if self.op in (Op.MIN_SIZE, Op.MAX_SIZE) else _SUBJECTS.get(self.op)
         return None if subjects is None or kind in subjects else True
+
+
+def _possible_kinds(op: Op, data: Any, parts: tuple[Term, ...]) -> frozenset[Kind]:
+    if op in (Op.KINDS, Op.ENUM):
+        return frozenset(data if op is Op.KINDS else (kind for kind, _ in data))
+    if op in (Op.ANY, Op.ONE):
+        return frozenset(kind for part in parts for kind in part.kinds)
+    return _EVERY_KIND.intersection(*(part.kinds for part in parts)) if op is Op.ALL else _EVERY_KIND
 
 
 Claim = tuple[Term, Sign]

@@ -1,7 +1,6 @@
 import pytest
 
-from schemalint.schema.dialects import Draft, draft_of, upgraded, with_nullable
-from schemalint.solver import includes
+from schemalint.schema.dialects import Draft, draft_of, modern_keywords, with_nullable
 
 
 @pytest.mark.parametrize(
@@ -18,27 +17,22 @@ def test_draft(document, draft):
 
 
 @pytest.mark.parametrize(
-    "document",
+    ("draft", "old", "modern"),
     [
-        {"$schema": Draft.V4.uri, "maximum": 3, "exclusiveMaximum": True, "const": 1},
-        {"$schema": Draft.V7.uri, "items": [{"type": "string"}], "additionalItems": {"$ref": "#/items/0"}},
-        {"$schema": Draft.V7.uri, "dependencies": {"a": ["b"], "c": {"required": ["d"]}}},
-        {"$schema": Draft.V7.uri, "items": {"$ref": "#a"}, "definitions": {"a": {"$id": "#a", "type": "null"}}},
-        {"$schema": Draft.V2019.uri, "$recursiveAnchor": True, "type": "array", "items": {"$recursiveRef": "#"}},
+        (Draft.V4, {"maximum": 3, "exclusiveMaximum": True, "const": 1}, {"exclusiveMaximum": 3}),
+        (Draft.V6, {"$ref": "#/a", "type": "null", "title": "A"}, {"$ref": "#/a", "title": "A"}),
+        (Draft.V7, {"items": [{}], "additionalItems": False}, {"prefixItems": [{}], "items": False}),
+        (Draft.V7, {"items": {}, "additionalItems": False}, {"items": {}}),
+        (
+            Draft.V7,
+            {"dependencies": {"a": ["b"], "c": {}}},
+            {"dependentRequired": {"a": ["b"]}, "dependentSchemas": {"c": {}}},
+        ),
+        (Draft.V2019, {"prefixItems": [{}], "$ref": "#/a", "type": "null"}, {"$ref": "#/a", "type": "null"}),
     ],
 )
-def test_upgrading_keeps_the_meaning(document):
-    modern, _ = upgraded(document)
-    assert draft_of(modern) is Draft.V2020
-    assert includes(document, modern, "standard").holds is True
-    assert includes(modern, document, "standard").holds is True
-
-
-def test_moved_subschemas_map_back():
-    assert upgraded({"items": [{}], "additionalItems": {}})[1] == {
-        "/prefixItems/0": "/items/0",
-        "/items": "/additionalItems",
-    }
+def test_older_keywords_are_restated(draft, old, modern):
+    assert modern_keywords(old, draft) == modern
 
 
 def test_nullable_is_spelled_out_in_a_copy():

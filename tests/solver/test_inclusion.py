@@ -151,6 +151,7 @@ def test_a_witness_rests_on_a_format_only_when_it_must():
         (INTEGER, {"$ref": "urn:elsewhere"}, "names nothing"),
         (INTEGER, {"minimum": "1"}, "`minimum`"),
         (INTEGER, {"maximum": float("inf")}, "`maximum`"),
+        (NUMBER | {"minimum": 10**400}, INTEGER, "floating point"),
         (text(), text(pattern="("), "invalid"),
         ({"const": "a" * 60 + "b"}, text(pattern=r"^(a+)+\1(?=c)$"), "too slow"),
         (text(), text(maxLength=2**31), "too large"),
@@ -162,6 +163,14 @@ def test_what_cannot_be_told_is_undecided_with_a_reason(inner, outer, reason):
     answer = includes(inner, outer, "standard")
     assert answer.holds is None
     assert reason in answer.reason
+
+
+def test_a_goal_that_could_not_be_judged_is_not_remembered_as_empty():
+    def holder(least):
+        looping = {"items": {"$ref": "#/$defs/loop"}}
+        return record(a=looping) | {"minProperties": least, "$defs": {"loop": {"$ref": "#/$defs/loop"}}}
+
+    assert includes(holder(1), holder(0), "standard").holds is None
 
 
 def test_a_long_chain_of_definitions_is_followed():
