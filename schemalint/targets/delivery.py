@@ -10,7 +10,7 @@ from schemalint.schema.pointer import Json
 from schemalint.targets import sdk
 from schemalint.targets.order import generation_order, in_generation_order
 from schemalint.targets.profiles import Catalog, Profile
-from schemalint.targets.sdk.draft import Draft, Subschema, TooLarge, plain
+from schemalint.targets.sdk.draft import Draft, TooLarge, declared_pointer, plain
 from schemalint.tree import Tree
 from schemalint.tree.ignore import globs
 
@@ -82,11 +82,7 @@ class Delivery:
 
     def declared_pointer(self, sent: Node, keyword: str = "") -> str:
         """Where a sent node, or one of its keywords, was declared."""
-        if self.draft is None:
-            return sent.pointer
-        while not isinstance(sent.value, Subschema) and sent.parent:
-            sent = sent.parent
-        return sent.value.origin_of(keyword) if isinstance(sent.value, Subschema) else ""
+        return declared_pointer(sent, keyword) if self.draft else sent.pointer
 
     @cached_property
     def _sent_objects(self) -> dict[str, Json]:

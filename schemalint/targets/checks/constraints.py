@@ -4,22 +4,26 @@ from schemalint.schema import Node
 from schemalint.schema.keywords import APPLICATORS, DEFINITIONS
 from schemalint.targets.checks.survey import declared_types
 
-_BY_TYPE = {
-    ("string",): "format maxLength minLength pattern",
-    ("integer", "number"): "exclusiveMaximum exclusiveMinimum maximum minimum multipleOf",
-    ("array",): "additionalItems contains items maxContains maxItems minContains minItems prefixItems uniqueItems",
-    ("object",): "additionalProperties dependencies dependentRequired maxProperties minProperties propertyNames",
+APPLIES_TO: dict[str, tuple[str, ...]] = {
+    **dict.fromkeys(("format", "maxLength", "minLength", "pattern"), ("string",)),
+    **dict.fromkeys(
+        ("exclusiveMaximum", "exclusiveMinimum", "maximum", "minimum", "multipleOf"), ("integer", "number")
+    ),
+    **dict.fromkeys(("additionalItems", "items", "maxItems", "minItems", "prefixItems", "uniqueItems"), ("array",)),
+    **dict.fromkeys(("contains", "maxContains", "minContains"), ("array",)),
+    **dict.fromkeys(("additionalProperties", "patternProperties", "properties", "propertyNames"), ("object",)),
+    **dict.fromkeys(("dependencies", "dependentRequired", "maxProperties", "minProperties", "required"), ("object",)),
 }
-APPLIES_TO = {keyword: types for types, keywords in _BY_TYPE.items() for keyword in keywords.split()}
 CONSTRAINTS = frozenset(
-    {*APPLIES_TO, *(APPLICATORS - DEFINITIONS), "$dynamicRef", "$ref", "const", "enum", "nullable", "required", "type"}
+    {*APPLIES_TO, *(APPLICATORS - DEFINITIONS), "$dynamicRef", "$ref", "const", "enum", "nullable", "type"}
 )
-_NO_OPS = {
+_NO_OPS: dict[str, tuple[object, ...]] = {
     **dict.fromkeys(("minItems", "minLength", "minProperties"), (0,)),
     **dict.fromkeys(("exclusiveMaximum", "exclusiveMinimum", "nullable", "uniqueItems"), (False,)),
     **dict.fromkeys(("additionalItems", "additionalProperties", "items", "propertyNames"), (True, {})),
     "pattern": ("", ".*"),
 }
+_SAFE_INTEGER = 2**53 - 1
 _STANDARD_FORMATS = frozenset(
     {"date", "date-time", "duration", "time", "email", "idn-email", "hostname", "idn-hostname", "ipv4", "ipv6"}
     | {"iri", "iri-reference", "uri", "uri-reference", "uri-template", "uuid"}
@@ -33,8 +37,18 @@ def constrains(node: Node, keyword: str) -> bool:
         return False
     if keyword == "format":
         return isinstance(value, str) and value in _STANDARD_FORMATS
+    if _is_generated(node, keyword):
+        return False
     if keyword == "const":
         return node.keywords.get("enum") != [value]
     if keyword == "propertyNames" and value == {"type": "string"}:
         return False
     return not any(value == no_op and type(value) is type(no_op) for no_op in _NO_OPS.get(keyword, ()))
+
+
+def _is_generated(node: Node, keyword: str) -> bool:
+    """Bounds that nobody wrote: Pydantic's on the length of a URL, and Zod's on a safe integer."""
+    value = node.keywords.get(keyword)
+    if node.keywords.get("format") == "uri":
+        return (keyword, value) in (("minLength", 1), ("maxLength", 2083))
+    return (keyword, value) in (("minimum", -_SAFE_INTEGER), ("maximum", _SAFE_INTEGER))

@@ -40,6 +40,7 @@ def build(name: str, table: Table, base: Profile | None) -> Profile:
     return replace(
         base,
         name=name,
+        extends=table.get("extends"),
         aliases=tuple(table.get("aliases", base.aliases if base.name == name else ())),
         key_order=base.key_order if order is None else None if order["order"] == "unknown" else order["order"],
         order_keyword=base.order_keyword if order is None else order.get("keyword"),

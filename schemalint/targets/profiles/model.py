@@ -57,6 +57,7 @@ class Profile:
     # The profile at the top of the `extends` chain, by which frameworks choose their conversion.
     provider: str
     title: str = ""
+    extends: str | None = None
     checked: date | None = None
     kind: Literal["hosted", "engine"] = "hosted"
     # The engine that decodes for this target, if it can be run locally.

@@ -38,6 +38,12 @@ class Subschema(dict[str, Json]):
                 self[keyword] = value
                 self._borrowed[keyword] = other.origin_of(keyword)
 
+    def split_off(self, keywords: list[str]) -> Subschema:
+        """Move some keywords to a new subschema."""
+        part = Subschema(self.origin, {keyword: self.pop(keyword) for keyword in keywords})
+        part._borrowed = dict(self._borrowed)
+        return part
+
     def has_type(self, name: str) -> bool:
         declared = self.get("type")
         return name in declared if isinstance(declared, list) else declared == name
@@ -81,6 +87,13 @@ def copy_of(node: Node) -> Json:
         else:
             held[int(child.key) if isinstance(held, list) else child.key] = copy_of(child)
     return copy
+
+
+def declared_pointer(edited: Node, keyword: str = "") -> str:
+    """Where a node of an edited copy, or one of its keywords, was declared."""
+    while not isinstance(edited.value, Subschema) and edited.parent:
+        edited = edited.parent
+    return edited.value.origin_of(keyword) if isinstance(edited.value, Subschema) else ""
 
 
 def plain(value: Json) -> Json:

@@ -1,6 +1,6 @@
 """Edits that several SDKs make, and the wording of what they cost."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from schemalint.schema import Node
 from schemalint.schema.keywords import DEFINITIONS
@@ -67,7 +67,11 @@ def describe(draft: Draft, subschema: Subschema, keywords: Iterable[str]) -> Non
     for keyword in moved:
         record_loss(draft, subschema, keyword, described=True)
     if notes := ", ".join(f"{keyword}={subschema.pop(keyword)}" for keyword in moved):
-        subschema["description"] = f"{subschema['description']} ({notes})" if subschema.get("description") else notes
+        append_note(subschema, notes)
+
+
+def append_note(subschema: Subschema, note: str) -> None:
+    subschema["description"] = f"{subschema['description']} ({note})" if subschema.get("description") else note
 
 
 def one_of_to_any_of(subschema: Subschema) -> None:
@@ -90,18 +94,25 @@ def wrap_reference(subschema: Subschema) -> None:
 def wrap_root(draft: Draft, key: str) -> None:
     """Frameworks put an output that is not an object under the only key of one."""
     declared = draft.declared.root
-    if declared.types == {"object"} and not declared.under("anyOf", "oneOf"):
-        return
+    if declared.types - {"object"} or declared.under("anyOf", "oneOf"):
+        put_root_under(draft, key)
+
+
+def put_root_under(draft: Draft, key: str) -> None:
     inner, draft.root = draft.root, Subschema("", {"type": "object"})
     draft.root.update(properties={key: inner}, required=[key])
     draft.root.update({keyword: inner.pop(keyword) for keyword in sorted(DEFINITIONS) if keyword in inner})
 
 
-def inline_references(draft: Draft) -> list[Subschema]:
-    """Write every definition out in place. Returns the references that close a loop, which are left as they are."""
+def inline_references(draft: Draft, prepare: Callable[[Subschema], None] = lambda _: None) -> list[Subschema]:
+    """Write every definition out in place, as declared. Returns the references that close a loop, which stay.
+
+    `prepare` sees each subschema before its `$ref` is followed.
+    """
     loops: list[Subschema] = []
 
     def visit(subschema: Subschema, open_definitions: tuple[Node, ...], depth: int) -> None:
+        prepare(subschema)
         while definition := draft.referent(subschema):
             if definition in open_definitions:
                 loops.append(subschema)

@@ -17,12 +17,7 @@ _VISITED = ("anyOf", "properties", "additionalProperties", "items")
 def convert(draft: Draft) -> None:
     if draft.profile.provider != OPENAPI:
         return
-    for subschema in draft.root.walk():
-        if not flatten_null(subschema) and "$ref" in subschema and subschema is not draft.root:
-            _drop_siblings(draft, subschema)
-        elif "description" in subschema and (definition := draft.referent(subschema)) and definition.description:
-            _lose_description(draft, subschema)
-    edits.cut_loops(draft, edits.inline_references(draft))
+    edits.cut_loops(draft, edits.inline_references(draft, lambda subschema: _before_inlining(draft, subschema)))
     for subschema in draft.root.walk(*_VISITED):
         flatten_null(subschema)
         if subschema.get("type") == "string" and "const" in subschema:
@@ -51,16 +46,17 @@ def flatten_null(subschema: Subschema) -> bool:
     return True
 
 
-def _drop_siblings(draft: Draft, subschema: Subschema) -> None:
-    if "description" in subschema:
-        _lose_description(draft, subschema)
-    edits.drop(draft, subschema, [keyword for keyword in subschema if keyword != "$ref"])
-
-
-def _lose_description(draft: Draft, subschema: Subschema) -> None:
-    cure = "Put the text in the docstring of the field's class, or use `response_json_schema`."
-    draft.lose(subschema, "description", "drops the description of a field whose type is a class or enum", cure)
-    del subschema["description"]
+def _before_inlining(draft: Draft, subschema: Subschema) -> None:
+    """A definition replaces a plain reference whole. It is laid over an optional one, and over the root."""
+    is_laid_over = flatten_null(subschema) or subschema is draft.root
+    if (definition := draft.referent(subschema)) is None:
+        return
+    if "description" in subschema and (not is_laid_over or "description" in definition.keywords):
+        cure = "Put the text in the docstring of the field's class, or use `response_json_schema`."
+        draft.lose(subschema, "description", "drops the description of a field whose type is a class or enum", cure)
+        del subschema["description"]
+    if not is_laid_over:
+        edits.drop(draft, subschema, [keyword for keyword in subschema if keyword != "$ref"])
 
 
 def _validate(draft: Draft, subschema: Subschema) -> None:

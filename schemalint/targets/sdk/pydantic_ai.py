@@ -49,6 +49,8 @@ def _uses(subschema: Subschema, regex_features: frozenset[str]) -> bool:
 
 
 def _for_gemini(draft: Draft) -> None:
+    if draft.profile.provider == google_genai.OPENAPI:
+        gemini_declarations.fit(draft)
     for subschema in draft.root.walk():
         if subschema.get("const") is not None:
             subschema["enum"] = [subschema.pop("const")]
@@ -57,8 +59,6 @@ def _for_gemini(draft: Draft) -> None:
         )
         if subschema.get("type") == "string":
             edits.describe(draft, subschema, ["format"])
-    if draft.profile.provider == google_genai.OPENAPI:
-        gemini_declarations.fit(draft)
 
 
 def _for_bedrock(draft: Draft) -> None:

@@ -1,0 +1,77 @@
+"""`schemalint show`."""
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from schemalint.cli import options as shared
+from schemalint.cli.running import fail, run
+from schemalint.errors import SchemalintError
+from schemalint.report import render
+from schemalint.report.terminal import Terminal
+
+if TYPE_CHECKING:
+    from schemalint.project.listing import Imports
+    from schemalint.targets.show import ShowResult
+
+
+def command(
+    schema: Annotated[str | None, typer.Argument(metavar="SCHEMA", help="`path::Name`, a file or a name.")] = None,
+    targets: shared.Targets = None,
+    via: shared.Via = None,
+    imports: shared.Imports = None,
+    python: shared.Interpreter = None,
+    import_timeout: shared.ImportTimeout = shared.IMPORT_SECONDS,
+    output_format: shared.TextOrJson = shared.PlainFormat.TEXT,
+    config: shared.ConfigFile = None,
+    no_cache: shared.NoCache = False,
+) -> None:
+    """Print a schema's JSON Schema: as declared, as sent to one target, or in a form that several accept."""
+    from schemalint.project.listing import Imports
+    from schemalint.targets.show import ShowResult
+
+    to_import = Imports(tuple(imports), python, import_timeout) if imports else None
+
+    def job() -> ShowResult:
+        return _show(schema, shared.split_commas(targets), via, to_import, config, no_cache)
+
+    if output_format != "text":
+        run(job, ShowResult, output_format)
+    try:
+        result = job()
+    except SchemalintError as error:
+        fail(error)
+    # Standard output holds the schema alone, so that it can be redirected.
+    if result.document is not None:
+        from schemalint.report.text.show import document_text
+
+        print(document_text(result.document), flush=True)
+    sys.stderr.write(render(result, "text", Terminal.detect() if sys.stderr.isatty() else None))
+    raise typer.Exit(result.exit_code)
+
+
+def _show(
+    schema_id: str | None,
+    targets: tuple[str, ...],
+    via: str | None,
+    imports: "Imports | None",
+    config: Path | None,
+    no_cache: bool,
+) -> "ShowResult":
+    from schemalint.project import open_project
+    from schemalint.targets.delivery import Planner
+    from schemalint.targets.show import show
+
+    if len(imports.specs if imports else ()) != (0 if schema_id else 1):
+        raise SchemalintError("name one schema: `path::Name`, a file, a name, or `--import MODULE:NAME`")
+    project, (inside,) = open_project([schema_id] if schema_id else (), config_file=config, use_cache=not no_cache)
+    planner = Planner(project.tree, project.config, targets, via)
+    if imports:
+        from schemalint.sources.python.importing import import_schema
+
+        return show(
+            project.tree, import_schema(imports.specs[0], project.tree, imports.interpreter, imports.seconds), planner
+        )
+    return show(project.tree, project.find(inside), planner)

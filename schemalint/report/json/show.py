@@ -1,0 +1,17 @@
+"""The JSON report of `show`."""
+
+from dataclasses import asdict
+from typing import Any
+
+from schemalint.targets.show import ShowResult
+
+
+def document(result: ShowResult) -> dict[str, Any]:
+    return {
+        "id": result.tree.display(result.schema.id) if result.schema else None,
+        "form": result.form,
+        "targets": result.targets,
+        "via": result.via,
+        "schema": result.document,
+        "remarks": [asdict(remark) for remark in result.remarks],
+    }

@@ -1,0 +1,1 @@
+"""Rewrite a schema until several targets all accept it."""
