@@ -30,14 +30,15 @@ def _is_own_work(field: Field, words: Words) -> bool:
     return is_evidence(field, words) or is_conclusion(field, words)
 
 
-def _names_a_fact(name: Phrase) -> bool:
-    return Tag.FACT in name.head or (Tag.NUMBER in name.head and Tag.NUMBERED in name.anywhere)
+def _names_a_fact(name: Phrase, words: Words) -> bool:
+    is_numbered = Tag.NUMBER in name.head and len(name.words) > 1 and Tag.NUMBERED in words(name.words[-2]).whole
+    return is_numbered or Tag.FACT in name.head
 
 
 def is_copied_fact(field: Field, schema: Schema, words: Words) -> bool:
     """Whether a plain value is taken from the input, judging by its name, its description and the object around it."""
     name, owner = words(field.name), field.owner
-    if _names_a_fact(name) or field.node.get("format") in _FACT_FORMATS:
+    if _names_a_fact(name, words) or field.node.get("format") in _FACT_FORMATS:
         copied = True
     elif is_identifier(field, words) and Tag.DETAIL not in name.head:
         copied = False
@@ -57,7 +58,7 @@ def _is_record(field: Field, schema: Schema, words: Words) -> bool:
 
 @lru_cache(maxsize=16)
 def _holds_a_fact(owner: Node, words: Words) -> bool:
-    return any(_names_a_fact(words(field.name)) for field in owner.fields)
+    return any(_names_a_fact(words(field.name), words) for field in owner.fields)
 
 
 def gate_of(field: Field, words: Words) -> Field | None:

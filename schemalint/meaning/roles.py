@@ -1,9 +1,10 @@
 """The part that a field plays in a decision: the item judged, the evidence, or the conclusion."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 from schemalint.meaning.words import Tag, Words
-from schemalint.schema import Field, Node
+from schemalint.schema import Field, Node, Outline
 
 NUMBERS = frozenset({"integer", "number"})
 _NOT_TEXT = NUMBERS | {"boolean", "null"}
@@ -69,9 +70,19 @@ def argues(field: Field, words: Words) -> bool:
     return Tag.SUPPORTING in words(field.name).whole or is_evidence(field, words)
 
 
+@lru_cache(maxsize=1)
+def _holders(outline: Outline) -> dict[Node, list[Field]]:
+    """For each object, the fields whose value or elements it describes."""
+    found: dict[Node, list[Field]] = {}
+    for field in outline.fields:
+        for branch in element(field.node).branches:
+            found.setdefault(branch, []).append(field)
+    return found
+
+
 def follows_evidence(owner: Node, words: Words) -> bool:
     """Whether every field that holds this object comes after evidence in its own parent. A list's items do not."""
-    holders = [field for field in owner.outline.fields if owner in element(field.node).branches]
+    holders = _holders(owner.outline).get(owner, [])
     return bool(holders) and all(
         not holder.node.items
         and any(is_evidence(field, words) for field in holder.owner.fields[: holder.owner.fields.index(holder)])
