@@ -114,10 +114,10 @@ def _row(about: tuple[str, str], fact: Fact) -> list[str]:
     links = (f"[{n}]({s})" if s.startswith("http") else code(s) for n, s in enumerate(fact.sources, 1))
     notes = (
         fact.note,
-        fact.disputed and f"Disputed: {fact.disputed}.",
-        fact.severity and f"At most a {fact.severity}.",
+        fact.disputed and f"disputed: {fact.disputed}",
+        fact.severity and f"at most a {fact.severity}",
     )
-    return [*about, " ".join((fact.evidence or "", *links)).strip(), text(" ".join(filter(None, notes)))]
+    return [*about, " ".join((fact.evidence or "", *links)).strip(), text("; ".join(filter(None, notes)))]
 
 
 def _vocabulary() -> Iterator[str]:

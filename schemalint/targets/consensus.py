@@ -6,7 +6,7 @@ from schemalint.targets.outcomes import KINDS, Kind, Outcome, cure_for, predicat
 from schemalint.targets.profiles import Catalog
 
 PANEL = ("openai", "anthropic", "gemini")
-_NAME_A_TARGET = "No target is known: name yours with --target, or with `targets` in the config."
+_NAME_A_TARGET = "no target is known: name yours with --target, or with `targets` in the config"
 
 
 def common_outcomes(catalog: Catalog, schema: Schema) -> list[Outcome]:
@@ -31,4 +31,4 @@ def _agreed(rulings: dict[str, Ruling]) -> Outcome:
     message = "; ".join(f"{' and '.join(names)} {words}" for words, names in saying.items())
     kind: Kind = "rejects" if any(KINDS[ruling.fact.verdict] == "rejects" for ruling in rulings.values()) else "ignores"
     first = next(iter(rulings.values()))
-    return Outcome(kind, first.node.pointer, first.keyword, message, f"{cure_for(first)} {_NAME_A_TARGET}", "note")
+    return Outcome(kind, first.node.pointer, first.keyword, message, f"{cure_for(first)}; {_NAME_A_TARGET}", "note")

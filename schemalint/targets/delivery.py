@@ -40,7 +40,9 @@ class Delivery:
         convert = sdk.converter(self.via, self.schema.language)
         if convert is None or self.mode == "json-mode" or not isinstance(self.schema.document, dict):
             return None
-        draft = Draft(self.schema.outline, self.profile, self.mode if self.send else None, self.strict)
+        draft = Draft(
+            self.schema.outline, self.profile, self.mode if self.send else None, self.strict, self.schema.library
+        )
         try:
             convert(draft)
         except TooLarge:

@@ -41,8 +41,17 @@ class Outcome(NamedTuple):
 
 def outcomes_of(planner: Planner, schema: Schema) -> list[Outcome]:
     found = [outcome for delivery in planner.deliveries(schema) for outcome in assess(delivery, planner)]
+    if schema.language == "zod":
+        found = [outcome for outcome in found if not _is_implied_pattern(outcome, schema)]
     # Inlined definitions, and two calls to one target, repeat themselves.
     return list(dict.fromkeys(found)) if schema.sends or not schema.is_literal or planner.via else found
+
+
+def _is_implied_pattern(outcome: Outcome, schema: Schema) -> bool:
+    """Zod writes a `pattern` beside each format. Nobody asked for it, so nobody misses it."""
+    if outcome.keyword != "pattern" or outcome.kind not in ("ignores", "weakens"):
+        return False
+    return (node := schema.outline.at(outcome.pointer)) is not None and "format" in node.keywords
 
 
 def assess(delivery: Delivery, planner: Planner) -> Iterator[Outcome]:
@@ -118,15 +127,15 @@ def _is_explained(ruling: Ruling, delivery: Delivery, changes: list[Outcome]) ->
 
 def _not_enforced(delivery: Delivery, rulings: list[Ruling]) -> Outcome:
     if delivery.mode == "json-mode":
-        where, cure = "in JSON mode", "Send the schema as a structured output, or validate every reply."
+        where, cure = "in JSON mode", "send the schema as a structured output, or validate every reply"
     elif delivery.profile.enforcement.get(delivery.mode) == "never":
-        where, cure = "at all", "Validate every reply, or use a target that constrains decoding."
+        where, cure = "at all", "validate every reply, or use a target that constrains decoding"
     elif delivery.is_enforced:
         where = f"as it does not fit strict mode ({next(filter(_is_refusal, rulings)).what})"
-        cure = "Set `strict` to true and mend what is then reported, or validate every reply."
+        cure = "set `strict` to true and mend what is then reported, or validate every reply"
     else:
         where = "in a tool that is not strict" if delivery.mode == "tool" else "while `strict` is off"
-        cure = "Turn on `strict`, or validate every reply."
+        cure = "turn on `strict`, or validate every reply"
     message = f"{delivery.target} will not enforce this schema {where}"
     return Outcome("ignores", "", "strict", message, cure, "note", delivery.target)
 
@@ -139,7 +148,7 @@ def _worded(ruling: Ruling, delivery: Delivery) -> Outcome:
     message, cure = f"{delivery.target} {predicate(ruling)}", cure_for(ruling)
     cap: Cap = "note" if fact.disputed else fact.severity or ("warning" if fact.verdict == "unsupported" else None)
     if fact.sdk_repairs and delivery.via_is_assumed and delivery.draft is None:
-        cap, cure = "note", f"{cure} If your client does that for you, name it with --via."
+        cap, cure = "note", f"{cure}; if your client does that for you, name it with --via"
     return Outcome(KINDS[fact.verdict], pointer, ruling.keyword, message, cure, cap, delivery.target)
 
 
@@ -154,4 +163,4 @@ def predicate(ruling: Ruling) -> str:
 
 def cure_for(ruling: Ruling) -> str:
     cure = ruling.fact.help or ruling.help or advice_for(ruling.keyword)
-    return f"{ruling.fact.note} {cure}" if ruling.fact.note else cure
+    return f"{ruling.fact.note}; {cure}" if ruling.fact.note else cure

@@ -67,7 +67,7 @@ def _length(values: Iterable[Json]) -> int:
     return sum(len(value) for value in values if isinstance(value, str))
 
 
-@_size("properties", "properties", "Split the schema over several calls.", _node_count)
+@_size("properties", "properties", "split the schema over several calls", _node_count)
 def properties(survey: Survey) -> Shares:
     """Properties in the root, or in any one definition."""
     trees: dict[Node, Shares] = {}
@@ -76,7 +76,7 @@ def properties(survey: Survey) -> Shares:
     return max(trees.values(), key=lambda shares: sum(shares.values()), default={})
 
 
-@_size("levels of nested objects", "properties", "Flatten it, or move a part into `$defs`.", lambda s: len(s.objects))
+@_size("levels of nested objects", "properties", "flatten it, or move a part into `$defs`", lambda s: len(s.objects))
 def depth(survey: Survey) -> Shares:
     """Levels of objects with `properties`, in the root or in any one definition. Arrays and unions add none."""
     levels: Shares = {}
@@ -87,7 +87,7 @@ def depth(survey: Survey) -> Shares:
     return {deepest: levels[deepest]}
 
 
-@_size("characters of names and listed values", "properties", "Shorten the names and values, or split the schema.")
+@_size("characters of names and listed values", "properties", "shorten the names and values, or split the schema")
 def characters(survey: Survey) -> Shares:
     """Characters in property names, definition names, and the strings of `enum` and `const`."""
     shares: Shares = {}
@@ -100,7 +100,7 @@ def characters(survey: Survey) -> Shares:
 
 
 @_size(
-    "enum values", "enum", "Use a plain string and check it after parsing, or choose in two steps.", _only_with("enum")
+    "enum values", "enum", "use a plain string and check it after parsing, or choose in two steps", _only_with("enum")
 )
 def enum_values(survey: Survey) -> Shares:
     """Values in all enums together."""
@@ -110,7 +110,7 @@ def enum_values(survey: Survey) -> Shares:
 @_size(
     f"characters in an enum of over {_LONG_ENUM} values",
     "enum",
-    "Shorten the values, or choose in two steps.",
+    "shorten the values, or choose in two steps",
     _only_with("enum"),
 )
 def long_enum_characters(survey: Survey) -> Shares:
@@ -122,7 +122,7 @@ def long_enum_characters(survey: Survey) -> Shares:
 @_size(
     "as the sum of all `maxItems`",
     "maxItems",
-    "Remove large bounds, and check the length after parsing.",
+    "remove large bounds, and check the length after parsing",
     _only_with("maxItems"),
 )
 def max_items_total(survey: Survey) -> Shares:
@@ -131,25 +131,25 @@ def max_items_total(survey: Survey) -> Shares:
     return {node: bound for node, bound in bounds.items() if isinstance(bound, int)}
 
 
-@_size("strict tools in one request", "strict", "Set `strict` only on the tools that need it.", lambda _: 1)
+@_size("strict tools in one request", "strict", "set `strict` only on the tools that need it", lambda _: 1)
 def request_tools(survey: Survey) -> Shares:
     """Strict tools in a request."""
     return {survey.root: 1}
 
 
-@_size("optional properties in one request", "required", "Require more of them, or split the request.", _node_count)
+@_size("optional properties in one request", "required", "require more of them, or split the request", _node_count)
 def request_optional(survey: Survey) -> Shares:
     """Optional properties in a request, outside definitions."""
     return {node: sum(not field.required for field in node.fields) for node in _inline_objects(survey)}
 
 
-@_size("nullable or union properties in one request", "anyOf", "Make some optional and not nullable.", _node_count)
+@_size("nullable or union properties in one request", "anyOf", "make some optional and not nullable", _node_count)
 def request_unions(survey: Survey) -> Shares:
     """Properties with `anyOf` or a list of types in a request, outside definitions."""
     return {node: sum(_is_union(field.node) for field in node.fields) for node in _inline_objects(survey)}
 
 
-@_size("fields in one request", "properties", "Send fewer tools, or smaller ones.", _node_count)
+@_size("fields in one request", "properties", "send fewer tools, or smaller ones", _node_count)
 def request_fields(survey: Survey) -> Shares:
     """Properties in a request."""
     return {node: len(node.fields) for node in survey.objects}

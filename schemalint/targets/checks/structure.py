@@ -24,7 +24,7 @@ def structure(help: str) -> Callable[[Check], Check]:
     return register
 
 
-@structure("Wrap it in an object with one required property.")
+@structure("wrap it in an object with one required property")
 def non_object_root(survey: Survey) -> Iterator[Fault]:
     """The root's `type` is not `object`."""
     if declared_types(survey.root) != ["object"]:
@@ -32,7 +32,7 @@ def non_object_root(survey: Survey) -> Iterator[Fault]:
         yield Fault(survey.root, keyword, 'a root without `"type": "object"`')
 
 
-@structure('Add `"additionalProperties": false` (in Pydantic, `extra="forbid"`).')
+@structure('add `"additionalProperties": false` (in Pydantic, `extra="forbid"`)')
 def open_object(survey: Survey) -> Iterator[Fault]:
     """An object has no `additionalProperties`."""
     for node in survey.objects:
@@ -40,7 +40,7 @@ def open_object(survey: Survey) -> Iterator[Fault]:
             yield Fault(node, "additionalProperties", 'an object without `"additionalProperties": false`')
 
 
-@structure("List every property in `required`, and allow null where a value can be missing.")
+@structure("list every property in `required`, and allow null where a value can be missing")
 def optional_property(survey: Survey) -> Iterator[Fault]:
     """An object has a property that is not in `required`."""
     for node in survey.objects:
@@ -49,7 +49,7 @@ def optional_property(survey: Survey) -> Iterator[Fault]:
             yield Fault(node, "required", f"an object that does not require {', '.join(names[:_NAMES_SHOWN])}{more}")
 
 
-@structure("Require at least one property.")
+@structure("require at least one property")
 def no_required_property(survey: Survey) -> Iterator[Fault]:
     """An object that is not a map requires nothing."""
     for node in survey.objects:
@@ -57,7 +57,7 @@ def no_required_property(survey: Survey) -> Iterator[Fault]:
             yield Fault(node, "required", "an object with no required property")
 
 
-@structure("Declare its properties. For a map, use a list of objects with a key and a value.")
+@structure("declare its properties; for a map, use a list of objects with a key and a value")
 def empty_object(survey: Survey) -> Iterator[Fault]:
     """An object below the root declares no properties and is not a map."""
     for node in survey.objects:
@@ -65,14 +65,14 @@ def empty_object(survey: Survey) -> Iterator[Fault]:
             yield Fault(node, "properties", "an object with no properties")
 
 
-@structure("Declare at least one property.")
+@structure("declare at least one property")
 def empty_root(survey: Survey) -> Iterator[Fault]:
     """The root is an object that declares no properties and is not a map."""
     if survey.objects[:1] == [survey.root] and _is_empty(survey.root):
         yield Fault(survey.root, "properties", "an object with no properties")
 
 
-@structure("Give `items` a type, as `list[str]` does.")
+@structure("give `items` a type, as `list[str]` does")
 def untyped_items(survey: Survey) -> Iterator[Fault]:
     """An array that is not a tuple has no `items`, or items of any type."""
     for node in survey.arrays:
@@ -81,7 +81,7 @@ def untyped_items(survey: Survey) -> Iterator[Fault]:
             yield Fault(node, "items", "an array whose items have no type")
 
 
-@structure("Give it a type.")
+@structure("give it a type")
 def untyped_value(survey: Survey) -> Iterator[Fault]:
     """A property can hold a value of any type."""
     for node in survey.values:
@@ -89,7 +89,7 @@ def untyped_value(survey: Survey) -> Iterator[Fault]:
             yield Fault(node, "type", "a property with no type")
 
 
-@structure("Give it a type, or remove the property.")
+@structure("give it a type, or remove the property")
 def boolean_property(survey: Survey) -> Iterator[Fault]:
     """A property's schema is `true` or `false`."""
     for node in survey.values:

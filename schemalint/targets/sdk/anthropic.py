@@ -4,8 +4,8 @@ from schemalint.schema.pointer import Json
 from schemalint.targets.sdk import edits
 from schemalint.targets.sdk.draft import Draft, Subschema
 
-_FORMATS = ("date-time", "time", "date", "duration", "email", "hostname", "uri", "ipv4", "ipv6", "uuid")
-_PATTERN_HELP = "The API does enforce patterns: to keep it, pass the schema as a dict in `output_config.format`."
+FORMATS = ("date-time", "time", "date", "duration", "email", "hostname", "uri", "ipv4", "ipv6", "uuid")
+_PATTERN_HELP = "the API does enforce patterns: to keep it, pass the schema as a dict in `output_config.format`"
 
 
 def convert(draft: Draft) -> None:
@@ -34,7 +34,7 @@ def _kept(draft: Draft, subschema: Subschema) -> set[str]:
     if literals or composition:
         subschema.pop("type", None)
     elif "type" not in subschema:
-        draft.refuse(subschema, "type", "raises on a value with no type", "Give it a type in place of `Any`.")
+        draft.refuse(subschema, "type", "raises on a value with no type", "give it a type in place of `Any`")
     return kept
 
 
@@ -44,7 +44,7 @@ def _kept_for_type(draft: Draft, subschema: Subschema) -> set[str]:
         edits.close(draft, subschema)
         subschema.setdefault("properties", {})
         kept |= {"properties", "additionalProperties", "required"}
-    if subschema.has_type("string") and subschema.get("format") in _FORMATS:
+    if subschema.has_type("string") and subschema.get("format") in FORMATS:
         kept.add("format")
     if subschema.has_type("array"):
         kept |= {"items", "minItems"} if subschema.get("minItems") in (0, 1) else {"items"}
@@ -61,7 +61,7 @@ def _describe_the_rest(draft: Draft, subschema: Subschema, kept: set[str]) -> No
             )
         elif keyword == "definitions":
             what = "moves `definitions` into the description, which leaves references dangling"
-            draft.lose(subschema, keyword, what, "Rename it to `$defs`.")
+            draft.lose(subschema, keyword, what, "rename it to `$defs`")
         else:
             edits.record_loss(draft, subschema, keyword, described=True)
     if rest:

@@ -117,13 +117,16 @@ class Change:
 class Draft:
     """A conversion may settle `mode` and `strict` where the call left them open."""
 
-    def __init__(self, declared: Outline, profile: Profile, mode: str | None, strict: bool | None) -> None:
+    def __init__(
+        self, declared: Outline, profile: Profile, mode: str | None, strict: bool | None, library: str | None = None
+    ) -> None:
         self.declared = declared
         self.root: Subschema = copy_of(declared.root)
         self.profile = profile
         self.target = profile.name
         self.mode = mode
         self.strict = strict
+        self.library = library
         self.losses: list[Change] = []
         self.refusals: list[Change] = []
         self._inlined = 0

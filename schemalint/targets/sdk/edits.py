@@ -8,9 +8,9 @@ from schemalint.targets.advice import advice_for
 from schemalint.targets.checks.constraints import constrains
 from schemalint.targets.sdk.draft import Draft, Subschema
 
-USE_ENTRIES = "Use a list of objects with a key and a value."
-BREAK_THE_LOOP = "Use a flat list of nodes with parent ids, or a class for each level."
-_CHECKED_LATE = "The reply is only checked after it is paid for: handle the validation error, or use an enum."
+USE_ENTRIES = "use a list of objects with a key and a value"
+BREAK_THE_LOOP = "use a flat list of nodes with parent ids, or a class for each level"
+_CHECKED_LATE = "the reply is only checked after it is paid for: handle the validation error, or use an enum"
 
 
 def is_map(subschema: Subschema) -> bool:

@@ -52,7 +52,7 @@ def _before_inlining(draft: Draft, subschema: Subschema) -> None:
     if (definition := draft.referent(subschema)) is None:
         return
     if "description" in subschema and (not is_laid_over or "description" in definition.keywords):
-        cure = "Put the text in the docstring of the field's class, or use `response_json_schema`."
+        cure = "put the text in the docstring of the field's class, or use `response_json_schema`"
         draft.lose(subschema, "description", "drops the description of a field whose type is a class or enum", cure)
         del subschema["description"]
     if not is_laid_over:
@@ -61,18 +61,18 @@ def _before_inlining(draft: Draft, subschema: Subschema) -> None:
 
 def _validate(draft: Draft, subschema: Subschema) -> None:
     def refuse(keyword: str, what: str) -> None:
-        draft.refuse(subschema, keyword, f"raises on {what}", f"{advice_for(keyword)} Or use `response_json_schema`.")
+        draft.refuse(subschema, keyword, f"raises on {what}", f"{advice_for(keyword)}; or use `response_json_schema`")
 
     for keyword in subschema:
         if keyword not in SCHEMA_FIELDS and not (keyword == "discriminator" and "oneOf" in subschema):
             refuse(keyword, f"`{keyword}`")
     members = subschema.get("enum", [])
     if not isinstance(members, list) or not all(isinstance(member, str) for member in members):
-        draft.refuse(subschema, "enum", "raises on enum values that are not strings", "Write the values as strings.")
+        draft.refuse(subschema, "enum", "raises on enum values that are not strings", "write the values as strings")
     if isinstance(subschema.get("type"), list):
-        draft.refuse(subschema, "type", "raises on a list of types", "Use `anyOf`.")
+        draft.refuse(subschema, "type", "raises on a list of types", "use `anyOf`")
     # Vertex AI, whose profile extends this one, takes the keyword.
     if subschema.get("additionalProperties") and draft.target == OPENAPI:
         draft.refuse(
-            subschema, "additionalProperties", "raises on a map", f"{edits.USE_ENTRIES} Or use `response_json_schema`."
+            subschema, "additionalProperties", "raises on a map", f"{edits.USE_ENTRIES}; or use `response_json_schema`"
         )

@@ -31,7 +31,7 @@ def _for_openai(draft: Draft) -> None:
     for subschema in draft.root.walk("$defs", "definitions", *_VISITED):
         extra = subschema.get("additionalProperties")
         if isinstance(extra, dict) or (extra and not subschema.properties) or "patternProperties" in subschema:
-            cure = f"{edits.USE_ENTRIES} Or pass `strict=False`."
+            cure = f"{edits.USE_ENTRIES}; or pass `strict=False`"
             draft.refuse(subschema, "additionalProperties", "raises on a map in strict mode", cure)
         elif extra:
             edits.close(draft, subschema)

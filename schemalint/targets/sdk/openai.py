@@ -49,7 +49,7 @@ def make_strict(draft: Draft, visited: tuple[str, ...], on_loop: Callable[[Subsc
 
 def _refuse_loop(draft: Draft, subschema: Subschema) -> None:
     what = "recurses for ever on a field that has a description or default and refers to its own class"
-    draft.refuse(subschema, "$ref", what, "Make the field optional, or move its description to the class.")
+    draft.refuse(subschema, "$ref", what, "make the field optional, or move its description to the class")
 
 
 def _rewrite_tagged_unions(draft: Draft) -> None:

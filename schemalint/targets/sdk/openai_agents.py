@@ -16,5 +16,5 @@ def convert(draft: Draft) -> None:
     for subschema in draft.root.walk("$defs", "definitions", *_VISITED):
         edits.one_of_to_any_of(subschema)
         if subschema.get("additionalProperties", False) is not False:
-            cure = f"{edits.USE_ENTRIES} Or turn strict mode off."
+            cure = f"{edits.USE_ENTRIES}; or turn strict mode off"
             draft.refuse(subschema, "additionalProperties", "raises on an object that allows any key", cure)

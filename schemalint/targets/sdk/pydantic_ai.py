@@ -89,7 +89,7 @@ def _for_openai(draft: Draft) -> None:
         if "$ref" in subschema and len(subschema) > 1:
             edits.wrap_reference(subschema)
         if _is_untyped_array(subschema):
-            draft.refuse(subschema, "items", "raises on a tuple or untyped list in strict mode", "Use `list[T]`.")
+            draft.refuse(subschema, "items", "raises on a tuple or untyped list in strict mode", "use `list[T]`")
 
 
 def _barred_values(subschema: Subschema) -> Iterator[str]:
@@ -128,5 +128,5 @@ def _fits_strict_mode(draft: Draft) -> bool:
         # A field is a better place to point at than the object that holds it.
         subschema, cause = min(causes, key=lambda found: found[1] == "an optional field")
         what = f"quietly turns strict mode off because of {cause}, so nothing is enforced"
-        draft.lose(subschema, "strict", what, "Pass `strict=True`, or rely on the library's retries.", minor=True)
+        draft.lose(subschema, "strict", what, "pass `strict=True`, or rely on the library's retries", minor=True)
     return not causes
