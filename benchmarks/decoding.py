@@ -1,0 +1,117 @@
+"""Time the verifier's decoder beside one `generate()` call per case with xgrammar's logits processor.
+
+    python benchmarks/decoding.py FOLDER [--cases N]
+
+FOLDER holds `v2.json` and `cases.jsonl`. Loading the model is in neither timing.
+"""
+
+import argparse
+import gc
+import resource
+import sys
+import time
+from collections.abc import Callable
+from dataclasses import asdict, replace
+from pathlib import Path
+
+import torch
+import transformers
+import xgrammar
+
+from schemalint.config.verify import VerifySettings
+from schemalint.project import open_project
+from schemalint.targets.delivery import Planner
+from schemalint.verify.decoding.local.loading import load_engine
+from schemalint.verify.decoding.local.locating import locate
+from schemalint.verify.decoding.request import Completion, Request
+from schemalint.verify.generating import Questions
+from schemalint.verify.measuring import measure
+from schemalint.verify.model import Output
+from schemalint.verify.planning import Preparer, Trial
+from schemalint.verify.prompt import Template
+from schemalint.verify.subjects import in_project
+
+LEAST_SPEEDUP = 7
+MOST_BYTES = 4e9
+
+Timed = tuple[float, list[str]]
+
+
+def prepare(folder: Path, limit: int | None, settings: VerifySettings) -> Trial:
+    project, paths = open_project([folder / "v2.json"], use_cache=False)
+    [subject] = in_project(project, paths, folder / "cases.jsonl")
+    preparer = Preparer(project, settings, Planner(project.tree, project.config))
+    [trial] = preparer.trials(subject.variants, subject.cases or ())
+    return replace(trial, cases=trial.cases[:limit])
+
+
+def timed(decode: Callable[[], list[str]]) -> Timed:
+    start = time.perf_counter()
+    texts = decode()
+    return time.perf_counter() - start, texts
+
+
+def with_the_verifier(folder: Path, requests: list[Request], settings: VerifySettings) -> list[Timed]:
+    """With forced tokens fed, and then without."""
+    engine = load_engine(folder, folder.name, settings)
+    results = []
+    for engine.feed_forced in (True, False):
+        engine.passes = engine.tokens_fed = 0
+        results.append(timed(lambda: [completion.text for _, completion in sorted(engine.decode(requests))]))
+        print(f"forced tokens fed: {engine.feed_forced}; {engine.passes} passes over {engine.tokens_fed} tokens")
+    return results
+
+
+def with_generate(folder: Path, requests: list[Request]) -> Timed:
+    tokenizer = transformers.AutoTokenizer.from_pretrained(folder)
+    model = transformers.AutoModelForCausalLM.from_pretrained(folder, dtype=torch.float32)
+    info = xgrammar.TokenizerInfo.from_huggingface(tokenizer, vocab_size=model.config.vocab_size)
+    grammar = xgrammar.GrammarCompiler(info).compile_json_schema(requests[0].schema, any_whitespace=False)
+
+    def generate(request: Request) -> str:
+        messages = list(map(asdict, request.messages))
+        prompt = tokenizer.apply_chat_template(messages, add_generation_prompt=True, return_tensors="pt")
+        processors = [xgrammar.contrib.hf.LogitsProcessor(grammar)]
+        [tokens] = model.generate(
+            **prompt, do_sample=False, max_new_tokens=request.max_tokens, logits_processor=processors
+        )
+        return str(tokenizer.decode(tokens[prompt["input_ids"].shape[1] :], skip_special_tokens=True))
+
+    generate(replace(requests[0], max_tokens=1))
+    return timed(lambda: list(map(generate, requests)))
+
+
+def right_values(trial: Trial, texts: list[str]) -> int:
+    outputs = [Output(case, 0, Completion(text)) for case, text in zip(trial.cases, texts, strict=True)]
+    fields = measure(trial, "masked", "", outputs).fields.values()
+    return sum(field.rates["accuracy"].hits for field in fields if "accuracy" in field.rates)
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("--cases", type=int, metavar="N", help="decode only the first N cases")
+    parser.add_argument("--model", default="HuggingFaceTB/SmolLM2-360M-Instruct")
+    arguments = parser.parse_args()
+
+    settings = VerifySettings(device="cpu")
+    trial = prepare(arguments.folder, arguments.cases, settings)
+    requests = Questions(trial, Template(), settings).masked()
+    folder = locate(arguments.model, None, print).folder
+    forced, unforced = with_the_verifier(folder, requests, settings)
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+    gc.collect()
+    baseline = with_generate(folder, requests)
+
+    print(f"{len(requests)} cases, {torch.get_num_threads()} threads; the verifier's peak memory: {peak / 1e9:.2f} GB")
+    for name, (seconds, texts) in (("generate()", baseline), ("without forced tokens", unforced), ("verifier", forced)):
+        differing = sum(ours != theirs for ours, theirs in zip(texts, baseline[1], strict=True))
+        speed = f"{seconds:6.1f} s {baseline[0] / seconds:5.1f}x"
+        print(f"{name:22} {speed}  {differing} outputs differ  {right_values(trial, texts)} values right")
+    is_fast = baseline[0] / forced[0] >= LEAST_SPEEDUP and peak <= MOST_BYTES
+    is_faithful = unforced[1] == baseline[1] and right_values(trial, forced[1]) >= right_values(trial, baseline[1])
+    return 0 if is_fast and is_faithful else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
