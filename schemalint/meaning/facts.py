@@ -47,7 +47,9 @@ def is_copied_fact(field: Field, schema: Schema, words: Words) -> bool:
     else:
         told_to_extract = owner is schema.outline.root and words(owner.description).words[:1] == ("extract",)
         copied = told_to_extract or Tag.COPIED in words(field.node.description).anywhere
-    return copied and not _is_own_work(field, words) and not task_of(owner, schema, words).is_fiction
+    if not copied or _is_own_work(field, words):
+        return False
+    return Tag.DOCUMENT in name.anywhere or not task_of(owner, schema, words).is_fiction
 
 
 def _is_record(field: Field, schema: Schema, words: Words) -> bool:
@@ -64,7 +66,13 @@ def _holds_a_fact(owner: Node, words: Words) -> bool:
 def gate_of(field: Field, words: Words) -> Field | None:
     """The boolean that says whether this field's subject exists: `has_deposit` for `deposit_amount`."""
     for gate, subject in _gates(field.owner, words):
-        if subject.issubset(words(field.name).words) and not _is_own_work(field, words):
+        if subject:
+            is_gated = subject.issubset(words(field.name).words)
+        else:
+            # A bare `found` speaks for whatever follows it.
+            follows = field.owner.fields.index(gate) < field.owner.fields.index(field)
+            is_gated = follows and Tag.REFUSAL in words(gate.name).anywhere and not is_identifier(field, words)
+        if is_gated and not _is_own_work(field, words):
             return gate
     return None
 
@@ -72,9 +80,8 @@ def gate_of(field: Field, words: Words) -> Field | None:
 @lru_cache(maxsize=16)
 def _gates(owner: Node, words: Words) -> list[tuple[Field, set[str]]]:
     """Each boolean that says whether something exists, with the words for that something."""
-    gates = [f for f in owner.fields if Tag.GATE in words(f.name).anywhere and f.node.types == {"boolean"}]
-    subjects = [
-        {word for word in words(gate.name).words if words(word).whole.isdisjoint((Tag.GATE, Tag.CHOSEN))}
-        for gate in gates
+    return [
+        (field, {word for word in name.words if words(word).whole.isdisjoint((Tag.GATE, Tag.CHOSEN))})
+        for field in owner.fields
+        if Tag.GATE in (name := words(field.name)).anywhere and field.node.types == {"boolean"}
     ]
-    return [(gate, subject) for gate, subject in zip(gates, subjects, strict=True) if subject]

@@ -7,8 +7,7 @@ from schemalint.meaning.task import task_of
 from schemalint.meaning.words import Phrase, Tag, Words
 from schemalint.schema import Field, Schema
 
-_CODE = re.compile("[a-z]{2}")
-_NEGATIONS = (("no",), ("not",), ("non",))
+_CODE = re.compile("[a-z]{1,2}")
 _NEGATING_PREFIXES = ("un", "in", "im", "ir", "non", "dis")
 
 
@@ -28,7 +27,7 @@ def is_open_ended(field: Field, labels: Sequence[str], schema: Schema, words: Wo
 
 
 def _are_complete(labels: Sequence[Phrase]) -> bool:
-    if any(Tag.CATCH_ALL in label.first or label.words[:1] in _NEGATIONS for label in labels):
+    if any(Tag.CATCH_ALL in label.whole or Tag.WIDENING in label.first for label in labels):
         return True
     spelt = {"".join(label.words) for label in labels}
     if any(prefix + label in spelt for label in spelt for prefix in _NEGATING_PREFIXES):
@@ -37,7 +36,7 @@ def _are_complete(labels: Sequence[Phrase]) -> bool:
 
 
 def _are_the_programs(labels: Sequence[Phrase]) -> bool:
-    """Commands and two-letter codes. Under a name such as `intent` or `country`, they describe the world."""
+    """Commands, letters and two-letter codes. Under a name such as `intent` or `country`, they describe the world."""
     return _most(
         Tag.COMMAND in label.first
         or (_CODE.fullmatch("".join(label.words)) is not None and Tag.UNIT not in label.whole)
@@ -51,7 +50,7 @@ def _most(answers: Iterable[bool]) -> bool:
 
 
 def _belongs_to_complete_set(label: Phrase) -> bool:
-    """A step of a scale, a weekday, or a code such as `B`, `p1` or `3`."""
-    if all(len(word) == 1 or word.isdigit() for word in label.words) or label.words[0].isdigit():
+    """A step of a scale, a weekday, or a numbered code such as `p1`, `3` or `18-25`."""
+    if not label.words or label.words[0].isdigit() or (len(label.words[0]) == 1 and label.words[-1].isdigit()):
         return True
     return Tag.SCALE in label.first or Tag.COMPLETE in label.whole

@@ -10,6 +10,7 @@ NUMBERS = frozenset({"integer", "number"})
 _NOT_TEXT = NUMBERS | {"boolean", "null"}
 _ASKING_WHY = ("Why ", "Explain why ", "Reasoning ", "Justif")
 _ARGUING = frozenset({Tag.EVIDENCE, Tag.SUPPORTING})
+_VERDICTS = frozenset({Tag.CONCLUSION, Tag.APPROVAL})
 _NOT_A_MEASURE = frozenset({Tag.IDENTIFIER, Tag.FACT, Tag.DETAIL})
 
 
@@ -49,7 +50,7 @@ def is_evidence(field: Field, words: Words) -> bool:
     """Whether a field is text that argues for a decision, by its name or its description."""
     name = words(field.name)
     if Tag.EVIDENCE in name.head:
-        named = Tag.CIRCUMSTANCE not in name.anywhere or Tag.EVIDENCE in name.whole
+        named = Tag.CIRCUMSTANCE not in name.anywhere or Tag.ARGUES in name.head
     elif Tag.SUPPORTING in name.head:
         named = Tag.ARGUES in words(field.node.description).anywhere
     else:
@@ -96,14 +97,21 @@ def is_identifier(field: Field, words: Words) -> bool:
     return Tag.IDENTIFIER in name.head and Tag.CHOSEN not in name.first and "boolean" not in field.node.types
 
 
+def _is_named_as_decision(field: Field, words: Words) -> bool:
+    name = words(field.name)
+    if Tag.CONCLUSION in name.head or Tag.CHOSEN in name.first:
+        return True
+    return Tag.APPROVAL in name.head and not _holds_text(field.node)
+
+
 def is_conclusion(field: Field, words: Words) -> bool:
     """Whether a field is a decision: by type (a boolean, a choice of labels, a bounded number) or by name."""
     name, value = words(field.name), element(field.node)
     if (members := value.members) is not None:
         return sum(member is not None for member in members) > 1
     if "boolean" in value.types:
-        return field.required or Tag.CONCLUSION in name.head or Tag.CHOSEN in name.first
-    if Tag.CONCLUSION in name.head or Tag.CHOSEN in name.first:
+        return field.required or _is_named_as_decision(field, words)
+    if _is_named_as_decision(field, words):
         return not is_evidence(field, words) and Tag.SUPPORTING not in name.head
     if value.types.isdisjoint(NUMBERS):
         return False
@@ -139,7 +147,7 @@ def _is_measure(field: Field, words: Words) -> bool:
 
 def _supports(field: Field, previous: Field, words: Words) -> bool:
     """`approved` and then `issues`: a word that is evidence only beside a verdict."""
-    if Tag.SUPPORTING not in words(field.name).whole or Tag.CONCLUSION not in words(previous.name).head:
+    if Tag.SUPPORTING not in words(field.name).whole or _VERDICTS.isdisjoint(words(previous.name).head):
         return False
     decided = previous.node.types <= _NOT_TEXT or previous.node.members is not None or "answer" in previous.name.lower()
     unconditional = field.required and Tag.CONDITIONAL not in words(field.node.description).anywhere
@@ -149,4 +157,4 @@ def _supports(field: Field, previous: Field, words: Words) -> bool:
 def _holds_conclusion(field: Field, words: Words) -> bool:
     """Whether a field is a lone object whose own fields are named as decisions."""
     inner = [] if field.node.items else inner_fields(field.node)
-    return any(Tag.CONCLUSION in words(one.name).head and is_conclusion(one, words) for one in inner)
+    return any(not _VERDICTS.isdisjoint(words(one.name).head) and is_conclusion(one, words) for one in inner)

@@ -13,6 +13,8 @@ ENUM, FORCED = "enum-without-escape", "forced-field"
     [
         ("category", "billing shipping returns"),
         ("documentType", "invoice receipt contract"),
+        ("category", "a b c"),
+        ("category", "custom_order refund late"),
         ("damage", "water fire theft"),
         ("measure", "kg litre"),
         ("currency", "USD EUR"),
@@ -89,6 +91,8 @@ def test_other_values_are_not(name):
         (obj(city=TEXT, street=TEXT), ["city", "street"]),
         (obj(guests=said(TEXT, "Copied as written")), ["guests"]),
         (obj(has_parking=FLAG, parking_spaces=INTEGER, parking_notes=TEXT), ["parking_spaces"]),
+        (obj(found=FLAG, id=TEXT, value=TEXT), ["value"]),
+        (obj(cost=NUMBER, about={"title": "ProjectPlan"}), []),
         (obj(lines=many(obj(price=NUMBER))), ["price"]),
         (obj(age=INTEGER, about={"description": "A fictional character."}), []),
         (obj(age=said(INTEGER, "-1 if the text does not say")), []),
