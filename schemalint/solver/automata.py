@@ -194,7 +194,7 @@ def _negated(formula: _Formula) -> _Formula:
 
 def _join(operator: str, formulas: list[_Formula]) -> _Formula:
     decisive = operator == "any"
-    parts = set()
+    parts: set[_Formula] = set()
     for formula in formulas:
         if formula is decisive:
             return decisive
