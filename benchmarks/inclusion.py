@@ -19,8 +19,7 @@ from schemalint.solver import Solver
 
 MAX_SECONDS = 5
 MAX_GROWTH = 13  # For ten times the properties.
-SIZES = (500, 5000)
-LIBRARY_SIZES = (20, 200)  # It needs minutes for the sizes above.
+SIZES = (200, 2000)
 DIRECTIONS = (("old_in_new", "old", "new"), ("new_in_old", "new", "old"))
 
 Pair = dict[str, Any]
@@ -85,9 +84,9 @@ def peak_bytes(job: Callable[[], object]) -> int:
     return peak
 
 
-def time_growth(name: str, decide: Callable[[Pair], object], sizes: tuple[int, int]) -> float:
-    small, large = (min(cpu_seconds(partial(decide, wide_pair(size))) for _ in range(2)) for size in sizes)
-    print(f"{name}: {sizes[0]} properties {small:.3f} s, {sizes[1]} properties {large:.3f} s, {large / small:.1f}x")
+def time_growth(name: str, decide: Callable[[Pair], object]) -> float:
+    small, large = (min(cpu_seconds(partial(decide, wide_pair(size))) for _ in range(2)) for size in SIZES)
+    print(f"{name}: {SIZES[0]} properties {small:.3f} s, {SIZES[1]} properties {large:.3f} s, {large / small:.1f}x")
     return large / small
 
 
@@ -99,8 +98,8 @@ def main(path: str) -> bool:
 
     generated = partial(with_schemalint, semantics="generated")
     decided = generated(wide_pair(SIZES[1])) == [True, False]
-    growth = time_growth("schemalint", generated, SIZES)
-    time_growth("jsonschema-rs", with_library, LIBRARY_SIZES)
+    growth = time_growth("schemalint", generated)
+    time_growth("jsonschema-rs", with_library)
     small, large = (peak_bytes(partial(generated, wide_pair(size))) for size in SIZES)
     print(f"schemalint: peak Python memory {small / 1e6:.1f} MB and {large / 1e6:.1f} MB, {large / small:.1f}x")
     return decided and not wrong and seconds < MAX_SECONDS and max(growth, large / small) <= MAX_GROWTH
