@@ -19,15 +19,24 @@ from schemalint.usage.zod.recording import CONDITIONS, EQUALITY, Recorder
 _MAX_STEPS = 20_000
 _MAX_DEPTH = 12
 # Each method of arrays, with the parameters of its callback that are elements.
-_VISITORS = dict.fromkeys(
-    ("map", "flatMap", "forEach", "filter", "find", "findLast", "findIndex", "some", "every"), (0,)
-)
-_VISITORS |= {"sort": (0, 1), "toSorted": (0, 1), "reduce": (1,)}
+_VISITORS: dict[str, tuple[int, ...]] = {
+    **dict.fromkeys(("map", "flatMap", "forEach", "filter", "find", "findLast", "findIndex", "some", "every"), (0,)),
+    **dict.fromkeys(("sort", "toSorted"), (0, 1)),
+    "reduce": (1,),
+}
 _GIVE_THE_LIST = frozenset({"filter", "slice", "sort", "toSorted", "reverse", "toReversed", "concat"})
 _GIVE_AN_ELEMENT = frozenset({"find", "findLast", "at", "pop", "shift"})
 _GIVE_THE_SAME = frozenset({"catch", "finally", "withRetry", "withConfig"})
 _PASS_THROUGH = frozenset({"Promise.all", "Promise.resolve", "structuredClone", "Object.freeze"})
 _ONLY_TEST = frozenset({"Array.isArray", "Boolean"})
+
+
+def _is_only_tested(use: Syntax, parent: Syntax) -> bool:
+    """Whether a value is compared, tested or dropped, so that nothing inside it is seen."""
+    operator = parent.field_text("operator")
+    if parent.kind in CONDITIONS or operator == "&&":
+        return use in (parent.field("condition"), parent.field("left"))
+    return parent.kind == "expression_statement" or operator in {"!", "typeof", "void", *EQUALITY}
 
 
 class Follower:
@@ -58,7 +67,7 @@ class Follower:
         while self._pending:
             expression, held = self._pending.pop()
             if held.route and not held.wrap:
-                self.recorder.observe(held.route, expression)
+                self.recorder.observe(held.route, expression, held.is_present)
             self._step(expression, held)
 
     def _step(self, expression: Syntax, held: Held) -> None:
@@ -73,10 +82,10 @@ class Follower:
             self._returned(function, held)
         elif call := Call.taking(use):
             self._passed(call, use, held)
-        elif parent.kind == "expression_statement" or (parent.kind in CONDITIONS and parent.field("condition") is use) or operator in {"!", "typeof", "void", *EQUALITY} or (operator == "&&" and parent.field("left") is use):
+        elif _is_only_tested(use, parent):
             return
         elif parent.kind == "ternary_expression" or operator in ("??", "||", "&&"):
-            self.follow(parent, held)
+            self.follow(parent, replace(held, is_present=True) if parent.field("left") is use else held)
         else:
             self._stored(use, parent, held)
 

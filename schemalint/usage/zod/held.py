@@ -45,6 +45,8 @@ class Held:
     wrap: tuple[str, ...] = ()
     foreign: int = 0
     chain: Chain = ()
+    # It has passed a `??`, so it is not null.
+    is_present: bool = False
 
     @staticmethod
     def result(steps: tuple[str, ...], chain: Chain = ()) -> "Held":
@@ -64,7 +66,7 @@ class Held:
     def at(self, step: str) -> "Held | None":
         """What a property or an index leads to; None if that is some other part of a container."""
         if not self.wrap:
-            return replace(self, route=(*self.route, step))
+            return replace(self, route=(*self.route, step), is_present=False)
         first, rest = self.wrap[0], self.wrap[1:]
         if self.is_foreign and step in _ALIASES and _ALIASES[step][0] == first:
             rest = _ALIASES[step][1] + rest

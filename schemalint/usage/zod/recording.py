@@ -9,7 +9,7 @@ from schemalint.sources.zod.script.evaluation import Evaluator
 from schemalint.sources.zod.script.syntax import FUNCTIONS, Call, Syntax
 from schemalint.sources.zod.script.values import Array, Constant, Record
 from schemalint.usage.model import Branch, Read
-from schemalint.usage.trace import Route, Trace
+from schemalint.usage.trace import EACH, Route, Trace
 
 EQUALITY = frozenset({"===", "==", "!==", "!="})
 CONDITIONS = frozenset({"if_statement", "while_statement", "do_statement", "ternary_expression"})
@@ -81,14 +81,15 @@ class Recorder:
         self._reads[route, key.location] = None
 
     def unsafe(self, route: Route, use: Syntax) -> None:
-        self._unsafe.append((route, use))
+        if route[-1] != EACH:
+            self._unsafe.append((route, use))
 
-    def observe(self, route: Route, expression: Syntax) -> None:
+    def observe(self, route: Route, expression: Syntax, is_present: bool) -> None:
         """Note what the code around an expression does with a field's value."""
         use = expression.outer
         if (parent := use.parent) is None:
             return
-        if _fails_on_null(use, parent):
+        if _fails_on_null(use, parent) and not is_present:
             self.unsafe(route, expression.field("property") or expression.field("index") or expression)
         if _is_null_test(use, parent):
             self._null_tests.setdefault(route, []).append(use)

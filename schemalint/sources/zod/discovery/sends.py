@@ -14,6 +14,7 @@ _LITERALS = frozenset({"pair", "object", "array"})
 _OTHER_SERVER = ("baseURL", "baseUrl", "configuration")
 # From this major version on, the AI SDK asks OpenAI for strict outputs unless told not to.
 _STRICT_AI_SDK = 6
+_STRICT_OPTION = "strictJsonSchema"
 
 
 def request_around(expression: Syntax, evaluator: Evaluator) -> list[Call]:
@@ -84,7 +85,7 @@ class CallSite:
         if helper.via == "langchain":
             return [self._langchain(send)]
         refine = {"ai-sdk": self._ai_sdk, "openai": self._client, "anthropic": self._client, "zod": self._client}
-        if helper.via not in refine or (self.sink.is_guess and helper.via != "zod"):
+        if helper.via not in refine:
             return [send]
         return list(dict.fromkeys(refine[helper.via](send, request) for request in self.requests)) or [send]
 
@@ -102,12 +103,19 @@ class CallSite:
             return replace(send, target=target, strict=send.strict or False)
         if constant(self.option(request, "mode")) == "tool":
             return replace(send, target=target, mode="tool", is_output=True, strict=False)
-        if target not in (None, "openai", "azure"):
-            return replace(send, target=target)
-        asked = self.option(request, "providerOptions", "openai", "strictJsonSchema")
+        is_array = self.sink.helper.name == "Output.array" or constant(self.option(request, "output")) == "array"
+        strict = self._asks_for_strict(request) if target in (None, "openai", "azure") else None
+        return replace(send, target=target, strict=strict, via="ai-sdk-array" if is_array else send.via)
+
+    def _asks_for_strict(self, request: Call) -> bool | None:
+        asked = self.option(request, "providerOptions", "openai", _STRICT_OPTION)
+        if isinstance(stated := constant(asked), bool):
+            return stated
+        # Options that cannot be read, or a wrapper or middleware, can only set it if the project names it somewhere.
+        if self.evaluator.files.paths_with(_STRICT_OPTION) and (asked is not UNDEFINED or self.sink.is_guess):
+            return None
         major = self.evaluator.modules.packages.major_version("ai", request.syntax.script.path)
-        is_off = constant(asked) is False or (asked is UNDEFINED and major is not None and major < _STRICT_AI_SDK)
-        return replace(send, target=target, strict=False if is_off and target else None)
+        return major is None or major >= _STRICT_AI_SDK
 
     def _langchain(self, send: Send) -> Send:
         call = self.sink.call

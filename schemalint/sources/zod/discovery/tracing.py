@@ -3,13 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
-from schemalint.errors import SchemalintError
 from schemalint.schema import Send
 from schemalint.sources.base import UnresolvedCall
 from schemalint.sources.paths import is_test_path
 from schemalint.sources.zod.discovery.sends import CallSite
 from schemalint.sources.zod.discovery.sinks import Sink
-from schemalint.sources.zod.reading.rendering import render
 from schemalint.sources.zod.reading.types import Zod
 from schemalint.sources.zod.script.evaluation import Evaluator
 from schemalint.sources.zod.script.references import References
@@ -29,7 +27,7 @@ from schemalint.sources.zod.script.values import (
 _MAX_WRAPPERS = 6
 _MAX_VISITS = 5_000
 # The AI SDK's adapters hold a schema without changing it.
-_ADAPTERS = ("zodSchema", "asSchema")
+_ADAPTERS = frozenset({"zodSchema", "asSchema"})
 # These are sinks of their own.
 _STRATEGIES = ("toolStrategy", "providerStrategy")
 
@@ -52,7 +50,8 @@ class Route:
         """The call or the literal to which the schema is first handed."""
         if self.chain:
             return self.chain[-1][1].syntax
-        return self.site and (self.site.sink.call.syntax if self.site.sink.call else self.site.sink.argument)
+        sink = self.site.sink if self.site else None
+        return (sink.call.syntax if sink.call else sink.argument) if sink else None
 
 
 @dataclass
@@ -84,7 +83,7 @@ class Tracer:
         if sink.helper.keywords:
             value = Choice.of(sink.argument, (value.member(key, sink.argument) for key in sink.helper.keywords))
         for option in value.options:
-            if isinstance(option, External) and option.arguments and option.names[-1:] in zip(_ADAPTERS):
+            if isinstance(option, External) and option.arguments and not _ADAPTERS.isdisjoint(option.names):
                 yield from option.arguments[0].value.options
             elif isinstance(option, Array):
                 yield from (item.value for item in option.items)
@@ -140,11 +139,15 @@ def _supplier(value: Value) -> Syntax | None:
     """The function whose callers supply the schema, or a schema inside it."""
     if isinstance(value, Opaque):
         return value.parameter_of
-    try:
-        gaps = render(value).gaps if isinstance(value, Zod) else []
-    except SchemalintError:
-        return None
-    return next((gap.parameter_of for _, gap in gaps if gap.parameter_of), None)
+    pending = [value] if isinstance(value, Zod) else []
+    seen: set[Zod] = set()
+    while pending and len(seen) < _MAX_VISITS:
+        if (schema := pending.pop()) not in seen:
+            seen.add(schema)
+            if function := next((gap.parameter_of for gap in schema.all_gaps if gap.parameter_of), None):
+                return function
+            pending += schema.parts
+    return None
 
 
 def _route(schema: Zod, site: CallSite, chain: Chain) -> Route:

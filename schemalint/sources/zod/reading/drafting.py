@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import count
 
@@ -10,7 +9,7 @@ from schemalint.errors import SchemalintError
 from schemalint.schema.node import json_type
 from schemalint.schema.pointer import Json, escape
 from schemalint.sources.zod.reading.checks import number_keywords, sizes, string_keywords
-from schemalint.sources.zod.reading.types import WRAPPERS, Gap, Zod
+from schemalint.sources.zod.reading.types import WRAPPERS, Zod
 from schemalint.sources.zod.script.syntax import Syntax
 from schemalint.sources.zod.script.values import constant
 
@@ -27,19 +26,6 @@ class Draft:
     # The Zod schemas that this one node stands for, outermost first.
     origins: list[Zod] = field(default_factory=list, compare=False)
     key: Syntax | None = field(default=None, compare=False)
-
-    @property
-    def gaps(self) -> list[Gap]:
-        spreads = [gap for origin in self.origins if origin.shape for gap in origin.shape.gaps]
-        reason = "some fields are computed at run time"
-        own = [gap for origin in self.origins for gap in origin.gaps]
-        return own + [Gap(reason, gap.site.canonical, "shape", gap.parameter_of) for gap in spreads]
-
-
-def _parts(schema: Zod) -> Iterator[Zod]:
-    yield from schema.fields.values()
-    yield from schema.held
-    yield from filter(None, [schema.rest])
 
 
 class Drafter:
@@ -70,9 +56,9 @@ class Drafter:
             return
         self._spend(len(path))
         self._is_cyclic[schema] = False
-        for part in (*_parts(schema), *filter(None, [schema.parent])):
+        for part in (*schema.parts, *filter(None, [schema.parent])):
             self._survey(part, [*path, schema])
-        if schema.keywords.get("converts") or not self._converts.isdisjoint(_parts(schema)):
+        if schema.keywords.get("converts") or not self._converts.isdisjoint(schema.parts):
             self._converts.add(schema)
 
     def document(self) -> Draft:

@@ -120,9 +120,3 @@ def string_format(builder: str, options: Mapping[str, Json]) -> Format:
 def affix_format(method: str, text: str) -> Format:
     name, template = AFFIXES[method]
     return Format(name, template.format(re.sub(r"[.*+?^${}()|[\]\\/]", r"\\\g<0>", text)))
-
-
-def is_implied_pattern(pattern: Json) -> bool:
-    """Whether Zod wrote a pattern to spell out a format, so that the user never asked for it."""
-    fixed = any(pattern == known.pattern for known in _FIXED.values())
-    return fixed or str(pattern).startswith((f"^{_DATE}", f"^{_MINUTES}", _UUID.partition("%")[0]))

@@ -14,7 +14,8 @@ class Rendering:
 
     @property
     def gaps(self) -> list[tuple[str, Gap]]:
-        return list(dict.fromkeys((pointer, gap) for pointer, draft in self.nodes.items() for gap in draft.gaps))
+        origins = ((pointer, origin) for pointer, draft in self.nodes.items() for origin in draft.origins)
+        return list(dict.fromkeys((pointer, gap) for pointer, origin in origins for gap in origin.all_gaps))
 
     def _plain(self, value: Json, pointer: str) -> Json:
         if isinstance(value, Draft):

@@ -97,9 +97,20 @@ class Zod(Value):
         return (as_schema(Lazy.of(self.site, self.getter.result), self.edition),) if self.getter else self.inner
 
     @property
+    def parts(self) -> list[Zod]:
+        return [*self.fields.values(), *self.held, *filter(None, [self.rest])]
+
+    @property
+    def all_gaps(self) -> list[Gap]:
+        spreads = self.shape.gaps if self.shape else ()
+        reason = "some fields are computed at run time"
+        return [*self.gaps, *(Gap(reason, gap.site.canonical, "shape", gap.parameter_of) for gap in spreads)]
+
+    @property
     def core(self) -> Zod:
         """The schema under any wrappers."""
-        schema, seen = self, set()
+        schema = self
+        seen: set[Zod] = set()
         while (schema.kind in WRAPPERS or schema.kind == "nullable") and schema not in seen and len(seen) < 50:
             seen.add(schema)
             schema = schema.held[0]

@@ -43,7 +43,7 @@ class Declarations:
         self._modules = modules
         self._later = later
         self._globals: dict[Syntax, Lazy] = {}
-        self._members: dict[tuple[Syntax, str], Lazy] = {}
+        self._members: dict[tuple[Syntax, str, Frame | None], Lazy] = {}
 
     def variable(self, use: Syntax, frame: Frame | None) -> Value:
         """Each variable has one value to a call, so that a schema which refers to itself meets the same object."""
@@ -158,34 +158,36 @@ class Declarations:
             return Lazy(key, lambda: value.value.call((), definition))
         return Lazy(key, lambda: value.value)
 
-    def instance(self, node: Syntax) -> Value:
+    def instance(self, node: Syntax, frame: Frame | None) -> Value:
         """A class, which stands for its instances too, or the one that `this` is in."""
         home = node if node.kind in CLASSES else node.enclosing(CLASSES)
-        return Namespace(home, lambda name: self._class_member(home, name)) if home else Opaque(node)
+        # Only a call of the constructor tells one instance from another.
+        while frame and frame.function.field_text("name") != "constructor":
+            frame = frame.parent
+        return Namespace(home, lambda name: self._class_member(home, name, frame)) if home else Opaque(node)
 
-    def _class_member(self, home: Syntax, name: str) -> Value | None:
-        if (home, name) not in self._members:
-            self._members[home, name] = Lazy(home, lambda: self._find_member(home, name) or UNDEFINED)
-        found = self._members[home, name].value
+    def _class_member(self, home: Syntax, name: str, frame: Frame | None) -> Value | None:
+        key = (home, name, frame)
+        if key not in self._members:
+            self._members[key] = Lazy(home, lambda: self._find_member(home, name, frame) or UNDEFINED)
+        found = self._members[key].value
         return None if found is UNDEFINED else found
 
-    def _find_member(self, home: Syntax, name: str) -> Value | None:
-        found = [value for use in home.script.occurrences(name, home) if (value := self._defined_at(use, home))]
-        if found:
+    def _find_member(self, home: Syntax, name: str, frame: Frame | None) -> Value | None:
+        own = (use for use in home.script.occurrences(name, home) if use.enclosing(CLASSES) is home)
+        if found := [value for use in own if (value := self._defined_at(use, frame))]:
             return Choice.of(home, found)
         clauses = [clause for child in home.children if child.kind == "class_heritage" for clause in child.children]
         base = next(filter(None, (clause.field("value") for clause in clauses)), None)
         return self._later(base, None).value.find(name, base) if base else None
 
-    def _defined_at(self, use: Syntax, home: Syntax) -> Value | None:
-        holder = use.parent
-        if holder is None or use.enclosing(CLASSES) is not home:
-            return None
+    def _defined_at(self, use: Syntax, frame: Frame | None) -> Value | None:
+        holder = use.parent or use
         if holder.under("class_body") and (holder.field("value") or holder.kind == "method_definition"):
             return self.member(holder, use, None).value if holder.field("name") is use else None
         if holder.kind in _PARAMETERS and (holder.has_token("accessibility_modifier") or holder.has_token("readonly")):
-            return self._bound(use, None)
-        return self._assigned(holder, None) if holder.field_text("object") == "this" else None
+            return self._bound(use, frame)
+        return self._assigned(holder, frame) if holder.field_text("object") == "this" else None
 
 
 def place_in(element: Syntax) -> int:

@@ -77,7 +77,7 @@ class Evaluator:
         if kind in FUNCTIONS:
             return Function(node, frame, self._run)
         if kind in CLASSES or kind == "this":
-            return self._declarations.instance(node)
+            return self._declarations.instance(node, frame)
         return _KEYWORDS.get(kind) or self._literal(node, frame) or self._operation(node, frame) or Opaque(node)
 
     def _literal(self, node: Syntax, frame: Frame | None) -> Value | None:

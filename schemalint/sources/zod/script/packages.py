@@ -53,6 +53,7 @@ class Packages:
     def __init__(self, tree: Tree) -> None:
         self._tree = tree
         self._documents: dict[str, dict[str, Json]] = {}
+        self._entries: dict[str, set[str | None]] = {}
         self._resolved: dict[tuple[str, str], str | None] = {}
 
     def _is_file(self, path: str) -> bool:
@@ -84,12 +85,13 @@ class Packages:
     def is_published_entry(self, path: str) -> bool:
         """Whether code outside the project can import this file as the face of a package."""
         manifest = next(self._nearest(path, "package.json"), None)
-        settings = self._document(manifest) if manifest else {}
-        if not manifest or settings.get("private") is True:
+        if manifest is None or self._document(manifest).get("private") is True:
             return False
-        folder = posixpath.dirname(manifest)
-        entries = _strings([settings.get(key) for key in ("exports", "main", "module")])
-        return any("*" in entry or path in map(self._file, self._sources(folder, entry)) for entry in entries)
+        if manifest not in self._entries:
+            listed = set(_strings([self._document(manifest).get(key) for key in ("exports", "main", "module")]))
+            stems = {stem for entry in listed for stem in self._sources(posixpath.dirname(manifest), entry)}
+            self._entries[manifest] = {"*" if "*" in stem else self._file(stem) for stem in stems}
+        return not self._entries[manifest].isdisjoint((path, "*"))
 
     def resolve(self, specifier: str, importer: str) -> str | None:
         key = (specifier, posixpath.dirname(importer))

@@ -14,6 +14,7 @@ from schemalint.sources.zod.script.values import External, Function, Namespace, 
 # Components in these frameworks' own file formats import scripts, and are not read.
 _UNREAD_IMPORTERS = ("vue", "nuxt", "svelte", "astro")
 _STAR = re.compile(r"""\*\s*(?:as\s+\w+\s+)?from\s*["']([^"'\n]+)""")
+_SUPER = re.compile(rb"super(?=\()")
 _TYPE_QUERY = frozenset({"type_query"})
 
 
@@ -66,6 +67,9 @@ class References:
         seen.add(expression)
         if call := Call.of(expression):
             return Uses([call.syntax])
+        if expression.under("extends_clause") and (subclass := expression.enclosing(CLASSES)):
+            keywords = subclass.script.search(_SUPER, subclass)
+            return Uses([call.syntax for word in keywords if (call := Call.of(word))], is_complete=False)
         factory = returning(expression)
         uses = self.callers(factory) if factory else self.of_value(expression, function)
         possible = [call.syntax for use in uses.possible if not factory and (call := Call.of(use))]

@@ -1,0 +1,81 @@
+"""The Vercel AI SDK 6.0, with its OpenAI, Anthropic and Google providers."""
+
+from schemalint.schema import Node
+from schemalint.targets.sdk import anthropic, edits
+from schemalint.targets.sdk.draft import Draft, Subschema
+from schemalint.targets.sdk.google_genai import OPENAPI
+from schemalint.targets.sdk.typescript import zod
+
+_KEPT_FOR_GOOGLE = frozenset(
+    {
+        "type",
+        "description",
+        "required",
+        "properties",
+        "items",
+        "allOf",
+        "anyOf",
+        "format",
+        "enum",
+        "nullable",
+        "minLength",
+    }
+)
+_KEPT_FOR_ANTHROPIC = frozenset(
+    {"$defs", "$ref", "additionalProperties", "allOf", "anyOf", "const", "default", "description", "enum", "format"}
+    | {"items", "properties", "required", "title", "type"}
+)
+_MOST_OPTIONAL = 10
+_DESCRIBED_FOR_ANTHROPIC = (
+    *("minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf"),
+    *("minLength", "maxLength", "pattern", "minItems", "maxItems", "not"),
+)
+
+
+def convert(draft: Draft) -> None:
+    zod.input_side(draft)
+    edits.close_open_objects(draft)
+    provider = draft.profile.provider
+    # With a call in view, the source has said what it can about strictness.
+    if draft.mode is None and provider == "openai":
+        draft.strict = True
+    if provider == OPENAPI:
+        zod.fit_to_gemini(draft, _KEPT_FOR_GOOGLE)
+    elif provider == "anthropic" and draft.mode != "tool":
+        _for_anthropic(draft)
+
+
+def convert_array(draft: Draft) -> None:
+    """`Output.array` and `output: "array"`: the schema is that of one element."""
+    element = draft.root
+    element.pop("$schema", None)
+    draft.root = Subschema("", {"type": "array", "items": element})
+    if "$defs" in element:
+        draft.root["$defs"] = element.pop("$defs")
+    edits.put_root_under(draft, "elements")
+    convert(draft)
+
+
+def _for_anthropic(draft: Draft) -> None:
+    subschemas = list(draft.root.walk())
+    is_open = any(each.get("additionalProperties", False) is not False for each in subschemas)
+    optional = sum(not field.required for field in draft.declared.fields)
+    # A schema that native outputs cannot express travels as a tool, where nothing enforces it.
+    if (
+        is_open
+        or optional > _MOST_OPTIONAL
+        or any(node.referent and _is_recursive(node) for node in draft.declared.nodes.values())
+    ):
+        draft.mode, draft.strict = "tool", False
+        return
+    for subschema in subschemas:
+        edits.one_of_to_any_of(subschema)
+        unknown_format = () if subschema.get("format") in anthropic.FORMATS else ("format",)
+        edits.describe(draft, subschema, (*_DESCRIBED_FOR_ANTHROPIC, *unknown_format))
+        edits.drop(draft, subschema, [keyword for keyword in subschema if keyword not in _KEPT_FOR_ANTHROPIC])
+
+
+def _is_recursive(reference: Node) -> bool:
+    """Zod writes a reference to the root, or to a definition that it numbers itself, only to close a loop."""
+    target = reference.keywords["$ref"]
+    return bool(target == "#" or target.startswith("#/$defs/__schema"))

@@ -1,0 +1,27 @@
+"""LangChain.js: @langchain/core 1.5.1, with its OpenAI 1.5.8 and Anthropic 1.6.6 packages."""
+
+from schemalint.targets.sdk import edits
+from schemalint.targets.sdk.draft import Draft
+from schemalint.targets.sdk.google_genai import OPENAPI
+from schemalint.targets.sdk.typescript import vendors, zod
+
+
+def convert(draft: Draft) -> None:
+    provider = draft.profile.provider
+    is_tool_by_default = draft.profile.kind != "engine" and provider not in ("openai", "gemini", "ollama", OPENAPI)
+    if draft.strict is None and (draft.mode == "tool" or is_tool_by_default):
+        draft.mode, draft.strict = "tool", False
+    if provider == "openai" and draft.mode != "tool":
+        draft.strict = draft.strict is not False
+        if zod.is_zod3(draft):
+            vendors.openai_helper(draft)
+            return
+    zod.output_side(draft)
+    if not zod.is_zod3(draft):
+        for subschema in draft.root.walk():
+            if "properties" in subschema:
+                edits.close(draft, subschema)
+    if provider == OPENAPI:
+        zod.fit_to_gemini(draft)
+    elif provider == "anthropic" and draft.mode != "tool":
+        vendors.transform_for_anthropic(draft)

@@ -1,0 +1,81 @@
+"""The vendors' own Zod helpers: openai 6.49.0, @openai/agents and @anthropic-ai/sdk 1.25.0."""
+
+from collections.abc import Iterator
+
+from schemalint.targets.sdk import anthropic, edits
+from schemalint.targets.sdk.draft import Draft, Subschema
+from schemalint.targets.sdk.google_genai import OPENAPI
+from schemalint.targets.sdk.typescript import zod
+
+_USE_NULLABLE = "use `.nullable()` in place of `.optional()`"
+
+
+def _cannot_be_left_out(draft: Draft, owner: Subschema) -> Iterator[Subschema]:
+    """The optional fields that have no null and no default to stand in for a missing value."""
+    for key, field in owner.properties.items():
+        if key not in owner.get("required", ()) and isinstance(field, Subschema) and not zod.has_default(field):
+            declared = draft.declared.at(field.origin)
+            if declared and declared.types and not declared.nullable:
+                yield field
+
+
+def _make_strict(subschema: Subschema) -> None:
+    edits.one_of_to_any_of(subschema)
+    edits.require_all(subschema)
+    if "properties" in subschema:
+        subschema.setdefault("additionalProperties", False)
+    if subschema.get("default", ...) is None:
+        del subschema["default"]
+
+
+def openai_helper(draft: Draft) -> None:
+    """`zodResponseFormat`, `zodTextFormat` and `zodFunction`."""
+    if draft.strict is None:
+        draft.strict = draft.mode != "tool"
+    zod.input_side(draft)
+    if not draft.strict:
+        return
+    for subschema in draft.root.walk():
+        for field in _cannot_be_left_out(draft, subschema):
+            draft.refuse(field, "required", "throws on a field that is optional and not nullable", _USE_NULLABLE)
+        _make_strict(subschema)
+
+
+def openai_agents(draft: Draft) -> None:
+    """Optional fields become nullable ones."""
+    zod.input_side(draft)
+    if draft.strict is False:
+        return
+    for subschema in draft.root.walk():
+        for field in list(_cannot_be_left_out(draft, subschema)):
+            kept = field.split_off([keyword for keyword in field if keyword != "description"])
+            field["anyOf"] = [kept, Subschema(field.origin, {"type": "null"})]
+        _make_strict(subschema)
+        edits.drop(draft, subschema, ("propertyNames", "additionalItems"))
+        if "properties" in subschema:
+            edits.close(draft, subschema)
+
+
+def anthropic_helper(draft: Draft) -> None:
+    """`zodOutputFormat` transforms a schema as the Python SDK does. `betaZodTool` does not."""
+    if draft.mode == "tool" and draft.strict is None:
+        draft.strict = False
+    zod.output_side(draft)
+    if draft.mode != "tool":
+        transform_for_anthropic(draft)
+    elif draft.declared.root.types - {"object"}:
+        draft.refuse(draft.root, "type", "throws on arguments that are not an object", "wrap them in `z.object`")
+
+
+def transform_for_anthropic(draft: Draft) -> None:
+    for subschema in draft.root.walk():
+        if "prefixItems" in subschema or isinstance(subschema.get("items"), list):
+            draft.refuse(subschema, "prefixItems", "throws on a tuple", "use an object with a field for each position")
+    anthropic.convert(draft)
+
+
+def google_genai(draft: Draft) -> None:
+    """Google ships no Zod helper, so the code converts the schema itself or a framework does."""
+    zod.output_side(draft)
+    if draft.profile.provider == OPENAPI:
+        zod.fit_to_gemini(draft)

@@ -1,0 +1,57 @@
+import z from "zod";
+
+const Base = z.object({ id: z.string(), note: z.string().optional(), count: z.int() }).describe("A base");
+const Extra = z.strictObject({ count: z.number(), flag: z.boolean() });
+const Cat = z.object({ kind: z.literal("cat"), lives: z.int() });
+const Dog = z.object({ kind: z.literal("dog"), good: z.boolean() });
+const common = { why: z.string() };
+const KEY = "computed";
+const title = z.string();
+const text = (description: string, limit = 10) => z.string().max(limit).describe(description);
+function paged<T extends z.ZodType>(item: T, { name }: { name: string }) {
+  const items = z.array(item);
+  return z.object({ [name]: items, more: z.boolean() });
+}
+
+export const empty = z.object({});
+export const strict = z.object({ a: z.strictObject({ x: z.string() }), b: z.object({ x: z.string() }).strict() });
+export const loose = z.object({ a: z.looseObject({ x: z.string() }), b: z.object({}).passthrough(), c: Extra.strip() });
+export const catchall = z.object({ x: z.string() }).catchall(z.number());
+export const keySpellings = z.object({ "b-c": z.string(), 2: z.string(), [KEY]: z.string(), title, 1: z.string() });
+export const nested = z.object({ a: z.object({ b: z.object({ c: z.array(z.object({ d: z.string() })) }) }) });
+export const reused = z.object({ first: Cat, second: Cat.describe("Another"), others: z.array(Cat) });
+export const arrays = z.object({ a: z.array(z.string()).min(1).max(3), b: z.number().array().length(2), c: z.string().array().nonempty() });
+export const arrayOfOptional = z.object({ a: z.string().optional().array(), b: z.string().array().optional().describe("d") });
+export const rootArray = z.array(Cat).max(5).describe("Cats");
+export const tuples = z.object({ a: z.tuple([z.string(), z.number()]), b: z.tuple([z.string()], z.int()), c: z.tuple([]) });
+export const tupleTails = z.object({ a: z.tuple([z.string(), z.number().optional()]), b: z.tuple([z.string()]).rest(z.boolean()) });
+export const records = z.object({ a: z.record(z.string(), z.number()), b: z.record(z.string().min(2), Cat), c: z.record(z.string(), z.any()) });
+export const enumRecords = z.object({ a: z.record(z.enum(["x", "y"]), z.int()), b: z.partialRecord(z.enum(["x"]), z.string()) });
+export const numberRecords = z.object({ a: z.record(z.number(), z.string()), b: z.record(z.int(), z.string()) });
+export const unions = z.object({ a: z.union([z.string(), z.number()]), b: z.string().or(z.null()).describe("d"), c: z.union([Cat, Dog]) });
+export const unionOfLiterals = z.object({ a: z.union([z.literal("x"), z.literal("y")]), b: z.union([z.string().min(1), z.int()]) });
+export const nestedUnions = z.object({ a: z.string().or(z.number()).nullable(), b: z.union([z.string().optional(), z.number()]) });
+export const discriminated = z.object({ pet: z.discriminatedUnion("kind", [Cat, Dog]).describe("The pet") });
+export const rootUnion = z.discriminatedUnion("kind", [Cat, Dog]);
+export const widenedUnion = z.object({ pet: z.discriminatedUnion("kind", [...rootUnion.options, z.object({ kind: z.literal("none") })]) });
+export const xor = z.object({ a: z.xor([z.string(), z.number()]) });
+export const intersection = z.intersection(Cat, z.object({ name: z.string().optional() }));
+export const overlapping = Cat.and(z.object({ lives: z.number().max(9) })).and(Extra);
+export const intersectionOfScalars = z.object({ a: z.string().and(z.string().min(1)), b: Base.and(Cat) });
+export const intersectionWithUnion = z.object(common).and(z.union([Cat, Dog]));
+export const extended = Base.extend({ extra: z.string(), id: z.int() });
+export const extendedByShape = Base.extend(Cat.shape).safeExtend({ more: z.string() });
+export const merged = Base.merge(Extra);
+export const picked = Base.pick({ count: true, id: true });
+export const omitted = Extra.omit({ count: true });
+export const partial = Base.partial();
+export const partlyPartial = Base.partial({ count: true });
+export const required = Base.required();
+export const chainedReshaping = Base.omit({ id: true }).extend({ z: z.string() }).partial().required({ z: true }).strict();
+export const spread = z.object({ ...common, ...Base.shape, id: z.number(), last: z.string() });
+export const shapeMembers = z.object({ a: Base.shape.note, b: Base.shape["count"].max(3), c: Base.keyof() });
+const { id: _dropped, ...others } = Base.shape;
+export const restOfShape = z.object(others);
+export const helpers = z.object({ a: text("First"), b: text("Second", 20).optional() });
+export const factory = paged(Cat, { name: "cats" });
+export const fromEntries = z.object(Object.fromEntries(["x", "y"].map((key) => [key, z.number()])));

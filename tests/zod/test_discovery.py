@@ -1,0 +1,238 @@
+import pytest
+
+from schemalint.sources.base import Scope
+
+S = "const S = z.object({ a: z.string() });\n"
+OPENAI = 'import OpenAI from "openai"; import * as h from "openai/helpers/zod"; const client = new OpenAI();\n'
+ANTHROPIC = 'import { zodOutputFormat, betaZodTool } from "@anthropic-ai/sdk/helpers/zod";\n'
+LANGCHAIN = 'import { ChatOpenAI } from "@langchain/openai"; import * as lc from "langchain";\n'
+MCP = 'import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js"; const server = new McpServer();\n'
+PROVIDER = 'import { openai, createOpenAI } from "@ai-sdk/openai"; import { anthropic } from "@ai-sdk/anthropic";\n'
+
+
+def ids(project, *paths):
+    return [schema.id for schema in project.discover(paths or [""], Scope.OUTPUTS).schemas]
+
+
+ROUTES = [
+    (PROVIDER + 'generateObject({ model: openai("gpt-4o"), schema: S })', "ai-sdk openai output True"),
+    (PROVIDER + 'generateObject({ model: anthropic("claude"), schema: S })', "ai-sdk anthropic output None"),
+    (PROVIDER + 'generateObject({ model: createOpenAI({ baseURL })("m"), schema: S })', "ai-sdk None output True"),
+    ('generateObject({ model: "openai/gpt-5", schema: S, output: "array" })', "ai-sdk-array openai output True"),
+    (
+        'generateObject({ model: "openai/o3", schema: S, providerOptions: { openai: { strictJsonSchema: false } } })',
+        "ai-sdk openai output False",
+    ),
+    ('generateText({ model: "xai/grok", output: Output.object({ schema: S }) })', "ai-sdk xai output None"),
+    (
+        "const schema = S; const options = { schema }; await generateObject<X>({ ...options })",
+        "ai-sdk None output True",
+    ),
+    (
+        'import { streamObject as stream, zodSchema } from "ai"; stream({ schema: zodSchema(S) })',
+        "ai-sdk None output True",
+    ),
+    (
+        'const t = tool({ inputSchema: S }); generateText({ model: "openai/o3", tools: { t } })',
+        "ai-sdk openai tool False",
+    ),
+    ("tool({ parameters: S, strict: true })", "ai-sdk None tool True"),
+    (
+        OPENAI + 'client.chat.completions.parse({ response_format: h.zodResponseFormat(S, "s") })',
+        "openai openai output True",
+    ),
+    (
+        OPENAI + 'new OpenAI({ baseURL }).responses.parse({ text: { format: h.zodTextFormat(S, "s") } })',
+        "openai None output True",
+    ),
+    (OPENAI + 'h.zodFunction({ name: "f", parameters: S })', "openai openai tool True"),
+    (
+        OPENAI
+        + "client.chat.create({ response_format: { json_schema: { strict: true, schema: z.toJSONSchema(S) } } })",
+        "zod openai output True",
+    ),
+    (
+        ANTHROPIC + "client.messages.parse({ output_config: { format: zodOutputFormat(S) } })",
+        "anthropic anthropic output None",
+    ),
+    (ANTHROPIC + 'betaZodTool({ name: "t", inputSchema: S })', "anthropic anthropic tool False"),
+    (LANGCHAIN + "new ChatOpenAI().withStructuredOutput(S)", "langchain openai output None"),
+    ('llm.withStructuredOutput(S, { method: "functionCalling" })', "langchain None tool False"),
+    ('llm.withStructuredOutput(S, { method: "jsonMode" })', "langchain None json-mode None"),
+    (LANGCHAIN + 'lc.tool(run, { name: "t", schema: S })', "langchain None tool None"),
+    (LANGCHAIN + 'lc.createAgent({ model: "openai:gpt-5", responseFormat: S })', "langchain openai output None"),
+    (LANGCHAIN + "lc.createAgent({ responseFormat: lc.toolStrategy([S]) })", "langchain None tool None"),
+    (
+        MCP + 'server.registerTool("t", { inputSchema: S.shape, outputSchema: { b: z.number() } }, run)',
+        "mcp None tool None",
+    ),
+    (MCP + 'server.tool("t", "Does it", S.shape, async () => {})', "mcp None tool None"),
+    ('import { Agent } from "@openai/agents"; new Agent({ outputType: S })', "openai-agents openai output True"),
+    ("models.generateContent({ config: { responseJsonSchema: z.toJSONSchema(S) } })", "zod gemini output None"),
+    ('client.create({ messages, response_model: { schema: S, name: "s" } })', "None None output None"),
+    ("llm.call({ model, prompt, schema: S })", "None None output None"),
+]
+
+
+@pytest.mark.parametrize(("code", "route"), ROUTES)
+def test_each_route_is_found_with_its_sdk_target_mode_and_strictness(scripts, code, route):
+    found = scripts(S + code).discover()
+    assert [(s.name, [f"{n.via} {n.target} {n.mode} {n.strict}" for n in s.sends]) for s in found.schemas] == [
+        ("S", [route])
+    ]
+    assert not found.unresolved
+
+
+def test_the_ai_sdk_was_not_strict_before_version_6(scripts):
+    project = scripts(S + "generateObject({ schema: S })", {"package.json": '{"dependencies": {"ai": "^4.1.17"}}'})
+    assert project.find("S").sends[0].strict is False
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "S.parse(process.env)",
+        "useForm({ resolver: zodResolver(S), schema: S, messages })",
+        "procedure.input(S).query(run)",
+        "action.inputSchema(S).action(run)",
+        'app.post("/", { schema: { body: z.toJSONSchema(S) } })',
+        "const docs = { description: 'Route', parameters: S }",
+        "function tool(x) {}; tool({ inputSchema: other })",
+        'const text = "generateObject({ schema: S })" // generateObject({ schema: S })',
+        'generateObject({ model, prompt, output: "no-schema" })',
+    ],
+)
+def test_other_uses_of_zod_are_not_outputs(scripts, code):
+    found = scripts(
+        others={"a.ts": 'import { z } from "zod"; import { generateObject } from "ai";' + S + code}
+    ).discover()
+    assert (found.schemas, found.unresolved, found.errors) == ([], [], [])
+
+
+WRAPPERS = [
+    "function ask(text, schema) { return generateObject({ schema, prompt: text }) }; ask('x', S)",
+    "const ask = ({ shape, ...rest }) => generateObject({ schema: shape, ...rest }); ask({ shape: S })",
+    "const ask = (options) => generateObject({ model, ...options }); const outer = (s) => ask({ schema: s }); outer(S)",
+    "const make = (model) => (schema) => generateObject({ model, schema }); const ask = make('m'); ask(S)",
+    "class Llm { ask(schema) { return generateObject({ schema }) } }; function run(llm: Llm) { llm.ask(S) }",
+    "class Task { constructor(private s) {} run() { return generateObject({ schema: this.s }) } }; new Task(S)",
+    "class Task { constructor(s) { this.s = s; llm.withStructuredOutput(this.s) } };"
+    "class A extends Task { constructor() { super(S) } }",
+    "const api = { ask: (schema) => generateObject({ schema }) }; api.ask(S)",
+    "const TABLE = { one: S }; function ask(kind) { return generateObject({ schema: TABLE[kind] }) }",
+    "function ask(schema = S) { return generateObject({ schema }) }; ask()",
+    "let schema; if (x) schema = S; generateObject({ schema })",
+]
+
+
+@pytest.mark.parametrize("code", WRAPPERS)
+def test_a_schema_is_followed_through_the_projects_own_code(scripts, code):
+    found = scripts(S + code).discover()
+    assert ([schema.id for schema in found.schemas], found.unresolved) == (["a.ts::S"], [])
+
+
+def test_what_a_wrapper_builds_around_a_schema_belongs_to_each_caller(scripts):
+    project = scripts(S + "const all = (item) => generateObject({ schema: z.object({ items: z.array(item) }) });"
+                      "function first() { all(S) }; function second() { all(z.number()) }")  # fmt: skip
+    documents = {schema.name: schema.document["properties"]["items"]["items"] for schema in project.discover().schemas}
+    assert {name: items["type"] for name, items in documents.items()} == {"first": "object", "second": "number"}
+
+
+SPREAD_OUT = {
+    "tsconfig.base.json": '{"compilerOptions": {"paths": {"@/*": ["./app/src/*"]}},}',
+    "app/tsconfig.json": '{"extends": "../tsconfig.base"}',
+    "kit/package.json": '{"name": "@acme/kit", "exports": {".": {"import": "./dist/index.js"}}}',
+    "kit/src/index.ts": 'export { default as Line } from "./line.js"',
+    "kit/src/line.ts": 'import { z } from "zod/v3"; export default z.object({ sku: z.string() })',
+    "app/src/order.ts": 'import { z } from "zod"; import { Line } from "@acme/kit";\n'
+    "export const Order = z.object({ lines: z.array(Line) }); export const Form = z.object({});",
+    "app/src/llm.cjs": 'const ai = require("ai"); exports.ask = (schema) => ai.generateObject({ schema })',
+    "app/src/main.tsx": 'import { Order } from "@/order"; import { ask as query } from "./llm.cjs"; query(Order)',
+    "app/src/main.test.ts": 'import { Form } from "@/order"; import { ask } from "./llm.cjs"; ask(Form)',
+}
+
+
+@pytest.mark.parametrize("path", ["", "app/src/order.ts", "kit/src/line.ts"])
+def test_the_answer_is_the_same_whichever_file_is_named(scripts, path):
+    (schema,) = scripts(others=SPREAD_OUT).discover([path], Scope.OUTPUTS).schemas
+    assert schema.id == "app/src/order.ts::Order"
+    assert [(part.path, part.name) for part in schema.parts] == [("kit/src/line.ts", "line")]
+    assert schema.sends[0].location.path == "app/src/main.tsx"
+    assert schema.locate("/properties/lines/items/properties/sku").path == "kit/src/line.ts"
+
+
+def test_a_named_file_counts_for_all_its_schemas(scripts):
+    found = scripts(others=SPREAD_OUT).discover(["app/src/order.ts"])
+    assert [schema.name for schema in found.schemas] == ["Form", "Order"]
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "generateObject({ schema: await load() })",
+        "export const ask = (schema) => generateObject({ schema })",
+        'import { Shape } from "a-package"; generateObject({ schema: Shape })',
+        "// schemalint: output\nconst count = 3",
+    ],
+)
+def test_what_cannot_be_traced_is_reported(scripts, code):
+    found = scripts(code).discover()
+    assert (found.schemas, [call.location.line for call in found.unresolved]) == ([], [2])
+
+
+def test_markers(scripts):
+    project = scripts("""
+        // schemalint: output target=anthropic via=zod
+        export const Above = z.object({});
+        const Beside = z.object({ // schemalint: output
+          a: z.string(),
+        });
+        const Plain = z.object({});
+        const table = {
+          /* schemalint: output */
+          entry: z.object({}),
+        };
+        // schemalint: not-output
+        const Signal = z.object({});
+        generateObject({ schema: Signal });
+        generateObject({ schema: load() }); // schemalint: not-output
+    """)
+    found = project.discover()
+    assert ([schema.name for schema in found.schemas], found.unresolved) == (["Above", "Beside", "table.entry"], [])
+    assert (found.schemas[0].sends[0].target, found.schemas[0].sends[0].via) == ("anthropic", "zod")
+
+
+@pytest.mark.parametrize(
+    ("code", "discovery"),
+    [
+        ("gateway.run('x', S)", {"calls": [{"callee": "gateway.run", "position": 1}]}),
+        ("run('x', { shape: S })", {"calls": [{"callee": "run", "keyword": "shape"}]}),
+        ("class Task { answer = S }", {"attributes": ["answer"]}),
+        ("", {"modules": ["*.ts"]}),
+    ],
+)
+def test_config_names_outputs(scripts, code, discovery):
+    assert ids(scripts(S + code)) == []
+    assert ids(scripts(S + code, discovery=discovery)) == ["a.ts::S"]
+
+
+INLINE = "generateObject({ schema: z.object({ a: z.string() }) })"
+
+
+@pytest.mark.parametrize(
+    ("code", "names"),
+    [
+        (f"async function triage() {{ const r = await {INLINE} }}", ["triage"]),
+        (f"class Desk {{ sort = () => items.map(() => {INLINE}) }}", ["Desk.sort"]),
+        (f"export const POST = withAuth(async () => {INLINE})", ["POST"]),
+        (f"function f() {{ const {{ object: plan }} = {INLINE}; const review = {INLINE} }}", ["f.plan", "f.review"]),
+        (f"function f() {{ {INLINE}; {INLINE} }}", ["f", "f#2"]),
+        (f"const answer = await {INLINE}", ["answer"]),
+        (MCP + 'server.tool("get-weather", { city: z.string() }, run)', ["get-weather"]),
+        ("function chat() { generateText({ tools: { find: tool({ inputSchema: z.object({}) }) } }) }", ["chat.find"]),
+        ("const make = (n) => z.object({ a: z.literal(n) }); const A = make(1), B = make(2);"
+         "generateObject({ schema: x ? A : B })", ["A", "B"]),
+    ],
+)  # fmt: skip
+def test_an_inline_schema_is_named_after_its_surroundings_and_not_its_line(scripts, code, names):
+    assert ids(scripts(code)) == ids(scripts(f"other();\n\n\n{code}")) == [f"a.ts::{name}" for name in names]
