@@ -75,10 +75,12 @@ def _of_kind(values: list[Json], kind: type) -> list[Json]:
 
 
 def _compared(field: Field, kind: type, context: Context) -> list[Json]:
-    """A test for an empty string, zero or a sentinel alone does not make a set."""
+    """A test for an empty string, zero or a sentinel alone does not make a set, nor does one test of a `type`."""
     branches = context.usage.of(field.pointer).branches
     values = list(dict.fromkeys(value for branch in branches for value, _ in branch.values if type(value) is kind))
     words = words_for(context.config)
+    if len(values) < 2 and Tag.CONCLUSION not in words(field.name).head:
+        return []
     return values if any(value not in (0, -1) and not is_escape_value(value, words) for value in values) else []
 
 
