@@ -8,7 +8,7 @@ from typing import Literal
 
 from schemalint.schema.location import Location, SourceMap
 from schemalint.schema.outline import Outline
-from schemalint.schema.pointer import Json, is_within, lineage, split
+from schemalint.schema.pointer import Json, is_within, split
 
 Language = Literal["json", "yaml", "python", "zod"]
 
@@ -124,7 +124,9 @@ class Schema:
 
     def field_name(self, pointer: str) -> str | None:
         """The name, as the code spells it, of the innermost field that holds a node."""
-        for ancestor in lineage(pointer):
-            if (node := self.outline.nodes.get(ancestor)) and node.keyword == "properties":
-                return self.attributes.get(ancestor, node.key)
+        nodes = self.outline.nodes
+        while pointer:
+            if (node := nodes.get(pointer)) and node.keyword == "properties":
+                return self.attributes.get(pointer, node.key)
+            pointer = pointer.rpartition("/")[0]
         return None

@@ -17,7 +17,8 @@ def join(pointer: str, *keys: str | int) -> str:
 
 
 def split(pointer: str) -> list[str]:
-    return [key.replace("~1", "/").replace("~0", "~") for key in pointer.split("/")[1:]]
+    keys = pointer.split("/")[1:]
+    return [key.replace("~1", "/").replace("~0", "~") for key in keys] if "~" in pointer else keys
 
 
 def is_within(pointer: str, ancestor: str) -> bool:

@@ -38,10 +38,17 @@ class Tree(ABC):
         self.root = root
         self.viewpoint = viewpoint or root
         self._texts: dict[str, str] = {}
+        # The viewpoint as a prefix of the tree's paths, if it is inside the tree.
+        is_inside = self.viewpoint.is_relative_to(root)
+        self._here = "".join(f"{part}/" for part in self.viewpoint.relative_to(root).parts) if is_inside else None
 
     @abstractmethod
     def files(self, folder: str = "") -> list[str]:
         """The source and document files under a folder, sorted, less ignored ones and skipped folders."""
+
+    def files_ending(self, suffixes: tuple[str, ...]) -> list[str]:
+        """Those of all the files that have one of these suffixes."""
+        return [path for path in self.files() if path.lower().endswith(suffixes)]
 
     @abstractmethod
     def entries(self, folder: str) -> list[str]:
@@ -69,7 +76,9 @@ class Tree(ABC):
 
     def display(self, path_or_id: str) -> str:
         """A path or schema id as the user would type it from the folder in which they stand."""
-        if self.viewpoint == self.root or not path_or_id or path_or_id.startswith("<"):
+        if not path_or_id or path_or_id.startswith("<"):
             return path_or_id
+        if self._here is not None and path_or_id.startswith(self._here):
+            return path_or_id[len(self._here) :]
         path, separator, name = path_or_id.partition("::")
         return os.path.relpath(self.root / path, self.viewpoint).replace(os.sep, "/") + separator + name

@@ -17,17 +17,25 @@ class FolderTree(Tree):
         super().__init__(root, viewpoint)
         self._extent = () if "" in extent else extent
         self._prefix = f"{root}/"
-        self._listings: dict[str, list[str]] = {}
+        self._listings: dict[tuple[str, tuple[str, ...]], list[str]] = {}
 
     def files(self, folder: str = "") -> list[str]:
-        if not folder and self._extent:
-            return sorted({file for part in self._extent for file in self.files(part)})
-        if folder not in self._listings:
-            start = self.root / folder
-            self._listings[folder] = sorted(self._walk(str(start), IgnoreRules.above(start)))
-        return self._listings[folder]
+        return self._listing(folder, SOURCE_SUFFIXES)
 
-    def _walk(self, start: str, inherited: IgnoreRules) -> Iterator[str]:
+    def files_ending(self, suffixes: tuple[str, ...]) -> list[str]:
+        # A walk for one language is spared matching every data file against the ignore rules.
+        return (
+            super().files_ending(suffixes) if ("", SOURCE_SUFFIXES) in self._listings else self._listing("", suffixes)
+        )
+
+    def _listing(self, folder: str, suffixes: tuple[str, ...]) -> list[str]:
+        if (folder, suffixes) not in self._listings:
+            starts = [self.root / part for part in ([folder] if folder else self._extent or [""])]
+            found = {path for start in starts for path in self._walk(str(start), IgnoreRules.above(start), suffixes)}
+            self._listings[folder, suffixes] = sorted(found)
+        return self._listings[folder, suffixes]
+
+    def _walk(self, start: str, inherited: IgnoreRules, suffixes: tuple[str, ...]) -> Iterator[str]:
         pending = [(start, inherited)]
         while pending:
             folder, rules = pending.pop()
@@ -44,7 +52,7 @@ class FolderTree(Tree):
                 if entry.is_dir(follow_symlinks=False):
                     if not is_skipped_folder(name) and not rules.ignores(entry.path + "/"):
                         pending.append((entry.path, rules))
-                elif name.lower().endswith(SOURCE_SUFFIXES) and _is_file(entry) and not rules.ignores(entry.path):
+                elif name.lower().endswith(suffixes) and _is_file(entry) and not rules.ignores(entry.path):
                     yield self._relative(entry.path)
 
     def _scan(self, folder: str) -> list[os.DirEntry[str]]:

@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import accumulate
 from typing import Literal
@@ -31,6 +31,7 @@ class Document:
     value: Json
     root: Span
     scan_children: Callable[[Span], Mapping[str, Span]] = lambda _: {}
+    _located: dict[str, Location] = field(default_factory=dict)
 
     def children(self, span: Span) -> Mapping[str, Span]:
         """Keyed by name or, in a list, by the index as text."""
@@ -52,10 +53,16 @@ class Document:
         return [0, *accumulate(len(line) + 1 for line in self.text.split("\n"))]
 
     def locate(self, pointer: str) -> Location:
-        span = self.spans(pointer)[-1]
-        start, end = span.key or (span.start, span.start + 1)
-        line = bisect_right(self._line_starts, start)
-        return Location(self.path, line, start - self._line_starts[line - 1] + 1, max(1, end - start))
+        if pointer not in self._located:
+            span = self.spans(pointer)[-1]
+            start, end = span.key or (span.start, span.start + 1)
+            column = start - self.text.rfind("\n", 0, start)
+            self._located[pointer] = Location(self.path, self._line_at(start), column, max(1, end - start))
+        return self._located[pointer]
+
+    def _line_at(self, offset: int) -> int:
+        # Near the top, counting is quicker than building the table.
+        return self.text.count("\n", 0, offset) + 1 if offset < 10_000 else bisect_right(self._line_starts, offset)
 
 
 @dataclass(frozen=True)
@@ -66,6 +73,8 @@ class DocumentMap:
     mounts: tuple[tuple[str, Document, str], ...]
 
     def find(self, pointer: str) -> tuple[Document, str]:
+        if len(self.mounts) == 1:
+            return self.mounts[0][1], self.mounts[0][2] + pointer
         return next(
             (document, inside + pointer[len(prefix) :])
             for prefix, document, inside in self.mounts
