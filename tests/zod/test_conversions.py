@@ -20,7 +20,11 @@ ANNOTATIONS = ("$schema", "title", "description")
 # Where the model departs from the package, and why.
 DEPARTURES = {
     **dict.fromkeys(
-        (case for case, real in RECORDED.items() if case.endswith(" anything") and "required" not in str(real)),
+        (
+            case
+            for case, real in RECORDED.items()
+            if case.endswith(" anything") and "'required': ['a']" not in str(real) and "schema" in real
+        ),
         "Zod 3 lets `z.any()` be left out; it stays required, because a schema that is unknown looks the same",
     ),
     "4 ai-sdk gemini-openapi output tagged": "`oneOf` is forwarded; whether Gemini takes it is not on record",

@@ -172,6 +172,12 @@ def test_reads_that_fail_on_null(scripts, code, fails):
         ("const { a } = object; if (a === 'x') {} else if ('y' == a || a === 'z') {}", ["x", "y", "z"], False),
         ("enum E { X = 'x' }; if (object.a === E.X) {} else {}", ["x"], True),
         ("object.a === 'x' ? 1 : object.a === 'y' ? 2 : 3", ["x", "y"], True),
+        ("function f({ a }) { if (a === 'x') return 1; return 3 }; f(object)", ["x"], True),
+        (
+            "function f({ a }) { if (a === 'x') return 1; if (a === 'y') return 2; throw e }; f(object)",
+            ["x", "y"],
+            False,
+        ),
         ("const T = { x: 1, y: 2 }; T[object.a]", ["x", "y"], False),
         ("const T = { x: 1 }; T[object.a] ?? 0", ["x"], True),
         ("if (['x', 'y'].includes(object.a)) {}", ["x", "y"], False),

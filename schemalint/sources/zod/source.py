@@ -31,7 +31,7 @@ class ZodSource:
 
     def __init__(self, tree: Tree, config: Config, cache: Cache) -> None:
         self._config = config
-        self.files = Files(tree)
+        self.files = Files(tree, cache)
         self.evaluator = Evaluator(self.files, zod_module)
         self.references = References(self.evaluator)
         self._declared: dict[str, list[Reading]] = {}
@@ -87,7 +87,7 @@ class ZodSource:
         for path, scope in files.items():
             text = self.files.texts.get(path, "")
             if "zod" in text and _IMPORTS_ZOD.search(text) and not is_test_path(path):
-                self.files.script(path)
+                self.files.check_syntax(path)
             failure = self.files.failures.get(path)
             if failure and (self._uses_zod or scope is Scope.EVERYTHING) and self._matters(path, scope):
                 yield failure

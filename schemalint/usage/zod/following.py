@@ -17,7 +17,8 @@ from schemalint.usage.zod.layout import Layout
 from schemalint.usage.zod.recording import CONDITIONS, EQUALITY, Recorder
 
 _MAX_STEPS = 20_000
-_MAX_DEPTH = 12
+_MAX_DEPTH = 16
+_SCALAR_REACH = 3
 # Each method of arrays, with the parameters of its callback that are elements.
 _VISITORS: dict[str, tuple[int, ...]] = {
     **dict.fromkeys(("map", "flatMap", "forEach", "filter", "find", "findLast", "findIndex", "some", "every"), (0,)),
@@ -56,8 +57,9 @@ class Follower:
         """Take note that an expression has this value."""
         if held is None or (expression, held) in self._seen:
             return
-        is_too_far = max(len(held.wrap), len(held.route), len(held.chain)) > _MAX_DEPTH or len(self._seen) > _MAX_STEPS
-        if is_too_far or (not held.wrap and held.route in self._layout.transformed):
+        reach = _SCALAR_REACH if held.route in self._layout.scalars else _MAX_DEPTH
+        is_too_far = len(held.wrap) + len(held.chain) > reach or len(held.route) > _MAX_DEPTH
+        if is_too_far or len(self._seen) > _MAX_STEPS or (not held.wrap and held.route in self._layout.transformed):
             self.escape(held)
         else:
             self._seen.add((expression, held))

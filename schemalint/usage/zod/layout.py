@@ -13,6 +13,8 @@ _INTO_EACH = ("items", "prefixItems", "additionalProperties")
 class Layout:
     # Lists and maps: a computed index picks one of their values, and not some field.
     collections: set[Route] = field(default_factory=set)
+    # Values with nothing inside them, which are followed only to see how they are tested.
+    scalars: set[Route] = field(default_factory=set)
     # A callback of the schema's own sees these values whole.
     inspected: set[Route] = field(default_factory=set)
     # The program receives something else in place of these.
@@ -36,6 +38,8 @@ def layout_of(reading: Reading) -> Layout:
             layout.transformed.add(route)
         if any(origin.kind in ("array", "tuple", "record") for origin in origins):
             layout.collections.add(route)
+        if node.keyword == "properties" and node.types and node.types.isdisjoint(("object", "array")):
+            layout.scalars.add(route)
         for child, _ in node.steps(""):
             key = (str(child.key),) if child.keyword == "properties" else (EACH,) * (child.keyword in _INTO_EACH)
             pending.append((child, route + key if child.parent is node else route))

@@ -59,13 +59,29 @@ def _chain_around(comparison: Syntax) -> tuple[Syntax, bool]:
         return test, False
     last: Syntax | None = head
     while last and last.kind == "if_statement":
-        otherwise = last.field("alternative")
-        last = otherwise.children[0] if otherwise else None
-    while earlier := (clause := head.under("else_clause")) and clause.parent:
-        head = earlier
-    while earlier := head.outer.under("ternary_expression", "alternative"):
+        last = _otherwise(last)
+    while earlier := _earlier_arm(head):
         head = earlier
     return head, last is not None and (last.kind == "ternary_expression" or not _REFUSAL.search(last.text))
+
+
+def _otherwise(statement: Syntax) -> Syntax | None:
+    """What runs when an `if` does not: its `else` or, if it leaves the block, the next statement."""
+    if clause := statement.field("alternative"):
+        return clause.children[0]
+    body = statement.children[-1]
+    ending = body.children[-1] if body.kind == "statement_block" and body.children else body
+    later = [each for each in statement.parent.children if each.start > statement.start] if statement.parent else []
+    return later[0] if later and ending.kind in ("return_statement", "continue_statement") else None
+
+
+def _earlier_arm(arm: Syntax) -> Syntax | None:
+    if clause := arm.under("else_clause"):
+        return clause.parent
+    before = [each for each in arm.parent.children if each.start < arm.start] if arm.parent else []
+    if before and before[-1].kind == "if_statement" and _otherwise(before[-1]) is arm:
+        return before[-1]
+    return arm.outer.under("ternary_expression", "alternative")
 
 
 class Recorder:

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
 
+from schemalint.cache import Cache, digest
 from schemalint.errors import Failure, SchemalintError
 from schemalint.sources.zod.script.damage import syntax_error
 from schemalint.sources.zod.script.syntax import Script
@@ -14,6 +15,8 @@ from schemalint.tree.base import SCRIPT_SUFFIXES
 _DECLARATIONS = (".d.ts", ".d.mts", ".d.cts")
 _MINIFIED_LINE = 500
 _MINIFIED_SIZE = 10_000
+# Searching every file for a word is quicker than indexing them all, up to about this many words.
+_SEARCHES_BEFORE_INDEX = 60
 _WORD = re.compile(r"[\w$]+")
 
 
@@ -22,8 +25,10 @@ def _is_minified(path: str, text: str) -> bool:
 
 
 class Files:
-    def __init__(self, tree: Tree) -> None:
+    def __init__(self, tree: Tree, cache: Cache) -> None:
         self.tree = tree
+        self._cache = cache
+        self._searches: dict[str, list[str]] = {}
         self._scripts: dict[str, Script | None] = {}
         self.failures: dict[str, Failure] = {}
 
@@ -54,6 +59,21 @@ class Files:
             self._scripts[path] = script
         return self._scripts[path]
 
+    def check_syntax(self, path: str) -> None:
+        """Put a file in `failures` if it is broken, without parsing again one that was sound on an earlier run."""
+        key = digest(path.rpartition(".")[2], self.texts[path])
+        if path not in self._scripts and not self._cache.get("sound-script", key) and self.script(path):
+            self._cache.put("sound-script", key, True)
+
+    def _paths_with_word(self, word: str) -> list[str]:
+        if word not in self._searches:
+            if len(self._searches) >= _SEARCHES_BEFORE_INDEX:
+                return self._paths_by_word.get(word, [])
+            holding = ((path, text) for path, text in self.texts.items() if word in text)
+            whole = re.compile(rf"{re.escape(word)}(?![\w$])(?<![\w$]{re.escape(word)})")
+            self._searches[word] = [path for path, text in holding if whole.search(text)]
+        return self._searches[word]
+
     @cached_property
     def _paths_by_word(self) -> dict[str, list[str]]:
         index = defaultdict(list)
@@ -64,7 +84,7 @@ class Files:
 
     def paths_with(self, phrase: str) -> list[str]:
         """The files that hold every word of a name or of a file's stem."""
-        found = [self._paths_by_word.get(word, []) for word in _WORD.findall(phrase)]
+        found = [self._paths_with_word(word) for word in _WORD.findall(phrase)]
         return sorted(set(found[0]).intersection(*found[1:])) if found else []
 
     def scripts_with(self, phrase: str) -> Iterator[Script]:

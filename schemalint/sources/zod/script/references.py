@@ -15,6 +15,7 @@ from schemalint.sources.zod.script.values import External, Function, Namespace, 
 _UNREAD_IMPORTERS = ("vue", "nuxt", "svelte", "astro")
 _STAR = re.compile(r"""\*\s*(?:as\s+\w+\s+)?from\s*["']([^"'\n]+)""")
 _SUPER = re.compile(rb"super(?=\()")
+_MEMBER_HOLDERS = frozenset({"object", "class_body", "statement_block"})
 _TYPE_QUERY = frozenset({"type_query"})
 
 
@@ -98,6 +99,9 @@ class References:
         return self._of_member(expression, value) if is_shorthand else Uses(is_complete=False)
 
     def _of_member(self, name: Syntax, value: Hashable) -> Uses:
+        literal = name.enclosing(_MEMBER_HOLDERS)
+        if literal and literal.kind == "object" and Call.taking(literal):
+            return Uses(is_complete=False)
         uses = self._exported(name.key, value, name.script)
         # Any code that is handed the object can call a method of it, unless the method is private.
         modifiers = name.parent.text[: name.start - name.parent.start] if name.parent else ""
