@@ -1,13 +1,14 @@
 """Run a batch as one packed sequence: no padding, one copy of the prefix, and logits only where they are needed."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
 import torch
 from transformers import AttentionInterface
 
 from schemalint.verify.decoding.local.attention import Packing, packed_attention
-from schemalint.verify.decoding.local.runner import PASS_TOKENS, Feed
+from schemalint.verify.decoding.local.runner import PASS_TOKENS, Feed, is_faithful, whole_logits
 from schemalint.verify.decoding.local.store import Store
 
 _IMPLEMENTATION = "schemalint_packed"
@@ -59,21 +60,13 @@ def packed_runner(model: Any, batch_size: int) -> PackedRunner | None:
     """A runner for the model, if packing gives the logits that its own attention does. That is then replaced."""
     if not _attends_plainly(model):
         return None
-    prefix, rows = [11, 12, 13], [[14, 15], [16, 17]]
-    whole = torch.tensor([prefix + row for row in rows], device=model.device)
-    expected = model(input_ids=whole, use_cache=False).logits[:, -1]
-    original = model.config._attn_implementation
+    expected, original = whole_logits(model), model.config._attn_implementation
     AttentionInterface.register(_IMPLEMENTATION, packed_attention)
-    try:
+    with suppress(ValueError):
         model.set_attn_implementation(_IMPLEMENTATION)
-        runner = PackedRunner(model, batch_size)
-        runner.share(prefix)
-        logits = runner.forward([Feed(row, tokens, 0, (1,)) for row, tokens in enumerate(rows)])
-        tolerance = 1e-3 if model.dtype == torch.float32 else 5e-2
-        if (logits - expected).abs().max() <= tolerance * expected.abs().max():
-            return runner
-    except (AttributeError, IndexError, KeyError, RuntimeError, TypeError, ValueError):
-        pass
+    runner = PackedRunner(model, batch_size)
+    if is_faithful(runner, expected, together=True):
+        return runner
     model.set_attn_implementation(original)
     return None
 

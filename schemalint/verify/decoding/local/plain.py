@@ -7,7 +7,7 @@ from typing import Any
 
 import torch
 
-from schemalint.verify.decoding.local.runner import Feed
+from schemalint.verify.decoding.local.runner import Feed, is_faithful, whole_logits
 
 # What releases of transformers and their architectures call the cache.
 _CACHE_NAMES = ("cache", "past_key_values", "cache_params", "state")
@@ -19,9 +19,9 @@ class PlainRunner:
         parameters = inspect.signature(model.forward).parameters
         self._cache_name = next((name for name in _CACHE_NAMES if name in parameters), None)
         self._trims_logits = "logits_to_keep" in parameters
-        # A recurrent layer takes many tokens only in its first pass.
-        self._is_recurrent = bool(getattr(model, "_is_stateful", False))
-        self.share([])
+        # Some recurrent layers take several tokens at once only in their first pass.
+        self._is_recurrent = False
+        self._is_recurrent = not is_faithful(self, whole_logits(model), together=False)
 
     def fits(self, rows: int, length: int) -> bool:
         return rows == 1
