@@ -214,6 +214,7 @@ BASE = model("a: int", "b: str", head="class Base(BaseModel):")
         (BASE + model("a: bool", "b: bytes", head="class M(Base):"), MOVE, "keeps the place"),
         (model("b: str", "a: int"), MOVE, "change nothing"),
         (model("a: int | None"), NULL, "change nothing"),
+        (model("a: Union[()]"), NULL, "is computed"),
         (model("a: int; b: str"), MOVE, "shares a line"),
         (model("a: int", "N = 1", "b: int = N"), MOVE, "what `N` means"),
         (model("a: int", "if X:", "    b: int"), MOVE, "under a condition"),

@@ -186,6 +186,12 @@ CLASSES = {
             children: list["M"]
             parent: Optional[Self] = None
     """,
+    "Self in a base class": """
+        class Base(BaseModel):
+            next: Optional[Self]
+        class M(Base):
+            value: int
+    """,
     "mutual recursion through a subclass": """
         class M(BaseModel):
             leaves: "list[Leaf]"
@@ -338,6 +344,7 @@ CLASSES = {
             e: int = Field(3, ge=0)
             f: InitVar[int] = 0
             g: ClassVar[int] = 0
+            h: frozenset[str] = frozenset()
     ''',
     "keyword-only fields of a dataclass come last": """
         @dataclass

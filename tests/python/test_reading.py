@@ -51,7 +51,7 @@ class Twice(BaseModel): ...
 def build():
     class Local(TypedDict): ...
     call({"type": "object", "properties": {}}, {"type": "object", "properties": {}})
-Made = create_model("Other")
+Made = create_model("Other") if wanted else None
 TOOLS = [{"name": "search", "parameters": {"type": "object", "properties": {}}}]
 """
     names = sorted(schema.name for schema in discover({"m.py": PRELUDE + text}).schemas)
@@ -82,6 +82,8 @@ class Cat(BaseModel):
         ("x: Loop", "/items", "shape"),
         ("x: Literal[*GROWN]", "", "shape"),
         ("x: Annotated[int, Foreign()]", "", "shape"),
+        ("x: Annotated[int, Field]", "", "shape"),
+        ("x: ...", "", "shape"),
         ("x: int = make()", "", "shape"),
         ("x: int = Field(le=make())", "", "shape"),
         ("x: int = Field(**make())", "", "shape"),

@@ -107,14 +107,6 @@ class ModuleIndex:
         changers = (_visible(table, name, scope, None) for scope in table.changed.get(name, ()))
         return any(found and found[0] == definition.scope for found in changers)
 
-    def imports(self, path: str) -> list[str]:
-        """The files that define what a file imports from the project, in any of its scopes."""
-        table = self.module(path).symbols
-        bindings = (binding for names in table.scopes.values() for known in names.values() for binding in known)
-        targets = {*table.stars, *(binding.target for binding in bindings if binding.kind == "import")}
-        symbols = (self._imported(path, target, ()) for target in targets)
-        return sorted({s.path for s in symbols if isinstance(s, Definition | Package) and s.path.endswith(".py")})
-
     def _once(self, key: Hashable, compute: Callable[[], T], on_cycle: T) -> T:
         """Remember an answer, unless a cycle cut it short: that one would depend on which question came first."""
         if key in self._answers:

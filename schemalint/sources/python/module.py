@@ -9,7 +9,7 @@ from schemalint.errors import SchemalintError
 from schemalint.schema import Location
 from schemalint.sources.python.binding import Binder, Scoped
 from schemalint.sources.python.symbols import Definition, SymbolTable
-from schemalint.sources.python.syntax import parse
+from schemalint.sources.python.syntax import is_plainly_valid, parse
 from schemalint.tree import Tree
 
 Positioned = ast.stmt | ast.expr | ast.arg | ast.keyword | ast.alias
@@ -69,9 +69,10 @@ class Module:
         self._cache.put(_SYMBOLS, self.key, table.to_json())
         return table
 
-    def raise_failure(self) -> None:
+    def require_valid(self) -> None:
         """Raise whatever keeps the file from being read."""
-        _ = self._binder
+        if "_parsed" in vars(self) or not is_plainly_valid(self.text):
+            _ = self._binder
 
     def node(self, definition: Definition) -> ast.stmt:
         """The statement that makes a definition; for a parameter, its function."""

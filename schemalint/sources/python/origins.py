@@ -9,7 +9,7 @@ from schemalint.sources.python.binding import Scoped
 from schemalint.sources.python.index import ModuleIndex
 from schemalint.sources.python.kinds import FACTORIES, class_kind, library_name
 from schemalint.sources.python.module import Module
-from schemalint.sources.python.symbols import Definition, dotted_name, qualify
+from schemalint.sources.python.symbols import Definition, assigned_name, dotted_name, qualify
 
 _SCHEMA_KINDS = ("model", "root", "dataclass", "typeddict")
 _INLINE_HINT = re.compile(r"""["']properties["']|create_model|TypedDict\(""")
@@ -57,9 +57,8 @@ def _inline_schemas(index: ModuleIndex, module: Module) -> Iterator[Inline]:
         node, scope, name = pending.pop()
         if isinstance(node, Scoped):
             scope = name = module.definition(node).name
-        elif isinstance(node, ast.Assign | ast.AnnAssign):
-            variable = dotted_name(node.targets[0] if isinstance(node, ast.Assign) else node.target)
-            name = qualify(scope, variable.rpartition(".")[2]) if variable else name
+        elif variable := assigned_name(node):
+            name = qualify(scope, variable.rpartition(".")[2])
         elif isinstance(node, ast.Dict):
             constants = {
                 getattr(k, "value", None): getattr(v, "value", None)

@@ -47,6 +47,7 @@ class PythonSource:
         self._cache = cache or Cache()
         self.index = ModuleIndex(tree, self._cache)
         self._store = ReadingStore(self.index, self._cache)
+        self._origins_by_path: dict[str, list[Origin]] = {}
 
     @cached_property
     def flow(self) -> Flow:
@@ -70,10 +71,8 @@ class PythonSource:
 
     def _require_readable(self, path: str, scope: Scope) -> None:
         module = self.index.module(path)
-        if scope is Scope.OUTPUTS and (is_test_path(path) or not _RELEVANT.search(module.text)):
-            return
-        if not module.symbols.scopes:
-            module.raise_failure()
+        if scope is Scope.EVERYTHING or (not is_test_path(path) and _RELEVANT.search(module.text)):
+            module.require_valid()
 
     def _collect(self, origin: Origin, sends: tuple[Send, ...], files: Mapping[str, Scope], found: Discovery) -> None:
         try:
@@ -106,14 +105,23 @@ class PythonSource:
 
     def _origins(self, path: str) -> list[Origin]:
         """The traced ones come first, so that they are called the same whichever way the file is read."""
-        traced = [origin for origin in self._traced if origin.path == path]
-        taken = set(map(place, traced))
-        others = [origin for origin in origins_in(self.index, path) if place(origin) not in taken]
-        return _named_apart([*traced, *sorted(others, key=place)])
+        if path not in self._origins_by_path:
+            traced = [origin for origin in self._traced if origin.path == path]
+            taken = set(map(place, traced))
+            others = [origin for origin in origins_in(self.index, path) if place(origin) not in taken]
+            self._origins_by_path[path] = _named_apart([*traced, *sorted(others, key=place)])
+        return self._origins_by_path[path]
 
     def origin(self, schema: Schema) -> Origin | None:
         """Where this tree defines the schema of that path and name."""
-        return next((origin for origin in self._origins(schema.path) if origin.name == schema.name), None)
+        if traced := self._traced_by_id.get((schema.path, schema.name)):
+            return traced
+        others = self._origins(schema.path) if self.index.module(schema.path).key else []
+        return next((origin for origin in others if origin.name == schema.name), None)
+
+    @cached_property
+    def _traced_by_id(self) -> dict[tuple[str, str | None], Origin]:
+        return {(origin.path, origin.name): origin for origin in self._traced}
 
     def patch(self, schema: Schema, repair: Repair) -> Patch:
         from schemalint.sources.python.editing import patch

@@ -100,6 +100,13 @@ def dotted_name(node: ast.AST | None) -> str:
     return node.id + suffix if isinstance(node, ast.Name) else ""
 
 
+def assigned_name(node: ast.AST | None) -> str:
+    """The dotted name that a statement gives a value to; empty for any other node."""
+    if isinstance(node, ast.Assign):
+        return dotted_name(node.targets[0])
+    return dotted_name(node.target) if isinstance(node, ast.AnnAssign) and node.value else ""
+
+
 def head_name(node: ast.AST | None) -> str:
     """The dotted name that an expression calls or subscripts, or is."""
     if isinstance(node, ast.Call):

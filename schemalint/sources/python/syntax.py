@@ -2,6 +2,7 @@
 
 import ast
 import re
+import symtable
 import sys
 import warnings
 
@@ -24,6 +25,16 @@ def parse(text: str, path: str) -> ast.Module:
         raise SchemalintError(f"not valid Python: {error}", path) from None
     except (RecursionError, MemoryError):
         raise SchemalintError("the code is nested too deeply to read", path) from None
+
+
+def is_plainly_valid(text: str) -> bool:
+    """A quicker test than `parse`, since it makes no tree. What fails it may still be valid in a newer Python."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            symtable.symtable(text, "", "exec")
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return False
+    return True
 
 
 def _parse_any_version(text: str) -> ast.Module:

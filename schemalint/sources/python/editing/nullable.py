@@ -22,6 +22,8 @@ def make_nullable(reading: Reading, repair: MakeNullable) -> Patch:
     plan = own_field(reading, repair.pointer)
     if Outline(reading.document).nodes[repair.pointer].nullable:
         raise Declined("it would change nothing")
+    if any(unknown.pointer == repair.pointer and unknown.affects == "shape" for unknown in reading.unknowns):
+        raise Declined("part of the field is computed")
     edits = _admit_none(_innermost(annotation_of(plan)), plan.owner.is_v1)
     return Patch((*edits, *(_keep_required(plan) if plan.owner.is_v1 else ())), _validator_hazard(plan))
 

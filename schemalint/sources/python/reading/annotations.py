@@ -17,10 +17,8 @@ from schemalint.sources.python.reading.values import evaluate, keywords, sequenc
 from schemalint.sources.python.symbols import Definition, External
 from schemalint.sources.python.syntax import parse_expression
 
-# What `Self` stands for, among the names that are given to some code.
-SELF = "<self>"
-
 _MAX_DEPTH = 40
+_TUPLES = ("builtins.tuple", "typing.Tuple")
 _TRANSPARENT = frozenset(
     {"dataclasses.InitVar", "typing.Final", "typing.NotRequired", "typing.ReadOnly", "typing.Required"}
 )
@@ -87,8 +85,6 @@ class Annotations:
         match node := code.node:
             case ast.Constant(value=None):
                 return NoneType
-            case ast.Constant() if node.value is ...:
-                return ...
             case ast.Name() if node.id in code.given:
                 return code.given[node.id]
             case ast.Name() | ast.Attribute():
@@ -106,8 +102,6 @@ class Annotations:
         if isinstance(symbol, Definition):
             found = self._classes.reference(symbol, arguments)
             return self._alias(code, symbol, arguments) if found is None else found
-        if name == "typing.Self" and SELF in code.given:
-            return code.given[SELF]
         if name in known.TYPES:
             return (
                 known.TYPES[name][arguments[0] if len(arguments) == 1 else tuple(arguments)]
@@ -135,7 +129,7 @@ class Annotations:
         name = head.library_name
         if name == "typing.Literal":
             return self._literal(code)
-        if not inside.elements and name in ("builtins.tuple", "typing.Tuple"):
+        if not inside.elements and name in _TUPLES:
             return tuple[()]
         first, *rest = inside.elements
         if name == "pydantic.RootModel":
@@ -149,7 +143,8 @@ class Annotations:
             return union([*map(self.read, members), *([NoneType] if name == "typing.Optional" else [])])
         if name and name not in known.TYPES:
             raise Unreadable(f"the type `{code.text}` has no schema that can be told from source")
-        return self._named(head, [self.read(argument) for argument in inside.elements])
+        is_open = name in _TUPLES and getattr(inside.elements[-1].node, "value", None) is ...
+        return self._named(head, [self.read(first), ...] if is_open else [*map(self.read, inside.elements)])
 
     def _literal(self, code: Code) -> Any:
         members = self._members(code)
@@ -171,7 +166,7 @@ class Annotations:
     def _called(self, call: Code) -> Any:
         arguments = [call.at(argument) for argument in call.node.args]
         if constrain := known.CONSTRAINED_TYPES.get(call.callee):
-            named = {name: value for name, (_, value) in call.entries().items()}
+            named = call.named()
             item = [self.read(code) for code in (*arguments, named.pop("item_type", None)) if code]
             return constrain(*item, **constraints({name: evaluate(value) for name, value in named.items()}))
         if call.callee == "typing.NewType":
@@ -179,7 +174,7 @@ class Annotations:
         if call.callee == "typing.ForwardRef":
             return self.read(arguments[0])
         if is_type_variable(call):
-            named = {name: value for name, (_, value) in call.entries().items()}
+            named = call.named()
             return self.unfilled(named.get("default") or named.get("bound"), arguments[1:])
         if (created := self._classes.created(call)) is not None:
             return created
@@ -207,13 +202,13 @@ class Annotations:
             return []
         if not code.callee and (bare := known.METADATA.get(name) or known.TYPES.get(name)):
             return [bare]
-        if name == "pydantic.Field":
+        if code.callee == "pydantic.Field":
             return [read_field_call(code, gaps)]
         if name == "pydantic.Discriminator":
             return [read_discriminator(code)]
-        if name in known.VALIDATORS and code.callee:
-            given = code.entries().get("json_schema_input_type")
-            return [known.VALIDATORS[name](no_op, **({"json_schema_input_type": self.read(given[1])} if given else {}))]
+        if code.callee in known.VALIDATORS:
+            given = code.named().get("json_schema_input_type")
+            return [known.VALIDATORS[name](no_op, **({"json_schema_input_type": self.read(given)} if given else {}))]
         if name in known.METADATA:
             return [known.METADATA[name](*sequence(map(code.at, code.node.args)), **constraints(keywords(code)))]
         raise Unreadable(f"the effect of `{code.text}` is not known")

@@ -3,6 +3,7 @@
 import ast
 import dataclasses
 import inspect
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import pairwise
@@ -21,7 +22,7 @@ from schemalint.sources.python.reading.code import Code, Unreadable
 from schemalint.sources.python.reading.defaults import is_field, read_default
 from schemalint.sources.python.reading.gaps import changes, gap
 from schemalint.sources.python.reading.settings import read_config, read_setting
-from schemalint.sources.python.symbols import Definition, dotted_name
+from schemalint.sources.python.symbols import Definition, assigned_name, dotted_name
 
 ReadBase = Callable[[Code, Sequence[Any]], Blueprint]
 
@@ -48,6 +49,12 @@ def qualifiers(annotation: Code) -> list[str]:
     if name in _PEELED and isinstance(annotation.node, ast.Subscript):
         return [name, *(q for inner in annotation.at(annotation.node.slice).elements[:1] for q in qualifiers(inner))]
     return [name]
+
+
+def is_required_key(annotation: Code, typed_dict: Code) -> bool:
+    wrappers = qualifiers(annotation)
+    is_total = is_true(typed_dict, "total", otherwise=True)
+    return "typing.Required" in wrappers or (is_total and "typing.NotRequired" not in wrappers)
 
 
 def attribute_docstrings(body: list[ast.stmt]) -> dict[ast.stmt, ast.Constant]:
@@ -85,7 +92,7 @@ class ClassReader:
         for statement in cls.node.body:
             if isinstance(statement, ast.FunctionDef):
                 self._read_method(body.at(statement))
-        if cls.lookup.index.is_changed(definition):
+        if cls.lookup.index.is_changed(definition) and _alters_fields(definition.short_name, cls.module.text):
             blueprint.gaps.append(changes(cls, definition))
 
     def inherit(self, bases: Sequence[Code]) -> None:
@@ -145,7 +152,7 @@ class ClassReader:
 
     def _read_config(self, statement: Code) -> None:
         node = statement.node
-        if _assigned_name(node) in _CONFIG_NAMES and node.value:
+        if assigned_name(node) in _CONFIG_NAMES:
             read_config(self._blueprint, statement.at(node.value))
         elif isinstance(node, ast.ClassDef) and node.name == "Config":
             self._read_config_class(statement)
@@ -157,7 +164,7 @@ class ClassReader:
         for setting in config.node.body:
             if isinstance(setting, ast.FunctionDef):
                 read_setting(self._blueprint, setting.name, config.at(setting))
-            elif (name := _assigned_name(setting)) and setting.value:
+            elif name := assigned_name(setting):
                 read_setting(self._blueprint, name, config.at(setting.value))
 
     def _read_fields(self, body: Code) -> None:
@@ -173,6 +180,8 @@ class ClassReader:
                     if node in docstrings:
                         plan.doc = inspect.cleandoc(str(docstrings[node].value))
                     self.add(plan)
+                elif self._blueprint.is_v1 and isinstance(node, ast.Assign) and assigned_name(node)[:1].isalpha():
+                    self._blueprint.gaps.append(gap(body.at(node), "Pydantic 1 makes a field of a bare assignment"))
 
     def _read_field(self, statement: Code) -> FieldPlan | None:
         blueprint, node = self._blueprint, statement.node
@@ -196,8 +205,7 @@ class ClassReader:
         elif earlier and earlier.owner.kind in ("dataclass", "plain") and _is_plain(earlier.default):
             plan.default = earlier.default
         if blueprint.kind == "typeddict":
-            is_total = is_true(blueprint.code, "total", otherwise=True)
-            plan.is_required = "typing.Required" in wrappers or (is_total and "typing.NotRequired" not in wrappers)
+            plan.is_required = is_required_key(annotation, blueprint.code)
         plan.is_keyword_only = self._keywords_only
         return plan
 
@@ -222,10 +230,9 @@ class ClassReader:
                         self._blueprint.fields[name] = replace(plan, gaps=[*plan.gaps, reason])
 
 
-def _assigned_name(node: ast.stmt) -> str:
-    if isinstance(node, ast.Assign):
-        return dotted_name(node.targets[0])
-    return dotted_name(node.target) if isinstance(node, ast.AnnAssign) else ""
+def _alters_fields(name: str, text: str) -> bool:
+    """Setting any other attribute of a class leaves its schema as it is."""
+    return re.search(rf"\b{name}\.(model_(fields|config|json_schema)|__\w+__)", text) is not None
 
 
 def _changes_input(validator: Code) -> bool:

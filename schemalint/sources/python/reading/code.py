@@ -25,8 +25,11 @@ class Unreadable(Exception):
 class Lookup:
     """The index as one schema's reading sees it. What it was asked tells when that reading goes stale."""
 
-    def __init__(self, index: ModuleIndex, enum: Callable[[Definition], Any]) -> None:
+    def __init__(
+        self, index: ModuleIndex, evaluate: Callable[["Code"], Any], enum: Callable[[Definition], Any]
+    ) -> None:
         self.index = index
+        self.evaluate = evaluate
         # Rebuilds one of the project's Enum classes, whose members may stand in values.
         self.enum = enum
         self.paths: set[str] = set()
@@ -124,12 +127,10 @@ class Code:
 
     def entries(self) -> dict[Any, tuple["Code", "Code"]]:
         """The keys of a dict, or the keywords of a call, each with its own place and its value, spreads included."""
-        from schemalint.sources.python.reading.values import evaluate
-
         self.lookup.spend()
         if isinstance(self.node, ast.Dict):
             pairs = zip(self.node.keys, self.node.values, strict=True)
-            written = [(key, key and evaluate(self.at(key)), value) for key, value in pairs]
+            written = [(key, key and self.lookup.evaluate(self.at(key)), value) for key, value in pairs]
         else:
             written = [(keyword.arg and keyword, keyword.arg, keyword.value) for keyword in self.node.keywords]
         entries: dict[Any, tuple[Code, Code]] = {}
@@ -141,6 +142,10 @@ class Code:
             else:
                 raise Unreadable(f"`{self.at(place).text}` is not a plain key")
         return entries
+
+    def named(self) -> dict[Any, "Code"]:
+        """The values of `entries` alone."""
+        return {key: value for key, (_, value) in self.entries().items()}
 
     @property
     def is_mapping(self) -> bool:

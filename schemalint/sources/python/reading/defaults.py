@@ -64,7 +64,7 @@ def _may_be_field(code: Code) -> bool:
 def _arguments(call: Code, gaps: list[Gap]) -> dict[str, Code]:
     written = {keyword.arg: call.at(keyword.value) for keyword in call.node.keywords if keyword.arg}
     try:
-        written = {name: value for name, (_, value) in call.entries().items()}
+        written = call.named()
     except Unreadable as error:
         gaps.append(gap(call, error))
     return {"default": call.at(call.node.args[0]), **written} if call.node.args else written

@@ -9,7 +9,7 @@ from typing import Any
 
 from schemalint.sources.python.index import ModuleIndex
 from schemalint.sources.python.kinds import FACTORIES, class_kind
-from schemalint.sources.python.reading.annotations import SELF, Annotations
+from schemalint.sources.python.reading.annotations import Annotations
 from schemalint.sources.python.reading.blueprint import Blueprint, FieldPlan
 from schemalint.sources.python.reading.classes import ClassReader
 from schemalint.sources.python.reading.code import Code, Lookup, Unreadable
@@ -29,7 +29,7 @@ class Drafting:
     """A class is filled in only after it is first referred to, so that no cycle of references is ever followed."""
 
     def __init__(self, index: ModuleIndex) -> None:
-        self.lookup = Lookup(index, self._enum)
+        self.lookup = Lookup(index, evaluate, self._enum)
         self.annotations = Annotations(self)
         self._blueprints: dict[Hashable, Blueprint] = {}
         self._unfilled: dict[Blueprint, Callable[[], None]] = {}
@@ -136,7 +136,7 @@ class Drafting:
             return
         given = dict(zip(class_parameters(blueprint.code), arguments, strict=False))
         given |= self._declared_parameters(blueprint.code, arguments)
-        blueprint.code = blueprint.code.giving({**given, SELF: blueprint.stand_in})
+        blueprint.code = blueprint.code.giving(given)
         ClassReader(blueprint, self.annotations, self._base).read(definition)
 
     def _fill_alias(self, blueprint: Blueprint, arguments: Sequence[Any]) -> None:

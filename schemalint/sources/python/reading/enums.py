@@ -11,7 +11,7 @@ from schemalint.sources.python.reading.blueprint import Blueprint, Choices
 from schemalint.sources.python.reading.code import Code, Unreadable
 from schemalint.sources.python.reading.gaps import gap
 from schemalint.sources.python.reading.values import evaluate
-from schemalint.sources.python.symbols import Definition, dotted_name
+from schemalint.sources.python.symbols import Definition, assigned_name
 
 Member = tuple[str, Any, Location]
 
@@ -23,10 +23,7 @@ _VALUE_HOOKS = frozenset({"__new__", "_generate_next_value_"})
 
 def member_name(statement: ast.stmt) -> str:
     """The name of the member that a statement in an Enum's body declares, if it does."""
-    if isinstance(statement, ast.Assign):
-        name = dotted_name(statement.targets[0])
-    else:
-        name = dotted_name(statement.target) if isinstance(statement, ast.AnnAssign) and statement.value else ""
+    name = assigned_name(statement)
     return "" if name.startswith("__") or (name.startswith("_") and name.endswith("_")) else name
 
 
@@ -60,7 +57,7 @@ def _check_methods(blueprint: Blueprint, cls: Code) -> None:
 
 def read_enum_call(blueprint: Blueprint) -> None:
     call = blueprint.code
-    named = {name: value for name, (_, value) in call.entries().items()}
+    named = call.named()
     given = named.get("names") or call.at(call.node.args[-1])
     listed = evaluate(given)
     listed = listed.replace(",", " ").split() if isinstance(listed, str) else listed

@@ -7,7 +7,7 @@ from typing import Any
 from schemalint.sources.python.binding import parameters
 from schemalint.sources.python.reading.annotations import Annotations
 from schemalint.sources.python.reading.blueprint import Blueprint, FieldPlan
-from schemalint.sources.python.reading.classes import ClassReader, is_true, qualifiers
+from schemalint.sources.python.reading.classes import ClassReader, is_required_key
 from schemalint.sources.python.reading.code import Code, Unreadable
 from schemalint.sources.python.reading.defaults import read_default
 from schemalint.sources.python.reading.gaps import gap
@@ -56,11 +56,9 @@ def _created_field(blueprint: Blueprint, annotations: Annotations, name: str, pl
 
 def read_typed_dict_call(blueprint: Blueprint, annotations: Annotations) -> None:
     call = blueprint.code
-    is_total = is_true(call, "total", otherwise=True)
     for name, (place, value) in call.at(call.node.args[-1]).mapping().entries().items():
         plan = FieldPlan(name, value, place.location, blueprint, annotations.read(value))
-        wrappers = qualifiers(value)
-        plan.is_required = "typing.Required" in wrappers or (is_total and "typing.NotRequired" not in wrappers)
+        plan.is_required = is_required_key(value, call)
         blueprint.fields[name] = plan
 
 

@@ -55,7 +55,7 @@ _TYPING = ("AbstractSet", "Any", "Counter", "DefaultDict", "Deque", "Dict", "Fro
 TYPES: dict[str, Any] = {
     **{f"builtins.{known.__name__}": known for known in _BUILTINS},
     **{f"datetime.{known.__name__}": known for known in (date, datetime, time, timedelta)},
-    **_table("typing", typing, (*_TYPING, "Tuple")),
+    **_table("typing", typing, (*_TYPING, "Self", "Tuple")),
     **_table("typing", collections.abc, _ABSTRACT),
     **_table("typing", collections, ("defaultdict", "deque")),
     **_table("ipaddress", ipaddress, (f"IPv{n}{kind}" for n in "46" for kind in ("Address", "Interface", "Network"))),
@@ -96,7 +96,12 @@ INERT_BASES = frozenset(
 )
 INERT_DECORATORS = frozenset(
     {"enum.unique", "enum.verify", "functools.total_ordering", "instructor.openai_schema", "typing.final"}
-    | {"dataclasses_json.dataclass_json", "langchain_core.tool", "typing.dataclass_transform"}
+    | {
+        "dataclasses_json.dataclass_json",
+        "langchain_core.tool",
+        "typing.dataclass_transform",
+        "typing.runtime_checkable",
+    }
 )
 SCHEMA_HOOKS = frozenset(
     {"__get_pydantic_core_schema__", "__get_pydantic_json_schema__", "__modify_schema__", "model_json_schema"}

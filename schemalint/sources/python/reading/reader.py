@@ -14,7 +14,7 @@ from schemalint.sources.python.reading.literals import read_literal
 from schemalint.sources.python.reading.rebuilding import Rebuilding
 from schemalint.sources.python.reading.result import Reading
 from schemalint.sources.python.reading.untagging import untag
-from schemalint.sources.python.symbols import Definition, qualify
+from schemalint.sources.python.symbols import Definition, assigned_name, qualify
 
 
 class Reader:
@@ -53,12 +53,11 @@ class Reader:
 
     def _literal(self, code: Code, statement: ast.stmt | None) -> Reading:
         reading = read_literal(code)
-        for target in getattr(statement, "targets", None) or [getattr(statement, "target", None)]:
-            if isinstance(target, ast.Name):
-                variable = Definition(code.module.path, qualify(code.scope, target.id), "variable", target.lineno)
-                if self.lookup.index.is_changed(variable):
-                    altered = changes(code, variable)
-                    reading.unknowns.append(Unknown("", altered.reason, altered.source))
+        if statement and (name := assigned_name(statement)):
+            variable = Definition(code.module.path, qualify(code.scope, name), "variable", statement.lineno)
+            if self.lookup.index.is_changed(variable):
+                altered = changes(code, variable)
+                reading.unknowns.append(Unknown("", altered.reason, altered.source))
         return reading
 
 
@@ -83,5 +82,7 @@ def _reaches(node: Any, line: int) -> bool:
 
 def _is_use(node: ast.expr) -> bool:
     """Whether this is `create_model(...).method()` or the like, and so not the schema but something done with it."""
+    if isinstance(node, ast.BoolOp | ast.IfExp | ast.Tuple):
+        return True
     inner = node.func if isinstance(node, ast.Call) else node
     return isinstance(inner, ast.Attribute) and isinstance(inner.value, ast.Call | ast.Dict | ast.Subscript)

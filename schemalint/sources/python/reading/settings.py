@@ -29,11 +29,11 @@ _EXAMPLE_KEYS = frozenset({"description", "example", "examples", "title"})
 def read_config(blueprint: Blueprint, config: Code) -> None:
     """From a `ConfigDict(...)` or a dict."""
     try:
-        entries = config.mapping().entries()
+        entries = config.mapping().named()
     except Unreadable as error:
         blueprint.gaps.append(gap(config, f"its config cannot be told: {error}"))
         return
-    for name, (_, value) in entries.items():
+    for name, value in entries.items():
         read_setting(blueprint, name, value)
 
 
@@ -68,6 +68,6 @@ def _value(name: str, code: Code) -> Any:
 
 def _alias_generator(code: Code) -> Any:
     if code.callee == "pydantic.AliasGenerator" and not code.node.args:
-        entries = {name: value for name, (_, value) in code.entries().items() if name in ("alias", "validation_alias")}
+        entries = {name: value for name, value in code.named().items() if name in ("alias", "validation_alias")}
         return AliasGenerator(**{name: _alias_generator(value) for name, value in entries.items()})
     return ALIAS_GENERATORS.get(code.library_name) or evaluate(code)

@@ -43,7 +43,7 @@ _FUNCTIONS: dict[str, Callable[..., Any]] = {
         for known in (bool, dict, float, int, len, list, max, min, sorted, str, tuple)
     },
     **{f"datetime.{name}": getattr(datetime, name) for name in ("date", "datetime", "time", "timedelta")},
-    "builtins.frozenset": _set,
+    "builtins.frozenset": lambda items=(): tuple(_set(items)),
     "builtins.range": lambda *bounds: range(*bounds),
     "builtins.set": _set,
     "decimal.Decimal": Decimal,
@@ -125,7 +125,7 @@ def sequence(elements: Iterable[Code]) -> list[Any]:
 
 
 def keywords(code: Code) -> dict[Any, Any]:
-    return {key: evaluate(value) for key, (_, value) in code.entries().items()}
+    return {key: evaluate(value) for key, value in code.named().items()}
 
 
 def _named(code: Code) -> Any:
