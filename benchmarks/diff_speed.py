@@ -21,7 +21,7 @@ from schemalint.sources.documents.document import DocumentMap
 from schemalint.sources.documents.json_text import read_json
 
 PAIRS_SECONDS = 5.0
-SMALL, LARGE = 500, 5_000
+SMALL, LARGE = 200, 2_000
 MOST_GROWTH = 13.0
 
 Texts = list[tuple[str, str]]

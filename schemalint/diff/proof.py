@@ -3,7 +3,6 @@
 import json
 from dataclasses import dataclass
 
-from schemalint import solver
 from schemalint.config.diff import Audience, Semantics
 from schemalint.diff.model import Witness
 from schemalint.schema.pointer import Json
@@ -35,7 +34,11 @@ class Prover:
         if old_text == new_text:
             return Verdict()
         if key not in self._verdicts:
-            forward, backward = solver.includes(old, new, semantics), solver.includes(new, old, semantics)
+            # Loading the solver is the slowest part of a run in which no schema changed.
+            from schemalint.solver import Solver
+
+            solver = Solver(semantics)
+            forward, backward = solver.includes(old, new), solver.includes(new, old)
             witnesses = [Witness("old", forward.witness)] if forward.holds is False else []
             witnesses += [Witness("new", backward.witness)] if backward.holds is False else []
             reason = next((answer.reason for answer in (forward, backward) if answer.holds is None), "")

@@ -8,7 +8,7 @@ from itertools import chain, islice
 from pathlib import Path
 
 from schemalint.config.diff import Semantics
-from schemalint.contracts.records import read_records
+from schemalint.contracts.records import as_record, output_text, parse_output, read_records
 from schemalint.diff.model import Refusal, Replay
 from schemalint.diff.wording import shown
 from schemalint.errors import SchemalintError
@@ -21,7 +21,6 @@ from schemalint.schema.validation import UNCHECKED, BulkValidator, Problem
 from schemalint.sources.documents.json_text import parse_json
 from schemalint.tree import FolderTree
 
-_WRAPPER_KEYS = {"id", "input", "output"}
 # Free text can give every output a reason of its own, and memory must not grow with the file.
 _MAX_REASONS = 200
 
@@ -91,16 +90,12 @@ def _parsed(lines: Iterable[tuple[int, bytes]], path: str) -> Iterator[tuple[int
             raise SchemalintError("the file is not valid UTF-8", path, number) from None
 
 
-def _output(record: Json, schema: Schema) -> Json:
-    """A line is the output itself, or holds it under `output`, perhaps as the text that the model wrote."""
-    root = schema.outline.root
-    if not (isinstance(record, dict) and "output" in record and record.keys() <= _WRAPPER_KEYS):
-        return record
-    if any(field.name == "output" for branch in root.branches for field in branch.fields):
-        return record
-    if isinstance(output := record["output"], str) and "string" not in root.types:
-        with suppress(SchemalintError):
-            return parse_json(output, "")
+def _output(line: Json, schema: Schema) -> Json:
+    """Text that is not JSON is judged as the string that it is."""
+    record = as_record(line, schema)
+    if isinstance(output := record["output"], str):
+        with suppress(ValueError):
+            return parse_output(output_text(record, schema))
     return output
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from schemalint.diff.kinds import Kind
 from schemalint.diff.model import Change
 from schemalint.diff.pair import Pair
-from schemalint.diff.values import Value
+from schemalint.diff.values import Conjunction, Value
 from schemalint.diff.wording import subject
 from schemalint.schema import Schema, Unknown
 from schemalint.schema.pointer import lineage
@@ -19,6 +19,10 @@ class Unknowns:
         self._held: dict[str, list[Unknown]] = defaultdict(list)
         for unknown in schema.unknowns:
             self._held[_holder(schema, unknown.pointer)].append(unknown)
+        self._above = {pointer for held in self._held for pointer in lineage(held)}
+
+    def any_within(self, nodes: Conjunction) -> bool:
+        return any(node.pointer in self._above for node in nodes)
 
     def of(self, value: Value, affects: str) -> list[Unknown]:
         return [gap for node in value.reached for gap in self._held.get(node.pointer, ()) if gap.affects == affects]

@@ -53,10 +53,17 @@ class Walk:
 
     def _visit(self, step: Step) -> list[Change | Step]:
         try:
-            return list(self._compare(Pair(self._comparison, step)))
+            return [] if self._is_untouched(step) else list(self._compare(Pair(self._comparison, step)))
         except TooComplex:
             # The verdict on the whole schema still covers this part.
             return []
+
+    def _is_untouched(self, step: Step) -> bool:
+        """The same text means the same thing, unless it refers to something else or stands for unread code."""
+        old, new = ([node.value for node in nodes] for nodes in (step.old, step.new))
+        if old != new or (text := json.dumps(old)) != json.dumps(new) or '"$ref"' in text:
+            return False
+        return not (self._unknowns[0].any_within(step.old) or self._unknowns[1].any_within(step.new))
 
     def _compare(self, pair: Pair) -> Iterator[Change | Step]:
         unknown = list(unknown_changes(pair, *self._unknowns))
