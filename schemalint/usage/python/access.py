@@ -3,7 +3,7 @@
 import ast
 from typing import TYPE_CHECKING
 
-from schemalint.sources.python.flow.code.module import Callable
+from schemalint.sources.python.flow.code.indexing import Callable
 from schemalint.sources.python.flow.code.shapes import is_none, text_of
 from schemalint.usage.python import vocabulary
 from schemalint.usage.python.held import ELEMENT, VALUE, Form, Held, Kind, entry

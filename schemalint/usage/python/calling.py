@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from schemalint.sources.python.flow.code.arguments import parameter_for, passed_by_position, receiver
 from schemalint.sources.python.flow.code.calls import RUNNERS
-from schemalint.sources.python.flow.code.module import Callable
+from schemalint.sources.python.flow.code.indexing import Callable
 from schemalint.sources.python.flow.code.shapes import decorators, dotted, keyword_of, last_name
 from schemalint.sources.python.flow.code.values import Code, External, Frame, Invocation, Member, Parameter
 from schemalint.usage.python import vocabulary

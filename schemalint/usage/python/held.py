@@ -1,14 +1,14 @@
 """What an expression holds: some part of an output, perhaps inside other things."""
 
 import ast
-from enum import Enum, auto
+from enum import IntEnum, auto
 from typing import NamedTuple
 
 from schemalint.sources.python.flow.code.values import Frame
 from schemalint.usage.trace import Route
 
 
-class Form(Enum):
+class Form(IntEnum):
     PARSED = auto()
     # A library's response, or the text in it, with the output somewhere inside.
     RESPONSE = auto()
@@ -18,7 +18,7 @@ class Form(Enum):
     UNSURE = auto()
 
 
-class Kind(Enum):
+class Kind(IntEnum):
     ELEMENT = auto()
     # A value of a dict whose keys are not literal.
     VALUE = auto()

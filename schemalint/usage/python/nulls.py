@@ -3,9 +3,8 @@
 import ast
 from collections import defaultdict
 
-from schemalint.sources.python.flow.code.module import end_position, position
 from schemalint.sources.python.flow.code.program import Program
-from schemalint.sources.python.flow.code.shapes import last_name
+from schemalint.sources.python.flow.code.shapes import end_position, last_name, position
 from schemalint.usage.model import Read
 from schemalint.usage.python.held import Held
 from schemalint.usage.trace import EACH, Route

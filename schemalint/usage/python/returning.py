@@ -4,7 +4,7 @@ import ast
 from typing import TYPE_CHECKING
 
 from schemalint.sources.python.flow.code.calls import Reference
-from schemalint.sources.python.flow.code.module import Callable
+from schemalint.sources.python.flow.code.indexing import Callable
 from schemalint.sources.python.flow.code.shapes import decorators, last_name, text_of
 from schemalint.sources.python.flow.code.skeleton import Function
 from schemalint.sources.python.flow.code.values import Instance, Invocation

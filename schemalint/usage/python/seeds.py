@@ -8,7 +8,8 @@ from schemalint.sources.python import PythonSource
 from schemalint.sources.python.flow import Flow
 from schemalint.sources.python.flow.code.arguments import receiver
 from schemalint.sources.python.flow.code.containers import assigned_to
-from schemalint.sources.python.flow.code.module import Callable, Module
+from schemalint.sources.python.flow.code.indexing import Callable
+from schemalint.sources.python.flow.code.module import Module
 from schemalint.sources.python.flow.code.shapes import decorators, last_name, parameters, text_of
 from schemalint.sources.python.flow.code.skeleton import Function
 from schemalint.sources.python.flow.model import Site
@@ -42,6 +43,8 @@ def trace_class(source: PythonSource, schema: Schema, shape: Shape) -> Trace | N
     _seed_sites(tracer, flow.sites(origin.path, origin.line, getattr(origin, "column", None)))
     for cls, route in classes.items():
         _seed_methods(tracer, cls, Held(route))
+    tracer.settle()
+    for cls, route in classes.items():
         _seed_mentions(tracer, cls, Held(route))
     return tracer.run()
 

@@ -3,8 +3,15 @@
 import ast
 from typing import TYPE_CHECKING
 
-from schemalint.sources.python.flow.code.module import Callable, bound_name
-from schemalint.sources.python.flow.code.shapes import default_of, last_name, name_words, parameters, text_of
+from schemalint.sources.python.flow.code.indexing import Callable
+from schemalint.sources.python.flow.code.shapes import (
+    bound_name,
+    default_of,
+    last_name,
+    name_words,
+    parameters,
+    text_of,
+)
 from schemalint.usage.python import vocabulary
 from schemalint.usage.python.held import ELEMENT, VALUE, Form, Held, entry
 

@@ -35,8 +35,10 @@ class Tracer:
         self.branches = Branches(flow.evaluator, shape)
         self._nulls = Nulls(flow.program)
         self._trace = Trace()
-        self._seen: set[object] = set()
+        self._seen: set[tuple[ast.AST, object]] = set()
+        self._settled: set[ast.AST] = set()
         self._pending: deque[tuple[ast.AST, Held]] = deque()
+        self._doubtful: deque[tuple[ast.AST, Held]] = deque()
 
     def follow(self, node: ast.AST, held: Held) -> None:
         """Note that an expression has this value."""
@@ -44,10 +46,10 @@ class Tracer:
             self.escape(held)
             return
         # Routes that lead to the same part of a recursive schema are one.
-        key = node, self.shape.nodes(held.route), not held.route, held[1:]
-        if key not in self._seen:
+        key = node, (self.shape.nodes(held.route), not held.route, held[1:])
+        if key not in self._seen and node not in self._settled:
             self._seen.add(key)
-            (self._pending.appendleft if held.certain else self._pending.append)((node, held))
+            (self._pending if held.certain else self._doubtful).append((node, held))
 
     def read(self, node: ast.AST, held: Held) -> None:
         if held.certain:
@@ -68,20 +70,27 @@ class Tracer:
         nullable = any(node.nullable for node in self.shape.nodes(held.route))
         return held.certain and (nullable or bool(self.shape.members(held.route)))
 
+    def settle(self) -> None:
+        """Follow what has been seeded. Later seeds, which know less of their callers, stop where these have been."""
+        self._drain()
+        self._settled = {node for node, _ in self._seen}
+
     def run(self) -> Trace:
-        while self._pending:
-            if len(self._seen) > _MAX_STEPS:
-                self._trace.escapes.add(())
-                break
-            node, held = self._pending.popleft()
-            if held.certain and held.route and not held.layers:
-                self._nulls.note(node, held)
-                self.branches.note(node, held)
-            if held.certain or () not in self._trace.escapes:
-                self._step(node, self.program.parents[node], held)
+        self._drain()
         self._trace.reads += self._nulls.unguarded()
         self._trace.branches += self.branches.found()
         return self._trace
+
+    def _drain(self) -> None:
+        while self._pending or (self._doubtful and () not in self._trace.escapes):
+            if len(self._seen) > _MAX_STEPS:
+                self._trace.escapes.add(())
+                break
+            node, held = (self._pending or self._doubtful).popleft()
+            if held.certain and held.route and not held.layers:
+                self._nulls.note(node, held)
+                self.branches.note(node, held)
+            self._step(node, self.program.parents[node], held)
 
     def _step(self, node: ast.AST, parent: ast.AST, held: Held) -> None:
         match parent:

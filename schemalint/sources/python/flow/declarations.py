@@ -7,11 +7,12 @@ from collections.abc import Iterator
 from schemalint.config.discovery import DiscoverySettings
 from schemalint.sources.python.flow.code.containers import assigned_to
 from schemalint.sources.python.flow.code.evaluator import Evaluator
-from schemalint.sources.python.flow.code.module import Module, position, scopes_within, word_pattern
-from schemalint.sources.python.flow.code.shapes import last_name, name_words, parameters
+from schemalint.sources.python.flow.code.module import Module
+from schemalint.sources.python.flow.code.search import word_pattern
+from schemalint.sources.python.flow.code.shapes import last_name, name_words, parameters, position
 from schemalint.sources.python.flow.code.skeleton import Function
 from schemalint.sources.python.flow.code.values import External
-from schemalint.sources.python.flow.model import Link
+from schemalint.sources.python.flow.model import Handover
 from schemalint.sources.python.flow.spellings import catalog
 from schemalint.tree.ignore import globs
 
@@ -39,20 +40,21 @@ class Declarations:
             found.update(filter(globs(self._settings.modules).match, self._program.paths))
         return found
 
-    def links(self, module: Module) -> Iterator[Link]:
+    def handovers(self, path: str) -> Iterator[Handover]:
+        module = self._program.module(path)
         for node, marker in self._markers(module):
             if not marker["negation"]:
-                yield Link(
+                yield Handover(
                     node, None, "marked `schemalint: output`", dict(_OPTION.findall(marker["options"])), "nothing"
                 )
         if self._settings.modules and globs(self._settings.modules).match(module.path):
             for cls in (scope.node for scope in module.scope.children if isinstance(scope.node, ast.ClassDef)):
-                yield Link(cls, None, "in a module that `discovery.modules` lists", {}, "nothing")
+                yield Handover(cls, None, "in a module that `discovery.modules` lists", {}, "nothing")
         yield from self._class_attributes(module)
         yield from self._decorated(module)
         for mention in module.mentions("OutputField", r"\("):
             if field := self._program.enclosing(mention, ast.AnnAssign):
-                yield Link(field.annotation, None, "the type of an `OutputField`", {"mode": "json-mode"}, "nothing")
+                yield Handover(field.annotation, None, "the type of an `OutputField`", {"mode": "json-mode"}, "nothing")
 
     def is_disowned(self, node: ast.AST) -> bool:
         """Whether a class or a variable's value is marked `not-output`."""
@@ -64,21 +66,21 @@ class Declarations:
         if "schemalint:" not in module.text:
             return
         module.open_matching("schemalint:")
-        for scope in scopes_within(module.scope):
+        for scope in module.scope.with_inner():
             for binding in (binding for bindings in scope.bindings.values() for binding in bindings):
                 statement = self._program.parents[binding]
                 node = getattr(statement, "value", None) if assigned_to(statement) is binding else binding
                 if isinstance(node, ast.ClassDef | ast.Dict | ast.Call) and (marker := _marker_at(module, binding)):
                     yield node, marker
 
-    def _class_attributes(self, module: Module) -> Iterator[Link]:
+    def _class_attributes(self, module: Module) -> Iterator[Handover]:
         for name in self._attributes:
             for target in module.mentions(name, "(?!)"):
                 cls, statement = self._program.scope_around(target).node, self._program.parents[target]
                 value = getattr(statement, "value", None) if assigned_to(statement) is target else None
                 if value and isinstance(cls, ast.ClassDef) and self._is_prompt_class(cls, name):
                     facts = {"mode": "tool"} if name == "args_schema" else {}
-                    yield Link(value, None, f"`{name}` of `{cls.name}`", facts, "nothing", is_guess=True)
+                    yield Handover(value, None, f"`{name}` of `{cls.name}`", facts, "nothing", is_guess=True)
 
     def _is_prompt_class(self, cls: ast.ClassDef, attribute: str) -> bool:
         if attribute in self._settings.attributes or attribute == "args_schema":
@@ -88,18 +90,18 @@ class Declarations:
         has_prompt = not words["model-arguments"].isdisjoint(self._program.scope_inside(cls).bindings)
         return has_prompt or not name_words(f"{cls.name} {names}").isdisjoint(words["model"])
 
-    def _decorated(self, module: Module) -> Iterator[Link]:
+    def _decorated(self, module: Module) -> Iterator[Handover]:
         for name in self._decorators:
             for _, function in self._functions_under(module, name):
                 for parameter in parameters(function):
                     if parameter.annotation and parameter.arg not in _CONTEXT_PARAMETERS:
                         reason = f"a parameter of the tool `{function.name}`"
-                        yield Link(parameter.annotation, None, reason, {"mode": "tool"}, "nothing")
+                        yield Handover(parameter.annotation, None, reason, {"mode": "tool"}, "nothing")
         for name in self._answering:
             for decorator, function in self._functions_under(module, name):
                 libraries = (value.name for value in self._evaluator.values(decorator) if isinstance(value, External))
                 if function.returns and not catalog().words["answer-decorators"].isdisjoint(libraries):
-                    yield Link(function.returns, None, f"the return type of `{function.name}`", {}, "nothing")
+                    yield Handover(function.returns, None, f"the return type of `{function.name}`", {}, "nothing")
 
     def _functions_under(self, module: Module, name: str) -> Iterator[tuple[ast.AST, Function]]:
         for mention in module.mentions(name, rf"(?<=[@.]{name})(?:\(.*)?\n\s*(?:@|def |async def )"):

@@ -2,30 +2,19 @@
 
 import ast
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from schemalint.sources.python.flow.code.arguments import argument_at, position_of
 from schemalint.sources.python.flow.code.calls import Calls, Definition
 from schemalint.sources.python.flow.code.containers import is_mapping
 from schemalint.sources.python.flow.code.evaluator import Evaluator
-from schemalint.sources.python.flow.code.module import Callable, position
-from schemalint.sources.python.flow.code.shapes import dotted, last_name, subscripts
+from schemalint.sources.python.flow.code.indexing import Callable
+from schemalint.sources.python.flow.code.shapes import dotted, last_name, position, subscripts
 from schemalint.sources.python.flow.code.skeleton import Function
 from schemalint.sources.python.flow.code.values import Code, Invocation, Member, Parameter
-from schemalint.sources.python.flow.model import Slot
+from schemalint.sources.python.flow.model import Handover
 
 # Names so common that a match on the name alone, with no keyword, says nothing.
 _EVERYDAY_METHODS = frozenset({"get", "add", "append", "update", "set", "put", "pop", "format", "load", "__init__"})
-
-
-class Feed(NamedTuple):
-    """`forwarded` is set when the value is whatever the caller's own `**kwargs` holds."""
-
-    node: ast.AST
-    call: ast.Call | None
-    reason: str
-    skipped: int = 0
-    forwarded: Parameter | None = None
 
 
 class Feeders:
@@ -35,10 +24,8 @@ class Feeders:
         self._classes = evaluator.classes
         self._calls = calls
 
-    def of(self, slot: Slot) -> Iterator[Feed]:
-        return self._of_parameter(slot) if isinstance(slot, Parameter) else self._of_member(slot)
-
-    def _of_parameter(self, slot: Parameter) -> Iterator[Feed]:
+    def of_parameter(self, slot: Parameter, path: str | None) -> Iterator[Handover]:
+        """From the callers in one file; a constructor's are found all at once."""
         function = self._program.scope_around(slot.node).node
         if not isinstance(function, Function):
             return
@@ -51,8 +38,8 @@ class Feeders:
                     yield from self._arguments(child, keyword, index)
                 for call in self._super_calls(child) if child is not cls else ():
                     yield from self._given(Invocation(call), keyword, index)
-        else:
-            yield from self._arguments(function, keyword, index)
+        elif path:
+            yield from self._arguments(function, keyword, index, path)
 
     def _super_calls(self, cls: ast.ClassDef) -> Iterator[ast.Call]:
         for mention in self._program.module_of(cls).mentions("__init__", r"(?<=\.__init__)"):
@@ -60,35 +47,48 @@ class Feeders:
             if isinstance(call, ast.Call) and self._program.enclosing(call, ast.ClassDef) is cls:
                 yield call
 
-    def _arguments(self, definition: Definition, keyword: str, index: int | None) -> Iterator[Feed]:
-        for reference in self._calls.references(definition):
+    def _arguments(self, definition: Definition, keyword: str, index: int | None, path: str = "") -> Iterator[Handover]:
+        calls = self._calls
+        for reference in (
+            calls.references_in(self._program.module(path), definition) if path else calls.references(definition)
+        ):
             is_telling = reference.certain or definition.name not in _EVERYDAY_METHODS
             for invocation in filter(None, self._calls.invocations(reference.node)):
                 yield from self._given(invocation, keyword, index if is_telling else None)
 
-    def _given(self, invocation: Invocation, keyword: str, index: int | None) -> Iterator[Feed]:
+    def _given(self, invocation: Invocation, keyword: str, index: int | None) -> Iterator[Handover]:
         call, containers = invocation.call, self._evaluator.containers
         callee = call.args[invocation.skipped - 1] if invocation.skipped else call.func
         reason = f"`{keyword}` of `{dotted(callee)}()`"
         if argument := argument_at(invocation, keyword, index):
-            yield Feed(argument, call, reason, invocation.skipped)
+            yield Handover(argument, call, reason, skipped=invocation.skipped)
             return
         for spread in (one for one in call.keywords if one.arg is None):
             for holder in containers.literals(spread.value, None):
                 if isinstance(holder, Parameter) and containers.is_keyword_bag(holder):
-                    yield Feed(spread, call, reason, invocation.skipped, Parameter(holder.node, keyword))
+                    # A keyword that the function takes by name is not among the rest.
+                    if any(
+                        isinstance(one, ast.arg)
+                        for one in self._program.scope_around(holder.node).bindings.get(keyword, ())
+                    ):
+                        continue
+                    yield Handover(
+                        spread, call, reason, skipped=invocation.skipped, forwarded=Parameter(holder.node, keyword)
+                    )
                 elif isinstance(holder, Code) and is_mapping(holder.node):
                     yield from (
-                        Feed(value.node, call, reason) for key, value in containers.entries(holder) if key == keyword
+                        Handover(value.node, call, reason)
+                        for key, value in containers.entries(holder)
+                        if key == keyword
                     )
 
-    def _of_member(self, slot: Member) -> Iterator[Feed]:
+    def of_member(self, slot: Member) -> Iterator[Handover]:
         declared = self._classes.declared(slot.cls, slot.name)
         for cls in (slot.cls, *self._classes.descendants(slot.cls)):
             reason = f"`{slot.name}` of `{cls.name}`"
             own = [*self._program.scope_inside(cls).bindings.get(slot.name, ()), *self._classes.stores(cls, slot.name)]
             for binding in own if cls is not slot.cls else ():
-                yield from (Feed(value, None, reason) for value in self._values_given(binding))
+                yield from (Handover(value, None, reason) for value in self._values_given(binding))
             fields = self._classes.fields(cls)
             if slot.name in fields and not self._classes.declared(cls, "__init__"):
                 yield from self._arguments(cls, slot.name, fields.index(slot.name))
@@ -101,20 +101,21 @@ class Feeders:
         value = getattr(self._program.parents[binding], "value", None)
         return [value] if value else []
 
-    def _type_arguments(self, binding: ast.AST) -> Iterator[Feed]:
+    def _type_arguments(self, binding: ast.AST) -> Iterator[Handover]:
         """For `schema: type[Out]` in a class that is generic in `Out`, what each `Class[..., X]` puts there."""
         cls, statement = self._program.scope_around(binding).node, self._program.parents[binding]
         self._program.module_of(binding).open(binding)
         annotation = binding.returns if isinstance(binding, Function) else getattr(statement, "annotation", None)
         if not isinstance(cls, ast.ClassDef) or annotation is None:
             return
-        named = {node.id for node in ast.walk(annotation) if isinstance(node, ast.Name)}
+        generics = (node for node in ast.walk(annotation) if isinstance(node, ast.Subscript))
+        named = {last_name(node.slice) for node in generics if last_name(node).lower() == "type"}
         for index, variable in enumerate(_type_variables(cls)):
             for reference in self._calls.references(cls) if variable in named else ():
                 generic = self._program.parents[reference.node]
                 if isinstance(generic, ast.Subscript) and generic.value is reference.node and self._is_built(generic):
                     for argument in subscripts(generic)[index : index + 1]:
-                        yield Feed(argument, None, f"the type parameter `{variable}` of `{cls.name}`")
+                        yield Handover(argument, None, f"the type parameter `{variable}` of `{cls.name}`")
 
     def _is_built(self, generic: ast.Subscript) -> bool:
         """Whether a parametrised class is a base or is called, and not a mere annotation."""

@@ -1,19 +1,16 @@
-"""What discovery finds: the routes from a schema to a model, and the outputs that they add up to."""
+"""What discovery finds: the links along which a schema reaches a model, and the outputs that they add up to."""
 
 import ast
-from dataclasses import dataclass, field
-from typing import Literal
+from dataclasses import dataclass
+from typing import Any, Literal, NamedTuple
 
-from schemalint.schema import Send
-from schemalint.sources.python.flow.code.values import Frame, Member, Parameter
+from schemalint.schema import Location, Send
+from schemalint.sources.python.flow.code.program import Anchor
+from schemalint.sources.python.flow.code.values import Frame, Parameter
 from schemalint.sources.python.flow.spellings import Facts, Returns
 
-# A parameter or attribute whose value is sent to a model, whatever it is given.
-Slot = Parameter | Member
 
-
-@dataclass(frozen=True)
-class Output:
+class Output(NamedTuple):
     """A class, or an expression that builds a schema, at the `lineno` and `col_offset` of its node."""
 
     path: str
@@ -25,44 +22,71 @@ class Output:
 
 
 @dataclass(frozen=True)
-class Declared:
-    """A schema in the project's code. `name` is the one that a request gives it."""
-
-    node: ast.ClassDef | ast.expr
-    name: str | None = None
-
-
-@dataclass(frozen=True)
-class Loaded:
-    """A schema read from a JSON or YAML file, by as much of its path as the code spells out."""
-
-    path: str
-
-
-@dataclass(frozen=True)
-class Untraced:
-    reason: str
-
-
-Origin = Declared | Loaded | Untraced | Slot
-
-
-@dataclass(eq=False)
-class Link:
-    """An expression whose value goes to a model: straight to a library, or into slots that lead to one."""
+class Handover:
+    """An expression whose value goes to a model: straight to a library, or into a slot that leads to one."""
 
     node: ast.AST
     call: ast.Call | None
     reason: str
-    # None for an argument that is known only to feed slots.
+    # What is evident about the request; None for an argument that is known only to feed a slot.
     facts: Facts | None = None
     returns: Returns = "answer"
     # The keyword alone suggested a model call, so what the slots say comes first.
     is_guess: bool = False
     # The arguments that a runner such as `to_thread` takes for itself.
     skipped: int = 0
-    feeds: list[Slot] = field(default_factory=list)
-    origins: list[tuple[Origin, Facts]] = field(default_factory=list)
+    # Set when the value is whatever the caller's own `**kwargs` holds.
+    forwarded: Parameter | None = None
+
+
+class Slot(NamedTuple):
+    """A parameter, or an attribute of a class, whose value is sent to a model whatever it is given."""
+
+    # The parameter or the class.
+    anchor: Anchor
+    # The attribute, or the key in `**kwargs`.
+    name: str | None
+    function: Anchor | None
+    # The name by which other files call that function, if they can.
+    callee: str | None
+
+
+class Link(NamedTuple):
+    """A handover with its value traced, free of syntax so that it can be cached."""
+
+    key: str
+    location: Location
+    call: Anchor | None
+    reason: str
+    facts: Facts | None
+    returns: Returns
+    is_guess: bool
+    skipped: int
+    # The class whose attribute it is.
+    owner: Anchor | None
+    outputs: list[tuple[Output, Facts]]
+    slots: list[tuple[Slot, Facts]]
+    # JSON and YAML files, by as much of the path as the code spells out.
+    files: list[str]
+    untraced: str | None
+
+    @staticmethod
+    def from_json(stored: list[Any]) -> "Link":
+        raw: Any = Link(*stored)
+        return raw._replace(  # type: ignore[no-any-return]
+            location=Location(*raw.location),
+            call=_anchor(raw.call),
+            owner=_anchor(raw.owner),
+            outputs=[(Output(*output[:5]), facts) for output, facts in raw.outputs],
+            slots=[
+                (Slot(Anchor(*at), name, _anchor(function), callee), facts)
+                for (at, name, function, callee), facts in raw.slots
+            ],
+        )
+
+
+def _anchor(stored: list[Any] | None) -> Anchor | None:
+    return Anchor(*stored) if stored else None
 
 
 @dataclass(frozen=True)

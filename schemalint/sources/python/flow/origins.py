@@ -2,13 +2,21 @@
 
 import ast
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 
 from schemalint.sources.python.flow.code.containers import is_mapping, is_sequence
 from schemalint.sources.python.flow.code.evaluator import Evaluator
-from schemalint.sources.python.flow.code.module import Callable
-from schemalint.sources.python.flow.code.shapes import chain, dotted, keyword_of, last_name, subscripts, text_of
+from schemalint.sources.python.flow.code.indexing import Callable
+from schemalint.sources.python.flow.code.shapes import (
+    chain,
+    dotted,
+    keyword_of,
+    last_name,
+    name_words,
+    subscripts,
+    text_of,
+)
 from schemalint.sources.python.flow.code.values import Code, External, Frame, Instance, Member, Opaque, Parameter, Value
-from schemalint.sources.python.flow.model import Declared, Loaded, Origin, Untraced
 from schemalint.sources.python.flow.spellings import Facts, catalog
 from schemalint.sources.python.flow.vendors import strictness
 from schemalint.tree.base import JSON_SUFFIXES, YAML_SUFFIXES
@@ -20,12 +28,32 @@ EDITED = "edited"
 # The project's own code makes it into something else:
 CONVERTED = "converted"
 
+
+@dataclass(frozen=True)
+class Declared:
+    """A schema in the project's code. `name` is the one that a request gives it."""
+
+    node: ast.ClassDef | ast.expr
+    name: str | None = None
+
+
+@dataclass(frozen=True)
+class Loaded:
+    path: str
+
+
+@dataclass(frozen=True)
+class Untraced:
+    reason: str
+
+
+Origin = Declared | Loaded | Untraced | Parameter | Member
 Found = Iterator[tuple[Origin, Facts]]
 
 _SCHEMA_KEYS = frozenset({"properties", "anyOf", "oneOf", "allOf", "$ref", "$defs", "items"})
 _TYPES_OF_CONTEXT = ("Context", "ContextWrapper", "Runtime", "Injected", "Callable")
 _INSPECTING = frozenset({"dumps", "print", "pprint", "isinstance", "issubclass", "validate", "len", "debug", "info"})
-_PLAIN_TYPES = frozenset({"str", "int", "float", "bool", "bytes", "Path"})
+_PLAIN_TYPES = frozenset({"str", "int", "float", "bool", "bytes", "path", "list"})
 _MAX_STEPS = 2_000
 _MAX_DEPTH = 30
 
@@ -60,7 +88,7 @@ class Origins:
     def _of_value(self, value: Value, facts: Facts) -> Found:
         match value:
             case Parameter(parameter):
-                if value.key or last_name(parameter.annotation) not in _PLAIN_TYPES:
+                if value.key or self._may_take_schema(parameter):
                     yield value, {**facts, EDITED: True} if self._is_edited(parameter) and not value.key else facts
             case Member():
                 yield value, facts
@@ -70,6 +98,15 @@ class Origins:
                 yield Untraced(f"`{name}` is defined outside the project"), facts
             case Opaque(node):
                 yield Untraced(f"`{dotted(node) or 'the value'}` is known only when the program runs"), facts
+
+    def _may_take_schema(self, parameter: ast.arg) -> bool:
+        if parameter.annotation is None:
+            return True
+        words = name_words(ast.unparse(parameter.annotation)) - {"optional", "union", "none", "typing"}
+        if not words.isdisjoint(("type", "base", "schema")):
+            return True
+        is_object = any(isinstance(value, Instance) for value in self._evaluator.instances(parameter.annotation))
+        return not is_object and not words <= _PLAIN_TYPES and (_suggests_schema(parameter.arg) or words == {"any"})
 
     def _of_code(self, node: ast.AST, frame: Frame | None, facts: Facts) -> Found:
         match node:
@@ -149,27 +186,30 @@ class Origins:
             yield from self._of_other_call(call, frame, facts)
 
     def _of_other_call(self, call: ast.Call, frame: Frame | None, facts: Facts) -> Found:
-        """A helper of the project that picks or builds the schema, or else something that converts its argument."""
-        results = self._evaluator.results(call, frame)
-        is_helper = any(
-            isinstance(one, Code) and isinstance(one.node, Callable)
-            for one in self._evaluator.sources(call.func, frame)
-        )
-        returned = list(self._of_all(results, facts)) if is_helper else []
-        is_traced = any(not isinstance(origin, Untraced | Member) for origin, _ in returned)
-        is_object = any(isinstance(result, Instance) for result in results) or last_name(call.func)[:1].isupper()
-        keys = catalog().words["envelope-keys"] | catalog().words["attributes"]
-        given = [] if is_object and facts.get("mode") == "tool" else call.args[:1]
-        given += [keyword.value for keyword in call.keywords if keyword.arg in keys]
-        passed = (
-            [] if is_traced else [one for node in given for one in self.of(node, frame, {**facts, CONVERTED: True})]
-        )
-        passed = [one for one in passed if not isinstance(one[0], Untraced)]
-        if is_traced or passed:
-            yield from passed or returned
-        else:
+        """A helper of the project that picks or wraps the schema, or else something that converts its argument."""
+        passed = list(self._of_arguments(call, frame, facts))
+        results = self._evaluator.results(call, frame) if self._is_helper(call, frame) else ()
+        returned = [found for found in self._of_all(results, facts) if not passed or not isinstance(found[0], Member)]
+        given = {origin for origin, _ in passed}
+        if passed and (not returned or any(origin not in given for origin, _ in returned)):
+            yield from passed
+        elif any(not isinstance(origin, Untraced | Member) for origin, _ in returned):
+            yield from returned
+        elif not last_name(call.func)[:1].isupper():
             yield from ((origin, known) for origin, known in returned if isinstance(origin, Member))
-            yield Untraced(f"the schema is built by `{dotted(call.func)}()`"), facts
+            yield Untraced(f"the schema comes from `{dotted(call.func)}()`"), facts
+
+    def _is_helper(self, call: ast.Call, frame: Frame | None) -> bool:
+        callees = self._evaluator.sources(call.func, frame)
+        return any(isinstance(callee, Code) and isinstance(callee.node, Callable) for callee in callees)
+
+    def _of_arguments(self, call: ast.Call, frame: Frame | None, facts: Facts) -> Found:
+        """The schemas among the arguments of a call that is not understood."""
+        keys = catalog().words["envelope-keys"] | catalog().words["attributes"]
+        for argument in (*call.args, *(keyword.value for keyword in call.keywords if keyword.arg in keys)):
+            if is_mapping(argument) or last_name(argument)[:1].isupper() or _suggests_schema(last_name(argument)):
+                found = self.of(argument, frame, {**facts, CONVERTED: True})
+                yield from ((origin, known) for origin, known in found if not isinstance(origin, Untraced))
 
     def _file_name(self, node: ast.AST, frame: Frame | None, depth: int) -> str | None:
         for part in ast.walk(node):
@@ -196,6 +236,10 @@ class Origins:
             if isinstance(parent, ast.Attribute) and parent.attr in ("pop", "update", "setdefault", "items", "values"):
                 return True
         return False
+
+
+def _suggests_schema(name: str) -> bool:
+    return not name_words(name).isdisjoint(catalog().words["schema"])
 
 
 def _names_a_class(name: str) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import fields
 from typing import Any
 
-from schemalint.schema import Location, Send
+from schemalint.schema import Send
 from schemalint.sources.python.flow.model import Link
 from schemalint.sources.python.flow.origins import AS_JSON, CONVERTED, EDITED
 from schemalint.sources.python.flow.spellings import Facts
@@ -14,9 +14,13 @@ _DEFAULTS = {field.name: field.default for field in fields(Send) if field.name n
 _VENDOR_SDKS = ("openai", "anthropic", "mistralai")
 
 
-def describe(
-    link: Link, own: Facts, ends: Sequence[tuple[Link, Facts]], location: Location, request: str | None
-) -> Send:
+def asks_for_answer(ends: Sequence[tuple[Link, Facts]]) -> bool:
+    """Whether any of some calls asks for an output, and does not merely offer a tool."""
+    requests = (end.facts or {} for end, _ in ends)
+    return any(facts.get("mode") != "tool" or facts.get("is_output") for facts in requests)
+
+
+def describe(link: Link, own: Facts, ends: Sequence[tuple[Link, Facts]]) -> Send:
     """One send for all the calls that a link reaches. What they disagree on is not evident, and is left out."""
     requests = [_request(end.facts or {}, {**gathered, **own}) for end, gathered in ends]
     agreed = {name: value for name, value in requests[0].items() if all(one[name] == value for one in requests)}
@@ -29,7 +33,8 @@ def describe(
         reason += f", which reaches {len(ends)} model calls"
     elif ends[0][0] is not link:
         reason += f", which reaches {ends[0][0].reason}"
-    return Send(reason, location, request=request, **agreed)
+    request = ":".join(map(str, link.call)) if link.call and not asks_for_answer(ends) else None
+    return Send(reason, link.location, request=request, **agreed)
 
 
 def _request(of_call: Facts, of_value: Facts) -> dict[str, Any]:

@@ -8,10 +8,12 @@ from dataclasses import dataclass
 from schemalint.sources.python.flow.code.arguments import argument_at
 from schemalint.sources.python.flow.code.containers import is_mapping
 from schemalint.sources.python.flow.code.evaluator import Evaluator
-from schemalint.sources.python.flow.code.module import Callable, Module, word_pattern
+from schemalint.sources.python.flow.code.indexing import Callable
+from schemalint.sources.python.flow.code.module import Module
+from schemalint.sources.python.flow.code.search import word_pattern
 from schemalint.sources.python.flow.code.shapes import dotted, last_name, name_words, parameters
 from schemalint.sources.python.flow.code.values import Code, External, Invocation
-from schemalint.sources.python.flow.model import Link
+from schemalint.sources.python.flow.model import Handover
 from schemalint.sources.python.flow.spellings import Spelling, catalog
 from schemalint.sources.python.flow.vendors import Vendors
 
@@ -61,15 +63,16 @@ class Sinks:
         is_distinct = spelling.anywhere or not spelling.packages
         return named if is_distinct else named & {path for package in spelling.packages for path in search(package)}
 
-    def links(self, module: Module, spellings: Sequence[Spelling]) -> Iterator[Link]:
+    def handovers(self, path: str, spellings: Sequence[Spelling]) -> Iterator[Handover]:
+        module = self._program.module(path)
         taken = set()
         for spelling in spellings:
             for argument in self._arguments(module, spelling):
                 if argument.value not in taken and self._fits(argument, spelling):
                     taken.add(argument.value)
-                    yield self._link(argument, spelling)
+                    yield self._handover(argument, spelling)
 
-    def _link(self, argument: _Argument, spelling: Spelling) -> Link:
+    def _handover(self, argument: _Argument, spelling: Spelling) -> Handover:
         call, returns = argument.call, spelling.returns
         is_constructor = call is not None and last_name(call.func)[:1].isupper()
         reason = f"`{argument.keyword}`" if argument.keyword else "an argument"
@@ -81,12 +84,12 @@ class Sinks:
             returns = "runner"
         if call is None or self._is_decorator(call):
             returns = "nothing"
-        return Link(argument.value, call, reason, facts, returns, is_guess=spelling.loose)
+        return Handover(argument.value, call, reason, facts, returns, is_guess=spelling.loose)
 
     def _arguments(self, module: Module, spelling: Spelling) -> Iterator[_Argument]:
         parents = self._program.parents
         for keyword in spelling.keywords:
-            for node in module.mentions(keyword, _GIVEN_A_VALUE) if keyword in module.text else ():
+            for node in module.mentions(keyword, _GIVEN_A_VALUE):
                 match node, parents[node], parents.get(parents[node]):
                     case ast.keyword(value=value), ast.Call() as call, _:
                         is_dict = is_mapping(call)

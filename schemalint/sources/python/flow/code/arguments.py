@@ -2,7 +2,7 @@
 
 import ast
 
-from schemalint.sources.python.flow.code.module import Callable
+from schemalint.sources.python.flow.code.indexing import Callable
 from schemalint.sources.python.flow.code.program import Program
 from schemalint.sources.python.flow.code.shapes import decorators, keyword_of, parameters, positional
 from schemalint.sources.python.flow.code.values import Invocation

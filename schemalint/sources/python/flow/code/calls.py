@@ -6,8 +6,10 @@ from typing import NamedTuple
 
 from schemalint.sources.python.flow.code.containers import assigned_to
 from schemalint.sources.python.flow.code.evaluator import Evaluator
-from schemalint.sources.python.flow.code.module import Callable, Module, bound_name, word_pattern
-from schemalint.sources.python.flow.code.shapes import last_name
+from schemalint.sources.python.flow.code.indexing import Callable
+from schemalint.sources.python.flow.code.module import Module
+from schemalint.sources.python.flow.code.search import word_pattern
+from schemalint.sources.python.flow.code.shapes import bound_name, last_name
 from schemalint.sources.python.flow.code.skeleton import Function
 from schemalint.sources.python.flow.code.values import (
     Code,
@@ -45,17 +47,16 @@ class Calls:
         self._mentions: dict[tuple[Module, str], list[ast.expr]] = {}
 
     def references(self, definition: Definition) -> list[Reference]:
+        home = self._program.module_of(definition).path
+        is_local = isinstance(self._program.scope_around(definition).node, Callable)
+        paths = [home] if is_local else self.files_naming(definition.name, home)
         if definition not in self._references:
-            paths = self.files_naming(definition)
             found = [one for path in paths for one in self.references_in(self._program.module(path), definition)]
             self._references[definition] = found
         return self._references[definition]
 
-    def files_naming(self, definition: Definition) -> list[str]:
-        home = self._program.module_of(definition).path
-        if isinstance(self._program.scope_around(definition).node, Callable):
-            return [home]
-        return sorted({home, *self._program.files_with(definition.name, word_pattern(definition.name, _IN_CODE))})
+    def files_naming(self, name: str, home: str) -> list[str]:
+        return sorted({home, *self._program.files_with(name, word_pattern(name, _IN_CODE))})
 
     def references_in(self, module: Module, definition: Definition) -> Iterator[Reference]:
         for node in self.loads_of(module, definition.name):

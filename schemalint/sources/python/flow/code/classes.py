@@ -4,7 +4,7 @@ import ast
 from typing import TYPE_CHECKING
 
 from schemalint.sources.python.flow.code.arguments import receiver
-from schemalint.sources.python.flow.code.module import Callable
+from schemalint.sources.python.flow.code.indexing import Callable
 from schemalint.sources.python.flow.code.shapes import last_name
 from schemalint.sources.python.flow.code.values import Code
 

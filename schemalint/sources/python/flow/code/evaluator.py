@@ -7,7 +7,7 @@ from schemalint.sources.python.flow.code.arguments import argument_at, position_
 from schemalint.sources.python.flow.code.classes import Classes
 from schemalint.sources.python.flow.code.containers import Containers
 from schemalint.sources.python.flow.code.imports import Imports
-from schemalint.sources.python.flow.code.module import Callable
+from schemalint.sources.python.flow.code.indexing import Callable
 from schemalint.sources.python.flow.code.program import Program
 from schemalint.sources.python.flow.code.shapes import chain, decorators, default_of, keyword_of, last_name, subscripts
 from schemalint.sources.python.flow.code.values import (

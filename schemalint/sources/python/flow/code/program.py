@@ -3,13 +3,15 @@
 import ast
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
-from functools import cached_property
-from typing import TypeVar
+from collections.abc import Callable, Collection, Iterator, Sequence
+from typing import NamedTuple, TypeVar
 
 from schemalint.errors import SchemalintError
 from schemalint.schema import Location
-from schemalint.sources.python.flow.code.module import Module, Scope, Syntax, bound_name, word_pattern
+from schemalint.sources.python.flow.code.indexing import Scope, Syntax
+from schemalint.sources.python.flow.code.module import Module
+from schemalint.sources.python.flow.code.search import Search, word_pattern
+from schemalint.sources.python.flow.code.shapes import bound_name, end_position, position
 from schemalint.sources.python.flow.code.skeleton import Function
 from schemalint.tree import Tree
 
@@ -17,17 +19,32 @@ from schemalint.tree import Tree
 Locate = Callable[[str, str, int], str | None]
 NodeT = TypeVar("NodeT", bound=ast.AST)
 
-_WORD_BYTES = bytes(byte if chr(byte).isalnum() or byte == ord("_") or byte > 127 else ord(" ") for byte in range(256))
+
+class Anchor(NamedTuple):
+    """Finds a node again in a later run, while its file stays the same."""
+
+    path: str
+    kind: str
+    line: int
+    column: int
+    # Zero for a definition, whose end is not known until it is parsed.
+    end_line: int
+    end_column: int
 
 
 class Program:
-    def __init__(self, tree: Tree, paths: Sequence[str], locate: Locate) -> None:
+    def __init__(self, tree: Tree, paths: Sequence[str], locate: Locate, libraries: Collection[str] = ()) -> None:
         self.tree = tree
         self.paths = paths
         self._locate = locate
+        self._libraries = libraries
         self._syntax = Syntax()
         self._modules: dict[str, Module] = {}
-        self._searches: dict[tuple[str, str], list[str]] = {}
+        self._anchored: dict[Anchor, ast.AST] = {}
+        self.search = Search(paths, self.text)
+        self.files_with = self.search.files_with
+        # The files that each one has been seen to import.
+        self.imports: dict[str, set[str]] = defaultdict(set)
         self.parents = self._syntax.parents
 
     def text(self, path: str) -> str:
@@ -43,26 +60,28 @@ class Program:
         return self._modules[path]
 
     def imported(self, importer: Module, name: str, level: int = 0) -> Module | None:
+        package = name.partition(".")[0]
+        if not level and package in self._libraries and package not in importer.path.split("/")[:-1]:
+            return None
         path = self._locate(importer.path, name, level)
+        if path:
+            self.imports[importer.path].add(path)
         return self.module(path) if path else None
 
-    @cached_property
-    def _words(self) -> dict[bytes, list[str]]:
-        index = defaultdict(list)
-        for path in self.paths:
-            for word in set(self.text(path).encode(errors="ignore").translate(_WORD_BYTES).split()):
-                index[word].append(path)
-        return index
+    def anchor(self, node: ast.AST) -> Anchor:
+        end = end_position(node) if isinstance(node, ast.expr) else (0, 0)
+        anchor = Anchor(self.module_of(node).path, type(node).__name__, *position(node), *end)
+        self._anchored[anchor] = node
+        return anchor
 
-    def files_with(self, word: str, pattern: str = "") -> list[str]:
-        """The files whose text holds a word, and matches a pattern if one is given."""
-        paths = self._words.get(word.encode(errors="ignore"), [])
-        if not pattern or not paths:
-            return paths
-        if (word, pattern) not in self._searches:
-            search = re.compile(pattern).search
-            self._searches[word, pattern] = [path for path in paths if search(self.text(path))]
-        return self._searches[word, pattern]
+    def node_at(self, anchor: Anchor) -> ast.AST:
+        if anchor not in self._anchored:
+            module = self.module(anchor.path)
+            module.open_line(anchor.line)
+            for node in ast.walk(module.tree):
+                if position(node) == (anchor.line, anchor.column) and type(node).__name__ == anchor.kind:
+                    self.anchor(node)
+        return self._anchored[anchor]
 
     def mentions(self, word: str, followed_by: str = "") -> Iterator[ast.AST]:
         for path in self.files_with(word, word_pattern(word, followed_by)):

@@ -4,7 +4,7 @@ import ast
 import re
 from collections.abc import Iterator
 
-from schemalint.sources.python.flow.code.module import Callable
+from schemalint.sources.python.flow.code.indexing import Callable
 
 
 def last_name(node: ast.AST | None) -> str:
@@ -73,3 +73,18 @@ def chain(node: ast.expr, operator: type[ast.operator]) -> Iterator[ast.expr]:
             pending += [part.right, part.left]
         else:
             yield part
+
+
+def bound_name(node: ast.AST) -> str:
+    """The name that a binding gives."""
+    if isinstance(node, ast.alias):
+        return node.asname or node.name.partition(".")[0]
+    return getattr(node, "id", None) or getattr(node, "arg", None) or getattr(node, "name", None) or ""
+
+
+def position(node: ast.AST) -> tuple[int, int]:
+    return getattr(node, "lineno", 1), getattr(node, "col_offset", 0)
+
+
+def end_position(node: ast.AST) -> tuple[int, int]:
+    return getattr(node, "end_lineno", 1), getattr(node, "end_col_offset", 0)

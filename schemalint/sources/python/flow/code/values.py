@@ -6,7 +6,7 @@ import ast
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from schemalint.sources.python.flow.code.module import Callable
+from schemalint.sources.python.flow.code.indexing import Callable
 
 
 class Invocation(NamedTuple):

@@ -2,15 +2,10 @@
 
 import ast
 
-from schemalint.sources.python.flow.code.module import (
-    Scope,
-    bound_name,
-    end_position,
-    position,
-    scopes_within,
-    word_pattern,
-)
+from schemalint.sources.python.flow.code.indexing import Scope
 from schemalint.sources.python.flow.code.program import Program
+from schemalint.sources.python.flow.code.search import word_pattern
+from schemalint.sources.python.flow.code.shapes import bound_name, end_position, position
 
 _LOOPS = (ast.For, ast.AsyncFor, ast.While)
 _CERTAIN = (ast.Assign, ast.AnnAssign, ast.For, ast.AsyncFor, ast.With, ast.AsyncWith)
@@ -39,7 +34,7 @@ class Variables:
             return []
         if owner.parent is None:
             owner.module.open_matching(word_pattern(name))
-        loads = [load for scope in scopes_within(owner) for load in scope.loads.get(name, ())]
+        loads = [load for scope in owner.with_inner() for load in scope.loads.get(name, ())]
         return sorted((load for load in loads if binding in self.definitions(load)), key=position)
 
     def owner(self, binding: ast.AST) -> Scope | None:
