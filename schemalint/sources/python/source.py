@@ -51,7 +51,7 @@ class PythonSource:
 
     @cached_property
     def flow(self) -> Flow:
-        return Flow(self._tree, self._config, self.index.locate)
+        return Flow(self._tree, self._config, self.index.locate, self._cache)
 
     def read(self, files: Mapping[str, Scope]) -> Discovery:
         with _without_collection():
