@@ -82,6 +82,15 @@ def test_fixes_stop_at_the_targets_limit_even_if_that_rule_is_ignored(workspace)
     assert {fix["status"] for fix in workspace.report(*arguments)["fixes"]} == {"declined"}
 
 
+def test_a_limit_on_a_whole_request_holds_too(workspace):
+    schema = obj(**{f"item{n}_price": NUMBER for n in range(9)}, about=CLOSED)
+    tools = [{"name": f"extract_{name}", "strict": True, "input_schema": schema} for name in ("bill", "offer")]
+    workspace.write("request.json", {"tools": tools})
+    report = workspace.report(*FIX_ALL)
+    assert [fix["status"] for fix in report["fixes"]].count("fixed") == 16
+    assert {finding["rule"] for finding in report["findings"]} == {"forced-field"}
+
+
 def test_a_move_that_needs_the_field_required_is_unsafe(workspace):
     workspace.write("s.json", obj(label=TEXT, reason=TEXT, optional=["reason"], about=CLOSED))
     assert set(statuses(workspace.report("check", "--fix", "--target", "anthropic")).values()) == {"unsafe"}

@@ -4,24 +4,30 @@ from collections.abc import Iterable, Mapping
 
 from schemalint.errors import Failure
 from schemalint.lint.context import Context
+from schemalint.lint.options import CheckOptions
 from schemalint.lint.registry import all_rules
 from schemalint.lint.rule import Problem
 from schemalint.project import Project
+from schemalint.schema import Schema
 from schemalint.sources.base import Scope, TextEdit
 from schemalint.targets.delivery import Planner
 from schemalint.tree.memory import MemoryTree
 
 
+def requests(schema: Schema) -> set[str]:
+    """Schemas that travel in one request share its limits, so a fix to one can break another."""
+    return {send.request for send in schema.sends if send.request}
+
+
 class Draft:
-    """Reads only the files that it is asked about. `checked` holds the ids of the schemas that the user named."""
+    """Reads only the files that it is asked about. `checked` holds the schemas that the user named, by id."""
 
     def __init__(
-        self, original: Project, planner: Planner, pedantic: bool, checked: set[str], texts: Mapping[str, str]
+        self, original: Project, options: CheckOptions, checked: Mapping[str, Schema], texts: Mapping[str, str]
     ) -> None:
         self._original = original
-        self._planner = planner
-        self._pedantic = pedantic
-        self._checked = checked
+        self._options = options
+        self.checked = checked
         self.texts = texts
         self.project = original.over(MemoryTree(texts, original.tree)) if texts else original
         self.contexts: dict[str, Context] = {}
@@ -34,22 +40,35 @@ class Draft:
         for edit in sorted(dict.fromkeys(edits), key=lambda edit: (edit.start, edit.end)):
             by_path.setdefault(edit.path, []).append(edit)
         texts = {path: _spliced(self.project.tree.read_text(path), own) for path, own in by_path.items()}
-        return Draft(self._original, self._planner, self._pedantic, self._checked, {**self.texts, **texts})
+        return Draft(self._original, self._options, self.checked, {**self.texts, **texts})
 
     def load(self, paths: set[str]) -> None:
-        """Read the schemas in some files: those that were checked, and any other that reaches a model."""
+        """Read the schemas in some files, and those that share a request with them."""
+        if not (fresh := self._read(paths)):
+            return
+        shared = {request for schema in fresh.values() for request in requests(schema)}
+        fresh |= self._read({schema.path for schema in self.checked.values() if shared & requests(schema)})
+        schemas = fresh | {schema_id: context.schema for schema_id, context in self.contexts.items()}
+        project, options = self.project, self._options
+        planner = Planner(
+            project.tree, project.config, options.targets, options.via, [schemas[i] for i in sorted(schemas)]
+        )
+        pedantic = options.pedantic or project.config.pedantic
+        self.contexts = {schema.id: Context(schema, project, planner, pedantic) for schema in schemas.values()}
+        self._problems.clear()
+
+    def _read(self, paths: set[str]) -> dict[str, Schema]:
+        """Those that were checked, and any other that reaches a model."""
         found = self.project.read(dict.fromkeys(sorted(paths - self._loaded), Scope.EVERYTHING))
         self._loaded |= paths
         self.errors.update(found.errors)
-        for schema in found.schemas:
-            if schema.id in self._checked or schema.sends:
-                self.contexts.setdefault(schema.id, Context(schema, self.project, self._planner, self._pedantic))
+        return {schema.id: schema for schema in found.schemas if schema.id in self.checked or schema.sends}
 
     def problems(self, schema_id: str, rule_id: str) -> list[Problem]:
         """Whatever is selected, suppressed or in the baseline."""
         if (schema_id, rule_id) not in self._problems:
-            rule = all_rules().get(rule_id)
-            outcomes = rule.check(self.contexts[schema_id]) if rule and rule.check else ()
+            check = all_rules()[rule_id].check
+            outcomes = check(self.contexts[schema_id]) if check else ()
             self._problems[schema_id, rule_id] = [outcome for outcome in outcomes if isinstance(outcome, Problem)]
         return self._problems[schema_id, rule_id]
 

@@ -21,8 +21,8 @@ class Fixer:
         self._unsafe = unsafe
         self._pending: dict[Attempt, None] = {}
 
-    def run(self, findings: Sequence[Finding], homes: dict[str, str]) -> None:
-        """`homes` gives the file of each schema, by id."""
+    def run(self, findings: Sequence[Finding]) -> None:
+        homes = {schema.id: schema.path for schema in self.draft.checked.values()}
         self.draft.load({homes[finding.schema] for finding in findings})
         for finding in findings:
             context = self.draft.contexts.get(finding.schema)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from schemalint.lint.finding import Finding
 from schemalint.lint.fixes.attempt import Attempt
-from schemalint.lint.fixes.draft import Draft
+from schemalint.lint.fixes.draft import Draft, requests
 from schemalint.lint.rule import Problem
 from schemalint.schema import Schema
 from schemalint.schema.pointer import is_within
@@ -33,28 +33,31 @@ def remains(finding: Finding, draft: Draft) -> bool:
 
 
 def objections(batch: list[Attempt], before: Draft, after: Draft) -> Iterator[Objection]:
-    by_path: dict[str, list[Attempt]] = {}
+    edited = {path for attempt in batch for path in attempt.paths}
+    before.load(edited)
+    by_tie: dict[str, list[Attempt]] = {}
     for attempt in batch:
-        for path in attempt.paths | {before.contexts[attempt.finding.schema].schema.path}:
-            by_path.setdefault(path, []).append(attempt)
-    before.load(set(by_path))
+        schema = before.contexts[attempt.finding.schema].schema
+        for tie in {*attempt.paths, schema.path, *requests(schema)}:
+            by_tie.setdefault(tie, []).append(attempt)
     touched = {
         schema_id: suspects
         for schema_id, context in before.contexts.items()
-        if (suspects := [attempt for path in _files(context.schema) for attempt in by_path.get(path, ())])
+        if (suspects := [attempt for tie in _ties(context.schema) for attempt in by_tie.get(tie, ())])
     }
-    files = {*by_path, *(before.contexts[schema_id].schema.path for schema_id in touched)}
+    files = edited | {before.contexts[schema_id].schema.path for schema_id in touched}
     before.load(files)
     after.load(files)
     for error in sorted(after.errors):
         if not any(known.path == error.path for known in before.errors):
-            yield Objection(f"the edited file could not be read: {error.message}", by_path.get(error.path, batch))
+            yield Objection(f"the edited file could not be read: {error.message}", by_tie.get(error.path, batch))
     for schema_id, suspects in touched.items():
         yield from _about_schema(schema_id, list(dict.fromkeys(suspects)), before, after)
 
 
-def _files(schema: Schema) -> list[str]:
-    return sorted({schema.path, *(part.path for part in schema.parts)})
+def _ties(schema: Schema) -> list[str]:
+    """The files and the requests through which a fix can reach a schema."""
+    return sorted({schema.path, *(part.path for part in schema.parts), *requests(schema)})
 
 
 def _about_schema(schema_id: str, suspects: list[Attempt], before: Draft, after: Draft) -> Iterator[Objection]:

@@ -11,7 +11,6 @@ from schemalint.lint.fixes.outcome import FileChange, Fix, FixResult
 from schemalint.lint.options import CheckOptions
 from schemalint.project import Project
 from schemalint.project.listing import Request
-from schemalint.targets.delivery import Planner
 from schemalint.tree import Tree
 from schemalint.tree.encoding import decode
 from schemalint.tree.memory import MemoryTree
@@ -23,32 +22,28 @@ def fix(
 ) -> FixResult:
     """Check, make the repairs that hold up, and report what is left. With `preview`, no file is written."""
     result = audit(project, request, options)
-    fixes, changes = _worked_out(project, result, options, unsafe)
+    fixes, draft = _worked_out(project, result, options, unsafe)
+    changes = [FileChange(path, project.tree.read_text(path), text) for path, text in sorted(draft.texts.items())]
     if changes and not preview:
         failures = [failure for change in changes if (failure := _write(project.tree, change))]
         unwritten = {failure.path: failure.message for failure in failures}
         changes = [change for change in changes if change.path not in unwritten]
         fixes = [_unless_unwritten(one, unwritten) for one in fixes]
         written = MemoryTree({change.path: change.after for change in changes}, project.tree)
-        result = audit(project.over(written), request, options)
+        # The last trial has already traced the edited project.
+        result = audit(project.over(written) if failures else draft.project, request, options)
         result = replace(result, errors=tuple(sorted({*result.errors, *failures})))
     checked = {field.name: getattr(result, field.name) for field in fields(CheckResult)}
     return FixResult(**checked, fixes=tuple(fixes), changes=tuple(changes), is_preview=preview)
 
 
-def _worked_out(
-    project: Project, result: CheckResult, options: CheckOptions, unsafe: bool
-) -> tuple[list[Fix], list[FileChange]]:
-    homes = {schema.id: schema.path for schema in result.schemas}
-    planner = Planner(project.tree, project.config, options.targets, options.via)
-    pedantic = options.pedantic or project.config.pedantic
+def _worked_out(project: Project, result: CheckResult, options: CheckOptions, unsafe: bool) -> tuple[list[Fix], Draft]:
     findings = [finding for finding in result.findings if finding.repair]
-    fixer = Fixer(Draft(project, planner, pedantic, set(homes), {}), unsafe=unsafe)
-    fixer.run(findings, homes)
+    fixer = Fixer(Draft(project, options, {schema.id: schema for schema in result.schemas}, {}), unsafe=unsafe)
+    fixer.run(findings)
     # A class that several schemas share has a finding in each, and one fix.
     fixes = {(f.location, f.rule, fixer.fixes[f].status): fixer.fixes[f] for f in findings}
-    texts = sorted(fixer.draft.texts.items())
-    return list(fixes.values()), [FileChange(path, project.tree.read_text(path), text) for path, text in texts]
+    return list(fixes.values()), fixer.draft
 
 
 def _write(tree: Tree, change: FileChange) -> Failure | None:
