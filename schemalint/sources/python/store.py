@@ -10,7 +10,7 @@ from schemalint.sources.python.index import ModuleIndex
 from schemalint.sources.python.origins import Origin
 from schemalint.sources.python.reading.result import Reading
 
-_KIND = "python-readings-2"
+_KIND = "python-readings-3"
 
 
 class ReadingStore:

@@ -5,11 +5,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Literal, NamedTuple
+from weakref import WeakKeyDictionary
 
 from schemalint.cache import digest
 from schemalint.sources.python.binding import Scoped, statements
-from schemalint.sources.python.reading.code import Code
-from schemalint.sources.python.symbols import Definition, External, dotted_name
+from schemalint.sources.python.index import ModuleIndex
+from schemalint.sources.python.reading.code import Code, Lookup, Question
+from schemalint.sources.python.symbols import Definition, External, Symbol, dotted_name
 
 Affects = Literal["shape", "text"]
 
@@ -26,21 +28,53 @@ class Gap:
 
 def gap(code: Code, reason: str | Exception, affects: Affects = "shape") -> Gap:
     """The source is the code without its layout, then a digest of everything that its names lead to."""
-    behind: set[str] = set()
-    seen: set[Definition] = set()
-    pending = [code]
-    for current in pending:
-        for name in _summary(current.node).names:
-            symbol = _longest_known(current.at(name))
-            if isinstance(symbol, External):
-                behind.add(symbol.dotted)
-            elif isinstance(symbol, Definition) and symbol not in seen and len(seen) < _MAX_DEFINITIONS:
-                seen.add(symbol)
-                if symbol.path != current.module.path or not _is_inside(symbol, current.node):
-                    defining = _defining(current, symbol)
-                    pending += defining
-                    behind.update(_summary(statement.node).digest for statement in defining)
+    behind = set()
+    for symbol in _uses(code):
+        behind.add(symbol.dotted if isinstance(symbol, External) else _fingerprint(code.lookup, symbol))
     return Gap(str(reason), f"{ast.unparse(code.node)}  # {digest(*sorted(behind))[:16]}", affects)
+
+
+def _uses(code: Code) -> Iterator[Definition | External]:
+    """What some code names, apart from what it defines itself."""
+    for name in _summary(code.node).names:
+        symbol = _longest_known(code.at(name))
+        is_own = isinstance(symbol, Definition) and symbol.path == code.module.path and _is_inside(symbol, code.node)
+        if isinstance(symbol, Definition | External) and not is_own:
+            yield symbol
+
+
+class _Closure(NamedTuple):
+    digest: str
+    paths: set[str]
+    answers: dict[Question, Symbol | None]
+
+
+# The same large classes stand behind many unknowns, in many schemas.
+_CLOSURES: WeakKeyDictionary[ModuleIndex, dict[Definition, _Closure]] = WeakKeyDictionary()
+
+
+def _fingerprint(lookup: Lookup, definition: Definition) -> str:
+    closures = _CLOSURES.setdefault(lookup.index, {})
+    if definition not in closures:
+        closures[definition] = _closure(Lookup(lookup.index, lookup.evaluate, lookup.enum), definition)
+    lookup.paths |= closures[definition].paths
+    lookup.answers |= closures[definition].answers
+    return closures[definition].digest
+
+
+def _closure(lookup: Lookup, start: Definition) -> _Closure:
+    behind: set[str] = set()
+    reached, seen = [start], {start}
+    for definition in reached:
+        for statement in _defining(lookup, definition):
+            behind.add(_summary(statement.node).digest)
+            for symbol in _uses(statement):
+                if isinstance(symbol, External):
+                    behind.add(symbol.dotted)
+                elif symbol not in seen and len(seen) < _MAX_DEFINITIONS:
+                    seen.add(symbol)
+                    reached.append(symbol)
+    return _Closure(digest(*sorted(behind)), lookup.paths, lookup.answers)
 
 
 def changes(code: Code, definition: Definition) -> Gap:
@@ -60,7 +94,6 @@ class _Summary(NamedTuple):
 
 @lru_cache(maxsize=4096)
 def _summary(node: ast.AST) -> _Summary:
-    """Remembered, since the same large classes stand behind many unknowns."""
     names = {dotted_name(name): name for name in _names(node)}
     return _Summary(digest(ast.unparse(node)), list(names.values()))
 
@@ -84,14 +117,14 @@ def _longest_known(name: Code) -> object:
     return name.symbol
 
 
-def _defining(user: Code, definition: Definition) -> list[Code]:
+def _defining(lookup: Lookup, definition: Definition) -> list[Code]:
     """The statements that decide what a definition holds."""
     if definition.kind == "parameter":
         return []
-    own = user.lookup.statement(definition)
+    own = lookup.statement(definition)
     if isinstance(own.node, Scoped):
-        return [user.lookup.code(definition.path, definition.name, own.node)]
-    if user.lookup.index.is_constant(definition):
+        return [lookup.code(definition.path, definition.name, own.node)]
+    if lookup.index.is_constant(definition):
         return [own]
     return _mentions(own, definition)
 
