@@ -54,7 +54,7 @@ def command(
         lists_unchanged = not hook and output_format not in ("text", "github")
         audiences = _audiences(shared.split_commas(audience))
         options = DiffOptions(against, staged, semantics, audiences, fail_on, outputs, all_versions, lists_unchanged)
-        git_options = {"--against": against, "--staged": staged}
+        git_options: dict[str, object] = {"--against": against, "--staged": staged}
         if old is not None:
             _refuse("--old", {**git_options, "a PATH": paths, "--all-versions": all_versions, "--import": imports})
             scope = Scope.EVERYTHING if everything else None

@@ -55,7 +55,8 @@ class VersionRange:
     @staticmethod
     def parse(text: str) -> "VersionRange":
         """Raises `SchemalintError`, with no path."""
-        clauses, position, text = [], 0, text.strip()
+        clauses: list[tuple[str, tuple[int, ...]]] = []
+        position, text = 0, text.strip()
         while text != "*" and (position < len(text) or not clauses):
             if (match := _CLAUSE.match(text, position)) is None:
                 raise SchemalintError(f"`{text}` is not a version range; write one like `2`, `1.2.0` or `>=1.2, <3`")

@@ -91,7 +91,7 @@ def _files(old: _Named, new: _Named, label: str, options: DiffOptions) -> DiffRe
     diffs = [
         replace(
             comparer.compare(*pair),
-            contract=contract and contract.name,
+            contract=contract.name if contract else None,
             old_version=old.version,
             new_version=new.version,
         )

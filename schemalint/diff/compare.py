@@ -76,6 +76,7 @@ def _doubted(verdict: Verdict, changes: list[Change]) -> Verdict:
         False if "stored" in broken else None,
         False if "readers" in broken else None,
         tuple(witness for witness in verdict.witnesses if witness.side in sides),
+        "code that cannot be read without running it was edited",
     )
 
 

@@ -9,6 +9,7 @@ from schemalint.diff.kinds import ADVICE, STEERING, Kind
 from schemalint.result import Result
 from schemalint.schema import Location, Schema
 from schemalint.schema.pointer import Json
+from schemalint.sources.base import UnresolvedCall
 from schemalint.tree import Tree
 
 Side = Literal["old", "new"]
@@ -160,6 +161,8 @@ class DiffResult(Result):
     base_commit: str | None = None
     schemas: tuple[SchemaDiff, ...] = ()
     violations: tuple[Violation, ...] = ()
+    # Model calls, in a language in which some file changed, whose schema could not be traced and so not compared.
+    unresolved: tuple[UnresolvedCall, ...] = ()
     settings: DiffSettings = field(default_factory=DiffSettings.model_construct)
     # The command that accepts the breaks; None where there is no such thing, as between two files.
     accept_command: str | None = None

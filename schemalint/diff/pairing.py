@@ -9,7 +9,7 @@ from schemalint.errors import Failure
 from schemalint.project import Project
 from schemalint.project.listing import Request
 from schemalint.schema import Schema
-from schemalint.sources.base import Discovery, Scope
+from schemalint.sources.base import Discovery, Scope, UnresolvedCall
 from schemalint.tree.base import PYTHON_SUFFIXES, SCRIPT_SUFFIXES
 
 Versions = tuple[Schema | None, Schema | None]
@@ -19,6 +19,7 @@ Versions = tuple[Schema | None, Schema | None]
 class Pairing:
     pairs: list[Versions] = field(default_factory=list)
     errors: list[Failure] = field(default_factory=list)
+    unresolved: list[UnresolvedCall] = field(default_factory=list)
 
 
 def _language(path: str) -> tuple[str, ...]:
@@ -33,6 +34,7 @@ class _Side:
         found = project.read({path: scope for path, scope in files.items() if project.tree.is_file(path)})
         self.counted = {schema.id: schema for schema in found.schemas}
         self.errors = set(found.errors)
+        self.unresolved = found.unresolved
 
     def everything_in(self, paths: Iterable[str]) -> Discovery:
         return self.project.read({path: Scope.EVERYTHING for path in paths if self.project.tree.is_file(path)})
@@ -63,10 +65,11 @@ def pair_schemas(sides: Sides, request: Request, *, list_unchanged: bool = True)
 
     errors = new.errors | still.errors | {in_old_version(error) for error in old.errors - new.errors}
     if sides.commit:
-        # A file that nobody touched has not changed, whether or not it can be read.
-        errors = {error for error in errors if error.path in changed or error.path in request.paths}
+        # A file that nobody touched, and that yields no schema on either side, has not changed.
+        involved = {*changed, *request.paths, *(one.path for side in (old, new) for one in side.counted.values())}
+        errors = {error for error in errors if error.path in involved}
     named, unknown = _only_named(pairs, request)
-    return Pairing(named, sorted({*missing, *errors, *([] if errors else unknown)}))
+    return Pairing(named, sorted({*missing, *errors, *([] if errors else unknown)}), new.unresolved)
 
 
 def in_old_version(error: Failure) -> Failure:

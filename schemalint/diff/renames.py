@@ -50,6 +50,7 @@ def match_renames(
     }
     renames: dict[str, str] = {}
     for before, after in sorted(scores, key=lambda pair: -scores[pair]):
-        if scores[before, after] >= _LIKELY and before not in renames and added.pop(after, None):
+        if scores[before, after] >= _LIKELY and before not in renames and after in added:
+            del added[after]
             renames[before] = after
     return renames

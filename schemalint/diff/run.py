@@ -54,6 +54,7 @@ def diff_sides(sides: Sides, request: Request, options: DiffOptions) -> DiffResu
         base_commit=sides.commit,
         violations=tuple(gates.violations),
         errors=tuple(dict.fromkeys(errors)),
+        unresolved=tuple(found.unresolved),
         quiet=request.may_be_empty,
     )
     return completed(result, diffs, sides.new, options)

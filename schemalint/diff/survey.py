@@ -10,13 +10,14 @@ from schemalint.diff.sides import Sides
 from schemalint.errors import Failure, SchemalintError
 from schemalint.project.listing import Request, list_schemas
 from schemalint.schema import Schema
-from schemalint.sources.base import Scope
+from schemalint.sources.base import Scope, UnresolvedCall
 
 
 @dataclass
 class Survey:
     diffs: list[SchemaDiff] = field(default_factory=list)
     errors: list[Failure] = field(default_factory=list)
+    unresolved: list[UnresolvedCall] = field(default_factory=list)
     # For each schema that was loaded by running code: its id, to the fingerprint of its static reading.
     imported: dict[str, str] = field(default_factory=dict)
 
@@ -25,7 +26,7 @@ def survey(sides: Sides, request: Request, ledger: Ledger, comparer: Comparer, *
     found = Survey()
     if request.paths:
         pairing = pair_schemas(sides, request, list_unchanged=list_unchanged)
-        found = Survey([comparer.compare(old, new) for old, new in pairing.pairs], pairing.errors)
+        found = Survey([comparer.compare(old, new) for old, new in pairing.pairs], pairing.errors, pairing.unresolved)
     if request.imports:
         loaded = list_schemas(sides.new, Request([], imports=request.imports))
         found.errors += loaded.errors

@@ -125,7 +125,7 @@ class Value:
         self.reached[node] = None
         if node.value is False or node in trail:
             return []
-        combined = [() if _OWN_KEYWORDS.isdisjoint(node.keywords) else (node,)]
+        combined: list[Conjunction] = [() if _OWN_KEYWORDS.isdisjoint(node.keywords) else (node,)]
         trail = (*trail, node)
         if parts := [*filter(None, [node.referent]), *node.under("allOf")]:
             combined = self._product(self._all_of(parts, trail), combined)

@@ -12,7 +12,7 @@ from schemalint.diff.objects import Objects
 from schemalint.diff.pair import Comparison, Pair, Step
 from schemalint.diff.scalars import scalar_changes
 from schemalint.diff.unions import match_variants, unmatched_changes
-from schemalint.diff.unknowns import Unknowns, unknown_changes
+from schemalint.diff.unknowns import Unknowns, sources, unknown_changes
 from schemalint.diff.values import TooComplex, Value, Variant
 
 # Two recursive schemas can pair each node of one with many of the other.
@@ -39,7 +39,9 @@ class Walk:
             if isinstance(item := pending.pop(), Change):
                 edit = item.kind, item.side, item.pointer, item.audiences, json.dumps([item.old, item.new])
                 found.setdefault(edit, []).append(item)
-            elif len(self._seen) < budget and self._is_new((item.old, item.new)):
+            elif len(self._seen) >= budget:
+                self._give_up()
+            elif self._is_new((item.old, item.new)):
                 pending.extend(reversed(self._visit(item)))
         return [
             replace(same[0], carriers=tuple(dict.fromkeys(carrier for change in same for carrier in change.carriers)))
@@ -55,8 +57,12 @@ class Walk:
         try:
             return [] if self._is_untouched(step) else list(self._compare(Pair(self._comparison, step)))
         except TooComplex:
-            # The verdict on the whole schema still covers this part.
+            self._give_up()
             return []
+
+    def _give_up(self) -> None:
+        """The verdict on the whole schema still covers a part that is not walked, but not its unread code."""
+        self.is_blind |= sources(self._comparison.old.unknowns) != sources(self._comparison.new.unknowns)
 
     def _is_untouched(self, step: Step) -> bool:
         """The same text means the same thing, unless it refers to something else or stands for unread code."""

@@ -85,6 +85,17 @@ OBJECTS = [
             ("escape-lost", "index", "model"),
         ],
     ),
+    (
+        record(is_duplicate=BOOLEAN, uuid=either(STRING, NULL)),
+        record(duplicate_id={**INTEGER, "description": "Use -1 if there is none."}),
+        [
+            ("field-renamed", "is_duplicate", BOTH),
+            ("type-changed", "duplicate_id", BOTH),
+            ("description-changed", "duplicate_id", "model"),
+            ("field-removed", "uuid", "readers"),
+            ("escape-lost", "duplicate_id", "model"),
+        ],
+    ),
     (record(a=STRING), record("a", a=STRING), [("became-optional", "a", "readers")]),
     (record("a", a=STRING), record(a=STRING), [("became-required", "a", "stored"), ("escape-lost", "a", "model")]),
     (record(a=STRING, b=STRING), record(b=STRING, a=STRING), [("fields-reordered", "b", "model")]),

@@ -61,6 +61,11 @@ def test_respelling_renaming_and_losing_the_call_change_nothing(workspace, befor
     assert set(statuses(workspace, "diff", "--old", "new", "--new", "old", *scope).values()) == {"unchanged"}
 
 
+def test_a_call_that_cannot_be_traced_is_mentioned(workspace):
+    folders(workspace, {"app.py": SOURCE}, {"app.py": SOURCE.replace("text_format=Order", "text_format=chosen()")})
+    assert "not compared: 1 model call" in workspace.run(*FOLDERS).out
+
+
 def test_a_schema_that_moved_and_changed_is_followed(workspace):
     folders(workspace, {"app.py": SOURCE}, {"shop/models.py": SOURCE.replace("Optional[str]", "str")})
     schemas = workspace.report(*FOLDERS)["schemas"]

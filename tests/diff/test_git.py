@@ -198,6 +198,8 @@ def test_a_change_to_a_referenced_file(workspace):
     workspace.commit()
     workspace.write(".parts/age.json", STRING)
     assert workspace.run("diff").code == 1
+    workspace.write(".parts/age.json", "{")
+    assert workspace.run("diff").code == 2
 
 
 @pytest.mark.parametrize("broken", ['{"type": "object", "properties": {', ""])

@@ -16,6 +16,7 @@ def document(result: DiffResult) -> dict[str, Any]:
         "semantics": result.settings.semantics,
         "bump": result.bump,
         "schemas": [_schema(schema, result) for schema in result.schemas],
+        "unresolved": [{**_place(call.location, "new", result), "reason": call.reason} for call in result.unresolved],
         "violations": [_violation(violation, result) for violation in result.violations],
     }
 

@@ -155,6 +155,11 @@ def _closing(result: DiffResult, found: list[Entry], terminal: Terminal) -> Iter
             )
     if result.errors and not found:
         return
+    if result.unresolved:
+        calls = count(len(result.unresolved), "model call")
+        yield terminal.wrap(
+            f"{calls} with a schema that could not be traced; see `schemalint list`", "not compared: ", "note"
+        )
     yield terminal.wrap(_summary(result, found))
     if result.accept_command and any(entry.fails for entry in found):
         yield terminal.wrap("If the change is intended, accept it with:")

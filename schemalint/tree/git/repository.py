@@ -75,7 +75,7 @@ class Repository:
 
     def _run(self, *arguments: str) -> str | None:
         """The output, or None for exit status 1, which is how git answers "there is none"."""
-        status, output, complaint = self._git.execute(  # type: ignore[call-overload]
+        status, output, complaint = self._git.execute(
             ["git", *arguments], with_extended_output=True, with_exceptions=False, stdout_as_string=False
         )
         if status not in (0, 1):
