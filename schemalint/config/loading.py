@@ -61,7 +61,7 @@ def _explain_one(error: Any, model: type[BaseModel]) -> str:
     if error["type"] == "extra_forbidden":
         inside = f" (in `{place.rpartition('.')[0]}`)" if parents else ""
         return unknown_name("key", str(key), _keys_at(model, parents)) + inside
-    if place == "version":
+    if place == "version" and type(error["input"]) is int:
         return f"version {error['input']!r} is not one that this release reads; upgrade schemalint"
     wording = {"tuple_type": "should be a list", "model_type": "should be a table", "missing": "is required"}
     return f"`{place or key}` " + wording.get(

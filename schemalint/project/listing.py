@@ -56,7 +56,7 @@ def list_schemas(project: Project, request: Request) -> ListResult:
     if request.imports:
         _add_imported(found, request.imports, project)
     if not (found.schemas or found.errors or request.may_be_empty):
-        found.errors.append(_nothing_found(found, request))
+        found.errors.append(_nothing_found(found, request, project))
     # An imported schema comes last, and so replaces its static reading.
     schemas = sorted({schema.id: schema for schema in found.schemas}.items())
     return ListResult(
@@ -78,7 +78,9 @@ def _add_imported(found: Discovery, imports: Imports, project: Project) -> None:
             found.errors.append(error.failure)
 
 
-def _nothing_found(found: Discovery, request: Request) -> Failure:
+def _nothing_found(found: Discovery, request: Request, project: Project) -> Failure:
+    if len(request.paths) == 1 and project.tree.is_file(request.paths[0]):
+        return Failure(request.paths[0], "the file holds no schema, so nothing was checked")
     cause = "no schema found, so nothing was checked"
     if found.unresolved:
         cause += "; there are model calls whose schema could not be traced, which `schemalint list` shows"
