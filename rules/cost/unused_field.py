@@ -46,13 +46,12 @@ from schemalint.lint.context import Context
 from schemalint.lint.rule import Problem, rule
 from schemalint.meaning import Words, is_conclusion, is_evidence, is_identifier, is_working, words_for
 from schemalint.schema import Field
-from schemalint.usage.model import State
 from schemalint.usage.shape import Shape
 
 
 @rule()
 def check(context: Context) -> Iterator[Problem]:
-    unread = {pointer for pointer, usage in context.usage.fields.items() if usage.state is State.UNREAD}
+    unread = context.project.unread_fields(context.schema)
     if not unread:
         return
     words, holders = words_for(context.config), Shape(context.schema).holders

@@ -33,33 +33,41 @@ class UsageAnalysis:
 
     def of(self, schema: Schema, shape: Schema) -> Usage:
         """What code does with the outputs of `schema`, keyed by the pointers of `shape`."""
-        if shape is not schema:
-            return self._matched(schema, shape)
-        fields = dict(self._alone(schema).fields)
-        for pointer, usage in fields.items():
-            if usage.state is State.UNREAD:
-                fields[pointer] = replace(usage, state=self._state_elsewhere(schema, schema.locate(pointer)))
+        usage = self._matched(schema, shape, thorough=True)
+        return self._with_sharers(schema, usage) if shape is schema else usage
+
+    def unread(self, schema: Schema) -> set[str]:
+        """The pointers of the fields that nothing reads, which is far less work than finding every read."""
+        # A lone field is either read, or else nothing is known of it.
+        usage = self._with_sharers(schema, self._alone(schema)) if len(schema.outline.fields) > 1 else Usage()
+        return {pointer for pointer, one in usage.fields.items() if one.state is State.UNREAD}
+
+    def _with_sharers(self, schema: Schema, usage: Usage) -> Usage:
+        fields = dict(usage.fields)
+        for pointer, one in fields.items():
+            if one.state is State.UNREAD:
+                fields[pointer] = replace(one, state=self._state_elsewhere(schema, schema.locate(pointer)))
         return Usage(fields)
 
     def _alone(self, schema: Schema) -> Usage:
         if schema.id not in self._own:
-            self._own[schema.id] = self._matched(schema, schema)
+            self._own[schema.id] = self._matched(schema, schema, thorough=False)
         return self._own[schema.id]
 
-    def _matched(self, schema: Schema, older: Schema) -> Usage:
-        shape = Shape(older)
-        trace = self._trace(schema, shape)
+    def _matched(self, schema: Schema, version: Schema, thorough: bool) -> Usage:
+        shape = Shape(version)
+        trace = self._trace(schema, shape, thorough)
         return match(trace, shape) if trace else Usage()
 
     @cached_property
     def _documents(self) -> DocumentReaders:
         return DocumentReaders(self._tree, self._config.discovery.readers, self._python)
 
-    def _trace(self, schema: Schema, shape: Shape) -> Trace | None:
+    def _trace(self, schema: Schema, shape: Shape, thorough: bool) -> Trace | None:
         if schema.language == "python":
             from schemalint.usage.python import trace_class
 
-            return trace_class(self._python(), schema, shape)
+            return trace_class(self._python(), schema, shape, thorough)
         if schema.language == "zod":
             from schemalint.usage.zod import trace
 

@@ -1,7 +1,7 @@
 """Walk a schema by the keys and attribute names that code uses."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cached_property
 
 from schemalint.schema import Field, Node, Schema
@@ -14,6 +14,7 @@ _ELEMENTS = ("items", "prefixItems", "additionalItems", *_MAP_VALUES)
 class Shape:
     def __init__(self, schema: Schema) -> None:
         self.schema = schema
+        self._below: dict[Route, list[Field]] = {}
         self._nodes: dict[Route, frozenset[Node]] = {(): _same_value([schema.outline.root])}
 
     def nodes(self, route: Route) -> frozenset[Node]:
@@ -34,12 +35,10 @@ class Shape:
         return [field for node in self.nodes(route) for field in node.fields]
 
     def fields_below(self, route: Route) -> list[Field]:
-        reached, pending = set(self.nodes(route)), list(self.nodes(route))
-        while pending:
-            inner = {node for node, _ in pending.pop().steps("")} - reached
-            reached |= inner
-            pending += inner
-        return [field for node in reached for field in node.fields]
+        if route not in self._below:
+            reached = _closure(self.nodes(route), lambda node: (inner for inner, _ in node.steps("")))
+            self._below[route] = [field for node in reached for field in node.fields]
+        return self._below[route]
 
     def is_scalar(self, route: Route) -> bool:
         return not self.fields_within(route) and not self.nodes((*route, EACH))
@@ -68,20 +67,26 @@ class Shape:
         """For each object, the fields whose value it is, directly or as an element."""
         found = defaultdict(list)
         for field in self.schema.outline.fields:
-            reached, pending = set(), [field.node]
-            while pending:
-                if (node := pending.pop()) not in reached:
-                    reached.add(node)
-                    found[node].append(field)
-                    pending += [inner for inner, _ in node.steps("") if inner not in {f.node for f in node.fields}]
+            for node in _closure([field.node], _inner_values):
+                found[node].append(field)
         return found
+
+
+def _inner_values(node: Node) -> Iterable[Node]:
+    """Every step but those into a field."""
+    return (inner for inner, _ in node.steps("") if inner.parent is not node or inner.keyword != "properties")
 
 
 def _same_value(nodes: Iterable[Node]) -> frozenset[Node]:
     """The nodes, and all that they hand the same value on to by reference or composition."""
-    reached, pending = set(nodes), list(nodes)
+    return _closure(nodes, lambda node: (inner for inner, path in node.steps("@") if path == "@"))
+
+
+def _closure(nodes: Iterable[Node], following: Callable[[Node], Iterable[Node]]) -> frozenset[Node]:
+    pending = list(nodes)
+    reached = set(pending)
     while pending:
-        inner = {node for node, path in pending.pop().steps("@") if path == "@"} - reached
-        reached |= inner
-        pending += inner
+        fresh = set(following(pending.pop())) - reached
+        reached |= fresh
+        pending += fresh
     return frozenset(reached)

@@ -118,6 +118,8 @@ class Calling:
 
     def _enters(self, invocation: Invocation, argument: ast.expr, held: Held) -> bool:
         call, skipped = invocation
+        if not self._tracer.is_worth_following(held):
+            return False
         callees = self._tracer.flow.calls.callees(call.args[skipped - 1] if skipped else call.func, held.frame)
         if not callees:
             return False

@@ -33,25 +33,25 @@ _ANNOTATION_LAYERS: dict[str, list[Layer]] = {
 }
 
 
-def trace_class(source: PythonSource, schema: Schema, shape: Shape) -> Trace | None:
+def trace_class(source: PythonSource, schema: Schema, shape: Shape, thorough: bool) -> Trace | None:
     """For a class or a literal in Python."""
     if (origin := source.origin(schema)) is None:
         return None
     flow = source.flow
     classes = dict(_classes(flow, schema, shape))
-    tracer = Tracer(flow, shape, set(classes))
+    tracer = Tracer(flow, shape, set(classes), thorough)
     _seed_sites(tracer, flow.sites(origin.path, origin.line, getattr(origin, "column", None)))
     for cls, route in classes.items():
         _seed_methods(tracer, cls, Held(route))
     tracer.settle()
-    for cls, route in classes.items():
+    for cls, route in classes.items() if not tracer.is_done else ():
         _seed_mentions(tracer, cls, Held(route))
     return tracer.run()
 
 
 def trace_document(flow: Flow, path: str, shape: Shape, loaders: Sequence[str], readers: Sequence[str]) -> Trace:
     """For a JSON or YAML file, from the files that spell out its name and those that config gives."""
-    tracer = Tracer(flow, shape, set())
+    tracer = Tracer(flow, shape, set(), thorough=True)
     strings = [text for loader in loaders for text in flow.program.module(loader).strings(path.rpartition("/")[2])]
     loads = [text for text in strings if may_name(text_of(text) or "", path)]
     sites = flow.sites_of_file(path) if loads else []

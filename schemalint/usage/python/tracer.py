@@ -13,16 +13,18 @@ from schemalint.usage.python.nulls import Nulls
 from schemalint.usage.python.returning import Returning
 from schemalint.usage.python.storing import Storing
 from schemalint.usage.shape import Shape
-from schemalint.usage.trace import Trace
+from schemalint.usage.trace import EACH, Trace
 
 _MAX_STEPS = 20_000
+# Nothing can be proved about a value that has escaped, but its nearer reads are still worth naming.
+_MAX_STEPS_AFTER_ESCAPE = 500
 _MAX_LAYERS = 6
 
 
 class Tracer:
     """Anything that is not understood counts as an escape, so that a field is unread only when that is proved."""
 
-    def __init__(self, flow: Flow, shape: Shape, classes: set[ast.ClassDef]) -> None:
+    def __init__(self, flow: Flow, shape: Shape, classes: set[ast.ClassDef], thorough: bool) -> None:
         self.flow = flow
         self.program = flow.program
         self.shape = shape
@@ -35,7 +37,10 @@ class Tracer:
         self.branches = Branches(flow.evaluator, shape)
         self._nulls = Nulls(flow.program)
         self._trace = Trace()
+        self._thorough = thorough
+        self._untouched = set(shape.schema.outline.fields)
         self._seen: set[tuple[ast.AST, object]] = set()
+        self._steps_after_escape = 0
         self._settled: set[ast.AST] = set()
         self._pending: deque[tuple[ast.AST, Held]] = deque()
         self._doubtful: deque[tuple[ast.AST, Held]] = deque()
@@ -52,6 +57,7 @@ class Tracer:
             (self._pending if held.certain else self._doubtful).append((node, held))
 
     def read(self, node: ast.AST, held: Held) -> None:
+        self._untouched.difference_update(self.shape.fields(held.route))
         if held.certain:
             self._trace.reads.append((held.route, Read(self.program.locate(node))))
         else:
@@ -59,16 +65,26 @@ class Tracer:
 
     def escape(self, held: Held) -> None:
         self._trace.escapes.add(held.route)
+        self._untouched.difference_update(self.shape.fields_below(held.route))
+
+    @property
+    def is_done(self) -> bool:
+        """Unless every read is wanted, the work ends as soon as no field can be unread."""
+        return not self._thorough and not self._untouched
 
     def is_scalar(self, held: Held) -> bool:
         return bool(held.route) and self.shape.is_scalar(held.route)
 
     def is_worth_following(self, held: Held) -> bool:
         """Whether anything can still be learnt about a value once it leaves its function."""
-        if not self.is_scalar(held):
-            return held.certain or () not in self._trace.escapes
+        if self.shape.fields_below(held.route) or not held.route:
+            return held.certain or not self._has_escaped(held)
         nullable = any(node.nullable for node in self.shape.nodes(held.route))
-        return held.certain and (nullable or bool(self.shape.members(held.route)))
+        is_choice = self.shape.members(held.route) or self.shape.members((*held.route, EACH))
+        return held.certain and (nullable or bool(is_choice))
+
+    def _has_escaped(self, held: Held) -> bool:
+        return any(held.route[:length] in self._trace.escapes for length in range(len(held.route) + 1))
 
     def settle(self) -> None:
         """Follow what has been seeded. Later seeds, which know less of their callers, stop where these have been."""
@@ -82,11 +98,15 @@ class Tracer:
         return self._trace
 
     def _drain(self) -> None:
-        while self._pending or (self._doubtful and () not in self._trace.escapes):
+        while (self._pending or self._doubtful) and not self.is_done:
             if len(self._seen) > _MAX_STEPS:
-                self._trace.escapes.add(())
+                self.escape(Held())
                 break
             node, held = (self._pending or self._doubtful).popleft()
+            if self._has_escaped(held):
+                self._steps_after_escape += 1
+                if not held.certain or self._steps_after_escape > _MAX_STEPS_AFTER_ESCAPE:
+                    continue
             if held.certain and held.route and not held.layers:
                 self._nulls.note(node, held)
                 self.branches.note(node, held)

@@ -1,10 +1,11 @@
 """Find what is put into a slot: the arguments of a wrapper's callers, and the attributes of subclasses."""
 
 import ast
+import re
 from collections.abc import Iterator
 
 from schemalint.sources.python.flow.code.arguments import argument_at, position_of
-from schemalint.sources.python.flow.code.calls import Calls, Definition
+from schemalint.sources.python.flow.code.calls import IN_CODE, Calls, Definition
 from schemalint.sources.python.flow.code.containers import is_mapping
 from schemalint.sources.python.flow.code.evaluator import Evaluator
 from schemalint.sources.python.flow.code.indexing import Callable
@@ -15,6 +16,8 @@ from schemalint.sources.python.flow.model import Handover
 
 # Names so common that a match on the name alone, with no keyword, says nothing.
 _EVERYDAY_METHODS = frozenset({"get", "add", "append", "update", "set", "put", "pop", "format", "load", "__init__"})
+# From this position on, an argument is taken to be passed by keyword.
+_FIRST_BY_KEYWORD = 6
 
 
 class Feeders:
@@ -29,8 +32,7 @@ class Feeders:
         function = self._program.scope_around(slot.node).node
         if not isinstance(function, Function):
             return
-        keyword = slot.key or slot.node.arg
-        index = None if slot.key else position_of(self._program, function, slot.node)
+        keyword, index = self.address(slot, function)
         cls = self._program.class_of(function)
         if cls and function.name == "__init__":
             for child in (cls, *self._classes.descendants(cls)):
@@ -41,6 +43,10 @@ class Feeders:
         elif path:
             yield from self._arguments(function, keyword, index, path)
 
+    def address(self, slot: Parameter, function: Function) -> tuple[str, int | None]:
+        """The keyword and the position by which callers fill a slot."""
+        return slot.key or slot.node.arg, None if slot.key else position_of(self._program, function, slot.node)
+
     def _super_calls(self, cls: ast.ClassDef) -> Iterator[ast.Call]:
         for mention in self._program.module_of(cls).mentions("__init__", r"(?<=\.__init__)"):
             call = self._program.parents[mention]
@@ -48,9 +54,9 @@ class Feeders:
                 yield call
 
     def _arguments(self, definition: Definition, keyword: str, index: int | None, path: str = "") -> Iterator[Handover]:
-        calls = self._calls
+        calls, pattern = self._calls, call_pattern(keyword, index, isinstance(definition, ast.ClassDef))
         for reference in (
-            calls.references_in(self._program.module(path), definition) if path else calls.references(definition)
+            calls.references_in(path, definition, pattern) if path else calls.references(definition, pattern)
         ):
             is_telling = reference.certain or definition.name not in _EVERYDAY_METHODS
             for invocation in filter(None, self._calls.invocations(reference.node)):
@@ -111,7 +117,7 @@ class Feeders:
         generics = (node for node in ast.walk(annotation) if isinstance(node, ast.Subscript))
         named = {last_name(node.slice) for node in generics if last_name(node).lower() == "type"}
         for index, variable in enumerate(_type_variables(cls)):
-            for reference in self._calls.references(cls) if variable in named else ():
+            for reference in self._calls.references(cls, r"\[") if variable in named else ():
                 generic = self._program.parents[reference.node]
                 if isinstance(generic, ast.Subscript) and generic.value is reference.node and self._is_built(generic):
                     for argument in subscripts(generic)[index : index + 1]:
@@ -121,6 +127,16 @@ class Feeders:
         """Whether a parametrised class is a base or is called, and not a mere annotation."""
         user = self._program.parents[generic]
         return isinstance(user, ast.ClassDef) or (isinstance(user, ast.Call) and position(user) == position(generic))
+
+
+def call_pattern(keyword: str, index: int | None, is_class: bool = False) -> str:
+    """What must follow a name in the text for a call to pass this argument."""
+    called = r"[\[(]" if is_class else IN_CODE
+    return (
+        called
+        if index is not None and index < _FIRST_BY_KEYWORD
+        else rf"{called}(?s:.{{0,3000}}?)(?:{re.escape(keyword)}|\*\*)"
+    )
 
 
 def _type_variables(cls: ast.ClassDef) -> list[str]:

@@ -15,7 +15,7 @@ from schemalint.sources.python.flow.code.shapes import last_name, position, text
 from schemalint.sources.python.flow.code.skeleton import Function
 from schemalint.sources.python.flow.code.values import Member, Parameter
 from schemalint.sources.python.flow.declarations import Declarations
-from schemalint.sources.python.flow.feeders import Feeders
+from schemalint.sources.python.flow.feeders import Feeders, call_pattern
 from schemalint.sources.python.flow.model import Handover, Link, Output, Slot
 from schemalint.sources.python.flow.origins import Declared, Loaded, Origins, Untraced
 from schemalint.sources.python.flow.sinks import Sinks
@@ -44,7 +44,7 @@ class Linker:
     def feeding(self, slot: Slot) -> Iterator[Link]:
         """A wrapper's callers are remembered file by file, so that an edit to one leaves the others."""
         home, question = slot.anchor.path, f"{slot.anchor} {slot.name}"
-        for path in self._calls.files_naming(slot.callee, home) if slot.callee else [None]:
+        for path in self._calls.files_naming(slot.callee[0], home, slot.callee[1]) if slot.callee else [None]:
             yield from self._links(f"{question} {path}", [home, path or home], partial(self._feeds, slot, path))
 
     def _feeds(self, slot: Slot, path: str | None) -> Iterator[Handover]:
@@ -99,7 +99,9 @@ class Linker:
         if isinstance(value, Member):
             return Slot(program.anchor(value.cls), value.name, None, None)
         function = program.scope_around(value.node).node
-        callee = function.name if isinstance(function, Function) and function.name != "__init__" else None
+        callee = None
+        if isinstance(function, Function) and function.name != "__init__":
+            callee = function.name, call_pattern(*self._feeders.address(value, function))
         return Slot(program.anchor(value.node), value.key, program.anchor(function), callee)
 
     def _output(self, node: ast.AST, given: str | None) -> Output:

@@ -47,8 +47,8 @@ class Slot(NamedTuple):
     # The attribute, or the key in `**kwargs`.
     name: str | None
     function: Anchor | None
-    # The name by which other files call that function, if they can.
-    callee: str | None
+    # The name by which other files call that function, if they can, and the pattern that follows it there.
+    callee: tuple[str, str] | None
 
 
 class Link(NamedTuple):
@@ -79,7 +79,7 @@ class Link(NamedTuple):
             owner=_anchor(raw.owner),
             outputs=[(Output(*output[:5]), facts) for output, facts in raw.outputs],
             slots=[
-                (Slot(Anchor(*at), name, _anchor(function), callee), facts)
+                (Slot(Anchor(*at), name, _anchor(function), callee and tuple(callee)), facts)
                 for (at, name, function, callee), facts in raw.slots
             ],
         )

@@ -1,6 +1,7 @@
 """Follow a value that is sent to a model back to the classes, literals and parameters that it comes from."""
 
 import ast
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
@@ -54,6 +55,7 @@ _SCHEMA_KEYS = frozenset({"properties", "anyOf", "oneOf", "allOf", "$ref", "$def
 _TYPES_OF_CONTEXT = ("Context", "ContextWrapper", "Runtime", "Injected", "Callable")
 _INSPECTING = frozenset({"dumps", "print", "pprint", "isinstance", "issubclass", "validate", "len", "debug", "info"})
 _PLAIN_TYPES = frozenset({"str", "int", "float", "bool", "bytes", "path", "list"})
+_NAMES_A_TYPE = re.compile(r"\b(?:[Tt]ype|BaseModel)\b")
 _MAX_STEPS = 2_000
 _MAX_DEPTH = 30
 
@@ -102,11 +104,13 @@ class Origins:
     def _may_take_schema(self, parameter: ast.arg) -> bool:
         if parameter.annotation is None:
             return True
-        words = name_words(ast.unparse(parameter.annotation)) - {"optional", "union", "none", "typing"}
-        if not words.isdisjoint(("type", "base", "schema")):
+        written = ast.unparse(parameter.annotation)
+        if _NAMES_A_TYPE.search(written):
             return True
+        words = name_words(written) - {"optional", "union", "none", "typing"}
         is_object = any(isinstance(value, Instance) for value in self._evaluator.instances(parameter.annotation))
-        return not is_object and not words <= _PLAIN_TYPES and (_suggests_schema(parameter.arg) or words == {"any"})
+        is_named = _suggests_schema(parameter.arg) or words == {"any"} or "schema" in words
+        return is_named and not is_object and not words <= _PLAIN_TYPES
 
     def _of_code(self, node: ast.AST, frame: Frame | None, facts: Facts) -> Found:
         match node:

@@ -17,7 +17,7 @@ from schemalint.sources.python.flow.model import Handover
 from schemalint.sources.python.flow.spellings import Spelling, catalog
 from schemalint.sources.python.flow.vendors import Vendors
 
-_GIVEN_A_VALUE = r"""(?:=|["'](?::|\] =))"""
+_GIVEN_A_VALUE = r"""(?:=|["'](?: ?:|\] ?=)| ?= ?[\w.\[\]]+(?:\(\))?\s*[,)])"""
 _ROUTE_METHODS = frozenset({"get", "post", "put", "patch", "delete", "head", "options"})
 # Keywords that many libraries use for other things, and the verbs beside which they mean an output.
 _VAGUE_KEYWORDS = frozenset({"schema", "json_schema", "output_format", "tools", "functions"})
@@ -55,6 +55,8 @@ class Sinks:
     def _files_for(self, spelling: Spelling) -> set[str]:
         search = self._program.files_with
         keyed = {path for word in spelling.keywords for path in search(word, word_pattern(word, _GIVEN_A_VALUE))}
+        if spelling.needs:
+            keyed.intersection_update(search(spelling.needs))
         if not spelling.names:
             return keyed
         named = {path for name in spelling.names for path in search(name)}

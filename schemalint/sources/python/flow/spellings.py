@@ -22,6 +22,7 @@ class Spelling:
     position: int | None = None
     names: Sequence[str] = ()
     packages: Sequence[str] = ()
+    needs: str = ""
     anywhere: bool = False
     loose: bool = False
     returns: Returns = "answer"

@@ -7,7 +7,6 @@ from typing import NamedTuple
 from schemalint.sources.python.flow.code.containers import assigned_to
 from schemalint.sources.python.flow.code.evaluator import Evaluator
 from schemalint.sources.python.flow.code.indexing import Callable
-from schemalint.sources.python.flow.code.module import Module
 from schemalint.sources.python.flow.code.search import word_pattern
 from schemalint.sources.python.flow.code.shapes import bound_name, last_name
 from schemalint.sources.python.flow.code.skeleton import Function
@@ -25,7 +24,7 @@ from schemalint.sources.python.flow.code.values import (
 # Library functions that call their argument at this position with the arguments after it.
 RUNNERS = {"partial": 0, "to_thread": 0, "run_in_executor": 1, "submit": 0, "run_sync": 0, "run_in_threadpool": 0}
 # What follows a name in code, and seldom in prose.
-_IN_CODE = r"(?! (?!if |else |or |and |as |for )[A-Za-z])"
+IN_CODE = r"(?! (?!if |else |or |and |for )[A-Za-z])"
 _MAX_ALIASES = 50
 
 Definition = Function | ast.ClassDef
@@ -43,37 +42,33 @@ class Calls:
         self._evaluator = evaluator
         self._program = evaluator.program
         self._classes = evaluator.classes
-        self._references: dict[ast.AST, list[Reference]] = {}
-        self._mentions: dict[tuple[Module, str], list[ast.expr]] = {}
+        self._references: dict[tuple[ast.AST, str], list[Reference]] = {}
 
-    def references(self, definition: Definition) -> list[Reference]:
+    def references(self, definition: Definition, followed_by: str = IN_CODE) -> list[Reference]:
+        """`followed_by` narrows the search to the functions in which that pattern follows the name."""
         home = self._program.module_of(definition).path
         is_local = isinstance(self._program.scope_around(definition).node, Callable)
-        paths = [home] if is_local else self.files_naming(definition.name, home)
-        if definition not in self._references:
-            found = [one for path in paths for one in self.references_in(self._program.module(path), definition)]
-            self._references[definition] = found
-        return self._references[definition]
+        paths = [home] if is_local else self.files_naming(definition.name, home, followed_by)
+        if (definition, followed_by) not in self._references:
+            found = [one for path in paths for one in self.references_in(path, definition, followed_by)]
+            self._references[definition, followed_by] = found
+        return self._references[definition, followed_by]
 
-    def files_naming(self, name: str, home: str) -> list[str]:
-        return sorted({home, *self._program.files_with(name, word_pattern(name, _IN_CODE))})
+    def files_naming(self, name: str, home: str, followed_by: str = IN_CODE) -> list[str]:
+        return sorted({home, *self._program.files_with(name, word_pattern(name, f"(?:{followed_by}| as )"))})
 
-    def references_in(self, module: Module, definition: Definition) -> Iterator[Reference]:
-        for node in self.loads_of(module, definition.name):
+    def references_in(self, path: str, definition: Definition, followed_by: str) -> Iterator[Reference]:
+        for node in self._loads(path, definition.name, followed_by):
             if (certain := self._matches(node, definition)) is not None:
                 yield Reference(node, certain)
 
-    def loads_of(self, module: Module, name: str) -> list[ast.expr]:
-        """Where a module takes a variable or attribute of this name, also if it imports it under another."""
-        if (module, name) not in self._mentions:
-            found: list[ast.expr] = []
-            for node in module.mentions(name, _IN_CODE):
-                if isinstance(node, ast.alias) and node.asname not in (None, name):
-                    found += self._evaluator.variables.uses(node)
-                elif isinstance(node, ast.Name | ast.Attribute) and isinstance(node.ctx, ast.Load):
-                    found.append(node)
-            self._mentions[module, name] = found
-        return self._mentions[module, name]
+    def _loads(self, path: str, name: str, followed_by: str = IN_CODE) -> Iterator[ast.expr]:
+        """Where a file takes a variable or attribute of this name, also if it imports it under another."""
+        for node in self._program.module(path).mentions(name, f"(?:{followed_by}| as )"):
+            if isinstance(node, ast.alias) and node.asname not in (None, name):
+                yield from self._evaluator.variables.uses(node)
+            elif isinstance(node, ast.Name | ast.Attribute) and isinstance(node.ctx, ast.Load):
+                yield node
 
     def uses_elsewhere(self, binding: ast.AST) -> Iterator[ast.expr]:
         """Where other modules take a module's variable."""
@@ -81,7 +76,7 @@ class Calls:
         sources = {value for value in self._evaluator.sources(binding) if isinstance(value, Code)}
         for path in self._program.files_with(name, rf"import (?:\([^)]*|.*)\b{name}\b|\.{name}\b|import \*"):
             if path != home.path and self._may_import(path, home.path, name):
-                loads = self.loads_of(self._program.module(path), name)
+                loads = self._loads(path, name)
                 yield from (load for load in loads if not sources.isdisjoint(self._evaluator.sources(load)))
 
     def _may_import(self, importer: str, path: str, name: str) -> bool:

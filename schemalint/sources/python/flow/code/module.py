@@ -17,58 +17,64 @@ class Module:
         self.path = path
         self.text = text
         self._syntax = syntax
-        self._indexer = Indexer(syntax)
-        self._searched: set[str] = set()
+        self._outline = Indexer(syntax)
+        self._bodies: dict[Function, Indexer] = {}
+        self._searched: dict[str, list[Function]] = {}
         self._quoted: dict[ast.Constant, ast.expr | None] = {}
         tree, excerpts = parse_skeleton(text)
         self.tree = tree or ast.Module([], [])
         # The source that could not be parsed: a name in it may be used in any way.
         self.unreadable = "" if tree else text
         self.scope = syntax.inside[self.tree] = syntax.around[self.tree] = Scope(self, self.tree, None)
-        self._indexer.visit_all(self.tree.body, self.tree, self.scope)
-        self.star_imports = self._indexer.star_imports
-        functions = (one for one in self._indexer.functions if isinstance(one, Function) and one.lineno in excerpts)
-        self._stubs: dict[Function, Excerpt] = {function: excerpts[function.lineno] for function in functions}
-        # These add to the module's own variables.
-        self.open_matching(r"global (?<=[ \t]global )")
+        self._outline.visit_all(self.tree.body, self.tree, self.scope)
+        self.star_imports = self._outline.star_imports
+        functions = (one for one in self._outline.functions if isinstance(one, Function) and one.lineno in excerpts)
+        self._excerpts: dict[Function, Excerpt] = {function: excerpts[function.lineno] for function in functions}
+        if "global " in text:
+            # These add to the module's own variables.
+            self.open_matching(r"global (?<=[ \t]global )")
 
     def open(self, function: ast.AST) -> None:
         """Fill in a function, if it is still a stub."""
-        if not isinstance(function, Function) or not (excerpt := self._stubs.pop(function, None)):
+        if not isinstance(function, Function) or function in self._bodies or function not in self._excerpts:
             return
-        if parsed := excerpt.parse():
+        indexer = self._bodies[function] = Indexer(self._syntax)
+        if parsed := self._excerpts[function].parse():
             function.args, function.body, function.returns = parsed.args, parsed.body, parsed.returns
             function.end_lineno, function.end_col_offset = parsed.end_lineno, parsed.end_col_offset
-            self._indexer.function_body(function)
+            indexer.function_body(function)
         else:
-            self.unreadable += excerpt.text
+            self.unreadable += self._excerpts[function].text
 
-    def open_matching(self, pattern: str) -> None:
+    def open_matching(self, pattern: str) -> list[Indexer]:
+        """The index of the module's outline, and of each function whose text matches."""
         if pattern not in self._searched:
-            self._searched.add(pattern)
             search = re.compile(pattern).search
-            for function in [function for function, excerpt in self._stubs.items() if search(excerpt.text)]:
+            self._searched[pattern] = [function for function, part in self._excerpts.items() if search(part.text)]
+            for function in self._searched[pattern]:
                 self.open(function)
+        return [self._outline, *(self._bodies[function] for function in self._searched[pattern])]
 
-    def open_line(self, line: int) -> None:
-        for function, excerpt in list(self._stubs.items()):
+    def open_line(self, line: int) -> ast.AST:
+        """The outermost function that holds a line, or else the module."""
+        for function, excerpt in self._excerpts.items():
             if excerpt.line <= line <= excerpt.line + excerpt.text.count("\n"):
                 self.open(function)
+                return function
+        return self.tree
 
     def mentions(self, word: str, followed_by: str = "") -> list[ast.AST]:
         """The names, attributes, keywords, imports and strings that are this word, in the order of the text.
 
-        Only functions in which the pattern `followed_by` comes after the word are sure to be searched.
+        A function is searched only if, somewhere in it, the pattern `followed_by` comes after the word.
         """
-        if word not in self.text:
-            return []
-        self.open_matching(word_pattern(word, followed_by))
-        return sorted(self._indexer.mentions.get(word, ()), key=position)
+        indexes = self.open_matching(word_pattern(word, followed_by)) if word in self.text else []
+        return sorted((node for index in indexes for node in index.mentions.get(word, ())), key=position)
 
     def strings(self, part: str) -> list[ast.Constant]:
         """The short string constants that hold some text."""
-        self.open_matching(re.escape(part))
-        found = [node for text, nodes in self._indexer.mentions.items() if text and part in text for node in nodes]
+        tables = (index.mentions for index in self.open_matching(re.escape(part)))
+        found = [node for table in tables for text, nodes in table.items() if text and part in text for node in nodes]
         return sorted((node for node in found if isinstance(node, ast.Constant)), key=position)
 
     def unquote(self, annotation: ast.Constant) -> ast.expr | None:

@@ -76,9 +76,7 @@ class Program:
 
     def node_at(self, anchor: Anchor) -> ast.AST:
         if anchor not in self._anchored:
-            module = self.module(anchor.path)
-            module.open_line(anchor.line)
-            for node in ast.walk(module.tree):
+            for node in ast.walk(self.module(anchor.path).open_line(anchor.line)):
                 if position(node) == (anchor.line, anchor.column) and type(node).__name__ == anchor.kind:
                     self.anchor(node)
         return self._anchored[anchor]

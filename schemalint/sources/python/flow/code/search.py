@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 
 # A word, and a pattern that the file must match as well, if any.
 Query = tuple[str, str]
@@ -13,6 +13,7 @@ _WORD_BYTES = bytes(byte if chr(byte).isalnum() or byte == ord("_") or byte > 12
 _SCANS_PER_INDEX = 20
 
 
+@cache
 def word_pattern(word: str, followed_by: str = "") -> str:
     # The literal comes first so that the search runs at the speed of a plain one.
     literal = re.escape(word)
