@@ -137,3 +137,7 @@ class Project:
         The answer is keyed by the pointers of `shape`, if given: pass an older version to find reads of its fields.
         """
         return self._usage.of(schema, shape or schema)
+
+    def unread_fields(self, schema: Schema) -> set[str]:
+        """The pointers of the fields whose state in `usage` is unread, found without listing every read."""
+        return self._usage.unread(schema)
