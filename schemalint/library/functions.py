@@ -100,7 +100,8 @@ def verify(
     from schemalint.library.subjects import cases_of, opened
     from schemalint.verify import run
     from schemalint.verify.options import VerifyOptions
-    from schemalint.verify.subjects import Subject, Variant
+    from schemalint.verify.subjects import Subject
+    from schemalint.verify.variants import Variant
 
     if not versions:
         raise SchemalintError("give at least one version of a schema")

@@ -12,7 +12,7 @@ from schemalint.lint.runner import Harvest, run_rules
 from schemalint.lint.selection import Selection
 from schemalint.lint.suppression import Suppressions
 from schemalint.project import Project
-from schemalint.project.listing import Request, list_schemas
+from schemalint.project.listing import Request, list_schemas, outermost
 from schemalint.schema import Schema
 from schemalint.targets.delivery import Planner
 
@@ -22,9 +22,12 @@ _SURVEYED = ("openai", "anthropic", "gemini")
 def audit(project: Project, request: Request, options: CheckOptions) -> CheckResult:
     """Find the schemas that a request names, and check them."""
     listed = list_schemas(project, request)
-    result = check(project, listed.schemas, options, is_whole_project=request.is_whole_project and not listed.errors)
+    # A nested class is judged within its holder, where a nullable parent is an escape for its fields.
+    roots = set(outermost(listed.schemas))
+    schemas = [schema for schema in listed.schemas if schema in roots or schema.id in request.paths]
+    result = check(project, schemas, options, is_whole_project=request.is_whole_project and not listed.errors)
     # A schema that only has a part in the named files answers for that part alone.
-    visitors = {schema.id for schema in listed.schemas if not request.is_whole_project and _visits(schema, request)}
+    visitors = {schema.id for schema in schemas if not request.is_whole_project and _visits(schema, request)}
     return replace(
         result,
         findings=tuple(f for f in result.findings if f.schema not in visitors or request.covers(f.location.path)),

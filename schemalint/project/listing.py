@@ -67,6 +67,23 @@ def list_schemas(project: Project, request: Request) -> ListResult:
     )
 
 
+def outermost(schemas: Sequence[Schema]) -> list[Schema]:
+    """Leave out each schema that is only a part of another: it is not asked of a model by itself."""
+    holders: dict[tuple[str, str], list[Schema]] = {}
+    for schema in schemas:
+        for part in schema.parts:
+            holders.setdefault((part.path, part.name), []).append(schema)
+
+    def is_only_a_part(schema: Schema) -> bool:
+        own = {(schema.path, schema.short_name), *((part.path, part.name) for part in schema.parts)}
+        # Classes that hold each other are all kept.
+        return any(
+            (other.path, other.short_name) not in own for other in holders.get((schema.path, schema.short_name), ())
+        )
+
+    return [schema for schema in schemas if schema.sends or not holders or not is_only_a_part(schema)]
+
+
 def _add_imported(found: Discovery, imports: Imports, project: Project) -> None:
     for spec in imports.specs:
         from schemalint.sources.python.importing import import_schema

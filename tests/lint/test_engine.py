@@ -1,3 +1,4 @@
+import textwrap
 from dataclasses import replace
 
 import pytest
@@ -78,3 +79,26 @@ def test_a_job_that_cannot_start_still_prints_a_whole_json_document(workspace):
     report = workspace.report("check", "--target", "opnai")
     assert (report["format_version"], report["findings"]) == (1, [])
     assert "did you mean `openai`" in report["errors"][0]["message"]
+
+
+def test_a_nested_class_in_a_named_file_is_judged_within_its_holder(workspace):
+    workspace.write(
+        "models.py",
+        """
+        from pydantic import BaseModel
+
+        class Address(BaseModel):
+            street: str
+
+        class Invoice(BaseModel):
+            address: Address | None
+        """,
+    )
+    assert rules(workspace, "models.py") == set()
+    assert rules(workspace, "models.py::Address") == {"forced-field"}
+
+
+def test_classes_that_hold_each_other_are_still_checked(workspace):
+    other = "    other: 'Other | None'\n\nclass Other(BaseModel):\n    review: Review\n"
+    workspace.write("models.py", textwrap.dedent(REVIEW_CLASS) + other)
+    assert rules(workspace, "models.py") == {ORDER}
