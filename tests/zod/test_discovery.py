@@ -70,6 +70,10 @@ ROUTES = [
     ('import { Agent } from "@openai/agents"; new Agent({ outputType: S })', "openai-agents openai output True"),
     ("models.generateContent({ config: { responseJsonSchema: z.toJSONSchema(S) } })", "zod gemini output None"),
     ('client.create({ messages, response_model: { schema: S, name: "s" } })', "None None output None"),
+    ('send({ format: { type: "json_schema", schema: clean(S.toJSONSchema()) } })', "zod None output False"),
+    ('llm.bindTools([{ name: "t", schema: S }])', "None None tool None"),
+    ("class Find extends StructuredTool { schema = S }", "langchain None tool None"),
+    (MCP + 'server.tool("t", describe(), S.shape, run)', "mcp None tool None"),
     ("llm.call({ model, prompt, schema: S })", "None None output None"),
 ]
 
@@ -92,6 +96,8 @@ def test_the_ai_sdk_was_not_strict_before_version_6(scripts):
     "code",
     [
         "S.parse(process.env)",
+        "z.object({ model: z.string(), prompt: z.string(), schema: S })",
+        "z.object({ name: z.string(), description: z.string(), inputSchema: S })",
         "useForm({ resolver: zodResolver(S), schema: S, messages })",
         "procedure.input(S).query(run)",
         "action.inputSchema(S).action(run)",
@@ -170,6 +176,7 @@ def test_a_named_file_counts_for_all_its_schemas(scripts):
     "code",
     [
         "generateObject({ schema: await load() })",
+        "function copy(s) { if (s.a) return z.array(copy(s.a)); return z.null() }; generateObject({ schema: copy(x) })",
         "export const ask = (schema) => generateObject({ schema })",
         'import { Shape } from "a-package"; generateObject({ schema: Shape })',
         "// schemalint: output\nconst count = 3",

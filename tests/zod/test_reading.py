@@ -62,6 +62,24 @@ def test_the_source_of_an_unknown_ignores_layout_and_shows_edits(scripts):
     assert source("make('x', [1, 2])") == source('make(\n  "x", // why\n  [1,2,],\n)') != source("make('y', [1, 2])")
 
 
+@pytest.mark.parametrize(
+    "helper",
+    [
+        "export function labels() { return load(NAME).split(',') }; const NAME = 'OLD';",
+        "const all = ['OLD']; all.push(extra); export const labels = () => all;",
+        "const all = []; all.push('OLD'); export const labels = () => all;",
+    ],
+)
+def test_the_source_of_an_unknown_covers_the_definitions_behind_it(scripts, helper):
+    def source(text):
+        main = 'import { labels } from "./labels"; export const S = z.object({ a: z.enum(labels()) })'
+        return scripts(main, {"labels.ts": text}).find("a.ts::S").unknowns[0].source
+
+    assert (
+        source(helper) == source(f"// A note\nconst unrelated = 1;\n{helper}") != source(helper.replace("OLD", "NEW"))
+    )
+
+
 def test_a_local_name_hides_an_outer_one(scripts):
     project = scripts("""
         const S = z.object({ outer: z.null() });

@@ -92,6 +92,7 @@ ESCAPES = [
     f"async function get() {{ return ({ASK}).object }}; (await get()).a; route(get)",
     f"class A {{ async get() {{ return ({ASK}).object }} }}; (await new A().get()).a",
     f"function f() {{ if (x) {{ var r = {ASK} }} r.object.a }}",
+    f"class A {{ async run() {{ this.show(({ASK}).object) }} show(x) {{}} }}; class B extends A {{}}",
     "retry(() => generateObject({ schema: S }))",
     "generateObject({ schema: S, onFinish({ object }) {} })",
     "tool({ inputSchema: S, execute: ({ a }) => a }); result.toolCalls",

@@ -11,6 +11,8 @@ from schemalint.sources.zod.discovery.tracing import Route
 from schemalint.sources.zod.reading.drafting import Draft
 from schemalint.sources.zod.reading.rendering import Rendering, render
 from schemalint.sources.zod.reading.types import Zod
+from schemalint.sources.zod.script.evaluation import Evaluator
+from schemalint.sources.zod.script.fingerprints import fingerprint
 from schemalint.sources.zod.script.syntax import Syntax
 
 
@@ -21,6 +23,7 @@ class Reading:
     name: str
     home: Syntax
     zod: Zod
+    evaluator: Evaluator
     routes: Sequence[Route] = ()
 
     @cached_property
@@ -39,7 +42,10 @@ class Reading:
             source_map=TableMap({**dict(_locations(nodes)), "": _heading(self.home)}),
             sends=tuple(dict.fromkeys(send for route in self.routes for send in route.sends)),
             parts=tuple(sorted(_parts(nodes), key=lambda part: -part.pointer.count("/"))),
-            unknowns=tuple(Unknown(pointer, gap.reason, gap.source, gap.affects) for pointer, gap in gaps),
+            unknowns=tuple(
+                Unknown(pointer, gap.reason, fingerprint(gap.sites, self.evaluator), gap.affects)
+                for pointer, gap in gaps
+            ),
             inherited=dict(_inherited(nodes)),
             library=f"zod{self.zod.edition.major}",
         )

@@ -48,7 +48,8 @@ class ZodSource:
     def _traced(self) -> dict[str, Reading]:
         routes = self._outputs.routes
         readings = [
-            Reading(name, home, routes[home][0].schema, routes[home]) for home, name in names_for(routes).items()
+            Reading(name, home, routes[home][0].schema, self.evaluator, routes[home])
+            for home, name in names_for(routes).items()
         ]
         return {f"{reading.home.script.path}::{reading.name}": reading for reading in readings}
 
@@ -58,7 +59,7 @@ class ZodSource:
             script = self.files.script(path) if _IMPORTS_ZOD.search(text) or self._uses_zod else None
             found = {each.site: each for each in declared_schemas(script, self.evaluator)} if script else {}
             names = names_for(home for home in found if home not in self._outputs.routes)
-            readings = [Reading(name, home, found[home]) for home, name in names.items()]
+            readings = [Reading(name, home, found[home], self.evaluator) for home, name in names.items()]
             self._declared[path] = [each for each in readings if f"{path}::{each.name}" not in self._traced]
         return self._declared[path]
 

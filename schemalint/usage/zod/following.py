@@ -9,7 +9,7 @@ from schemalint.sources.zod.reading.types import Zod
 from schemalint.sources.zod.script.declarations import place_in, taken_key
 from schemalint.sources.zod.script.references import returning
 from schemalint.sources.zod.script.scopes import parameters
-from schemalint.sources.zod.script.syntax import FUNCTIONS, Call, Syntax
+from schemalint.sources.zod.script.syntax import CLASSES, FUNCTIONS, Call, Syntax
 from schemalint.sources.zod.script.values import Function, Value, as_text, is_index
 from schemalint.usage.trace import EACH
 from schemalint.usage.zod.held import BESIDE_THE_OUTPUT, Held
@@ -203,9 +203,12 @@ class Follower:
             self.escape(held)
         else:
             self.enter(self._evaluator.value(call.callee), place, held, call)
-            # A subclass may override the method.
-            if call.receiver and call.receiver.kind != "identifier" and call.receiver.kind != "this":
+            if self._may_be_overridden(call):
                 self.escape(held)
+
+    def _may_be_overridden(self, call: Call) -> bool:
+        owner = call.syntax.enclosing(CLASSES) if call.receiver and call.receiver.kind == "this" else None
+        return owner is not None and bool(self._evaluator.files.paths_with(f"extends {owner.field_text('name')}"))
 
     def _returned(self, function: Syntax, held: Held) -> None:
         depth = next((place for place, (each, _) in enumerate(held.chain) if each is function), None)

@@ -9,10 +9,9 @@ from schemalint.sources.zod.assembly import Reading
 from schemalint.sources.zod.discovery.helpers import CALLED
 from schemalint.sources.zod.discovery.naming import declared_name
 from schemalint.sources.zod.discovery.sends import CallSite
-from schemalint.sources.zod.discovery.sinks import keys_of
 from schemalint.sources.zod.discovery.tracing import Route
 from schemalint.sources.zod.script.syntax import Call, Syntax
-from schemalint.sources.zod.script.values import Function, constant
+from schemalint.sources.zod.script.values import Function, Record, constant
 from schemalint.usage.trace import EACH, Trace
 from schemalint.usage.zod.following import Follower
 from schemalint.usage.zod.held import Held
@@ -69,9 +68,8 @@ def _start_at_call(follower: Follower, source: ZodSource, route: Route) -> bool:
 
 def _is_plain(site: CallSite, request: Call) -> bool:
     """Whether a request hands its output to the caller alone."""
-    options = [key for argument in request.arguments for key in keys_of(argument.inner)]
-    options += list(getattr(site.option(request), "entries", ()))
-    if any(_CALLBACK.match(key) for key in options):
+    options = site.option(request)
+    if isinstance(options, Record) and any(map(_CALLBACK.match, options.entries)):
         return False
     is_own = isinstance(site.evaluator.value(request.callee), Function)
     return not site.sink.helper.in_request or (request.name in _SDK_REQUESTS and not is_own)

@@ -84,8 +84,6 @@ HELPERS = (
 CONVERTERS = ("toJSONSchema", "zodToJsonSchema")
 REQUEST_KEYS = {
     ("json_schema", "schema"): Helper("json_schema", "zod", strict=False),
-    ("format", "schema"): Helper("format", "zod", strict=False),
-    ("output_format", "schema"): Helper("output_format", "zod", target="anthropic"),
     ("function", "parameters"): Helper("parameters", "zod", mode="tool", strict=False),
     ("input_schema",): Helper("input_schema", "zod", mode="tool", target="anthropic", strict=False),
     ("inputSchema",): Helper("inputSchema", "zod", mode="tool"),

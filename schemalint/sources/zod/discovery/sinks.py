@@ -6,16 +6,19 @@ from dataclasses import dataclass, replace
 
 from schemalint.config.discovery import CallSetting, DiscoverySettings
 from schemalint.sources.zod.discovery.helpers import CONVERTERS, GENERATE_OBJECT, HELPERS, REQUEST_KEYS, Helper
+from schemalint.sources.zod.reading.types import Zod
 from schemalint.sources.zod.script.declarations import taken_key
 from schemalint.sources.zod.script.evaluation import Evaluator
-from schemalint.sources.zod.script.syntax import Call, Script, Syntax
+from schemalint.sources.zod.script.syntax import CLASSES, Call, Script, Syntax
 from schemalint.sources.zod.script.values import External
 
-_SCHEMA_KEYS = ("schema", "outputSchema", "responseSchema", "responseModel", "inputSchema", "parameters")
+_OUTPUT_KEYS = ("schema", "outputSchema", "responseSchema", "responseModel")
+_TOOL_KEYS = ("schema", "inputSchema", "parameters")
 _PROMPT_KEYS = frozenset({"prompt", "messages", "instruction", "userPrompt"})
 _MODEL_KEYS = frozenset({"model", "system", "systemPrompt", "temperature"})
 _MODEL_VERB = re.compile(r"generate|stream|complet|extract|structured|infer|llm|chat|model", re.IGNORECASE)
 _OUTPUT_HOLDERS = ("response_model", "structuredOutput")
+_TELLTALES = ("inputSchema", "Output.", "@openai/agents", "bindTools", "StructuredTool")
 _TOOL_HANDLERS = ("execute", "handler", "run", "func")
 
 
@@ -59,11 +62,11 @@ class SinkFinder:
         self._attributes = settings.attributes
         names = {helper.name.rpartition(".")[2] for helper in self._configured}
         names |= {helper.name.partition(".")[0] for helper in HELPERS} - {"tool", "Output", "Agent"}
-        self._words = (*sorted(names), *CONVERTERS, *self._attributes, *_OUTPUT_HOLDERS, "inputSchema", "Output.")
+        self._words = (*sorted(names), *CONVERTERS, *self._attributes, *_OUTPUT_HOLDERS, *_TELLTALES)
 
     def may_hold_one(self, text: str) -> bool:
         """A test on the text alone, so that most files are never parsed."""
-        if any(word in text for word in self._words) or "@openai/agents" in text:
+        if any(word in text for word in self._words):
             return True
         if "tool" in text and re.search(r"\btool(?:\s*[(<]| as )", text):
             return True
@@ -75,15 +78,23 @@ class SinkFinder:
             for call in self._calls_named(helper.name, script):
                 if self._is_from(call, helper) and len(call.arguments) > helper.position:
                     reason = f"passed to {helper.name}()"
-                    is_guess = not helper.packages and helper.via == "mcp" and "mcp" not in script.text.lower()
+                    is_guess = _is_doubtful(call, helper)
                     yield Sink(helper, call.arguments[helper.position], call.name_node, reason, call, is_guess)
         yield from self._from_config(script)
         yield from self._converted(script)
-        for key in _SCHEMA_KEYS:
+        yield from _tool_classes(script)
+        for key in dict.fromkeys(_OUTPUT_KEYS + _TOOL_KEYS):
             for use in script.occurrences(key):
                 literal = (use.under("pair", "key") or use).under("object")
-                if literal and (sink := _by_look(literal, use)):
+                if literal and (sink := _by_look(literal, use)) and not self._is_shape(literal):
                     yield sink
+
+    def _is_shape(self, literal: Syntax) -> bool:
+        """A schema that validates requests or tool definitions has the same keys as they do."""
+        options = self._evaluator.value(literal)
+        return any(
+            isinstance(options.find(key, literal), Zod) for key in ("name", "description", *sorted(_PROMPT_KEYS))
+        )
 
     def _calls_named(self, dotted: str, script: Script) -> Iterator[Call]:
         name, _, method = dotted.partition(".")
@@ -130,12 +141,29 @@ class SinkFinder:
         for call in (call for name in CONVERTERS for call in self._calls_named(name, script)):
             declarator = call.syntax.outer.under("variable_declarator", "value")
             places = self._evaluator.scopes.uses(declarator.children[0]) if declarator else [call.syntax]
-            argument = call.arguments[0] if call.arguments and call.name != "toJSONSchema" else None
-            is_function = call.receiver is None or call.receiver.text in ("z", "zod", "z4")
-            argument = argument or (call.arguments[0] if is_function and call.arguments else call.receiver)
+            is_method = call.receiver and isinstance(self._evaluator.value(call.receiver), Zod)
+            argument = call.arguments[0] if call.arguments and not is_method else call.receiver
             for place in places:
                 if argument and (helper := _request_slot(place)):
                     yield Sink(helper, argument, call.name_node, f"converted and sent as `{helper.name}`", call, True)
+
+
+def _is_doubtful(call: Call, helper: Helper) -> bool:
+    """MCP's methods have everyday names, and an argument before the schema may be the description."""
+    if helper.via != "mcp" or helper.packages:
+        return False
+    may_be_description = not helper.keywords and helper.position == 1
+    return may_be_description or "mcp" not in call.syntax.script.text.lower()
+
+
+def _tool_classes(script: Script) -> Iterator[Sink]:
+    for use in script.occurrences("schema") if "StructuredTool" in script.text else ():
+        field, owner = use.under("public_field_definition", "name"), use.enclosing(CLASSES)
+        is_tool = owner and any(
+            "StructuredTool" in each.text for each in owner.children if each.kind == "class_heritage"
+        )
+        if field and is_tool and (value := field.field("value")):
+            yield Sink(Helper("StructuredTool", "langchain", mode="tool"), value, use, "the `schema` of a tool")
 
 
 def _is_spelt(call: Call, dotted: str) -> bool:
@@ -149,12 +177,17 @@ def _is_spelt(call: Call, dotted: str) -> bool:
 
 
 def _request_slot(place: Syntax) -> Helper | None:
-    is_shorthand = place.kind == "shorthand_property_identifier"
-    literal = place.parent if is_shorthand else (place.outer.parent or place).parent
-    keys = (*held_under(literal), place.text) if is_shorthand and literal else held_under(place)
+    # A call that is given nothing else most likely cleans or checks the converted schema.
+    while (call := Call.taking(place)) and len(call.arguments) == 1:
+        place = call.syntax
+    entry = place.outer.under("pair", "value") or place
+    if (literal := entry.under("object")) is None:
+        return None
+    keys, siblings = (*held_under(literal), taken_key(entry)), keys_of(literal)
+    if "type" in siblings and "json_schema" in siblings["type"].text:
+        keys = ("json_schema", keys[-1])
     helper = next((helper for ending, helper in REQUEST_KEYS.items() if keys[-len(ending) :] == ending), None)
-    siblings = keys_of(literal) if literal else {}
-    if helper is None or (keys == ("format",) and "model" not in siblings):
+    if helper is None or (keys[-1] == "format" and "model" not in siblings):
         return None
     strict = siblings.get("strict")
     return replace(helper, strict=strict.field_text("value") == "true" or None) if strict else helper
@@ -162,21 +195,31 @@ def _request_slot(place: Syntax) -> Helper | None:
 
 def _by_look(literal: Syntax, key: Syntax) -> Sink | None:
     """An object that reads like the options of a model call, or like the definition of a tool."""
-    siblings, call = keys_of(literal), Call.taking(literal)
     helper = Helper(key.text, None, keywords=(key.text,))
     if key.text == "schema" and (holder := held_under(literal)[-1:]) and holder[0] in _OUTPUT_HOLDERS:
         return Sink(helper, literal, key, f"passed as `{holder[0]}`", is_guess=True)
-    if key.text in ("inputSchema", "parameters"):
-        handler = next((name for name in _TOOL_HANDLERS if name in siblings), None)
-        is_listed = "tools" in held_under(literal) or (call is not None and "tool" in call.name.lower())
-        if is_listed or ("description" in siblings and handler and key.text == "inputSchema"):
-            tool = replace(helper, mode="tool", handler=handler)
-            return Sink(tool, literal, key, f"the `{key.text}` of a tool", call, True)
+    return _like_a_tool(helper, literal, key) or _like_a_request(helper, literal)
+
+
+def _like_a_tool(helper: Helper, literal: Syntax, key: Syntax) -> Sink | None:
+    siblings, listed = keys_of(literal), literal.under("array") or literal
+    call = Call.taking(listed)
+    is_among_tools = "tools" in held_under(listed) or (call is not None and "tool" in call.name.lower())
+    is_described = key.text == "inputSchema" and "description" in siblings
+    handler = next((name for name in _TOOL_HANDLERS if name in siblings), None)
+    if key.text in _TOOL_KEYS and (is_among_tools or (is_described and (handler or "name" in siblings))):
+        tool = replace(helper, mode="tool", handler=handler)
+        return Sink(tool, literal, key, f"the `{key.text}` of a tool", call, is_guess=True)
+    return None
+
+
+def _like_a_request(helper: Helper, literal: Syntax) -> Sink | None:
+    siblings, call = keys_of(literal), Call.taking(literal)
+    if call is None or helper.name not in _OUTPUT_KEYS:
         return None
-    if call is None or (_PROMPT_KEYS.isdisjoint(siblings) and call.name != GENERATE_OBJECT.name):
-        return None
-    if call.name == GENERATE_OBJECT.name and not (_PROMPT_KEYS | _MODEL_KEYS).isdisjoint(siblings):
+    has_prompt, has_model = not _PROMPT_KEYS.isdisjoint(siblings), not _MODEL_KEYS.isdisjoint(siblings)
+    if call.name == GENERATE_OBJECT.name and (has_prompt or has_model):
         helper = replace(GENERATE_OBJECT, keywords=helper.keywords)
-    elif _PROMPT_KEYS.isdisjoint(siblings) or (_MODEL_KEYS.isdisjoint(siblings) and not _MODEL_VERB.search(call.name)):
+    elif not has_prompt or not (has_model or _MODEL_VERB.search(call.name)):
         return None
-    return Sink(helper, literal, call.name_node, f"passed to {call.name}() beside a prompt", call, True)
+    return Sink(helper, literal, call.name_node, f"passed to {call.name}() beside a prompt", call, is_guess=True)

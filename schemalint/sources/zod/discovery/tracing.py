@@ -155,7 +155,7 @@ def _route(schema: Zod, site: CallSite, chain: Chain) -> Route:
     if not chain:
         return Route(schema, schema.site, tuple(sends), site)
     entry = chain[-1][1]
-    reason = f"passed to {entry.name}(), which reaches {site.sink.helper.name}"
+    reason = f"passed to {entry.name}(), and from there {site.sink.reason}"
     sends = [replace(send, reason=reason, location=entry.name_node.location) for send in sends]
     # What a wrapper builds around its argument is a different schema for each caller.
     is_built_inside = any(wrapper.contains(schema.site) for wrapper, _ in chain)

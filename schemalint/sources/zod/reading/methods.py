@@ -60,8 +60,7 @@ def apply(schema: Zod, use: Use) -> Value:
         return method(schema, use)
     if "parse" in use.name.lower() or use.name in ("decode", "encode", "spa"):
         return Opaque(use.site)
-    source = f".{use.name}({','.join(argument.site.canonical for argument in use.arguments)})"
-    return schema.with_gap(use.site, Gap(f"the effect of `.{use.name}()` is not known", source))
+    return schema.with_gap(use.site, Gap(f"the effect of `.{use.name}()` is not known", (use.site,)))
 
 
 def shape_of(given: Lazy) -> Record:

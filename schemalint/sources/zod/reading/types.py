@@ -21,7 +21,8 @@ class Gap:
     """Something about a schema that only running the code would tell."""
 
     reason: str
-    source: str
+    # The code that decides it, so that a differ can tell whether it was edited.
+    sites: tuple[Syntax, ...]
     affects: Literal["shape", "text"] = "shape"
     # The function whose callers supply the missing schema.
     parameter_of: Syntax | None = None
@@ -104,7 +105,7 @@ class Zod(Value):
     def all_gaps(self) -> list[Gap]:
         spreads = self.shape.gaps if self.shape else ()
         reason = "some fields are computed at run time"
-        return [*self.gaps, *(Gap(reason, gap.site.canonical, "shape", gap.parameter_of) for gap in spreads)]
+        return [*self.gaps, *(Gap(reason, (gap.site,), "shape", gap.parameter_of) for gap in spreads)]
 
     @property
     def core(self) -> Zod:
@@ -123,15 +124,15 @@ class Zod(Value):
         return passes_through and depth < 12 and any(each.is_optional(depth + 1) for each in self.held)
 
 
+def _sites_of(given: Lazy) -> tuple[Syntax, ...]:
+    """The expression as it is written, and the one at which its value was lost."""
+    pair, value = given.site.under("pair", "key"), given.value
+    written = (pair.field("value") if pair else None) or given.site
+    return (written, value.site) if isinstance(value, Opaque | Choice) else (written,)
+
+
 def computed(what: str, argument: Lazy, affects: Literal["shape", "text"] = "shape") -> Gap:
-    value = argument.value
-    site = value.site if isinstance(value, Opaque | Choice) else argument.site
-    sketch = value.sketch if isinstance(value, Opaque) else None
-    return Gap(f"{what} computed at run time", sketch or site.canonical, affects)
-
-
-def unknown(site: Syntax, edition: Edition, reason: str, parameter_of: Syntax | None = None) -> Zod:
-    return Zod("any", site, edition, gaps=(Gap(reason, site.canonical, "shape", parameter_of),))
+    return Gap(f"{what} computed at run time", _sites_of(argument), affects)
 
 
 def as_schema(given: Lazy, edition: Edition) -> Zod:
@@ -139,10 +140,11 @@ def as_schema(given: Lazy, edition: Edition) -> Zod:
     value = given.value
     if isinstance(value, Zod):
         return value
-    pair = given.site.under("pair", "key")
-    site = value.site if isinstance(value, Opaque | Choice) else (pair and pair.field("value")) or given.site
+    sites = _sites_of(given)
     reason = "is chosen at run time" if isinstance(value, Choice) else "cannot be traced to a Zod builder"
-    stand_in = unknown(site, edition, f"the schema {reason}", value.parameter_of if isinstance(value, Opaque) else None)
+    gap = Gap(f"the schema {reason}", sites, "shape", value.parameter_of if isinstance(value, Opaque) else None)
+    site = sites[-1]
+    stand_in = Zod("any", site, edition, gaps=(gap,))
     call = Call.at(site)
     while call and call.receiver:
         if call.name in _MAKE_OPTIONAL:
@@ -170,4 +172,4 @@ class Use:
         return Zod(kind, self.site, self.edition, inner, **settings)
 
     def unknown(self, reason: str) -> Zod:
-        return unknown(self.site, self.edition, reason)
+        return self.make("any", gaps=(Gap(reason, (self.site,)),))

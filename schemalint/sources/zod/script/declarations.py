@@ -37,6 +37,11 @@ def _mutates(use: Syntax) -> bool:
     )
 
 
+def is_changed_by(use: Syntax) -> bool:
+    assignment = use.under("assignment_expression", "left") or use.under("augmented_assignment_expression", "left")
+    return assignment is not None or _mutates(use)
+
+
 class Declarations:
     def __init__(self, scopes: Scopes, modules: Modules, later: Callable[[Syntax, Frame | None], Lazy]) -> None:
         self._scopes = scopes

@@ -172,7 +172,12 @@ class Evaluator:
         return known or receiver.member(call.name, call.callee).call(arguments, site)
 
     def _run(self, frame: Frame) -> Value:
-        return Choice.of(frame.function, [self.value(result, frame) for result in returns(frame.function)])
+        function = frame.function
+        results, name = list(returns(function)), function.field("name")
+        # A recursive function picks among its results by tests that are not evaluated, so none of them is the answer.
+        if name and len(results) > 1 and any(function.contains(use) for use in self.scopes.uses(name)):
+            return Opaque(function)
+        return Choice.of(function, [self.value(result, frame) for result in results])
 
 
 def _element(holder: Value, key: str | None, site: Syntax) -> Value:

@@ -51,6 +51,7 @@ class References:
         self._evaluator = evaluator
         self._packages = evaluator.modules.packages
         self._mentions: dict[str, dict[Hashable, list[Syntax]]] = {}
+        self._is_in_broken_file: dict[str, bool] = {}
         self._callers: dict[Syntax, Uses] = {}
 
     def callers(self, function: Syntax) -> Uses:
@@ -135,9 +136,9 @@ class References:
         files = self._evaluator.files
         if name == "default" or any(self._packages.major_version(each, home.path) for each in _UNREAD_IMPORTERS):
             return False
-        if any(files.script(path) is None for path in files.paths_with(name)):
-            return False
-        return not self._is_open(home, 0)
+        if name not in self._is_in_broken_file:
+            self._is_in_broken_file[name] = any(files.script(path) is None for path in files.paths_with(name))
+        return not self._is_in_broken_file[name] and not self._is_open(home, 0)
 
     @cached_property
     def _star_imports(self) -> dict[str | None, list[Syntax]]:
