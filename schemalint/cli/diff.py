@@ -1,5 +1,6 @@
 """`schemalint diff`."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, cast, get_args
 
@@ -63,9 +64,9 @@ def command(
             raise SchemalintError("--new needs --old")
         _refuse("--all-versions", git_options if all_versions else {})
         to_import = Imports(tuple(imports), python, import_timeout) if imports else None
-        return diff(
-            *open_request(paths, config, no_cache, everything=everything, hook=hook, imports=to_import), options
-        )
+        # This hook is given no file names, so a path is a folder of a monorepo, and chooses the config as usual.
+        project, request = open_request(paths, config, no_cache, everything=everything, imports=to_import)
+        return diff(project, replace(request, may_be_empty=hook), options)
 
     run(job, DiffResult, output_format, output, verbose)
 

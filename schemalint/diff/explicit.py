@@ -5,7 +5,7 @@ from pathlib import Path
 
 from schemalint.contracts.store import Contract, Contracts
 from schemalint.contracts.versions import Version, VersionRange
-from schemalint.diff.following import follow
+from schemalint.diff.following import follow, mere_parts
 from schemalint.diff.pairing import Versions
 from schemalint.errors import SchemalintError
 from schemalint.project import Project
@@ -62,10 +62,9 @@ def pair_by_name(old: list[Schema], new: list[Schema]) -> list[Versions]:
     by_name = {schema.name: schema for schema in new}
     successors = {schema: by_name.pop(schema.name) for schema in old if schema.name in by_name}
     successors |= follow([schema for schema in old if schema not in successors], list(by_name.values()))
-    nested = {part.name for schema in old for part in schema.parts if part.pointer}
-    followed = set(successors.values())
+    parts, followed = mere_parts(old), set(successors.values())
     return [
-        *((one, successors.get(one)) for one in old if one in successors or one.sends or one.name not in nested),
+        *((schema, successors.get(schema)) for schema in old if schema in successors or schema not in parts),
         *((None, schema) for schema in new if schema not in followed),
     ]
 

@@ -1,7 +1,7 @@
 """Follow a schema that moved file or was renamed."""
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Collection, Hashable, Sequence
 
 from schemalint.diff.compare import fingerprint
 from schemalint.schema import Schema
@@ -40,6 +40,12 @@ def follow(gone: Sequence[Schema], come: Sequence[Schema]) -> dict[Schema, Schem
                 del unclaimed[successors[schema]]
     left = [schema for schema in gone if schema not in successors]
     return successors | (_similar(left, list(unclaimed)) if len(left) * len(unclaimed) <= _MAX_PAIRS else {})
+
+
+def mere_parts(schemas: Collection[Schema]) -> set[Schema]:
+    """The classes that reach a model only inside others of these, and so are judged through them."""
+    nested = {(part.path, part.name) for schema in schemas for part in schema.parts if part.pointer}
+    return {schema for schema in schemas if not schema.sends and (schema.path, schema.name) in nested}
 
 
 def _similar(gone: list[Schema], come: list[Schema]) -> dict[Schema, Schema]:

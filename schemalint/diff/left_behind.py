@@ -10,7 +10,7 @@ from schemalint.diff.values import member_key
 from schemalint.diff.wording import listing, shown
 from schemalint.project import Project
 from schemalint.schema import Schema
-from schemalint.usage.model import FieldUsage, State, Usage
+from schemalint.usage.model import FieldUsage, Read, State, Usage
 
 _GONE_FIELD = (Kind.FIELD_REMOVED, Kind.FIELD_RENAMED)
 _GONE_MEMBER = (Kind.ENUM_VALUE_REMOVED, Kind.ENUM_VALUE_RENAMED, Kind.VARIANT_REMOVED)
@@ -40,16 +40,20 @@ class _Readers:
     def annotate(self, change: Change) -> Change:
         if not change.is_break or change.kind not in (*_GONE_FIELD, *_GONE_MEMBER, *_NEW_MEMBER, *_MAY_BE_MISSING):
             return change
-        found = {place for carrier in change.carriers for place in self._places(change, *carrier)}
+        found = sorted(place for carrier in change.carriers for place in self._places(change, *carrier))
+        by_line = {(place.location.path, place.location.line): place for place in reversed(found)}
         states = [self._usage.of(pointer).state for pointer, _ in change.carriers]
-        return replace(change, left_behind=tuple(sorted(found)), untraced=not states or State.UNKNOWN in states)
+        return replace(
+            change, left_behind=tuple(sorted(by_line.values())), untraced=not states or State.UNKNOWN in states
+        )
 
     def _places(self, change: Change, old_pointer: str, new_pointer: str) -> Iterator[LeftBehind]:
         usage, name = self._usage.of(old_pointer), self.old.field_name(old_pointer)
         if change.kind in _GONE_FIELD:
             # A new alias changes the key in the output and leaves the name in code.
             if not new_pointer or self.new.field_name(new_pointer) != name:
-                yield from (LeftBehind(read.location, f"still reads `{name}`") for read in usage.reads)
+                reads = (read for read in usage.reads if self._takes_field(read, name or ""))
+                yield from (LeftBehind(read.location, f"still reads `{name}`") for read in reads)
         elif change.kind in _GONE_MEMBER:
             tests = (test for branch in usage.branches for test in branch.values)
             places = (place for value, place in tests if member_key(value) == member_key(change.old))
@@ -59,6 +63,13 @@ class _Readers:
         elif self._reaches_code_as_nothing(change):
             reads = (read for read in usage.reads if read.fails_on_null)
             yield from (LeftBehind(read.location, f"uses `{name}` with no test for null") for read in reads)
+
+    def _takes_field(self, read: Read, name: str) -> bool:
+        """A later use of a variable that holds the value needs no edit of its own."""
+        if not read.fails_on_null:
+            return True
+        line = self.project.tree.read_text(read.location.path).split("\n")[read.location.line - 1]
+        return any(f"{before}{name}" in line for before in ".'\"")
 
     def _incomplete_branches(self, change: Change, usage: FieldUsage, pointer: str) -> Iterator[LeftBehind]:
         node = self.old.outline.at(pointer)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
-from schemalint.diff.following import follow
+from schemalint.diff.following import follow, mere_parts
 from schemalint.diff.sides import Sides
 from schemalint.errors import Failure
 from schemalint.project import Project
@@ -101,16 +101,13 @@ def _unpaired(old: _Side, new: _Side, changed: list[str]) -> list[Versions]:
     successors |= follow(gone, _elsewhere(gone, new, old, changed))
     successors |= {was: now for now, was in follow(come, _elsewhere(come, old, new, changed)).items()}
     followed = set(successors.values())
-    nested = {(part.path, part.name) for schema in old.counted.values() for part in schema.parts if part.pointer}
+    accounted_for = mere_parts(old.counted.values()) | successors.keys()
+    # `Name#1` is a class that a later one of the same name shadows. Deleting it leaves that name declared.
+    removed = (one for one in gone if one not in accounted_for and one.id.rpartition("#")[0] not in new.counted)
     return [
         *successors.items(),
         *((None, schema) for schema in come if schema not in followed),
-        *(
-            (schema, None)
-            for schema in gone
-            # A class that was only ever nested in others is judged through them.
-            if schema not in successors and (schema.sends or (schema.path, schema.name) not in nested)
-        ),
+        *((schema, None) for schema in removed),
     ]
 
 

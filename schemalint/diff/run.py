@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from schemalint.contracts.store import Contracts
 from schemalint.diff.compare import Comparer
+from schemalint.diff.following import mere_parts
 from schemalint.diff.gates import Gates
 from schemalint.diff.ledger import Ledger
 from schemalint.diff.left_behind import with_left_behind
@@ -37,7 +38,10 @@ def diff_sides(sides: Sides, request: Request, options: DiffOptions) -> DiffResu
     settings = options.settings(config.diff)
     comparer, ledger = Comparer(config, settings.semantics), Ledger(sides.settled, sides.new.tree, config)
     has_drafts = any(map(ledger.drafts, ledger.current.recorded.values()))
-    must_find = not ((request.is_whole_project and sides.old.tree.root == sides.new.tree.root) or request.may_be_empty)
+    # A whole repository may hold no schema, but a path or a pair of folders is named for the schemas in it.
+    must_find = not request.may_be_empty and (
+        not request.is_whole_project or sides.old.tree.root != sides.new.tree.root
+    )
     list_unchanged = options.list_unchanged or has_drafts or must_find or options.outputs is not None
     found = survey(sides, request, ledger, comparer, list_unchanged=list_unchanged)
     gates = Gates(ledger, comparer, settings)
@@ -94,8 +98,8 @@ def completed(result: DiffResult, diffs: Sequence[SchemaDiff], project: Project,
 
 def _owner_of_outputs(result: DiffResult) -> Schema:
     present = [one for one in result.schemas if one.new]
-    nested = {(part.path, part.name) for one in present for part in one.schema.parts if part.pointer}
-    outermost = [one for one in present if (one.schema.path, one.schema.name) not in nested]
+    parts = mere_parts([one.schema for one in present])
+    outermost = [one for one in present if one.schema not in parts]
     for candidates in (outermost, [one for one in outermost if one.changes]):
         if len(schemas := {one.schema for one in candidates}) == 1:
             return schemas.pop()

@@ -73,36 +73,21 @@ def unmatched_changes(
     pair: Pair, old: list[Variant], new: list[Variant], matches: dict[Variant, Variant]
 ) -> Iterator[Change]:
     name, matched = subject(pair.path), set(matches.values())
-    for variant in old:
-        if variant not in matches:
-            message = f"{name} can no longer be {_describe(variant)}"
-            yield pair.change(
-                Kind.VARIANT_REMOVED,
-                message,
-                ["stored"],
-                old=_identity(variant),
-                carriers=_tag_carriers(variant, new, True),
-            )
-    for variant in new:
-        if variant not in matched:
-            message = f"{name} can now be {_describe(variant)}"
-            yield pair.change(
-                Kind.VARIANT_ADDED,
-                message,
-                ["readers"],
-                new=_identity(variant),
-                carriers=_tag_carriers(variant, old, False),
-            )
+    for variant in (variant for variant in old if variant not in matches):
+        message, carriers = f"{name} can no longer be {_describe(variant)}", tuple(_tag_fields(variant, new))
+        yield pair.change(Kind.VARIANT_REMOVED, message, ["stored"], old=_identity(variant), carriers=carriers)
+    for variant in (variant for variant in new if variant not in matched):
+        message = f"{name} can now be {_describe(variant)}"
+        carriers = tuple((theirs, own) for own, theirs in _tag_fields(variant, old))
+        yield pair.change(Kind.VARIANT_ADDED, message, ["readers"], new=_identity(variant), carriers=carriers)
 
 
-def _tag_carriers(variant: Variant, others: list[Variant], is_old: bool) -> tuple[tuple[str, str], ...]:
-    """Code tells alternatives apart by their tag, so that is the field to look for."""
-    tag = next(iter(_tags(variant)), None)
-    if tag is None:
-        return ()
-    own = variant.fields[tag][0].pointer
-    theirs = [other.fields[tag][0].pointer for other in others if tag in other.fields][:_MAX_PAIRS]
-    return tuple((own, pointer) if is_old else (pointer, own) for pointer in theirs)
+def _tag_fields(variant: Variant, others: list[Variant]) -> Iterator[tuple[str, str]]:
+    """The pointer of its tag, with that of the same field in each of the others: code tells them apart by it."""
+    if (tag := next(iter(_tags(variant)), None)) is not None:
+        for other in others[:_MAX_PAIRS]:
+            if tag in other.fields:
+                yield variant.fields[tag][0].pointer, other.fields[tag][0].pointer
 
 
 def _identity(variant: Variant) -> Json:

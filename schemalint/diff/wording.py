@@ -9,7 +9,7 @@ from schemalint.schema.pointer import Json
 
 
 def subject(path: str) -> str:
-    return f"`{path}`" if path else "the output"
+    return {"": "the output", "[]": "each item of the output", "*": "each value of the output"}.get(path, f"`{path}`")
 
 
 def shown(value: Json, room: int = 60) -> str:

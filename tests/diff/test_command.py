@@ -75,6 +75,12 @@ def test_a_schema_that_moved_and_changed_is_followed(workspace):
     ]
 
 
+def test_deleting_a_shadowed_class_is_no_removal(workspace):
+    twice = SOURCE.replace("class Refund", "class Refund(BaseModel):\n        id: int\n\n    class Refund")
+    folders(workspace, {"app.py": twice}, {"app.py": SOURCE})
+    assert set(statuses(workspace, *FOLDERS, "--all").values()) == {"unchanged"}
+
+
 def test_an_unrelated_schema_is_not_taken_for_a_move(workspace):
     folders(workspace, {"a/schema.json": record(name=STRING)}, {"b/schema.json": record(total=INTEGER)})
     assert statuses(workspace, *FOLDERS) == {"a/schema.json": "removed", "b/schema.json": "added"}

@@ -175,9 +175,13 @@ def test_a_subfolder_of_a_monorepo(workspace, monkeypatch):
     for service in "ab":
         workspace.write(f"services/{service}/person.json", BROKEN)
     workspace.git("add", "-A")
-    for service in "ab":
+    for service in "ba":
         monkeypatch.chdir(workspace.root / "services" / service)
         assert outcome(workspace) == outcome(workspace, "--staged") == CHANGED
+    workspace.run("release")
+    workspace.git("add", "-A")
+    monkeypatch.chdir(workspace.root)
+    assert [workspace.run("diff", "--staged", "--hook", f"services/{service}").code for service in "ab"] == [0, 1]
 
 
 def test_a_change_to_a_base_class_in_another_file(workspace):

@@ -10,6 +10,7 @@ MODELS = """
         summary: str
         topic: Literal["bug", "billing"]
         owner: str
+        title: str
         spare: int
 """
 HANDLER = """
@@ -24,6 +25,8 @@ HANDLER = """
             print("to finance")
         if ticket.owner is not None:
             print(ticket.owner.lower())
+        title = ticket.title
+        print(title.upper(), title.lower())
 """
 
 
@@ -38,6 +41,8 @@ HANDLER = """
         ('"billing"]', '"payment"]', [8]),
         ('"billing"]', '"billing", "other"]', [6]),
         ('Literal["bug", "billing"]', "str", [6]),
+        ("title: str", "", [12]),
+        ("title: str", "title: str | None", [13]),
         ("spare: int", "", []),
     ],
 )
@@ -52,3 +57,25 @@ def test_the_line_is_named_and_decides_the_exit_code(workspace, before, after, l
     run = workspace.run("diff", "--fail-on", "left-behind")
     assert run.code == bool(lines)
     assert ("left behind: this" in run.out) == bool(lines)
+
+
+ZOD = """
+    import { generateObject } from "ai";
+    import { z } from "zod";
+
+    const Ticket = z.object({ summary: z.string(), urgent: z.boolean() });
+
+    export async function handle(model, prompt) {
+      const { object } = await generateObject({ model, prompt, schema: Ticket });
+      return object.urgent ? object.summary.trim() : "";
+    }
+"""
+
+
+@pytest.mark.parametrize("after", ["", "summary: z.string().nullable(),", "summary: z.string().optional(),"])
+def test_typescript_is_left_behind_too(workspace, after):
+    workspace.write("handle.ts", ZOD)
+    workspace.commit()
+    workspace.write("handle.ts", ZOD.replace("summary: z.string(),", after))
+    [schema] = workspace.report("diff")["schemas"]
+    assert [place["line"] for change in schema["changes"] for place in change["left_behind"]] == [8]
