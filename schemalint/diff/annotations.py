@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator
+from itertools import zip_longest
 
 from schemalint.diff.kinds import Kind
 from schemalint.diff.model import Change
@@ -26,33 +27,24 @@ def annotation_changes(pair: Pair) -> Iterator[Change]:
     # The text of an alternative that came or went is part of that change.
     same_alternatives = len(pair.old.variants) == len(pair.new.variants)
     for keyword, kind in _KINDS.items():
-        old, new = (
-            _annotations(pair.old, pair.comparison.old, keyword),
-            _annotations(pair.new, pair.comparison.new, keyword),
-        )
-        if old.keys() == new.keys():
-            continue
-        gone = [node for text, node in old.items() if text not in new]
-        come = [node for text, node in new.items() if text not in old]
+        old, new = _annotations(pair.old, keyword), _annotations(pair.new, keyword)
+        gone = [node for text, node in old.items() if text not in new and _steers(keyword, node, pair.comparison.old)]
+        come = [node for text, node in new.items() if text not in old and _steers(keyword, node, pair.comparison.new)]
         if not (same_alternatives or (gone and come)):
             gone = [node for node in gone if node in pair.old.nodes]
             come = [node for node in come if node in pair.new.nodes]
-        for index in range(max(len(gone), len(come))):
-            yield _change(
-                pair, kind, keyword, *(nodes[index] if index < len(nodes) else None for nodes in (gone, come))
-            )
+        yield from (_change(pair, kind, keyword, before, after) for before, after in zip_longest(gone, come))
 
 
-def _annotations(value: Value, schema: Schema, keyword: str) -> dict[str, Node]:
-    return {
-        json.dumps(node.keywords[keyword], sort_keys=True): node
-        for node in value.reached
-        if keyword in node.keywords and (keyword != "title" or _is_own_title(node, schema))
-    }
+def _annotations(value: Value, keyword: str) -> dict[str, Node]:
+    holders = (node for node in value.reached if keyword in node.keywords)
+    return {json.dumps(node.keywords[keyword], sort_keys=True): node for node in holders}
 
 
-def _is_own_title(node: Node, schema: Schema) -> bool:
+def _steers(keyword: str, node: Node, schema: Schema) -> bool:
     """Generators write a class's or a field's name as its title, and that is only spelling."""
+    if keyword != "title":
+        return True
     if node.keyword != "properties" or "properties" in node.keywords or "enum" in node.keywords:
         return False
     names = (node.key or "", schema.attributes.get(node.pointer, ""))

@@ -163,6 +163,8 @@ class DiffResult(Result):
     violations: tuple[Violation, ...] = ()
     # Model calls, in a language in which some file changed, whose schema could not be traced and so not compared.
     unresolved: tuple[UnresolvedCall, ...] = ()
+    # Files changed and were read, and no schema was found: less assuring than that none changed.
+    found_nothing: bool = False
     settings: DiffSettings = field(default_factory=DiffSettings.model_construct)
     # The command that accepts the breaks; None where there is no such thing, as between two files.
     accept_command: str | None = None

@@ -59,6 +59,7 @@ def diff_sides(sides: Sides, request: Request, options: DiffOptions) -> DiffResu
         violations=tuple(gates.violations),
         errors=tuple(dict.fromkeys(errors)),
         unresolved=tuple(found.unresolved),
+        found_nothing=not diffs and any(not sides.new.is_excluded(path) for path in sides.changed),
         quiet=request.may_be_empty,
     )
     return completed(result, diffs, sides.new, options)

@@ -225,3 +225,9 @@ def test_a_known_break_stands_beside_an_edited_unknown_part():
 def test_edited_text_only_steers():
     diff = compare(unread("f'{a}'", "text"), unread("f'{b}'", "text"))
     assert (named(diff), diff.bump) == ([("description-changed", "x", "model")], "patch")
+
+
+def test_a_remote_reference_that_stayed_does_not_cloud_the_rest():
+    remote = {"$ref": "https://example.com/address.json"}
+    diff = compared(record(home=remote, age=INTEGER), record(home=remote, age={**INTEGER, "description": "Years."}))
+    assert (named(diff), diff.bump) == ([("description-changed", "age", "model")], "patch")

@@ -111,6 +111,13 @@ def test_a_hook_is_silent_when_no_schema_is_involved(repo):
     assert (run.code, run.out, run.err) == (0, "", "")
 
 
+def test_finding_no_schema_is_not_called_no_change(repo):
+    assert repo.run("diff").out.startswith("No schema changed")
+    repo.write("models.py", BASE)
+    run = repo.run("diff")
+    assert (run.code, run.out.startswith("No schema found")) == (0, True)
+
+
 def test_a_hook_judges_the_range_that_pre_commit_names(repo, monkeypatch):
     broken = break_on_branch(repo)
     repo.git("switch", "-q", "main")
