@@ -6,7 +6,7 @@ from schemalint.schema import Node
 
 # Comparing pairs is quadratic, so only so many branches are looked at.
 _MOST_BRANCHES = 60
-_RANGES = (("minimum", "maximum"), ("minLength", "maxLength"), ("minItems", "maxItems"))
+RANGES = (("minimum", "maximum"), ("minLength", "maxLength"), ("minItems", "maxItems"))
 _NARROWING = ("pattern", "format", "exclusiveMinimum", "exclusiveMaximum", "not", "items", "prefixItems")
 
 
@@ -25,6 +25,39 @@ def are_exclusive(node: Node, keyword: str) -> bool:
 
 def have_overlap(node: Node, keyword: str) -> bool:
     return any(not _exclude(one, other) and not _look_distinct(one, other) for one, other in _pairs(node, keyword))
+
+
+def are_tagged_in_place(node: Node, keyword: str) -> bool:
+    few = len(node.under(keyword)) <= _MOST_BRANCHES
+    return few and all(_differ_in_place(one, other) for one, other in _pairs(node, keyword))
+
+
+def _differ_in_place(one: Node, other: Node) -> bool:
+    """Whether types, listed strings or a required key tell them apart, with no `$ref` followed."""
+    if "$ref" in one.keywords or "$ref" in other.keywords:
+        return False
+    for union, rest in ((one, other), (other, one)):
+        if options := union.under("anyOf", "oneOf"):
+            return all(_differ_in_place(option, rest) for option in options[:_MOST_BRANCHES])
+    mine, theirs = _kinds(one), _kinds(other)
+    return bool(mine and theirs) and all(_differ_as(kind, one, other) for kind in mine & theirs)
+
+
+def _kinds(node: Node) -> set[str]:
+    is_stated = not {"type", "enum", "const"}.isdisjoint(node.keywords)
+    return {"number" if name == "integer" else name for name in node.types if is_stated}
+
+
+def _differ_as(kind: str, one: Node, other: Node) -> bool:
+    if kind != "object":
+        return kind in ("string", "boolean") and None not in (one.members, other.members) and _values_differ(one, other)
+    mine, theirs = _fields(one), _fields(other)
+    return any(
+        _differ_in_place(mine[name], theirs[name])
+        if name in mine and name in theirs
+        else (other if name in mine else one).keywords.get("additionalProperties") is False
+        for name in _required(one) | _required(other)
+    )
 
 
 def _fields(node: Node) -> dict[str, Node]:
@@ -52,7 +85,7 @@ def _values_differ(one: Node, other: Node) -> bool:
         isinstance(low := above.get(least), int | float)
         and isinstance(high := below.get(most), int | float)
         and low > high
-        for least, most in _RANGES
+        for least, most in RANGES
         for above, below in ((one, other), (other, one))
     )
 

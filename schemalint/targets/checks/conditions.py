@@ -6,6 +6,7 @@ from typing import Any
 from schemalint.schema import Node
 from schemalint.schema.node import json_type
 from schemalint.schema.pointer import Json
+from schemalint.targets.checks.loops import references_past
 from schemalint.targets.checks.survey import declared_types
 from schemalint.targets.checks.traits import TRAITS
 from schemalint.targets.profiles import Fact
@@ -13,6 +14,8 @@ from schemalint.targets.profiles import Fact
 # The annotation of the third parameter is what a profile may give as the condition's argument.
 Condition = Callable[[Node, str, Any], bool]
 CONDITIONS: dict[str, Condition] = {}
+_LOWER = (("minimum", 0), ("exclusiveMinimum", 1))
+_UPPER = (("maximum", 0), ("exclusiveMaximum", -1))
 
 
 def applies(fact: Fact, node: Node, keyword: str) -> bool:
@@ -134,11 +137,13 @@ def branch_has(node: Node, keyword: str, keywords: list[str]) -> bool:
 
 
 @condition
-def regex(node: Node, _keyword: str, features: list[str]) -> bool:
-    """The node's `pattern` has one of these features."""
+def regex(node: Node, keyword: str, features: list[str]) -> bool:
+    """The node's `pattern`, or for `patternProperties` one of its keys, has one of these features."""
     from schemalint.targets.checks import regex
 
-    return isinstance(pattern := node.keywords.get("pattern"), str) and not regex.features(pattern).isdisjoint(features)
+    keyed = node.keywords.get(keyword) if keyword == "patternProperties" else None
+    patterns = list(keyed) if isinstance(keyed, dict) else [node.keywords.get("pattern")]
+    return any(isinstance(pattern, str) and not regex.features(pattern).isdisjoint(features) for pattern in patterns)
 
 
 @condition
@@ -147,3 +152,41 @@ def repeats_above(node: Node, _keyword: str, bound: int) -> bool:
     from schemalint.targets.checks.regex import largest_repeat
 
     return isinstance(pattern := node.keywords.get("pattern"), str) and largest_repeat(pattern) > bound
+
+
+@condition
+def format_(node: Node, _keyword: str, formats: list[str]) -> bool:
+    """The node's `format` is one of these."""
+    return node.keywords.get("format") in formats
+
+
+@condition
+def starts_with(node: Node, keyword: str, texts: list[str]) -> bool:
+    """The keyword's value is a string that starts with one of these."""
+    return isinstance(held := node.keywords.get(keyword), str) and held.startswith(tuple(texts))
+
+
+@condition
+def magnitude_above(node: Node, keyword: str, bound: float) -> bool:
+    """The keyword's value is a number further from zero than this."""
+    return isinstance(held := node.keywords.get(keyword), int | float) and abs(held) > bound
+
+
+@condition
+def span_above(node: Node, _keyword: str, count: int) -> bool:
+    """The node has a numeric bound, and more integers than this are within its bounds."""
+    lowest = [held + step for name, step in _LOWER if isinstance(held := node.keywords.get(name), int | float)]
+    highest = [held + step for name, step in _UPPER if isinstance(held := node.keywords.get(name), int | float)]
+    return min(highest) >= max(lowest) + count if lowest and highest else bool(lowest or highest)
+
+
+@condition
+def references_above(node: Node, _keyword: str, count: int) -> bool:
+    """The `$ref` is the first past this many nested ones, on some path that goes round no loop."""
+    return node in references_past(node.outline, count)
+
+
+@condition
+def required(node: Node, _keyword: str, wanted: bool) -> bool:
+    """The node is the schema of a required property."""
+    return ((field := node.outline.field_at(node.pointer)) is not None and field.required) is wanted

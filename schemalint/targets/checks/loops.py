@@ -1,6 +1,7 @@
 """Find the references that make a schema recursive."""
 
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 
 from schemalint.schema import Node, Outline
 from schemalint.schema.keywords import DEFINITIONS
@@ -47,3 +48,19 @@ def closing_references(outline: Outline, steps: Steps) -> set[Node]:
                 seen.add(step)
                 path[step] = steps(step)
     return closing
+
+
+@lru_cache(maxsize=8)
+def references_past(outline: Outline, count: int) -> set[Node]:
+    """The references that are reached through `count` others, without going round a loop."""
+    closing = closing_references(outline, every_step)
+    seen: set[tuple[Node, int]] = set()
+    pending = [(outline.root, 0)]
+    while pending:
+        if (state := pending.pop()) not in seen:
+            seen.add(state)
+            node, depth = state
+            pending += ((child, depth) for child in node.children if child.keyword not in DEFINITIONS)
+            if depth < count and node not in closing and (referent := node.referent):
+                pending.append((referent, depth + 1))
+    return {node for node, depth in seen if depth == count and "$ref" in node.keywords}

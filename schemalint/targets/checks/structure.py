@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 
 from schemalint.schema import Node
+from schemalint.targets.checks.branches import have_overlap
 from schemalint.targets.checks.survey import Fault, Survey, declared_types
 
 _COMPOSING = ("$ref", "allOf", "anyOf", "oneOf")
@@ -95,6 +96,46 @@ def boolean_property(survey: Survey) -> Iterator[Fault]:
     for node in survey.values:
         if isinstance(node.value, bool) and node.keyword == "properties":
             yield Fault(node, "properties", "a property whose schema is `true` or `false`")
+
+
+@structure("remove it")
+def false_schema(survey: Survey) -> Iterator[Fault]:
+    """A subschema is `false`, other than to close an object or a tuple."""
+    for node in survey.values:
+        if node.value is False and node.keyword not in ("additionalItems", "additionalProperties", "items"):
+            yield Fault(node, "type", "a schema that is `false`")
+
+
+@structure("give it a type")
+def empty_schema(survey: Survey) -> Iterator[Fault]:
+    """The schema of a property, or of a map's values, is `{}`."""
+    for node in survey.values:
+        if node.value == {} and node.keyword in ("properties", "additionalProperties") and not _is_beside_shape(node):
+            yield Fault(node, "type", "an object that holds a value with the schema `{}`")
+
+
+@structure("give it a type")
+def shapeless_schema(survey: Survey) -> Iterator[Fault]:
+    """A subschema other than `{}` has no type, listed values, properties, branches or `$ref`."""
+    for node in survey.values:
+        is_open_map = node.value is True and node.keyword == "additionalProperties"
+        is_shaped = not _TYPING.union(("properties", "prefixItems")).isdisjoint(node.keywords)
+        if not (is_shaped or is_open_map or node.value == {} or _is_beside_shape(node)):
+            yield Fault(node, "type", "a schema with no type")
+
+
+@structure("make the branches exclusive, with a tag in each; or use `anyOf` if a value may fit several")
+def overlapping_branches(survey: Survey) -> Iterator[Fault]:
+    """Two branches of a `oneOf` plainly share a value."""
+    for node in survey.uses.get("oneOf", ()):
+        if have_overlap(node, "oneOf"):
+            yield Fault(node, "oneOf", "`oneOf` with branches that overlap")
+
+
+def _is_beside_shape(node: Node) -> bool:
+    """Whether this only describes what may follow the declared properties or items."""
+    declaring = {"additionalProperties": "properties", "items": "prefixItems", "additionalItems": "additionalItems"}
+    return node.parent is not None and declaring.get(node.keyword or "") in node.parent.keywords
 
 
 def _is_empty(node: Node) -> bool:

@@ -1,0 +1,1 @@
+"""Try a schema on a real grammar engine. Only `--probe` and `--grammar` come here; the profiles need no engine."""

@@ -1,0 +1,101 @@
+"""Each engine with its default options, over a vocabulary of single bytes. Only the worker process imports an engine."""
+
+from collections.abc import Callable
+from typing import ClassVar, NamedTuple
+
+_END = 256
+_BYTES = [bytes([byte]) for byte in range(_END)]
+_TOKENS = [*_BYTES, b"<end>"]
+
+
+class Mask(NamedTuple):
+    grammar: Callable[[], str]
+    # Whether a model could write this whole output.
+    admits: Callable[[bytes], bool]
+
+
+# Takes a schema as JSON text, and raises if the engine refuses it.
+Compiler = Callable[[str], Mask]
+
+
+def _xgrammar() -> Compiler:
+    import xgrammar
+
+    vocabulary = xgrammar.TokenizerInfo(_TOKENS, stop_token_ids=[_END])
+    compiler = xgrammar.GrammarCompiler(vocabulary, max_threads=1, cache_enabled=False)
+
+    def compile_schema(schema: str) -> Mask:
+        compiled = compiler.compile_json_schema(schema)
+
+        def admits(output: bytes) -> bool:
+            matcher = xgrammar.GrammarMatcher(compiled)
+            return bool(matcher.accept_string(output) and matcher.accept_token(_END))
+
+        return Mask(lambda: str(xgrammar.Grammar.from_json_schema(schema)), admits)
+
+    return compile_schema
+
+
+class _ByteTokenizer:
+    eos_token_id = _END
+    bos_token_id = None
+    tokens = _TOKENS
+    special_token_ids: ClassVar = [_END]
+
+    def __call__(self, text: bytes) -> list[int]:
+        return list(text)
+
+
+def _llguidance() -> Compiler:
+    from llguidance import LLMatcher, LLTokenizer, TokenizerWrapper
+
+    vocabulary = LLTokenizer(TokenizerWrapper(_ByteTokenizer()))
+
+    def compile_schema(schema: str) -> Mask:
+        grammar = LLMatcher.grammar_from_json_schema(schema)
+        start = LLMatcher(vocabulary, grammar, log_level=0)
+        if start.is_error():
+            raise ValueError(start.get_error())
+
+        def admits(output: bytes) -> bool:
+            matcher = start.deep_copy()
+            return bool(matcher.consume_tokens(list(output)) and matcher.is_accepting())
+
+        return Mask(lambda: str(grammar), admits)
+
+    return compile_schema
+
+
+def _outlines() -> Compiler:
+    from outlines_core import Index, Vocabulary
+    from outlines_core.json_schema import build_regex_from_schema
+
+    vocabulary = Vocabulary(_END, {token: [byte] for byte, token in enumerate(_BYTES)})
+
+    def compile_schema(schema: str) -> Mask:
+        regex = build_regex_from_schema(schema)
+        automaton = Index(regex, vocabulary)
+
+        def admits(output: bytes) -> bool:
+            state = automaton.get_initial_state()
+            for byte in output:
+                if (state := automaton.get_next_state(state, byte)) is None:
+                    return False
+            return bool(automaton.is_final_state(state))
+
+        return Mask(lambda: str(regex), admits)
+
+    return compile_schema
+
+
+class Package(NamedTuple):
+    distribution: str
+    module: str
+    load: Callable[[], Compiler]
+
+
+PACKAGES = {
+    "llguidance": Package("llguidance", "llguidance", _llguidance),
+    "outlines": Package("outlines-core", "outlines_core", _outlines),
+    "xgrammar": Package("xgrammar", "xgrammar", _xgrammar),
+}
