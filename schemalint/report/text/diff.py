@@ -169,7 +169,7 @@ def _closing(result: DiffResult, found: list[Entry], terminal: Terminal) -> Iter
 def _summary(result: DiffResult, found: list[Entry]) -> str:
     changed = {schema.id for schema in result.schemas if schema.status != "unchanged"}
     if result.found_nothing:
-        return f"No schema found to compare against {result.base}. If one was missed, name its file or pass --all."
+        return f"No schema found in what changed against {result.base}. To add one, name its file or pass --all."
     if not changed:
         return f"No schema changed against {result.base}."
     undecided = sum(entry.change.kind is Kind.UNDECIDED for entry in found)
