@@ -7,9 +7,12 @@ from typing import Literal, NamedTuple
 from schemalint.schema import Schema
 from schemalint.schema.keywords import ANNOTATIONS
 from schemalint.targets.advice import advice_for
+from schemalint.targets.checks.constraints import CONSTRAINTS
+from schemalint.targets.checks.survey import survey
 from schemalint.targets.delivery import Delivery, Planner
 from schemalint.targets.judge import Ruling, judge, judge_request, judge_sizes
 from schemalint.targets.profiles import Fact
+from schemalint.targets.sdk import FRAMEWORKS
 
 Kind = Literal["rejects", "ignores", "weakens", "unchecked"]
 Cap = Literal["warning", "note"] | None
@@ -25,6 +28,7 @@ _PREDICATES = {
 _ALWAYS_EMPTY = "will only ever write `{{}}` for {}"
 # A schema that could not be read is written as `{}`, which these would blame on its author.
 _OF_UNREAD_SHAPES = ("type", "items", "properties")
+_PLAIN_SHAPE = frozenset({"$ref", "anyOf", "enum", "items", "properties", "required", "type"})
 
 
 class Outcome(NamedTuple):
@@ -64,7 +68,7 @@ def assess(delivery: Delivery, planner: Planner) -> Iterator[Outcome]:
     if delivery.is_enforced:
         rulings += _size_rulings(delivery, planner)
     if not delivery.is_enforced or (delivery.may_fall_back and any(map(_is_refusal, rulings))):
-        if not any(change.keyword == "strict" for change in changes):
+        if _needs_saying(delivery) and not any(change.keyword == "strict" for change in changes):
             yield _not_enforced(delivery, rulings)
         rulings = [ruling for ruling in rulings if ruling.fact.without_strict]
     if changes or delivery.schema.unknowns:
@@ -122,6 +126,13 @@ def _is_explained(ruling: Ruling, delivery: Delivery, changes: list[Outcome]) ->
     return _is_unread(delivery.schema, pointer, ruling.keyword) or any(
         change.pointer == pointer and (change.kind == "rejects" or ruling.keyword in _OF_UNREAD_SHAPES)
         for change in changes
+    )
+
+
+def _needs_saying(delivery: Delivery) -> bool:
+    """A framework validates and retries by design, and a model keeps to a plain shape without help."""
+    return delivery.via not in FRAMEWORKS or not _PLAIN_SHAPE.issuperset(
+        CONSTRAINTS & survey(delivery.outline).uses.keys()
     )
 
 

@@ -54,6 +54,7 @@ def test_a_class_through_the_targets_own_sdk(name, target, expected):
     ("via", "target", "mode", "strict", "name", "expected"),
     [
         ("instructor", "openai", None, None, "map", NOT_STRICT),
+        ("instructor", "openai", None, None, "enum", []),
         ("instructor", "openai", "output", None, "none-default", []),
         ("instructor", "openai", "output", None, "map", rejects("additionalProperties")),
         ("instructor", "anthropic", "tool", None, "bounds", NOT_STRICT),

@@ -115,3 +115,15 @@ def test_rewrites_and_what_they_lose(field, targets, rewritten, lost):
     result = portable(closed(field=field), *targets.split())
     assert result.document["properties"]["field"] == rewritten
     assert [remark.keyword for remark in result.remarks if remark.kind == "lost"] == lost
+
+
+def test_an_imported_schema_is_shown(workspace):
+    workspace.write("made.py", 'from pydantic import create_model\nOrder = create_model("Order", **dict(units=int))\n')
+    shown = workspace.run("show", "--import", "made:Order", "--target", "openai")
+    assert (shown.json["required"], shown.json["additionalProperties"]) == (["units"], False)
+
+
+def test_a_rewrite_does_not_change_what_a_reference_means():
+    document = {**closed(a=STRING, b={"$ref": "#/properties/a"}), "required": ["b"]}
+    properties = portable(document, "groq", "anthropic").document["properties"]
+    assert properties == {"a": {"anyOf": [STRING, NULL]}, "b": STRING}
