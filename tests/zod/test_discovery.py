@@ -167,6 +167,13 @@ def test_the_answer_is_the_same_whichever_file_is_named(scripts, path):
     assert schema.locate("/properties/lines/items/properties/sku").path == "kit/src/line.ts"
 
 
+def test_a_test_counts_only_when_it_is_named(scripts):
+    text = 'import { z } from "zod"; function f() { generateObject({ schema: z.object({}) }) }'
+    project = scripts(others={"a.test.ts": text + "; const table = { one: z.object({}), size: z.number() }"})
+    assert ids(project) == []
+    assert [schema.name for schema in project.discover(["a.test.ts"]).schemas] == ["f", "table.one"]
+
+
 def test_a_named_file_counts_for_all_its_schemas(scripts):
     found = scripts(others=SPREAD_OUT).discover(["app/src/order.ts"])
     assert [schema.name for schema in found.schemas] == ["Form", "Order"]
@@ -199,13 +206,18 @@ def test_markers(scripts):
           /* schemalint: output */
           entry: z.object({}),
         };
+        // schemalint: output
+        export function build() { return z.object({}) }
         // schemalint: not-output
         const Signal = z.object({});
         generateObject({ schema: Signal });
         generateObject({ schema: load() }); // schemalint: not-output
     """)
     found = project.discover()
-    assert ([schema.name for schema in found.schemas], found.unresolved) == (["Above", "Beside", "table.entry"], [])
+    assert ([schema.name for schema in found.schemas], found.unresolved) == (
+        ["Above", "Beside", "build", "table.entry"],
+        [],
+    )
     assert (found.schemas[0].sends[0].target, found.schemas[0].sends[0].via) == ("anthropic", "zod")
 
 

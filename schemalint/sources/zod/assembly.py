@@ -24,7 +24,7 @@ class Reading:
     home: Syntax
     zod: Zod
     evaluator: Evaluator
-    routes: Sequence[Route] = ()
+    routes: Sequence[Route]
 
     @cached_property
     def rendering(self) -> Rendering:

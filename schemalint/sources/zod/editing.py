@@ -2,6 +2,7 @@
 
 import json
 import re
+from itertools import takewhile
 
 from schemalint.schema.pointer import Json
 from schemalint.schema.repair import AddMember, MakeNullable, MoveField, Repair
@@ -64,13 +65,11 @@ def _make_nullable(draft: Draft) -> TextEdit:
     if value.kind not in _CHAINABLE:
         return _edit(value, value.start, value.end, f"({value.text}).nullable()")
     # The description stays outermost, where it describes the field and not one of its branches.
-    calls = _chain(value)
-    plain = next((call for call in calls if call.name not in _ANNOTATIONS), None)
-    inner = plain.syntax if plain else calls[-1].receiver or value if calls else value
-    last = calls[0] if calls else None
-    gap = last.callee.text[last.receiver.end - last.callee.start :] if last and last.receiver else ""
-    indent = re.search(r"\n[ \t]*(?=\.\w+$)", gap)
-    return _edit(value, inner.end, inner.end, f"{indent[0] if indent else ''}.nullable()")
+    inner, calls = value, _chain(value)
+    for call in takewhile(lambda call: call.name in _ANNOTATIONS, calls):
+        inner = call.receiver or inner
+    line_break = re.search(r"\n[ \t]*(?=\.\w+$)", calls[0].callee.text) if calls else None
+    return _edit(value, inner.end, inner.end, f"{line_break[0] if line_break else ''}.nullable()")
 
 
 def _wrap_nullable(entry: Syntax) -> TextEdit:

@@ -13,12 +13,15 @@ from schemalint.sources.base import Declined, Discovery, Patch, Scope
 from schemalint.sources.paths import is_test_path
 from schemalint.sources.zod import editing
 from schemalint.sources.zod.assembly import Reading
+from schemalint.sources.zod.discovery.declared import declared_schemas
 from schemalint.sources.zod.discovery.naming import names_for
-from schemalint.sources.zod.discovery.outputs import TOO_DEEP, Outputs, declared_schemas, find_outputs
+from schemalint.sources.zod.discovery.outputs import TOO_DEEP, Outputs, OutputSearch
+from schemalint.sources.zod.discovery.tracing import Route
 from schemalint.sources.zod.reading.builders import zod_module
 from schemalint.sources.zod.script.evaluation import Evaluator
 from schemalint.sources.zod.script.files import Files
 from schemalint.sources.zod.script.references import References
+from schemalint.sources.zod.script.syntax import Syntax
 from schemalint.tree import Tree
 
 _IMPORTS_ZOD = re.compile(r"""zod[\w@^./-]*["']""")
@@ -40,27 +43,38 @@ class ZodSource:
     def _uses_zod(self) -> bool:
         return any("zod" in text and _IMPORTS_ZOD.search(text) for text in self.files.texts.values())
 
+    def _search(self) -> OutputSearch:
+        return OutputSearch(self.evaluator, self.references, self._config.discovery)
+
     @cached_property
     def _outputs(self) -> Outputs:
-        return find_outputs(self.evaluator, self.references, self._config.discovery) if self._uses_zod else Outputs()
+        return self._search().run(self.files.texts) if self._uses_zod else Outputs()
+
+    def _readings(self, routes: dict[Syntax, list[Route]]) -> dict[str, Reading]:
+        return {
+            f"{home.script.path}::{name}": Reading(name, home, routes[home][0].schema, self.evaluator, routes[home])
+            for home, name in names_for(routes).items()
+        }
 
     @cached_property
     def _traced(self) -> dict[str, Reading]:
-        routes = self._outputs.routes
-        readings = [
-            Reading(name, home, routes[home][0].schema, self.evaluator, routes[home])
-            for home, name in names_for(routes).items()
-        ]
-        return {f"{reading.home.script.path}::{reading.name}": reading for reading in readings}
+        return self._readings(self._outputs.routes)
 
     def _untraced(self, path: str) -> list[Reading]:
+        """The schemas that count only when their file is named."""
         if path not in self._declared:
-            text = self.files.text(path) or ""
-            script = self.files.script(path) if _IMPORTS_ZOD.search(text) or self._uses_zod else None
-            found = {each.site: each for each in declared_schemas(script, self.evaluator)} if script else {}
-            names = names_for(home for home in found if home not in self._outputs.routes)
-            readings = [Reading(name, home, found[home], self.evaluator) for home, name in names.items()]
-            self._declared[path] = [each for each in readings if f"{path}::{each.name}" not in self._traced]
+            uses_zod = _IMPORTS_ZOD.search(self.files.text(path) or "") or self._uses_zod
+            script = self.files.script(path) if uses_zod else None
+            declared = declared_schemas(script, self.evaluator) if script else ()
+            routes = {schema.site: [Route(schema, schema.site, ())] for schema in declared}
+            if script and is_test_path(path):
+                routes |= self._search().run([path], in_tests=True).routes
+            own = {
+                home: each
+                for home, each in routes.items()
+                if home.script is script and home not in self._outputs.routes
+            }
+            self._declared[path] = [each for key, each in self._readings(own).items() if key not in self._traced]
         return self._declared[path]
 
     def read(self, files: Mapping[str, Scope]) -> Discovery:

@@ -35,7 +35,7 @@ def trace(source: ZodSource, schema: Schema) -> Trace | None:
         return None
     follower = Follower(source, layout_of(reading))
     is_whole = [_start_at_call(follower, source, route) for route in reading.routes]
-    if not _start_at_other_uses(follower, source, reading) or not is_whole or not all(is_whole):
+    if not _start_at_other_uses(follower, source, reading) or not all(is_whole):
         follower.escape(Held())
     follower.run()
     return follower.recorder.trace()

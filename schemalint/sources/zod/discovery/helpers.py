@@ -6,6 +6,8 @@ from typing import Any, Literal
 # Steps from what a call returns to the model's output, besides property names.
 ANY_ITEM = "[]"
 CALLED = "()"
+# For a name that is distinctive enough wherever it comes from: tracing libraries wrap the SDKs.
+ANY_PACKAGE = ("",)
 
 
 @dataclass(frozen=True)
@@ -18,7 +20,7 @@ class Helper:
 
     name: str
     via: str | None
-    packages: tuple[str, ...] = ("",)
+    packages: tuple[str, ...] = ANY_PACKAGE
     position: int = 0
     keywords: tuple[str, ...] = ()
     mode: Literal["output", "tool", "json-mode"] = "output"

@@ -27,7 +27,7 @@ class Marker:
         node = self.subject
         while node.kind in _HOLDERS and node.children:
             node = node.children[-1]
-        if node.kind == "variable_declarator":
+        if node.kind in ("variable_declarator", "function_declaration"):
             return node.children[0]
         return node.field("value") or (node.children[0] if node.kind == "return_statement" and node.children else node)
 

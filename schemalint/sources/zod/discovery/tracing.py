@@ -46,6 +46,10 @@ class Route:
     chain: Chain = ()
 
     @property
+    def is_guess(self) -> bool:
+        return self.site is not None and self.site.sink.is_guess
+
+    @property
     def entry(self) -> Syntax | None:
         """The call or the literal to which the schema is first handed."""
         if self.chain:
