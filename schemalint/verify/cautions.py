@@ -1,6 +1,7 @@
 """Say plainly where the figures mean less than they seem to."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from difflib import get_close_matches
 
 from schemalint.verify.measuring import spelt
 from schemalint.verify.model import Comparison, Run
@@ -20,6 +21,14 @@ def cautions(
         *_not_compared(runs),
         *dict.fromkeys(caution for trial in trials for caution in _not_as_in_production(trial, runs)),
     ]
+
+
+def misspelt_settings(trial: Trial, keys: Iterable[str]) -> Iterator[str]:
+    """A key that names no field here may be for another schema, so only a near miss is mentioned."""
+    unset = {slot.path for slot in trial.root.fields()}.difference(keys)
+    for key in keys:
+        if all(slot.path != key for slot in trial.root.fields()) and (near := get_close_matches(key, unset, 1, 0.8)):
+            yield f"`verify.fields` has `{key}`, which this schema lacks; did you mean `{near[0]}`?"
 
 
 def _weak_model(runs: Sequence[Run]) -> Iterator[str]:

@@ -104,7 +104,7 @@ class Floor:
 
 
 def floors(run: Run, root: Slot, configured: Floors) -> list[Floor]:
-    """A floor for every field covers the labelled ones. A field's own floor stands even with nothing to measure."""
+    """A floor for every field covers the labelled ones. One with nothing to measure stands, and is inconclusive."""
     wanted: list[tuple[Metric, str | None, float | None, Rate]] = [
         ("parsed", None, configured.parsed, run.parsed),
         ("valid", None, configured.valid, run.valid),
@@ -115,6 +115,10 @@ def floors(run: Run, root: Slot, configured: Floors) -> list[Floor]:
             wanted.append(("score", slot.path, slot.settings.floor, rates.get("score", Rate())))
         general = (metric for metric in rates if metric != "score" or slot.settings.floor is None)
         wanted += [(metric, slot.path, getattr(configured, metric, None), rates[metric]) for metric in general]
+    measured = {metric for field in run.fields.values() for metric in field.rates}
+    wanted += [
+        (metric, None, getattr(configured, metric, None), Rate()) for metric in FIELD_METRICS if metric not in measured
+    ]
     return [Floor(metric, path, least, found) for metric, path, least, found in wanted if least is not None]
 
 

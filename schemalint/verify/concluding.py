@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from schemalint.config.verify import VerifySettings
-from schemalint.verify.cautions import cautions
+from schemalint.verify.cautions import cautions, misspelt_settings
 from schemalint.verify.comparing import check_floors, contrasts, decide, disagreements, floors
 from schemalint.verify.model import Run, Verification
 from schemalint.verify.planning import Trial
@@ -57,5 +57,9 @@ def conclude(measured: Sequence[Measured], settings: VerifySettings) -> Iterator
             comparisons=tuple(comparisons),
             disagreements=tuple(found for old, new, _ in one.pairs() for found in disagreements(old, new, trial.root)),
             floors=tuple(check_floors(own_floors, sum(map(len, least)), settings.alpha)),
-            warnings=(*one.warnings, *cautions(one.trials, one.runs, comparisons, gate_level)),
+            warnings=(
+                *one.warnings,
+                *misspelt_settings(trial, settings.fields),
+                *cautions(one.trials, one.runs, comparisons, gate_level),
+            ),
         )

@@ -4,6 +4,7 @@ import posixpath
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import chain
 
 from schemalint.contracts.cases import CASES_FILE
 from schemalint.errors import Failure, SchemalintError, unknown_name
@@ -108,13 +109,12 @@ class _Job:
         if len(files) > len(subject.variants):
             raise SchemalintError(f"there are {len(files)} files of outputs, and only {len(subject.variants)} version")
         sides = zip(files, subject.variants[-len(files) :], strict=True)
-        recorded = [read_outputs(tree, inside(tree, file), variant.schema, subject.cases) for file, variant in sides]
-        cases = {output.case.id: output.case for outputs in recorded for output in outputs}
+        read = (read_outputs(tree, inside(tree, file), variant.schema, subject.cases) for file, variant in sides)
+        recorded, warnings = zip(*read, strict=True)
+        cases = {output.case.id: output.case for output in chain(*recorded)}
         trials = self._preparer.trials(subject.variants, list(cases.values()))[-len(files) :]
         claimed = [[o for o in outputs if o.case.id in t.labels] for t, outputs in zip(trials, recorded, strict=True)]
-        unanswered = sum(not case.shot and case.id not in cases for case in subject.cases or ())
-        warnings = (f"{unanswered:,} of the cases have no recorded output.",) if unanswered else ()
-        return _Plan(trials, (*subject.warnings, *warnings), claimed)
+        return _Plan(trials, tuple(dict.fromkeys(chain(subject.warnings, *warnings))), claimed)
 
     def _check_traced(self, plans: Sequence[_Plan]) -> None:
         known = {case.id for plan in plans for trial in plan.trials for case in trial.cases}
@@ -171,6 +171,8 @@ def _failed_requests(run: Run) -> Iterator[Failure]:
 def _unavailable(model: ModelInfo, measured: Sequence[Measured]) -> tuple[str, ...]:
     if model.source == "local":
         return ()
+    if model.source == "recorded":
+        return "token counts", "probabilities"
     completions = [output.completion for one in measured for run in one.runs for output in run.outputs]
     given = {
         "tokens per output": any(completion.tokens is not None for completion in completions),

@@ -34,7 +34,7 @@ def in_project(
 ) -> list[Subject]:
     """Schemas with their recorded versions, or with their version at a git ref. With no paths, all that have cases."""
     with paths_as_typed(project.tree):
-        given = read_cases(project.tree, inside(project.tree, cases)) if cases else None
+        given = _given_cases(project, cases)
         contracts = Contracts(project.tree, project.config)
         groups = [_schemas_at(project, Request([path])) for path in paths or ([] if imports else [""])]
         groups += [[one] for one in _schemas_at(project, Request([], imports=imports))] if imports else []
@@ -62,7 +62,7 @@ def between(
     _, earlier = _side(old, config_file, use_cache)
     project, later = _side(new, config_file or nearest, use_cache)
     with paths_as_typed(project.tree):
-        given = read_cases(project.tree, inside(project.tree, cases)) if cases else None
+        given = _given_cases(project, cases)
         contracts = Contracts(project.tree, project.config)
         partners = {now: was for was, now in pair_by_name(list(earlier), list(later))}
         subjects = []
@@ -138,6 +138,14 @@ def _named(schemas: list[Schema], name: str) -> Schema:
     if found := next((s for s in schemas if name in (s.short_name, s.id) or s.id.endswith(f"/{name}")), None):
         return found
     raise SchemalintError(unknown_name("schema", name, (schema.short_name for schema in schemas)))
+
+
+def _given_cases(project: Project, file: Path | None) -> list[Case] | None:
+    if file is None:
+        return None
+    if not (cases := read_cases(project.tree, path := inside(project.tree, file))):
+        raise SchemalintError("the file holds no cases", path)
+    return cases
 
 
 def cases_path(contract: Contract | None) -> str | None:

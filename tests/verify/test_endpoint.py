@@ -1,6 +1,7 @@
 import json
 import math
 import os
+import socket
 import threading
 from collections import Counter
 from pathlib import Path
@@ -81,6 +82,15 @@ def test_a_refused_key_stops_the_run_at_once(workspace, stub, reply, command, mo
     run = workspace.run(*command)
     assert (run.code, len(stub.requests)) == (2, 1)
     assert run.err.endswith("HTTP 401: Incorrect key: [key]\n")
+
+
+def test_a_server_that_is_not_listening_stops_the_run(workspace, command):
+    with socket.socket() as reserved:
+        reserved.bind(("127.0.0.1", 0))
+        workspace.write("schemalint.toml", "[verify]\nretries = 0")
+        run = workspace.run(*command[:4], "--endpoint", f"http://127.0.0.1:{reserved.getsockname()[1]}/v1")
+    assert run.code == 2
+    assert "Connection refused" in run.err
 
 
 def test_the_key_reaches_only_the_server(workspace, stub, reply, command, monkeypatch):

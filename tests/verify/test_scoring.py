@@ -174,3 +174,17 @@ def test_recorded_outputs_find_their_cases(workspace, outputs):
 def test_a_schema_may_have_fields_named_like_a_record(workspace):
     run = scored(workspace, record(id=STRING, output=STRING, text=STRING), {"id": "1", "output": "x", "text": "y"})
     assert counts(run["valid"]) == (1, 1)
+
+
+def test_outputs_that_name_no_case_are_measured_without_labels(workspace):
+    workspace.write("contracts/order/cases.jsonl", jsonl([{"input": "one", "expected": {"topic": "billing"}}]))
+    run = scored(workspace, OPEN, {"topic": "other"}, {"topic": "other"})
+    assert (counts(run["valid"]), run["score"]) == ((2, 2), {})
+    assert "1 of 1 cases have no output" in workspace.run("verify", "order.json", "--outputs", "outputs.jsonl").out
+
+
+def test_an_empty_file_of_cases_is_an_error(workspace):
+    scored(workspace, OPEN, {"topic": "other"})
+    workspace.write("cases.jsonl", "")
+    run = workspace.run("verify", "order.json", "--outputs", "outputs.jsonl", "--cases", "cases.jsonl")
+    assert (run.code, run.err) == (2, "error: cases.jsonl: the file holds no cases\n")

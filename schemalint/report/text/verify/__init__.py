@@ -21,7 +21,8 @@ def lines(result: VerifyResult, terminal: Terminal) -> Iterator[str]:
                 yield from (*written, "")
     for entry in entries(result.findings):
         yield from (*entry_lines(entry, result, terminal), "")
+    is_recorded = result.model is not None and result.model.source == "recorded"
     if result.unavailable:
-        source = "this server" if result.model and result.model.source == "endpoint" else "recorded outputs"
+        source = "recorded outputs" if is_recorded else "this server"
         yield terminal.wrap(f"Not available from {source}: {', '.join(result.unavailable)}.")
-    yield terminal.wrap(scope_text(result))
+    yield terminal.wrap("Intervals are in brackets." if is_recorded else scope_text(result))
