@@ -1,4 +1,4 @@
-"""Time inclusion beside jsonschema-rs on labelled pairs, and measure how it grows with the size of a schema.
+"""Time the differ beside jsonschema-rs on labelled pairs, and measure how it grows with the size of a schema.
 
 Usage: python benchmarks/inclusion.py PAIRS.jsonl
 """
@@ -15,19 +15,28 @@ from typing import Any
 
 import jsonschema_rs
 
-from schemalint.solver import Solver
+from schemalint.diff.compare import compare
+from schemalint.schema import Schema
+from schemalint.sources.documents.document import DocumentMap
+from schemalint.sources.documents.json_text import read_json
 
 MAX_SECONDS = 5
-MAX_GROWTH = 13  # For ten times the properties.
+MAX_GROWTH = 12  # For ten times the properties.
 SIZES = (200, 2000)
 DIRECTIONS = (("old_in_new", "old", "new"), ("new_in_old", "new", "old"))
 
 Pair = dict[str, Any]
 
 
+def loaded(document: Any) -> Schema:
+    file = read_json(json.dumps(document), "schema.json")
+    return Schema(file.path, None, file.value, "json", DocumentMap((("", file, ""),)))
+
+
 def with_schemalint(pair: Pair, semantics: Any = "standard") -> list[bool | None]:
-    solver = Solver(semantics)
-    return [solver.includes(pair[inner], pair[outer]).holds for _, inner, outer in DIRECTIONS]
+    """The whole comparison: both inclusions, their witnesses and the named changes."""
+    compared = compare(loaded(pair["old"]), loaded(pair["new"]), semantics)
+    return [compared.old_in_new, compared.new_in_old]
 
 
 def with_library(pair: Pair) -> list[bool | None]:
@@ -94,7 +103,9 @@ def main(path: str) -> bool:
     pairs = [json.loads(line) for line in Path(path).read_text(encoding="utf-8").splitlines()]
     seconds, wrong = score("schemalint", with_schemalint, pairs)
     library_seconds, _ = score("jsonschema-rs", with_library, pairs)
-    print(f"schemalint, with confirmed witnesses, takes {seconds / library_seconds:.1f}x the time of jsonschema-rs")
+    print(
+        f"schemalint, with witnesses and named changes, takes {seconds / library_seconds:.1f}x the time of jsonschema-rs"
+    )
 
     generated = partial(with_schemalint, semantics="generated")
     decided = generated(wide_pair(SIZES[1])) == [True, False]

@@ -7,12 +7,12 @@ from typing import Any
 from schemalint.contracts.versions import Version
 from schemalint.errors import SchemalintError
 from schemalint.schema import Schema, Unknown
+from schemalint.schema.keywords import SNAPSHOT_KEY
 from schemalint.schema.pointer import Json
 from schemalint.sources.documents.document import DocumentMap
 from schemalint.sources.documents.json_text import read_json
 from schemalint.tree import Tree
 
-KEY = "x-schemalint"
 FORMAT_VERSION = 1
 
 
@@ -41,22 +41,22 @@ def snapshot_text(snapshot: Snapshot) -> str:
     elif snapshot.schema.unknowns:
         record["unknowns"] = [asdict(unknown) for unknown in snapshot.schema.unknowns]
     keywords = document if isinstance(document, dict) else {} if document else {"not": {}}
-    text = json.dumps({**keywords, KEY: record}, indent=2, ensure_ascii=False)
+    text = json.dumps({**keywords, SNAPSHOT_KEY: record}, indent=2, ensure_ascii=False)
     # A lone surrogate has no UTF-8 form, and this is how JSON writes it.
     return text.encode("utf-8", "backslashreplace").decode() + "\n"
 
 
 def read_snapshot(tree: Tree, path: str, version: Version) -> Snapshot:
     file = read_json(tree.read_text(path), path)
-    record = file.value.get(KEY) if isinstance(file.value, dict) else None
+    record = file.value.get(SNAPSHOT_KEY) if isinstance(file.value, dict) else None
     if not isinstance(record, dict):
-        raise SchemalintError(f"this is not a recorded version: it has no `{KEY}` object", path)
+        raise SchemalintError(f"this is not a recorded version: it has no `{SNAPSHOT_KEY}` object", path)
     if (found := record.get("format_version")) != FORMAT_VERSION:
         raise SchemalintError(f"snapshot format {found!r} is not one that this release reads; upgrade schemalint", path)
     source, note, unknowns = record.get("source"), record.get("note") or "", record.get("unknowns", [])
     if not (isinstance(source, str) and isinstance(note, str) and _are_unknowns(unknowns)):
-        raise SchemalintError(f"the `{KEY}` object is damaged; restore the file from git", path)
-    document = {keyword: value for keyword, value in file.value.items() if keyword != KEY}
+        raise SchemalintError(f"the `{SNAPSHOT_KEY}` object is damaged; restore the file from git", path)
+    document = {keyword: value for keyword, value in file.value.items() if keyword != SNAPSHOT_KEY}
     gaps = tuple(Unknown(**unknown) for unknown in unknowns)
     schema = Schema(path, None, document, "json", DocumentMap((("", file, ""),)), unknowns=gaps, is_literal=True)
     return Snapshot(version, path, None if record.get("removed") else schema, source, note, record.get("imported"))

@@ -24,6 +24,8 @@ APPLICATORS = SCHEMA_MAPS | SCHEMA_LISTS | SINGLE_SCHEMAS
 ANNOTATIONS = frozenset(
     {"$comment", "default", "deprecated", "description", "examples", "readOnly", "title", "writeOnly"}
 )
+# Holds the bookkeeping of a recorded version.
+SNAPSHOT_KEY = "x-schemalint"
 JSON_TYPES = frozenset({"array", "boolean", "integer", "null", "number", "object", "string"})
 IDENTIFIERS = frozenset({"$anchor", "$dynamicAnchor", "$id", "$recursiveAnchor", "$schema", "$vocabulary", "id"})
 ASSERTIONS = frozenset(

@@ -20,6 +20,7 @@ def test_a_folder_counts_its_schemas_and_nothing_else(workspace):
     workspace.write("photo.json", b"\xff\xd8\xff\xe0")
     workspace.write("tests/recorded.json", VERDICT_FIRST)
     workspace.write("contracts/review/1.0.0.json", VERDICT_FIRST)
+    workspace.write("service/contracts/review/1.0.0.json", {**VERDICT_FIRST, "x-schemalint": {"format_version": 1}})
     report = workspace.report("list")
     assert [schema["id"] for schema in report["schemas"]] == ["schemas/review.json", "schemas/untyped.yml"]
     assert report["errors"] == []

@@ -4,13 +4,14 @@ from collections.abc import Iterator
 
 from schemalint.diff.model import Change, DiffResult, SchemaDiff
 from schemalint.report.annotations.model import Annotation, in_repository
+from schemalint.report.diff_summary import Edit, edits
 from schemalint.schema import Location
 
 
 def annotations(result: DiffResult) -> Iterator[Annotation]:
+    for edit in edits(result):
+        yield from _of_edit(edit, result)
     for schema in result.schemas:
-        for change in schema.changes:
-            yield from _of_change(change, schema, result)
         if (replay := schema.replay) and replay.refused:
             fails = result.replay_fails(schema)
             yield Annotation(
@@ -38,8 +39,8 @@ def annotations(result: DiffResult) -> Iterator[Annotation]:
         )
 
 
-def _of_change(change: Change, schema: SchemaDiff, result: DiffResult) -> Iterator[Annotation]:
-    fails = result.fails(schema, change)
+def _of_edit(edit: Edit, result: DiffResult) -> Iterator[Annotation]:
+    change, schema, fails = edit.change, edit.schemas[0], edit.fails
     advice = change.help + (f"; to accept it, run `{result.accept_command}`" if fails and result.accept_command else "")
     yield Annotation(
         change.kind,

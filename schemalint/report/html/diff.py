@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from schemalint.diff.model import Change, DiffResult, SchemaDiff
-from schemalint.report.diff_summary import diff_tally, outcome_of
+from schemalint.report.diff_summary import diff_tally, edits, not_compared, outcome_of
 from schemalint.report.html.drawing import Drawing, as_json
 
 
@@ -20,7 +20,8 @@ def view(result: DiffResult) -> dict[str, Any]:
     cards = [_card(schema, result) for schema in result.schemas if schema.status != "unchanged"]
     return {
         "cards": sorted(cards, key=lambda card: not card.fails),
-        "tally": diff_tally(result),
+        "tally": diff_tally(result, edits(result)),
+        "not_compared": not_compared(result),
         "outcome_of": outcome_of,
         "as_json": as_json,
     }

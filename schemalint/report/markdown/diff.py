@@ -2,36 +2,43 @@
 
 from collections.abc import Iterator
 
-from schemalint.diff.model import Change, DiffResult, SchemaDiff
-from schemalint.report.diff_summary import diff_tally, outcome_of
+from schemalint.diff.model import DiffResult
+from schemalint.report.diff_summary import Edit, diff_tally, edits, not_compared, outcome_of
 from schemalint.report.markdown.escaping import code, folded_table, text
+
+_MOST_IN_A_CELL = 5
 
 
 def lines(result: DiffResult) -> Iterator[str]:
-    yield from ("### Contract changes", "", f"**{text(diff_tally(result))}**")
-    changes = [(schema, change) for schema in result.schemas for change in schema.changes]
-    changes.sort(key=lambda pair: (not result.fails(*pair), not pair[1].is_break))
-    if changes:
+    found = sorted(edits(result), key=lambda edit: (not edit.fails, not edit.change.is_break))
+    yield from ("### Contract changes", "", f"**{text(diff_tally(result, found))}**")
+    if found:
         header = ("Schema", "Bump", "Change", "Affects", "Code left behind")
-        yield from ("", *folded_table(header, [_row(schema, change, result) for schema, change in changes]))
+        yield from ("", *folded_table(header, [_row(edit, result) for edit in found]))
     remarks = [f"{violation.message}; {violation.help}" for violation in result.violations]
     remarks += [
         f"`{schema.schema.short_name}` refuses {replay.refused:,} of {replay.total:,} stored outputs"
         for schema in result.schemas
         if (replay := schema.replay)
     ]
-    if remarks:
+    if remarks := remarks + ([f"Not compared: {not_compared(result)}"] if result.unresolved else []):
         yield from ("", *(f"- {text(remark)}" for remark in remarks))
-    if result.accept_command and any(result.fails(*pair) for pair in changes):
+    if result.accept_command and any(edit.fails for edit in found):
         yield from ("", f"If the break is intended, accept it with {code(result.accept_command)}.")
 
 
-def _row(schema: SchemaDiff, change: Change, result: DiffResult) -> tuple[str, ...]:
-    readers = (f"{result.tree.display(r.location.path)}:{r.location.line}" for r in change.left_behind[:5])
+def _row(edit: Edit, result: DiffResult) -> tuple[str, ...]:
+    change = edit.change
+    readers = [f"{result.tree.display(one.location.path)}:{one.location.line}" for one in change.left_behind]
     return (
-        code(schema.schema.short_name),
-        f"{change.bump}, {outcome_of(change, schema, result)}",
+        _listed([schema.schema.short_name for schema in edit.schemas]),
+        f"{change.bump}, {outcome_of(edit.schemas[0], edit.fails)}",
         text(change.message),
         ", ".join(change.audiences),
-        ", ".join(map(code, readers)),
+        _listed(readers) or ("not traced" if change.untraced else ""),
     )
+
+
+def _listed(names: list[str]) -> str:
+    more = f" and {len(names) - _MOST_IN_A_CELL:,} more" if len(names) > _MOST_IN_A_CELL else ""
+    return ", ".join(map(code, names[:_MOST_IN_A_CELL])) + more

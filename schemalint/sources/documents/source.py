@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from schemalint.config import Config
 from schemalint.errors import SchemalintError
 from schemalint.schema import Part, Schema, Send
-from schemalint.schema.keywords import DEFINITIONS
+from schemalint.schema.keywords import DEFINITIONS, SNAPSHOT_KEY
 from schemalint.schema.pointer import Json, join
 from schemalint.schema.repair import Repair
 from schemalint.sources.base import Discovery, Patch, Scope
@@ -116,6 +116,9 @@ class DocumentSource:
 
 def _candidates(document: Document, wanted: bool) -> list[_Candidate]:
     root = document.value
+    # A recorded version is history, in whichever folder a subproject keeps it.
+    if not wanted and isinstance(root, dict) and SNAPSHOT_KEY in root:
+        return []
     if recognition.looks_like_schema(root):
         return [_Candidate(document, "", None, root)]
     if enclosed := enclosed_schemas(root):
