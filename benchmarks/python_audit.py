@@ -47,7 +47,9 @@ def parse_all(files: list[Path]) -> None:
 
 def check(project: Path, cache: Path, path: str) -> dict[str, Any]:
     command = [sys.executable, "-m", "schemalint", "check", path, "--format", "json"]
-    environment = {**os.environ, "SCHEMALINT_CACHE_DIR": str(cache)}
+    # An installed package has its bytecode, so a checkout is given a place to keep it.
+    environment = {**os.environ, "SCHEMALINT_CACHE_DIR": str(cache), "PYTHONPYCACHEPREFIX": f"{cache}-bytecode"}
+    environment.pop("PYTHONDONTWRITEBYTECODE", None)
     done = subprocess.run(command, cwd=project, env=environment, capture_output=True, text=True)
     if not done.stdout:
         sys.exit(done.stderr)

@@ -64,7 +64,9 @@ class Calling:
 
     def _is_schema(self, node: ast.expr, held: Held) -> bool:
         values = [value for value in self._evaluator.values(node, held.frame) if not isinstance(value, Member)]
-        own = [value for value in values if isinstance(value, Code) and value.node in self._tracer.classes]
+        nodes = self._tracer.shape.nodes
+        fitting = [cls for cls, route in self._tracer.classes.items() if nodes(route) & nodes(held.route)]
+        own = [value for value in values if isinstance(value, Code) and value.node in fitting]
         return bool(own) and all(isinstance(value, Parameter) or value in own for value in values)
 
     def _is_standard(self, call: ast.Call, argument: ast.expr, held: Held) -> bool:

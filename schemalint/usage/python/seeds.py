@@ -39,7 +39,7 @@ def trace_class(source: PythonSource, schema: Schema, shape: Shape, thorough: bo
         return None
     flow = source.flow
     classes = dict(_classes(flow, schema, shape))
-    tracer = Tracer(flow, shape, set(classes), thorough)
+    tracer = Tracer(flow, shape, classes, thorough)
     _seed_sites(tracer, flow.sites(origin.path, origin.line, getattr(origin, "column", None)))
     for cls, route in classes.items():
         _seed_methods(tracer, cls, Held(route))
@@ -51,7 +51,7 @@ def trace_class(source: PythonSource, schema: Schema, shape: Shape, thorough: bo
 
 def trace_document(flow: Flow, path: str, shape: Shape, loaders: Sequence[str], readers: Sequence[str]) -> Trace:
     """For a JSON or YAML file, from the files that spell out its name and those that config gives."""
-    tracer = Tracer(flow, shape, set(), thorough=True)
+    tracer = Tracer(flow, shape, {}, thorough=True)
     strings = [text for loader in loaders for text in flow.program.module(loader).strings(path.rpartition("/")[2])]
     loads = [text for text in strings if may_name(text_of(text) or "", path)]
     sites = flow.sites_of_file(path) if loads else []

@@ -76,11 +76,13 @@ class Storing:
         owner = self._evaluator.variables.owner(binding)
         if owner and isinstance(owner.node, ast.ClassDef):
             self._bind_attribute(binding, bound_name(binding), held)
+        if owner and ("locals" in owner.loads or (owner.parent is None and "globals()" in owner.module.text)):
+            self._tracer.escape(held)
         for use in self._evaluator.variables.uses(binding):
             self._tracer.follow(use, held)
         if owner and owner.parent is None and not self._tracer.is_scalar(held):
-            for use in self._tracer.flow.calls.uses_elsewhere(binding):
-                self._tracer.follow(use, held._replace(frame=None))
+            for imported in self._tracer.flow.calls.uses_elsewhere(binding):
+                self._tracer.follow(imported, held._replace(frame=None))
 
     def _bind_attribute(self, target: ast.AST, name: str, held: Held) -> None:
         """An output kept on an object is stored. An agent kept there is followed to wherever that name is taken."""

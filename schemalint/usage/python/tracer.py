@@ -2,8 +2,10 @@
 
 import ast
 from collections import deque
+from collections.abc import Mapping
 
 from schemalint.sources.python.flow import Flow
+from schemalint.sources.python.flow.code.shapes import text_of
 from schemalint.usage.model import Read
 from schemalint.usage.python.access import Access
 from schemalint.usage.python.branches import Branches
@@ -13,7 +15,7 @@ from schemalint.usage.python.nulls import Nulls
 from schemalint.usage.python.returning import Returning
 from schemalint.usage.python.storing import Storing
 from schemalint.usage.shape import Shape
-from schemalint.usage.trace import EACH, Trace
+from schemalint.usage.trace import EACH, Route, Trace
 
 _MAX_STEPS = 20_000
 # Nothing can be proved about a value that has escaped, but its nearer reads are still worth naming.
@@ -24,11 +26,11 @@ _MAX_LAYERS = 6
 class Tracer:
     """Anything that is not understood counts as an escape, so that a field is unread only when that is proved."""
 
-    def __init__(self, flow: Flow, shape: Shape, classes: set[ast.ClassDef], thorough: bool) -> None:
+    def __init__(self, flow: Flow, shape: Shape, classes: Mapping[ast.ClassDef, Route], thorough: bool) -> None:
         self.flow = flow
         self.program = flow.program
         self.shape = shape
-        # The classes that the schema is made of.
+        # The classes that the schema is made of, and where each stands in it.
         self.classes = classes
         self.access = Access(self)
         self.calling = Calling(self)
@@ -161,12 +163,10 @@ class Tracer:
                 for element in self.access.elements(held):
                     self.follow(parent, element)
             case ast.Dict(keys, values) if node in values:
-                key = keys[[*map(id, values)].index(id(node))]
-                is_literal = isinstance(key, ast.Constant) and isinstance(key.value, str)
-                if key is None and not held.layers:
-                    self.escape(held)
-                layers = [entry(key.value)] if is_literal else [VALUE] if key else []  # type: ignore[union-attr, arg-type]
-                self.follow(parent, held.inside(*layers))
+                if key := keys[[*map(id, values)].index(id(node))]:
+                    self.follow(parent, held.inside(entry(name) if (name := text_of(key)) else VALUE))
+                else:
+                    self.follow(parent, held)
             case ast.DictComp(value=value) if value is node:
                 self.follow(parent, held.inside(VALUE))
             case ast.BinOp(op=ast.BitOr(), right=right) if held.is_runner and right is node:

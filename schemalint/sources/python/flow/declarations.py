@@ -9,7 +9,7 @@ from schemalint.sources.python.flow.code.containers import assigned_to
 from schemalint.sources.python.flow.code.evaluator import Evaluator
 from schemalint.sources.python.flow.code.module import Module
 from schemalint.sources.python.flow.code.search import word_pattern
-from schemalint.sources.python.flow.code.shapes import last_name, name_words, parameters, position
+from schemalint.sources.python.flow.code.shapes import last_name, name_words, parameters, position, text_of
 from schemalint.sources.python.flow.code.skeleton import Function
 from schemalint.sources.python.flow.code.values import External
 from schemalint.sources.python.flow.model import Handover
@@ -19,6 +19,8 @@ from schemalint.tree.ignore import globs
 _MARKER = re.compile(r"#\s*schemalint:\s*(?P<negation>not-)?output\b(?P<options>[^#]*)")
 _OPTION = re.compile(r"\b(target|via)=([\w.-]+)")
 _ASSIGNED = r"(?::[^\n=]*)? = "
+_ASKING = frozenset({"answer", "respond", "response", "reply", "return", "output", "extract"})
+_IN_PROMPT = {"via": "none", "mode": "json-mode"}
 _CONTEXT_PARAMETERS = frozenset({"ctx", "context", "self", "config", "state", "runtime", "wrapper"})
 
 
@@ -34,6 +36,7 @@ class Declarations:
     def candidates(self) -> set[str]:
         search = self._program.files_with
         found = {*search("schemalint"), *search("OutputField"), *search("marvin"), *search("magentic")}
+        found.update(search("model_json_schema"))
         found.update(path for name in self._attributes for path in search(name, word_pattern(name, _ASSIGNED)))
         found.update(path for name in self._decorators for path in search(name, rf"@(?:\w+\.)*{name}\b"))
         if self._settings.modules:
@@ -52,6 +55,7 @@ class Declarations:
                 yield Handover(cls, None, "in a module that `discovery.modules` lists", {}, "nothing")
         yield from self._class_attributes(module)
         yield from self._decorated(module)
+        yield from self._in_prompts(module)
         for mention in module.mentions("OutputField", r"\("):
             if field := self._program.enclosing(mention, ast.AnnAssign):
                 yield Handover(field.annotation, None, "the type of an `OutputField`", {"mode": "json-mode"}, "nothing")
@@ -89,6 +93,15 @@ class Declarations:
         names = " ".join(last_name(base) for ancestor in lineage for base in ancestor.bases)
         has_prompt = not words["model-arguments"].isdisjoint(self._program.scope_inside(cls).bindings)
         return has_prompt or not name_words(f"{cls.name} {names}").isdisjoint(words["model"])
+
+    def _in_prompts(self, module: Module) -> Iterator[Handover]:
+        """A JSON Schema written into text that asks for JSON."""
+        for mention in module.mentions("model_json_schema", r"\(\)[^\n]*\}"):
+            text = self._program.enclosing(mention, ast.JoinedStr)
+            if text and isinstance(mention, ast.Attribute) and last_name(self._program.parents[text]) != "print":
+                words = name_words(" ".join(text_of(part) or "" for part in text.values))
+                if "json" in words and not words.isdisjoint(_ASKING):
+                    yield Handover(mention.value, None, "written into a prompt", _IN_PROMPT, "nothing")
 
     def _decorated(self, module: Module) -> Iterator[Handover]:
         for name in self._decorators:

@@ -104,20 +104,18 @@ class Sinks:
                         yield _Argument(value, keyword, self._consumer(holder), holder)
         for name in spelling.names if spelling.position is not None else ():
             for node in module.mentions(name, r"\("):
-                is_called = isinstance(call := parents[node], ast.Call) and call.func is node
-                if (
-                    is_called
-                    and isinstance(call, ast.Call)
-                    and (given := argument_at(Invocation(call), None, spelling.position))
-                ):
-                    yield _Argument(given, None, call)
+                match parents[node]:
+                    case ast.Call(callee) as call if callee is node:
+                        if given := argument_at(Invocation(call), None, spelling.position):
+                            yield _Argument(given, None, call)
 
     def _consumer(self, start: ast.AST) -> ast.Call | None:
         """The call to which a dict or an object of settings is passed, directly or by a variable."""
         variables, reached = self._evaluator.variables, [start]
         if isinstance(start, ast.Name):
             reached = [use for binding in variables.definitions(start) for use in variables.uses(binding)]
-        calls = []
+        # A call that takes it by keyword comes before one that may only log it.
+        calls: list[tuple[bool, int, ast.Call]] = []
         for node in reached:
             parent = self._program.parents[node]
             if isinstance(parent, ast.Call) and parent.func is not node and not is_mapping(parent):
@@ -187,6 +185,8 @@ class Sinks:
         callee = name_words(" ".join([dotted(call.func), *self._libraries(call)]))
         is_model = not callee.isdisjoint(words["model"])
         if argument.keyword in _VAGUE_KEYWORDS:
+            if not self._keys(argument.mapping).isdisjoint(("name", "type", "strict")):
+                return False  # Part of an envelope, which is reached from its own keyword.
             generates = not name_words(last_name(call.func)).isdisjoint(_GENERATING)
             return has_prompt + is_model + generates + ("model" in callee | beside) >= 2 and not self._ignores(argument)
         generates = last_name(call.func) in _GENERATING and not self._project_callees(call)

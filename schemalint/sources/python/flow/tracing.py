@@ -1,5 +1,6 @@
 """The model outputs of a project's Python."""
 
+import re
 from collections import defaultdict
 from functools import cached_property
 
@@ -10,7 +11,7 @@ from schemalint.sources.paths import is_test_path
 from schemalint.sources.python.flow.code.calls import Calls
 from schemalint.sources.python.flow.code.evaluator import Evaluator
 from schemalint.sources.python.flow.code.memory import Memory
-from schemalint.sources.python.flow.code.program import Locate, Program
+from schemalint.sources.python.flow.code.program import Locate, Program, text_or_nothing
 from schemalint.sources.python.flow.linking import Linker
 from schemalint.sources.python.flow.model import Link, Output, Site
 from schemalint.sources.python.flow.routes import Routes
@@ -26,7 +27,7 @@ class Flow:
     def __init__(self, tree: Tree, config: Config, locate: Locate, cache: Cache | None = None) -> None:
         self._settings = config.discovery
         self._cache = cache or Cache()
-        paths = [path for path in tree.files() if path.lower().endswith(PYTHON_SUFFIXES) and not is_test_path(path)]
+        paths = [path for path in tree.files() if path.lower().endswith(PYTHON_SUFFIXES) and not _is_test(tree, path)]
         self.program = Program(tree, paths, locate, catalog().words["libraries"])
         self.evaluator = Evaluator(self.program)
         self.calls = Calls(self.evaluator)
@@ -75,6 +76,14 @@ class Flow:
         """The same for a schema that code loads from a JSON or YAML file."""
         links = (link for link in self._routes.links if any(may_name(name, path) for name in link.files))
         return [site for link in links for site in self._routes.sites(link)]
+
+
+def _is_test(tree: Tree, path: str) -> bool:
+    """A module such as `test_run.py` that stands outside the tests and holds none is the product's code."""
+    folder, _, name = path.rpartition("/")
+    if not is_test_path(path) or is_test_path(f"{folder}/") or name == "conftest.py":
+        return is_test_path(path)
+    return re.search(r"\bdef test|pytest|unittest", text_or_nothing(tree, path)) is not None
 
 
 def may_name(text: str, path: str) -> bool:

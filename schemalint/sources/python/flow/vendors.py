@@ -13,6 +13,7 @@ _ADDRESS_KEYWORDS = ("base_url", "api_base", "openai_api_base", "host", "provide
 _REDIRECTIONS = ("base_url", "api_base", "AzureOpenAI", "AsyncAzureOpenAI", "AnthropicBedrock", "OPENAI_BASE_URL")
 _AGENTS_REDIRECTIONS = ("set_default_openai_client", "model_provider", "OPENAI_BASE_URL")
 _TAKES_A_MODEL = frozenset({"Agent", "init_chat_model", "from_provider", "completion", "acompletion"})
+_REDIRECTABLE = ("openai", "anthropic", "ollama")
 _MAX_ADAPTERS = 3
 
 
@@ -75,8 +76,8 @@ class Vendors:
             assert isinstance(call, ast.Call)
             if last_name(call) in _TAKES_A_MODEL or last_name(call).startswith(("from_", "patch", "apatch", "wrap_")):
                 return self._of_adapter(call, frame, depth)
-        target = next((name for name, vendor in catalog().vendors.items() if vendor.package == steps[0]), None)
-        return self._unless_redirected(target, client, ["Client", "AsyncClient"]) if target else None
+        own = next((name for name, vendor in catalog().vendors.items() if vendor.package == steps[0]), None)
+        return self._unless_redirected(own, client, ["Client", "AsyncClient"]) if own else None
 
     def _unless_redirected(self, target: str, client: External, classes: Iterable[str]) -> str | None:
         makers = [code for code in client.calls if last_name(code.node) in classes]
@@ -84,7 +85,7 @@ class Vendors:
             return None if target in ("openai", "anthropic") and self._mentions(_REDIRECTIONS) else target
         maker, frame = makers[0]
         assert isinstance(maker, ast.Call)
-        if target != "openai" and target != "anthropic" and target != "ollama":
+        if target not in _REDIRECTABLE:
             return target
         address = next(filter(None, (keyword_of(maker, name) for name in _ADDRESS_KEYWORDS)), None)
         if address is None or is_none(address):

@@ -56,7 +56,7 @@ class Memory:
     def answer(self, question: str, starts: Iterable[str], compute: Callable[[], Any]) -> Any:
         """`compute` gives a JSON value."""
         known = self._earlier.get(question)
-        if known is None or not self._holds(*known[1:], starts):
+        if known is None or not self._holds(known[1], starts):
             search = self._program.search
             search.asked = set()
             known, self._is_saved = [compute(), sorted(search.asked)], False

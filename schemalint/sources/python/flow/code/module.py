@@ -2,6 +2,8 @@
 
 import ast
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cached_property
 
 from schemalint.schema import Location
@@ -26,7 +28,8 @@ class Module:
         # The source that could not be parsed: a name in it may be used in any way.
         self.unreadable = "" if tree else text
         self.scope = syntax.inside[self.tree] = syntax.around[self.tree] = Scope(self, self.tree, None)
-        self._outline.visit_all(self.tree.body, self.tree, self.scope)
+        with self._unless_too_deep(text):
+            self._outline.visit_all(self.tree.body, self.tree, self.scope)
         self.star_imports = self._outline.star_imports
         functions = (one for one in self._outline.functions if isinstance(one, Function) and one.lineno in excerpts)
         self._excerpts: dict[Function, Excerpt] = {function: excerpts[function.lineno] for function in functions}
@@ -42,9 +45,17 @@ class Module:
         if parsed := self._excerpts[function].parse():
             function.args, function.body, function.returns = parsed.args, parsed.body, parsed.returns
             function.end_lineno, function.end_col_offset = parsed.end_lineno, parsed.end_col_offset
-            indexer.function_body(function)
+            with self._unless_too_deep(self._excerpts[function].text):
+                indexer.function_body(function)
         else:
             self.unreadable += self._excerpts[function].text
+
+    @contextmanager
+    def _unless_too_deep(self, text: str) -> Iterator[None]:
+        try:
+            yield
+        except RecursionError:
+            self.unreadable += text
 
     def open_matching(self, pattern: str) -> list[Indexer]:
         """The index of the module's outline, and of each function whose text matches."""

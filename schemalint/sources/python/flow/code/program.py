@@ -32,6 +32,14 @@ class Anchor(NamedTuple):
     end_column: int
 
 
+def text_or_nothing(tree: Tree, path: str) -> str:
+    """Empty for a file that cannot be read, which is reported by whoever was asked to read it."""
+    try:
+        return tree.read_text(path)
+    except SchemalintError:
+        return ""
+
+
 class Program:
     def __init__(self, tree: Tree, paths: Sequence[str], locate: Locate, libraries: Collection[str] = ()) -> None:
         self.tree = tree
@@ -48,11 +56,7 @@ class Program:
         self.parents = self._syntax.parents
 
     def text(self, path: str) -> str:
-        """Empty for a file that cannot be read, which is reported by whoever was asked to read it."""
-        try:
-            return self.tree.read_text(path)
-        except SchemalintError:
-            return ""
+        return text_or_nothing(self.tree, path)
 
     def module(self, path: str) -> Module:
         if path not in self._modules:
