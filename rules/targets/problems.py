@@ -11,13 +11,26 @@ from schemalint.targets.outcomes import Kind, Outcome, outcomes_of
 
 
 @lru_cache(maxsize=1)
-def _outcomes(planner: Planner, schema: Schema) -> list[Outcome]:
-    return outcomes_of(planner, schema) if planner.deliveries(schema) else common_outcomes(planner.catalog, schema)
+def _outcomes(planner: Planner, schema: Schema, probe: bool) -> list[Outcome]:
+    if not planner.deliveries(schema):
+        return common_outcomes(planner.catalog, schema)
+    outcomes = outcomes_of(planner, schema)
+    if probe:
+        from schemalint.targets.engines.evidence import with_evidence
+
+        for delivery in planner.deliveries(schema):
+            outcomes = with_evidence(outcomes, delivery)
+    return outcomes
 
 
 def problems(context: Context, wanted: Kind) -> Iterator[Problem | Unchecked]:
-    for kind, pointer, keyword, message, cure, severity, target in _outcomes(context.planner, context.schema):
+    outcomes = _outcomes(context.planner, context.schema, context.probe)
+    for kind, pointer, keyword, message, cure, severity, target in outcomes:
         if kind == wanted:
             yield Problem(pointer, message, cure, severity=severity, target=target, keyword=keyword)
         elif kind == "unchecked" and wanted != "weakens":
             yield Unchecked(pointer, message)
+    if context.probe and not context.planner.has_engine_target:
+        from schemalint.targets.engines.evidence import no_engine_target
+
+        raise no_engine_target("--probe", context.planner)

@@ -21,6 +21,7 @@ def command(
     schema: Annotated[str | None, typer.Argument(metavar="SCHEMA", help="`path::Name`, a file or a name.")] = None,
     targets: shared.Targets = None,
     via: shared.Via = None,
+    grammar: Annotated[bool, typer.Option("--grammar", help="Print the grammar that a local engine compiles.")] = False,
     imports: shared.Imports = None,
     python: shared.Interpreter = None,
     import_timeout: shared.ImportTimeout = shared.IMPORT_SECONDS,
@@ -35,7 +36,7 @@ def command(
     to_import = Imports(tuple(imports), python, import_timeout) if imports else None
 
     def job() -> ShowResult:
-        return _show(schema, shared.split_commas(targets), via, to_import, config, no_cache)
+        return _show(schema, shared.split_commas(targets), via, grammar, to_import, config, no_cache)
 
     if output_format != "text":
         run(job, ShowResult, output_format)
@@ -45,9 +46,9 @@ def command(
         fail(error)
     # Standard output holds the schema alone, so that it can be redirected.
     if result.document is not None:
-        from schemalint.report.text.show import document_text
+        from schemalint.report.text.show import document_text, grammar_text
 
-        print(document_text(result.document), flush=True)
+        print(document_text(result.document) if result.grammar is None else grammar_text(result.grammar), flush=True)
     sys.stderr.write(render(result, "text", Terminal.detect() if sys.stderr.isatty() else None))
     raise typer.Exit(result.exit_code)
 
@@ -56,13 +57,14 @@ def _show(
     schema_id: str | None,
     targets: tuple[str, ...],
     via: str | None,
+    grammar: bool,
     imports: "Imports | None",
     config: Path | None,
     no_cache: bool,
 ) -> "ShowResult":
     from schemalint.project import open_project
     from schemalint.targets.delivery import Planner
-    from schemalint.targets.show import show
+    from schemalint.targets.show import show, show_grammar
 
     if len(imports.specs if imports else ()) != (0 if schema_id else 1):
         raise SchemalintError("name one schema: `path::Name`, a file, a name, or `--import MODULE:NAME`")
@@ -71,7 +73,7 @@ def _show(
     if imports:
         from schemalint.sources.python.importing import import_schema
 
-        return show(
-            project.tree, import_schema(imports.specs[0], project.tree, imports.interpreter, imports.seconds), planner
-        )
-    return show(project.tree, project.find(inside), planner)
+        schema = import_schema(imports.specs[0], project.tree, imports.interpreter, imports.seconds)
+    else:
+        schema = project.find(inside)
+    return (show_grammar if grammar else show)(project.tree, schema, planner)

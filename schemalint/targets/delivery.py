@@ -135,6 +135,11 @@ class Planner:
             self._planned[schema] = [delivery for name in names for delivery in self.deliveries_to(schema, name)]
         return self._planned[schema]
 
+    @cached_property
+    def has_engine_target(self) -> bool:
+        """Whether a schema of the run goes to an engine that can be run locally."""
+        return any(delivery.profile.engine for schema in self._schemas for delivery in self.deliveries(schema))
+
     def _target_names(self, schema: Schema) -> Sequence[str]:
         """Flags win, then `overrides` in the config, then the schema's own sends, then `targets` in the config."""
         if self.targets:

@@ -1,6 +1,7 @@
 """Hold a schema, as sent, against the facts of one profile."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from schemalint.schema import Node, Outline
@@ -9,10 +10,12 @@ from schemalint.targets.checks.constraints import constrains
 from schemalint.targets.checks.sizes import SIZES
 from schemalint.targets.checks.structure import HELP, STRUCTURE
 from schemalint.targets.checks.survey import TESTS, Survey, survey
-from schemalint.targets.profiles import Fact, Profile
+from schemalint.targets.engines.reach import compiled_nodes
+from schemalint.targets.profiles import Catalog, Fact, Profile
 from schemalint.targets.profiles.model import PASSING
 
 NO_FACT = Fact("unknown")
+_REFUSING = ("rejected", "unsupported")
 # These mean nothing without the keyword beside them, whose ruling speaks for both.
 _FOLLOWERS = {"then": "if", "else": "if", "minContains": "contains", "maxContains": "contains"}
 
@@ -29,8 +32,51 @@ class Ruling(NamedTuple):
 
 
 def judge(outline: Outline, profile: Profile, mode: str = "output") -> list[Ruling]:
-    """The rulings on keywords and structure, at most one for each keyword of a node."""
+    """The rulings on keywords and structure. Each profile gives at most one for a keyword of a node."""
+    deciding, rulings = _decide(outline, profile, mode)
+    return rulings if deciding is profile else _handed_over(rulings, judge(outline, deciding, mode), deciding)
+
+
+def deciding_profile(outline: Outline, profile: Profile, mode: str = "output") -> Profile:
+    """The profile itself, or that of the engine to which a server hands a schema that its first engine cannot take."""
+    return _decide(outline, profile, mode)[0]
+
+
+def _decide(outline: Outline, profile: Profile, mode: str) -> tuple[Profile, list[Ruling]]:
     walked = survey(outline)
+    rulings = _own_rulings(walked, profile, mode)
+    if profile.kind == "engine" and rulings:
+        rulings = _as_compiled(walked, rulings)
+    if profile.fallbacks and any(ruling.fact.verdict in _REFUSING for ruling in rulings):
+        for name, keyword in profile.fallbacks:
+            if not keyword or keyword in walked.uses:
+                return Catalog().get(name), rulings
+    return profile, rulings
+
+
+def _as_compiled(walked: Survey, rulings: list[Ruling]) -> list[Ruling]:
+    """What a server calls unsupported stays, since it scans the whole document before the engine sees it."""
+    dropped = {(r.node, r.keyword) for r in rulings if r.fact.verdict == "ignored" and not r.check}
+    reached = compiled_nodes(walked.root, dropped)
+    return [ruling for ruling in rulings if ruling.node in reached or ruling.fact.verdict == "unsupported"]
+
+
+def _handed_over(first: list[Ruling], second: list[Ruling], fallback: Profile) -> list[Ruling]:
+    """The rulings of the fallback, and as warnings the causes of the hand-over that it does not itself refuse."""
+    handed = f"the server hands this schema to {fallback.name}"
+    refused = {(ruling.node, ruling.keyword) for ruling in second if ruling.fact.verdict == "rejected"}
+    cause = Fact(
+        "unsupported",
+        note=f"{handed}, which fails once it has used another engine",
+        help=f"do without it, or start the server with that engine and use the target `{fallback.name}`",
+    )
+    return [
+        *(r._replace(fact=cause) for r in first if r.fact.verdict in _REFUSING and (r.node, r.keyword) not in refused),
+        *(r._replace(fact=replace(r.fact, note="; ".join(filter(None, (handed, r.fact.note))))) for r in second),
+    ]
+
+
+def _own_rulings(walked: Survey, profile: Profile, mode: str) -> list[Ruling]:
     rulings = _keyword_rulings(walked, profile, mode)
     if walked.tests and rulings:
         rulings = _without_consequences(rulings)

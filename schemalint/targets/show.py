@@ -17,7 +17,7 @@ _REMARK_KINDS: dict[str, RemarkKind] = {"rejects": "obstacle", "ignores": "unenf
 
 @dataclass(frozen=True, kw_only=True)
 class ShowResult(Result):
-    """`document` is None when there is nothing to show: the SDK raises, or no portable form was found."""
+    """`document` is None when there is nothing to show: the SDK or the engine refuses, or no form is portable."""
 
     command: ClassVar[str] = "show"
 
@@ -26,6 +26,8 @@ class ShowResult(Result):
     targets: tuple[str, ...] = ()
     via: str | None = None
     document: Json = None
+    # The grammar that the target's engine compiles the document to, where one was asked for.
+    grammar: str | None = None
     remarks: tuple[Remark, ...] = ()
 
     @property
@@ -35,14 +37,38 @@ class ShowResult(Result):
 
 def show(tree: Tree, schema: Schema, planner: Planner) -> ShowResult:
     """The form follows from the planner's flags: no target, one, or several."""
-    unread = tuple(Remark("unchecked", unknown.pointer, None, unknown.reason) for unknown in schema.unknowns)
-    result = ShowResult(tree=tree, schema=schema, document=schema.document, remarks=unread)
+    result = _declared(tree, schema)
     if len(planner.targets) > 1:
         return _portable(result, schema, planner)
     if not (planner.targets or planner.via):
         return result
     deliveries = planner.deliveries(schema) or _to_own_vendor(schema, planner)
     return _sent(result, deliveries[0], planner)
+
+
+def show_grammar(tree: Tree, schema: Schema, planner: Planner) -> ShowResult:
+    """The schema as one local engine gets it, with the grammar that the installed engine makes of it."""
+    from schemalint.targets.engines.evidence import engine_for, no_engine_target
+
+    if len(planner.targets) > 1:
+        raise SchemalintError("a grammar belongs to one engine; name one target")
+    if (delivery := next((one for one in planner.deliveries(schema) if one.profile.engine), None)) is None:
+        raise no_engine_target("--grammar", planner)
+    sent = _sent(_declared(tree, schema), delivery, planner)
+    if sent.failed:
+        return sent
+    if (engine := engine_for(delivery)) is None:
+        raise SchemalintError(f"{delivery.target} compiles no grammar for this schema in the mode in which it is sent")
+    trial = engine.trial(delivery.document, grammar=True)
+    if trial.refusal or trial.failure:
+        cause = f"{engine.name} {engine.version} {trial.failure or f'refused the schema ({trial.refusal})'}"
+        return replace(sent, document=None, remarks=(*sent.remarks, Remark("obstacle", "", None, cause)))
+    return replace(sent, grammar=trial.grammar)
+
+
+def _declared(tree: Tree, schema: Schema) -> ShowResult:
+    unread = tuple(Remark("unchecked", unknown.pointer, None, unknown.reason) for unknown in schema.unknowns)
+    return ShowResult(tree=tree, schema=schema, document=schema.document, remarks=unread)
 
 
 def _to_own_vendor(schema: Schema, planner: Planner) -> list[Delivery]:

@@ -13,5 +13,6 @@ def document(result: ShowResult) -> dict[str, Any]:
         "targets": result.targets,
         "via": result.via,
         "schema": result.document,
+        "grammar": result.grammar,
         "remarks": [asdict(remark) for remark in result.remarks],
     }

@@ -23,6 +23,10 @@ def document_text(document: Json) -> str:
     return text if all(printable(line) == line for line in text.split("\n")) else json.dumps(document, indent=2)
 
 
+def grammar_text(grammar: str) -> str:
+    return "\n".join(map(printable, grammar.rstrip("\n").split("\n")))
+
+
 def lines(result: ShowResult, terminal: Terminal) -> Iterator[str]:
     for kind, (label, style) in _LABELS.items():
         for remark in result.remarks:
@@ -42,7 +46,9 @@ def _summary(result: ShowResult) -> str:
     targets = ", ".join(result.targets)
     if result.form == "sent":
         route = "with no conversion" if result.via == "none" else f"through the {result.via} SDK"
-        return f"{'Nothing is' if result.document is None else 'As'} sent to {targets}, {route}."
+        if result.document is None:
+            return f"Nothing can be sent to {targets}, {route}."
+        return f"As {'sent to' if result.grammar is None else 'compiled for'} {targets}, {route}."
     if result.document is None:
         return f"No portable schema exists for {targets}: no rewrite that keeps its purpose gets past the above."
     lost = sum(remark.kind == "lost" for remark in result.remarks)

@@ -9,7 +9,7 @@ from schemalint.schema.regex_syntax import Backreference, Chars, Choice, Edge, G
 
 FEATURES = frozenset(
     {name.replace(" ", "-") for name in Feature}
-    | {"invalid", "matches-quote", "stray-anchor", "unanchored", "wrapped-in-anchors"}
+    | {"invalid", "literal-quote", "matches-quote", "stray-anchor", "unanchored", "wrapped-in-anchors"}
 )
 
 
@@ -17,7 +17,8 @@ FEATURES = frozenset(
 def features(pattern: str) -> frozenset[str]:
     """`unanchored` means that a search finds more strings than a match of the whole string does.
 
-    A `stray-anchor` is any but a pair around the whole pattern. `matches-quote` counts the backslash as well.
+    A `stray-anchor` is any but a pair around the whole pattern. `matches-quote` counts the backslash as well, and
+    `literal-quote` is either of them outside a set.
     """
     found = {"wrapped-in-anchors"} if pattern.startswith("^") and pattern.endswith("$") else set()
     try:
@@ -29,9 +30,10 @@ def features(pattern: str) -> frozenset[str]:
     leaves = list(_leaves(parsed.tree))
     if sum(leaf in (Edge.START, Edge.END) for leaf in leaves) > (2 if "wrapped-in-anchors" in found else 0):
         found.add("stray-anchor")
-    ranges = [span for leaf in leaves if isinstance(leaf, Chars) for span in leaf.ranges]
-    if any(low <= ord(character) <= high for low, high in ranges for character in '"\\'):
-        found.add("matches-quote")
+    for leaf in leaves:
+        if isinstance(leaf, Chars) and any(low <= code <= high for low, high in leaf.ranges for code in b'"\\'):
+            is_literal = leaf.ranges[0][0] == leaf.ranges[-1][1]
+            found |= {"matches-quote", "literal-quote"} if is_literal else {"matches-quote"}
     return frozenset({*found, *(feature.replace(" ", "-") for feature in parsed.features)})
 
 

@@ -195,3 +195,9 @@ def by_pointer(node: Node, keyword: str) -> bool:
 def beyond_plain_keys(node: Node, keyword: str) -> bool:
     """A `$ref` that names an anchor, has an escape, or passes through a list."""
     return re.search(r"#[^/]|#.*[~%]|/(allOf|anyOf|oneOf|prefixItems)/\d", str(node.keywords[keyword])) is not None
+
+
+@trait
+def on_typed_map(node: Node, _keyword: str) -> bool:
+    """A keyword beside an `additionalProperties` that is a schema, and not `true` or `false`."""
+    return isinstance(node.keywords.get("additionalProperties"), dict)

@@ -1,1 +1,1 @@
-"""Try a schema on a real grammar engine. Only `--probe` and `--grammar` come here; the profiles need no engine."""
+"""What is particular to local grammar engines. Only `--probe` and `--grammar` need one installed."""

@@ -1,27 +1,36 @@
-"""Each engine with its default options, over a vocabulary of single bytes. Only the worker process imports an engine."""
+"""Each engine with its default options, over a vocabulary of single bytes. Only the worker imports an engine."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Generator
 from typing import ClassVar, NamedTuple
 
-_END = 256
-_BYTES = [bytes([byte]) for byte in range(_END)]
+END = 256
+_BYTES = [bytes([byte]) for byte in range(END)]
 _TOKENS = [*_BYTES, b"<end>"]
+
+
+Steps = Generator[list[int], int, None]
 
 
 class Mask(NamedTuple):
     grammar: Callable[[], str]
     # Whether a model could write this whole output.
     admits: Callable[[bytes], bool]
+    # Yields the tokens that may come next, and is sent the one that was chosen.
+    steps: Callable[[], Steps]
 
 
 # Takes a schema as JSON text, and raises if the engine refuses it.
 Compiler = Callable[[str], Mask]
 
 
+def _set_bits(bitmask: bytes) -> list[int]:
+    return [token for token in range(len(_TOKENS)) if bitmask[token // 8] >> token % 8 & 1]
+
+
 def _xgrammar() -> Compiler:
     import xgrammar
 
-    vocabulary = xgrammar.TokenizerInfo(_TOKENS, stop_token_ids=[_END])
+    vocabulary = xgrammar.TokenizerInfo(_TOKENS, stop_token_ids=[END])
     compiler = xgrammar.GrammarCompiler(vocabulary, max_threads=1, cache_enabled=False)
 
     def compile_schema(schema: str) -> Mask:
@@ -29,18 +38,24 @@ def _xgrammar() -> Compiler:
 
         def admits(output: bytes) -> bool:
             matcher = xgrammar.GrammarMatcher(compiled)
-            return bool(matcher.accept_string(output) and matcher.accept_token(_END))
+            return bool(matcher.accept_string(output) and matcher.accept_token(END))
 
-        return Mask(lambda: str(xgrammar.Grammar.from_json_schema(schema)), admits)
+        def steps() -> Steps:
+            matcher, bitmask = xgrammar.GrammarMatcher(compiled), xgrammar.allocate_token_bitmask(1, len(_TOKENS))
+            while True:
+                matcher.fill_next_token_bitmask(bitmask)
+                matcher.accept_token((yield _set_bits(bitmask.numpy().tobytes())))
+
+        return Mask(lambda: str(xgrammar.Grammar.from_json_schema(schema)), admits, steps)
 
     return compile_schema
 
 
 class _ByteTokenizer:
-    eos_token_id = _END
+    eos_token_id = END
     bos_token_id = None
     tokens = _TOKENS
-    special_token_ids: ClassVar = [_END]
+    special_token_ids: ClassVar = [END]
 
     def __call__(self, text: bytes) -> list[int]:
         return list(text)
@@ -61,7 +76,13 @@ def _llguidance() -> Compiler:
             matcher = start.deep_copy()
             return bool(matcher.consume_tokens(list(output)) and matcher.is_accepting())
 
-        return Mask(lambda: str(grammar), admits)
+        def steps() -> Steps:
+            matcher = start.deep_copy()
+            while True:
+                allowed = _set_bits(matcher.compute_bitmask())
+                matcher.consume_token((yield [] if matcher.is_error() else allowed))
+
+        return Mask(lambda: str(grammar), admits, steps)
 
     return compile_schema
 
@@ -70,7 +91,7 @@ def _outlines() -> Compiler:
     from outlines_core import Index, Vocabulary
     from outlines_core.json_schema import build_regex_from_schema
 
-    vocabulary = Vocabulary(_END, {token: [byte] for byte, token in enumerate(_BYTES)})
+    vocabulary = Vocabulary(END, {token: [byte] for byte, token in enumerate(_BYTES)})
 
     def compile_schema(schema: str) -> Mask:
         regex = build_regex_from_schema(schema)
@@ -83,7 +104,12 @@ def _outlines() -> Compiler:
                     return False
             return bool(automaton.is_final_state(state))
 
-        return Mask(lambda: str(regex), admits)
+        def steps() -> Steps:
+            state = automaton.get_initial_state()
+            while True:
+                state = automaton.get_next_state(state, (yield sorted(automaton.get_allowed_tokens(state) or ())))
+
+        return Mask(lambda: str(regex), admits, steps)
 
     return compile_schema
 

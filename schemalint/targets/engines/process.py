@@ -25,6 +25,7 @@ class Trial:
     """`refusal` is in the engine's words. `failure` follows its name, and says why it gave no answer."""
 
     admitted: Sequence[bool] = ()
+    samples: Sequence[str] = ()
     grammar: str = ""
     refusal: str = ""
     failure: str = ""
@@ -55,12 +56,18 @@ class Engine:
         return version(self._package.distribution)
 
     def trial(
-        self, document: Json, outputs: Sequence[str] = (), *, grammar: bool = False, seconds: float = TRIAL_SECONDS
+        self,
+        document: Json,
+        outputs: Sequence[str] = (),
+        *,
+        samples: int = 0,
+        grammar: bool = False,
+        seconds: float = TRIAL_SECONDS,
     ) -> Trial:
-        """Compile a schema, and say for each output whether the mask admits it."""
+        """Compile a schema, say for each output whether the mask admits it, and draw random outputs through it."""
         if self._worker is None:
             self._start()
-        request = {"schema": json.dumps(document), "outputs": outputs, "grammar": grammar}
+        request = {"schema": json.dumps(document), "outputs": outputs, "samples": samples, "grammar": grammar}
         return Trial(**self._exchange(json.dumps(request) + "\n", seconds))
 
     def close(self) -> None:

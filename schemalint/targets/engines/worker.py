@@ -12,6 +12,7 @@ from functools import lru_cache
 from typing import Any
 
 from schemalint.targets.engines.masks import PACKAGES, Compiler
+from schemalint.targets.engines.sampling import samples
 
 _MEMORY_BYTES = 4 << 30
 _LONGEST_CAUSE = 200
@@ -43,6 +44,7 @@ def _answer(compile_schema: Compiler, request: dict[str, Any]) -> dict[str, Any]
         return {"refusal": _cause(error)}
     return {
         "admitted": [mask.admits(output.encode("utf-8", "backslashreplace")) for output in request["outputs"]],
+        "samples": samples(mask, request["samples"]),
         "grammar": mask.grammar() if request["grammar"] else "",
     }
 

@@ -37,11 +37,13 @@ def build(name: str, table: Table, base: Profile | None) -> Profile:
 
     order, modes = table.get("key-order"), table.get("enforcement", {})
     backed = ("key-order", "enforcement", "refuses-reasoning")
+    fallbacks = tuple((entry["to"], entry.get("has", "")) for entry in table.get("fallbacks", ()))
     return replace(
         base,
         name=name,
         extends=table.get("extends"),
         aliases=tuple(table.get("aliases", base.aliases if base.name == name else ())),
+        fallbacks=fallbacks if "fallbacks" in table else base.fallbacks,
         key_order=base.key_order if order is None else None if order["order"] == "unknown" else order["order"],
         order_keyword=base.order_keyword if order is None else order.get("keyword"),
         refuses_reasoning=table.get("refuses-reasoning", {}).get("value", base.refuses_reasoning),

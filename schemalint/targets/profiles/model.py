@@ -62,6 +62,8 @@ class Profile:
     kind: Literal["hosted", "engine"] = "hosted"
     # The engine that decodes for this target, if it can be run locally.
     engine: str | None = None
+    # Where a schema goes that this engine cannot take: the first profile whose keyword, if it names one, is in use.
+    fallbacks: tuple[tuple[str, str], ...] = ()
     aliases: tuple[str, ...] = ()
     sdk: str = "none"
     key_order: KeyOrder | None = None

@@ -17,6 +17,7 @@ from schemalint.targets.checks.regex import FEATURES
 from schemalint.targets.checks.sizes import SIZES
 from schemalint.targets.checks.structure import STRUCTURE
 from schemalint.targets.checks.traits import TRAITS
+from schemalint.targets.engines.masks import PACKAGES
 from schemalint.targets.profiles.building import Table
 from schemalint.targets.profiles.model import PASSING, Enforcement, Evidence, KeyOrder, Verdict
 from schemalint.tree import Tree
@@ -57,6 +58,12 @@ def _keyed_by(kind: str, known: Collection[str]) -> AfterValidator:
     return AfterValidator(check)
 
 
+def _check_engine(name: str) -> str:
+    _require_known("engine", [name], PACKAGES)
+    return name
+
+
+EngineName = Annotated[str, AfterValidator(_check_engine)]
 Conditions = Annotated[dict[str, Any], AfterValidator(_check_conditions)]
 
 
@@ -115,6 +122,11 @@ class Flag(Backed):
     value: StrictBool
 
 
+class Fallback(Section):
+    to: EngineName
+    has: str = ""
+
+
 class ProfileFile(Section):
     format_version: Literal[1]
     name: str = Field(pattern=r"^[a-z0-9][a-z0-9._-]*$")
@@ -123,7 +135,8 @@ class ProfileFile(Section):
     extends: str | None = None
     aliases: tuple[str, ...] = ()
     kind: Literal["hosted", "engine"] = "hosted"
-    engine: str | None = None
+    engine: EngineName | None = None
+    fallbacks: tuple[Fallback, ...] = ()
     sdk: str = "none"
     notes: tuple[str, ...] = ()
     sources: dict[str, str] = Field(default_factory=dict)
