@@ -85,7 +85,11 @@ class Access:
         if self._tracer.is_scalar(held):
             return [held] if name == "value" else []
         if not held.route and (inner := self._through_response(name, held)) is not None:
-            if held.form is not Form.UNSURE or not self._shape.fields((name,)):
+            if not self._shape.fields((name,)):
+                return inner
+            if held.form is not Form.UNSURE:
+                # A response and its output both have this name, and the one may be mistaken for the other.
+                self._tracer.escape(held.at(name))
                 return inner
             return [*inner, *self._field(node, name, held)]
         return self._field(node, name, held)
@@ -145,7 +149,7 @@ class Access:
             tracer.calling.apply_key(call, held)
         elif name in vocabulary.SAME_VALUE_METHODS or (name == "json" and held.form is Form.RESPONSE):
             tracer.follow(call, held)
-        elif name == "final_output_as":
+        elif name in vocabulary.PARSING_METHODS:
             tracer.follow(call, held._replace(form=Form.PARSED))
         elif name in vocabulary.DUMPING_METHODS:
             # The keys that are then taken are still of interest to the differ.

@@ -30,8 +30,9 @@ NOT_RUNNING = _names("tool tool_plain system_prompt instructions override get_fo
 # Methods that give the same value back, or in another form with the same keys.
 SAME_VALUE_METHODS = _names(
     "result copy model_copy strip lstrip rstrip removeprefix removesuffix replace split group lower upper casefold"
-    " decode get_final_completion get_final_response get_final_message get_output stream_output"
+    " decode get_final_completion get_final_response get_final_message"
 )
+PARSING_METHODS = _names("final_output_as get_output stream_output")
 DUMPING_METHODS = _names("model_dump dict _asdict")
 BLIND_METHODS = _names(
     "done cancel cancelled close aclose clear keys append extend insert add update reverse startswith endswith find"

@@ -9,6 +9,7 @@ from schemalint.sources.python.flow.code.containers import is_mapping, is_sequen
 from schemalint.sources.python.flow.code.evaluator import Evaluator
 from schemalint.sources.python.flow.code.indexing import Callable
 from schemalint.sources.python.flow.code.shapes import (
+    bound_name,
     chain,
     dotted,
     keyword_of,
@@ -99,7 +100,7 @@ class Origins:
             case External(name) if not name.startswith(("builtins.", "typing", "pydantic.")) and _names_a_class(name):
                 yield Untraced(f"`{name}` is defined outside the project"), facts
             case Opaque(node):
-                yield Untraced(f"`{dotted(node) or 'the value'}` is known only when the program runs"), facts
+                yield Untraced(f"the schema depends on `{_short(node)}`, which is known only at run time"), facts
 
     def _may_take_schema(self, parameter: ast.arg) -> bool:
         if parameter.annotation is None:
@@ -114,7 +115,7 @@ class Origins:
 
     def _of_code(self, node: ast.AST, frame: Frame | None, facts: Facts) -> Found:
         match node:
-            case ast.ClassDef():
+            case ast.ClassDef(name) if name not in catalog().words["signals"]:
                 yield Declared(node), facts
             case _ if is_mapping(node):
                 yield from self._of_mapping(Code(node, frame), facts)
@@ -242,10 +243,14 @@ class Origins:
         return False
 
 
+def _short(node: ast.AST) -> str:
+    return (dotted(node) or bound_name(node) or "a value") + ("()" if isinstance(node, ast.Call) else "")
+
+
 def _suggests_schema(name: str) -> bool:
     return not name_words(name).isdisjoint(catalog().words["schema"])
 
 
 def _names_a_class(name: str) -> bool:
     last = name.rpartition(".")[2]
-    return last[:1].isupper() and not last.isupper() and last.isidentifier() and last != "DeferredToolRequests"
+    return last[:1].isupper() and not last.isupper() and last.isidentifier() and last not in catalog().words["signals"]
