@@ -104,7 +104,7 @@ def main(path: str) -> bool:
     seconds, wrong = score("schemalint", with_schemalint, pairs)
     library_seconds, _ = score("jsonschema-rs", with_library, pairs)
     print(
-        f"schemalint, with witnesses and named changes, takes {seconds / library_seconds:.1f}x the time of jsonschema-rs"
+        f"schemalint takes {seconds / library_seconds:.1f}x the time of jsonschema-rs"
     )
 
     generated = partial(with_schemalint, semantics="generated")

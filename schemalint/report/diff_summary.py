@@ -62,7 +62,7 @@ def diff_tally(result: DiffResult, found: list[Edit]) -> str:
 
 def not_compared(result: DiffResult) -> str:
     return (
-        f"{count(len(result.unresolved), 'model call')} with a schema that could not be traced; see `schemalint list`"
+        f"{count(len(result.unresolved), 'model call')} whose schema could not be traced; see `schemalint list`"
     )
 
 
