@@ -36,10 +36,12 @@ $(BIN)/python:
 
 .venv/.verify: pyproject.toml constraints.txt | $(BIN)/python
 	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[verify]'
+	$(BIN)/python -m compileall -q schemalint rules
 	touch $@
 
 $(ENV): pyproject.toml constraints.txt | $(BIN)/python
 	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[verify,dev]'
+	$(BIN)/python -m compileall -q schemalint rules
 	touch $@ .venv/.verify
 
 include $(wildcard tests/*/*.mk)
