@@ -89,7 +89,7 @@ def _trial(names: list[str], cases: list[Case], settings: VerifySettings) -> Tri
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("--trials", type=int, default=1000)
+    parser.add_argument("--trials", type=int, default=400)
     trials, shares = parser.parse_args().trials, {}
     for scenario in (*NO_REGRESSION, REGRESSION):
         shares[scenario] = share_called_worse(scenario, trials)

@@ -10,7 +10,7 @@ from schemalint.contracts.store import Contract, Contracts
 from schemalint.diff.explicit import current_schema, is_recorded_version, pair_by_name, recorded_version
 from schemalint.errors import SchemalintError, unknown_name
 from schemalint.project import Project, open_project
-from schemalint.project.listing import Imports, Request, list_schemas
+from schemalint.project.listing import Imports, Request, list_schemas, outermost
 from schemalint.schema import Schema
 from schemalint.verify.paths import inside, paths_as_typed
 from schemalint.verify.variants import Variant, history, named_pair, recorded, since
@@ -96,14 +96,12 @@ def _side(name: str, config_file: Path | None, use_cache: bool) -> tuple[Project
 
 
 def _schemas_at(project: Project, request: Request) -> list[Schema]:
-    """A class that is only a part of another is not asked of a model by itself."""
     if len(request.paths) == 1 and _is_bare_name(project, request.paths[0]):
         return [project.find(request.paths[0])]
     listed = list_schemas(project, request)
     if listed.errors and not (request.is_whole_project and _all_cases_are_claimed(listed.schemas, project)):
         raise SchemalintError(listed.errors[0].message, listed.errors[0].path, listed.errors[0].line)
-    parts = {(part.path, part.name) for one in listed.schemas for part in one.parts if part.pointer}
-    return [one for one in listed.schemas if one.sends or (one.path, one.name) not in parts] or list(listed.schemas)
+    return outermost(listed.schemas)
 
 
 def _all_cases_are_claimed(found: Sequence[Schema], project: Project) -> bool:

@@ -77,8 +77,8 @@ class Grammar:
         """
         offset = 0
         for position, token in enumerate(tokens):
-            longer = self._vocabulary.extending(text[offset:]) if offset >= chosen else None
-            if longer and self.allowed(tokens[:position])[longer].any():
+            longer = self._vocabulary.extending(text[offset:]) if offset >= chosen else ()
+            if len(longer) and self.allowed(tokens[:position])[longer].any():
                 return tokens[:position]
             offset += len(self._vocabulary.pieces[token])
         return tokens

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
 
+import torch
 import xgrammar
 from jinja2 import TemplateError
 
@@ -27,7 +28,8 @@ class Vocabulary:
         self.compiler = xgrammar.GrammarCompiler(info)
         self.pieces: list[bytes] = info.decoded_vocab
         self.pieces += [b""] * (size - len(self.pieces))
-        self._sorted = sorted(range(len(self.pieces)), key=self.pieces.__getitem__)
+        self._sorted_pieces = sorted(self.pieces)
+        self._sorted_tokens = torch.tensor(sorted(range(len(self.pieces)), key=self.pieces.__getitem__))
         self._tokens = {piece: token for token, piece in enumerate(self.pieces)}
         self._settling: dict[Opening, list[int]] = {}
         self._line_start = len(self._encode("\n"))
@@ -59,16 +61,16 @@ class Vocabulary:
         tokens = self._encode("\n" + text.decode(errors="replace"))[self._line_start :]
         return tokens if self.text(tokens) == text else None
 
-    def extending(self, text: bytes) -> list[int]:
+    def extending(self, text: bytes) -> torch.Tensor:
         """The tokens that begin with a text and go on."""
-        first = bisect_left(self._sorted, text + b"\0", key=self.pieces.__getitem__)
-        return self._sorted[first : bisect_left(self._sorted, text + b"\xff\xff", key=self.pieces.__getitem__)]
+        first, end = (bisect_left(self._sorted_pieces, text + bound) for bound in (b"\0", b"\xff\xff"))
+        return self._sorted_tokens[first:end]
 
     def settling(self, opening: Opening) -> list[int]:
         """The tokens that would make an open value its escape."""
         if opening not in self._settling:
             texts = [space + remainder for remainder in opening.remainders for space in (b"", b" ")]
-            near = {token for text in texts for token in self.extending(text)}
+            near = {token for text in texts for token in self.extending(text).tolist()}
             starts = (text[:length] for text in texts for length in range(1, len(text) + 1))
             near.update(self._tokens[start] for start in starts if start in self._tokens)
             self._settling[opening] = sorted(token for token in near if opening.is_settled_by(self.pieces[token]))
