@@ -71,7 +71,9 @@ def main(folder: Path, number: int, to_probe: int, cache: Path | None) -> bool:
     print(f"faulty and flagged: {len(caught)} of {len(faulty)}, {recall:.1%} (at least {MIN_RECALL:.0%})")
     print(f"others flagged: {len(others)}, {others_share:.1%} (at most {MAX_OTHERS_FLAGGED:.0%})")
     if probed := {name: cases[name] for name in others[:to_probe]}:
-        proven = {finding["path"] for finding in findings(probed, "--probe") if "the probe" in finding["message"]}
+        proven = {
+            finding["path"] for finding in findings(probed, "--probe") if "the probe, the mask" in finding["message"]
+        }
         print(f"of {len(probed)} of those, the probe finds a value that proves the fault for {len(proven)}")
     return recall >= MIN_RECALL and others_share <= MAX_OTHERS_FLAGGED
 

@@ -16,6 +16,8 @@ TO_SMALL = {"$ref": "#/$defs/Small"}
 class Construct(NamedTuple):
     schema: object
     values: list
+    # Set where the author means more than the declared draft says.
+    meant: object = None
 
 
 class Raw(NamedTuple):
@@ -28,6 +30,10 @@ def field(schema, *values, root=None):
     """The schema as the one field of an object, which also gets the keywords of `root`."""
     document = {**(root or {}), **record(v=schema)}
     return Construct(document, [value if isinstance(value, Raw) else {"v": value} for value in values])
+
+
+def under_older_draft(construct, draft):
+    return Construct({**draft, **construct.schema}, construct.values, meant=construct.schema)
 
 
 def record(**properties):
@@ -323,6 +329,7 @@ OBJECTS = {
     ),
     "dependentRequired": field(pair(dependentRequired={"a": ["b"]}), *PAIRS),
     "dependentSchemas": field(pair(dependentSchemas={"a": {"required": ["b"]}}), *PAIRS),
+    "dependentRequired in draft 7": under_older_draft(field(pair(dependentRequired={"a": ["b"]}), *PAIRS), DRAFT_7),
     "dependencies": field(pair(dependencies={"a": ["b"]}), *PAIRS, root=DRAFT_7),
     "unevaluatedProperties": field(pair(unevaluatedProperties=False), *PAIRS, {"c": 1}),
 }
@@ -339,6 +346,9 @@ COMPOSITION = {
     "empty anyOf": field({"anyOf": []}, 1),
     "anyOf beside a reference": field({**TO_SMALL, "anyOf": [{"const": 1}, {"const": 3}]}, 1, 2, 3, root=DEFS),
     "allOf beside oneOf": field({"oneOf": [INTEGER, STRING], "allOf": [{"enum": [1, None]}]}, 1, 2, None),
+    "oneOf beside its type": field(mapping(oneOf=[{"$ref": "#/$defs/A"}, TAGGED[1]]), root={"$defs": {"A": TAGGED[0]}}),
+    "oneOf of a type and a union": field({"oneOf": [STRING, integer(anyOf=[SMALL, integer(minimum=9)])]}, "a", 1, 3),
+    "if in draft 4": under_older_draft(field(pair(**{"if": EITHER_KEY[0], "then": EITHER_KEY[1]}), *PAIRS), DRAFT_4),
     "oneOf of numbers": field({"oneOf": [{"const": 1}, {"const": 2}]}, 1, 3),
     "oneOf of strings": field({"oneOf": [{"const": "a"}, {"enum": ["b", "c"]}]}, "a", "d"),
     "oneOf of types": field({"oneOf": [INTEGER, STRING]}, *ANYTHING),
@@ -389,14 +399,16 @@ REFERENCES = {
         {"$ref": "https://example.com/s#/$defs/Small"}, 1, 3, root={"$id": "https://example.com/s", **DEFS}
     ),
     "reference to another document": field({"$ref": "other.json"}, 1),
+    "reference past the keywords": field(
+        {"$ref": "#/parts/Set"}, *LISTS, root={"parts": {"Set": array(items=INTEGER, uniqueItems=True)}}
+    ),
     "dangling reference": field({"$ref": "#/$defs/Missing"}, 1),
     "reference beside a description": field({**TO_SMALL, "description": "d"}, 1, 3, root=DEFS),
     "reference beside its type": field(integer(**TO_SMALL), 1, 3, root=DEFS),
     "reference beside a bound": field({**TO_SMALL, "maximum": 1}, 1, 2, root=DEFS),
     "dynamic reference": field({"$dynamicRef": "#/$defs/Small"}, 1, 3, root=DEFS),
-    "unused definition": field(
-        INTEGER, 1, "x", root={"$defs": {"Set": array(uniqueItems=True), "Odd": {"type": "text"}}}
-    ),
+    "unused definition": field(INTEGER, 1, "x", root={"$defs": {"Odd": {"type": "text"}}}),
+    "unused set": field(INTEGER, 1, "x", root={"$defs": {"Set": array(uniqueItems=True)}}),
     "recursion": field({"$ref": "#/$defs/Link"}, chain(1), chain(2), chain(8), {"next": 1}, root=LINK),
     "recursion to the root": Construct(
         record(next={"anyOf": [{"$ref": "#"}, NULL]}), [chain(1), chain(8), {"next": 1}]

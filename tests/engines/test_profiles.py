@@ -39,14 +39,14 @@ CAVEATS = {
 def observe(engine, construct):
     """What the engine does, in the words of a profile."""
     outputs = [value.text if isinstance(value, Raw) else as_output(value) for value in construct.values]
-    trial = shared_engine(engine).trial(construct.schema, outputs, seconds=120)
+    trial = shared_engine(engine).trial(construct.schema, outputs)
     assert not trial.failure
     if trial.refusal:
         return {"rejected"}
     return {
         "ignored" if is_admitted else "blocks"
         for output, is_admitted in zip(outputs, trial.admitted, strict=True)
-        if is_admitted != is_valid(construct.schema, output)
+        if is_admitted != is_valid(construct.meant or construct.schema, output)
     }
 
 

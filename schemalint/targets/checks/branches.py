@@ -36,11 +36,13 @@ def _differ_in_place(one: Node, other: Node) -> bool:
     """Whether types, listed strings or a required key tell them apart, with no `$ref` followed."""
     if "$ref" in one.keywords or "$ref" in other.keywords:
         return False
+    mine, theirs = _kinds(one), _kinds(other)
+    if mine and theirs and all(_differ_as(kind, one, other) for kind in mine & theirs):
+        return True
     for union, rest in ((one, other), (other, one)):
         if options := union.under("anyOf", "oneOf"):
             return all(_differ_in_place(option, rest) for option in options[:_MOST_BRANCHES])
-    mine, theirs = _kinds(one), _kinds(other)
-    return bool(mine and theirs) and all(_differ_as(kind, one, other) for kind in mine & theirs)
+    return False
 
 
 def _kinds(node: Node) -> set[str]:

@@ -161,6 +161,12 @@ def format_(node: Node, _keyword: str, formats: list[str]) -> bool:
 
 
 @condition
+def draft(node: Node, _keyword: str, names: list[str]) -> bool:
+    """The root's `$schema` contains one of these, such as `draft-04`."""
+    return any(name in str(node.outline.root.keywords.get("$schema")) for name in names)
+
+
+@condition
 def starts_with(node: Node, keyword: str, texts: list[str]) -> bool:
     """The keyword's value is a string that starts with one of these."""
     return isinstance(held := node.keywords.get(keyword), str) and held.startswith(tuple(texts))

@@ -34,6 +34,18 @@ class Survey:
         self.faults: dict[str, list[Fault]] = {}
         for node in outline.nodes.values():
             self._add(node)
+        self._add_outside()
+
+    def _add_outside(self) -> None:
+        """What a reference finds under a key that is no keyword, such as `components/schemas`."""
+        added: set[str] = set()
+        for user in self.uses.get("$ref", ()):  # The list grows as references are found out there.
+            pending = [referent] if (referent := user.referent) else []
+            while pending:
+                if (node := pending.pop()).pointer not in self.outline.nodes and node.pointer not in added:
+                    added.add(node.pointer)
+                    self._add(node)
+                    pending += reversed(node.children)
 
     def _add(self, node: Node) -> None:
         keywords, uses = node.keywords, self.uses

@@ -32,6 +32,13 @@ def dangling(node: Node, keyword: str) -> bool:
 
 
 @trait
+def dangling_from_root(node: Node, keyword: str) -> bool:
+    """A dangling `$ref` that also names nothing when each embedded `$id` is overlooked."""
+    pointer = str(node.keywords[keyword]).removeprefix("#")
+    return dangling(node, keyword) and not (pointer[:1] in ("", "/") and node.outline.at(pointer))
+
+
+@trait
 def to_definition(node: Node, keyword: str) -> bool:
     """A `$ref` to the root or to one of its definitions."""
     spelt_so = re.fullmatch(r"#(/(\$defs|definitions)/[^/]+)?", str(node.keywords[keyword]))
@@ -66,6 +73,12 @@ def beside_constraint(node: Node, keyword: str) -> bool:
 def conflicting(node: Node, keyword: str) -> bool:
     """A list of branches of which two cannot hold at once."""
     return branches.have_conflict(node, keyword)
+
+
+@trait
+def exclusive(node: Node, keyword: str) -> bool:
+    """A list of branches of which no two can hold at once."""
+    return branches.are_exclusive(node, keyword)
 
 
 @trait

@@ -6,10 +6,13 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import Literal, NamedTuple
 
+from jsonschema import ValidationError
+
 from schemalint.schema import Node, Outline
 from schemalint.schema.dialects import with_nullable
 from schemalint.schema.referee import CannotValidate, Referee
 from schemalint.targets.engines import candidates
+from schemalint.targets.engines.blame import Blame
 from schemalint.targets.engines.process import Engine, Trial, as_output
 from schemalint.targets.judge import Ruling
 
@@ -42,8 +45,9 @@ class Probe:
         """One for each ruling that the solver can prove, and one for each further fault that random outputs show."""
         aimed = [proof for ruling in rulings[:_MOST_RULINGS] for proof in self._aimed_at(ruling, rulings)]
         drawn = sorted(self.engine.trial(self.outline.document, samples=_SAMPLES).samples, key=len)
+        blame = Blame(rulings)
         first: dict[tuple[Node, str | None], Proof] = {}
-        for proof in (*aimed, *(proof for output in drawn for proof in self._faults(output))):
+        for proof in (*aimed, *(proof for output in drawn for proof in self._faults(output, blame))):
             first.setdefault((proof.node, proof.keyword), proof)
         return list(first.values())
 
@@ -65,7 +69,7 @@ class Probe:
     def _admits(self, document: object, value: object) -> bool | None:
         return next(iter(self.engine.trial(document, [as_output(value)]).admitted), None)
 
-    def _faults(self, output: str) -> Iterator[Proof]:
+    def _faults(self, output: str, blame: Blame) -> Iterator[Proof]:
         """What is wrong with an output that the mask let through."""
         try:
             errors = self._referee.errors(json.loads(output, parse_float=_exact_float))
@@ -75,12 +79,17 @@ class Probe:
             yield Proof("ignored", self.outline.root, None, output)
             return
         for error in errors:
-            # A binary float is seldom an exact multiple, whatever its digits say.
-            if error.validator != "multipleOf" or Fraction(str(error.instance)) % Fraction(str(error.validator_value)):
-                yield Proof("ignored", self._node_of(error.schema), str(error.validator or "type"), output)
+            cause = blame.cause(self._node_of(error.schema), str(error.validator or "type"))
+            if cause and not _is_rounding(error):
+                yield Proof("ignored", *cause, output)
 
     def _node_of(self, subschema: object) -> Node:
         return self.outline.at(self._pointers.get(id(subschema), "")) or self.outline.root
+
+
+def _is_rounding(error: ValidationError) -> bool:
+    """A binary float is seldom an exact multiple, whatever its digits say."""
+    return error.validator == "multipleOf" and not Fraction(str(error.instance)) % Fraction(str(error.validator_value))
 
 
 def _exact_float(digits: str) -> float:

@@ -16,7 +16,7 @@ from schemalint.errors import SchemalintError, unknown_name
 from schemalint.schema.pointer import Json
 from schemalint.targets.engines.masks import PACKAGES
 
-TRIAL_SECONDS = 20.0
+_TRIAL_SECONDS = 20.0
 _START_SECONDS = 180.0
 
 
@@ -39,10 +39,11 @@ def as_output(value: Json) -> str:
 class Engine:
     """The worker starts on first use, and again after one that hung or died."""
 
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, seconds: float = _TRIAL_SECONDS) -> None:
         if name not in PACKAGES:
             raise SchemalintError(unknown_name("engine", name, PACKAGES))
         self.name = name
+        self.seconds = seconds
         self._package = PACKAGES[name]
         self._worker: Popen[str] | None = None
         if find_spec(self._package.module) is None:
@@ -62,13 +63,12 @@ class Engine:
         *,
         samples: int = 0,
         grammar: bool = False,
-        seconds: float = TRIAL_SECONDS,
     ) -> Trial:
         """Compile a schema, say for each output whether the mask admits it, and draw random outputs through it."""
         if self._worker is None:
             self._start()
         request = {"schema": json.dumps(document), "outputs": outputs, "samples": samples, "grammar": grammar}
-        return Trial(**self._exchange(json.dumps(request) + "\n", seconds))
+        return Trial(**self._exchange(json.dumps(request) + "\n", self.seconds))
 
     def close(self) -> None:
         if worker := self._worker:

@@ -25,7 +25,7 @@ def serve(name: str) -> None:
     with os.fdopen(os.dup(sys.stdout.fileno()), "w") as answers:
         os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
         try:
-            compile_schema = lru_cache(maxsize=1)(PACKAGES[name].load())
+            compile_schema = lru_cache(maxsize=2)(PACKAGES[name].load())
         except Exception as error:  # A broken installation fails in any way it likes.
             print(json.dumps({"broken": _cause(error)}), file=answers, flush=True)
             return
