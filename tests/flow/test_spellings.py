@@ -67,6 +67,7 @@ SENDS = [
         "bedrock.converse(toolConfig={'tools': [spec]})",
         "bedrock none tool False",
     ),
+    ("self.router.with_structured_output(Out)", "None langchain output None"),
     ("from crewai import Task\nTask(output_pydantic=Out)", "None None output None"),
     ("import marvin\nmarvin.cast('text', Out)", "None None output None"),
     ("import marvin\n@marvin.fn\ndef f(text) -> Out: ...", "None None output None"),
@@ -116,3 +117,12 @@ def test_a_literal_is_named_by_its_envelope(discover):
 def test_each_member_of_a_union_has_an_alternative(discover, alternatives):
     found = discover(f"from typing import Union\n{AGENT}Agent(output_type={alternatives})")
     assert [(s.name, s.sends[0].has_alternative) for s in found.schemas] == [("Other", True), ("Out", True)]
+
+
+@pytest.mark.parametrize(
+    ("choice", "is_output"), [("{'type': 'tool', 'name': 'a'}", True), ("{'type': 'auto'}", False)]
+)
+def test_a_forced_tool_carries_the_answer(discover, choice, is_output):
+    tools = "[{'name': 'a', 'input_schema': Out.model_json_schema()}]"
+    code = f"import anthropic\nanthropic.Anthropic().messages.create(tools={tools}, tool_choice={choice})"
+    assert discover(code).schemas[0].sends[0].is_output is is_output

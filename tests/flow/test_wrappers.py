@@ -1,7 +1,7 @@
 import pytest
 
 LLM = """
-from typing import Generic, TypeVar
+from typing import Generic, TypeVar, get_args
 from openai import OpenAI
 
 client = OpenAI()
@@ -29,6 +29,10 @@ class Step(Generic[In, T]):
 
     def run(self):
         return ask("", self.wanted)
+
+class Typed(Generic[In, T]):
+    def run(self):
+        return ask("", get_args(self.__orig_bases__[0])[1])
 """
 
 
@@ -54,6 +58,7 @@ class Step(Generic[In, T]):
         "class Mine(Extractor):\n    def __init__(self):\n        super().__init__(Other, Out)",
         "class Mine(Step):\n    given = Other\n    wanted = Out",
         "class Mine(Step[Other, Out]): ...",
+        "class Mine(Typed[Other, Out]): ...",
     ],
 )
 def test_a_class_is_followed_through_wrappers(discover, code):
@@ -87,6 +92,22 @@ def test_an_interface_has_a_target_only_when_the_provider_is_known(discover, dec
 def test_an_unknown_argument_is_unresolved_where_it_is_passed(discover):
     (call,) = discover("from llm import ask\nask('', plugins.load())", llm=LLM).unresolved
     assert (call.location.path, call.location.line) == ("app.py", 3)
+
+
+def test_a_class_method_sends_the_class_that_it_is_called_on(discover):
+    found = discover("""
+        from pydantic import BaseModel
+        class Asked(BaseModel):
+            @classmethod
+            def ask(cls, llm):
+                return llm.with_structured_output(cls)
+        class Used(Asked):
+            a: str
+        class Idle(Asked):
+            a: str
+        Used.ask(llm)
+    """)
+    assert [schema.name for schema in found.schemas] == ["Used"]
 
 
 def test_calls_in_tests_do_not_count(discover):

@@ -81,6 +81,10 @@ def named(fields, state):
         ),
         ("chain = prompt | llm.with_structured_output(Out)\nprint(chain.invoke({}).text)", "text"),
         ("from pydantic_ai import Agent\nprint(Agent(output_type=Out).run_sync('').output.text)", "text"),
+        (
+            "from pydantic_ai import Agent\nwith Agent(output_type=Out).run_stream('') as r:\n    r.get_output().text",
+            "text",
+        ),
         ("from agents import Agent, Runner\na = Agent(output_type=Out)\nRunner.run_sync(a).final_output.text", "text"),
         (
             "class A:\n    def __init__(self):\n        self.m = llm.with_structured_output(Out)\n"

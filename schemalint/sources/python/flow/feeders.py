@@ -4,12 +4,12 @@ import ast
 import re
 from collections.abc import Iterator
 
-from schemalint.sources.python.flow.code.arguments import argument_at, position_of
+from schemalint.sources.python.flow.code.arguments import argument_at, position_of, receiver
 from schemalint.sources.python.flow.code.calls import IN_CODE, Calls, Definition
 from schemalint.sources.python.flow.code.containers import is_mapping
 from schemalint.sources.python.flow.code.evaluator import Evaluator
 from schemalint.sources.python.flow.code.indexing import Callable
-from schemalint.sources.python.flow.code.shapes import dotted, last_name, position, subscripts
+from schemalint.sources.python.flow.code.shapes import dotted, last_name, position, subscripts, type_variables
 from schemalint.sources.python.flow.code.skeleton import Function
 from schemalint.sources.python.flow.code.values import Code, Invocation, Member, Parameter
 from schemalint.sources.python.flow.model import Handover
@@ -32,7 +32,7 @@ class Feeders:
         function = self._program.scope_around(slot.node).node
         if not isinstance(function, Function):
             return
-        keyword, index = self.address(slot, function)
+        keyword, index = self._address(slot, function)
         cls = self._program.class_of(function)
         if cls and function.name == "__init__":
             for child in (cls, *self._classes.descendants(cls)):
@@ -40,10 +40,23 @@ class Feeders:
                     yield from self._arguments(child, keyword, index)
                 for call in self._super_calls(child) if child is not cls else ():
                     yield from self._given(Invocation(call), keyword, index)
+        elif path and slot.node is receiver(self._program, function):
+            yield from self._receivers(function, path)
         elif path:
             yield from self._arguments(function, keyword, index, path)
 
-    def address(self, slot: Parameter, function: Function) -> tuple[str, int | None]:
+    def _receivers(self, method: Function, path: str) -> Iterator[Handover]:
+        for node, certain in self._calls.references_in(path, method, IN_CODE):
+            if certain and isinstance(node, ast.Attribute):
+                for call, skipped in filter(None, self._calls.invocations(node)):
+                    yield Handover(node.value, call, f"the class of `{dotted(node)}()`", skipped=skipped)
+
+    def pattern(self, slot: Parameter, function: Function) -> str:
+        """What follows the function's name in the text of a call that fills the slot."""
+        is_receiver = slot.node is receiver(self._program, function)
+        return IN_CODE if is_receiver else _call_pattern(*self._address(slot, function))
+
+    def _address(self, slot: Parameter, function: Function) -> tuple[str, int | None]:
         """The keyword and the position by which callers fill a slot."""
         return slot.key or slot.node.arg, None if slot.key else position_of(self._program, function, slot.node)
 
@@ -54,7 +67,7 @@ class Feeders:
                 yield call
 
     def _arguments(self, definition: Definition, keyword: str, index: int | None, path: str = "") -> Iterator[Handover]:
-        calls, pattern = self._calls, call_pattern(keyword, index, isinstance(definition, ast.ClassDef))
+        calls, pattern = self._calls, _call_pattern(keyword, index, isinstance(definition, ast.ClassDef))
         for reference in (
             calls.references_in(path, definition, pattern) if path else calls.references(definition, pattern)
         ):
@@ -99,7 +112,9 @@ class Feeders:
             if slot.name in fields and not self._classes.declared(cls, "__init__"):
                 yield from self._arguments(cls, slot.name, fields.index(slot.name))
         for binding in declared:
-            yield from self._type_arguments(binding)
+            if isinstance(owner := self._program.scope_around(binding).node, ast.ClassDef):
+                yield from self._type_arguments(owner, self._classes_named_in(binding))
+        yield from self._type_arguments(slot.cls, {slot.name})
 
     def _values_given(self, binding: ast.AST) -> list[ast.expr]:
         if isinstance(binding, Callable):
@@ -107,16 +122,17 @@ class Feeders:
         value = getattr(self._program.parents[binding], "value", None)
         return [value] if value else []
 
-    def _type_arguments(self, binding: ast.AST) -> Iterator[Handover]:
-        """For `schema: type[Out]` in a class that is generic in `Out`, what each `Class[..., X]` puts there."""
-        cls, statement = self._program.scope_around(binding).node, self._program.parents[binding]
+    def _classes_named_in(self, binding: ast.AST) -> set[str]:
+        """`Out`, for an attribute or property declared as `type[Out]`."""
+        statement = self._program.parents[binding]
         self._program.module_of(binding).open(binding)
         annotation = binding.returns if isinstance(binding, Function) else getattr(statement, "annotation", None)
-        if not isinstance(cls, ast.ClassDef) or annotation is None:
-            return
-        generics = (node for node in ast.walk(annotation) if isinstance(node, ast.Subscript))
-        named = {last_name(node.slice) for node in generics if last_name(node).lower() == "type"}
-        for index, variable in enumerate(_type_variables(cls)):
+        generics = (node for node in ast.walk(annotation) if isinstance(node, ast.Subscript)) if annotation else ()
+        return {last_name(node.slice) for node in generics if last_name(node).lower() == "type"}
+
+    def _type_arguments(self, cls: ast.ClassDef, named: set[str]) -> Iterator[Handover]:
+        """What each `Class[..., X]` puts in the place of some of its type variables."""
+        for index, variable in enumerate(type_variables(cls)):
             for reference in self._calls.references(cls, r"\[") if variable in named else ():
                 generic = self._program.parents[reference.node]
                 if isinstance(generic, ast.Subscript) and generic.value is reference.node and self._is_built(generic):
@@ -129,7 +145,7 @@ class Feeders:
         return isinstance(user, ast.ClassDef) or (isinstance(user, ast.Call) and position(user) == position(generic))
 
 
-def call_pattern(keyword: str, index: int | None, is_class: bool = False) -> str:
+def _call_pattern(keyword: str, index: int | None, is_class: bool = False) -> str:
     """What must follow a name in the text for a call to pass this argument."""
     called = r"[\[(]" if is_class else IN_CODE
     return (
@@ -137,10 +153,3 @@ def call_pattern(keyword: str, index: int | None, is_class: bool = False) -> str
         if index is not None and index < _FIRST_BY_KEYWORD
         else rf"{called}(?s:.{{0,3000}}?)(?:{re.escape(keyword)}|\*\*)"
     )
-
-
-def _type_variables(cls: ast.ClassDef) -> list[str]:
-    if declared := getattr(cls, "type_params", None):
-        return [getattr(variable, "name", None) or last_name(variable) for variable in declared]
-    generics = (base for base in cls.bases if isinstance(base, ast.Subscript) and last_name(base) == "Generic")
-    return [last_name(variable) for base in generics for variable in subscripts(base)]

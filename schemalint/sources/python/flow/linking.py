@@ -15,7 +15,7 @@ from schemalint.sources.python.flow.code.shapes import last_name, position, text
 from schemalint.sources.python.flow.code.skeleton import Function
 from schemalint.sources.python.flow.code.values import Member, Parameter
 from schemalint.sources.python.flow.declarations import Declarations
-from schemalint.sources.python.flow.feeders import Feeders, call_pattern
+from schemalint.sources.python.flow.feeders import Feeders
 from schemalint.sources.python.flow.model import Handover, Link, Output, Slot
 from schemalint.sources.python.flow.origins import Declared, Loaded, Origins, Untraced
 from schemalint.sources.python.flow.sinks import Sinks
@@ -101,7 +101,7 @@ class Linker:
         function = program.scope_around(value.node).node
         callee = None
         if isinstance(function, Function) and function.name != "__init__":
-            callee = function.name, call_pattern(*self._feeders.address(value, function))
+            callee = function.name, self._feeders.pattern(value, function)
         return Slot(program.anchor(value.node), value.key, program.anchor(function), callee)
 
     def _output(self, node: ast.AST, given: str | None) -> Output:

@@ -17,6 +17,7 @@ from schemalint.sources.python.flow.code.shapes import (
     name_words,
     subscripts,
     text_of,
+    type_variables,
 )
 from schemalint.sources.python.flow.code.values import Code, External, Frame, Instance, Member, Opaque, Parameter, Value
 from schemalint.sources.python.flow.spellings import Facts, catalog
@@ -56,6 +57,7 @@ _SCHEMA_KEYS = frozenset({"properties", "anyOf", "oneOf", "allOf", "$ref", "$def
 _TYPES_OF_CONTEXT = ("Context", "ContextWrapper", "Runtime", "Injected", "Callable")
 _INSPECTING = frozenset({"dumps", "print", "pprint", "isinstance", "issubclass", "validate", "len", "debug", "info"})
 _PLAIN_TYPES = frozenset({"str", "int", "float", "bool", "bytes", "path", "list"})
+_GENERIC_METADATA = ("__orig_bases__", "__orig_class__", "__pydantic_generic_metadata__")
 _NAMES_A_TYPE = re.compile(r"\b(?:[Tt]ype|BaseModel)\b")
 _MAX_STEPS = 2_000
 _MAX_DEPTH = 30
@@ -74,7 +76,12 @@ class Origins:
         facts = facts or {}
         if isinstance(node, ast.Attribute) and node.attr in catalog().wrappers:
             return self.of(node.value, frame, {**facts, **catalog().wrappers[node.attr]})
-        return self._of_all(self._evaluator.sources(node, frame), facts)
+        values = self._evaluator.sources(node, frame)
+        if isinstance(node, ast.Name) and (cls := self._evaluator.classes.of_self(node)) and values == (Code(cls),):
+            # `cls` is whichever class the method is called on.
+            bindings = self._evaluator.variables.definitions(node)
+            return iter([(Parameter(one), facts) for one in bindings if isinstance(one, ast.arg)])
+        return self._of_all(values, facts)
 
     def _of_all(self, values: Iterable[Value], facts: Facts) -> Found:
         for value in values:
@@ -99,8 +106,23 @@ class Origins:
                 yield from self._of_code(node, frame, facts)
             case External(name) if not name.startswith(("builtins.", "typing", "pydantic.")) and _names_a_class(name):
                 yield Untraced(f"`{name}` is defined outside the project"), facts
+            case Opaque(node) if argument := self._type_argument(node):
+                yield argument, facts
             case Opaque(node):
                 yield Untraced(f"the schema depends on `{_short(node)}`, which is known only at run time"), facts
+
+    def _type_argument(self, node: ast.AST) -> Member | None:
+        """`get_args(self.__orig_bases__[0])[1]` and the like: a parameter of the generic class around it."""
+        cls, function = self._program.enclosing(node, ast.ClassDef), self._program.scope_around(node).home.node
+        if not cls or not isinstance(function, Callable):
+            return None
+        if not any(last_name(part) in _GENERIC_METADATA for part in ast.walk(function)):
+            return None
+        index = node.slice.value if isinstance(node, ast.Subscript) and isinstance(node.slice, ast.Constant) else -1
+        variables = type_variables(cls)
+        return (
+            Member(cls, variables[index]) if isinstance(index, int) and index < len(variables) and variables else None
+        )
 
     def _may_take_schema(self, parameter: ast.arg) -> bool:
         if parameter.annotation is None:

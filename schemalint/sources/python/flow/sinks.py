@@ -170,10 +170,10 @@ class Sinks:
     def _is_lookalike(self, call: ast.Call) -> bool:
         if last_name(call.func) in _ROUTE_METHODS and self._is_decorator(call):
             return True
-        steps = dotted(call.func).split(".")
-        # The first step is a variable, which may be called anything: `router.with_structured_output(...)`.
-        words = {*steps[1:], steps[-1], *name_words(steps[-1])}
-        return not words.isdisjoint(catalog().words["lookalikes"])
+        words = catalog().words
+        is_media = not words["media"].isdisjoint(dotted(call.func).split(".")[1:])
+        name = name_words(last_name(call.func))
+        return is_media or (not words["lookalikes"].isdisjoint(name) and words["model"].isdisjoint(name))
 
     def _is_for_a_model(self, argument: _Argument) -> bool:
         """Whether the callee's name or the other arguments speak of a model."""

@@ -3,6 +3,7 @@
 import ast
 from collections.abc import Iterable, Iterator
 
+from schemalint.sources.python.flow.code.containers import is_mapping
 from schemalint.sources.python.flow.code.evaluator import Evaluator
 from schemalint.sources.python.flow.code.shapes import is_none, keyword_of, last_name
 from schemalint.sources.python.flow.code.values import Code, External, Frame, Member, Parameter, Value
@@ -25,12 +26,26 @@ class Vendors:
     def facts(self, call: ast.Call, spelling: Spelling) -> Facts:
         callees = self._evaluator.values(call.func)
         facts = {**spelling.send, **self._mode(call, callees)}
+        if facts.get("mode") == "tool" and self._forces_a_tool(call):
+            facts["is_output"] = True
         target = self._target(call, callees, spelling)
         if "target" not in facts:
             facts["target"] = target if spelling.targets is None or target in spelling.targets else None
         elif target == "ollama-cloud":
             facts["target"] = target
         return facts
+
+    def _forces_a_tool(self, call: ast.Call) -> bool:
+        """Naming the tool that must be called is how an output was asked for before APIs had a format."""
+        choice = keyword_of(call, "tool_choice") or keyword_of(call, "function_call")
+        containers = self._evaluator.containers
+        literals = [one for one in containers.literals(choice, None) if isinstance(one, Code)] if choice else []
+        return any(
+            key in ("name", "function")
+            for one in literals
+            if is_mapping(one.node)
+            for key, _ in containers.entries(one)
+        )
 
     def _mode(self, call: ast.Call, callees: list[Value]) -> Facts:
         makers = [code.node for callee in callees if isinstance(callee, External) for code in callee.calls]

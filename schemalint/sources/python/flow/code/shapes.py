@@ -88,3 +88,10 @@ def position(node: ast.AST) -> tuple[int, int]:
 
 def end_position(node: ast.AST) -> tuple[int, int]:
     return getattr(node, "end_lineno", 1), getattr(node, "end_col_offset", 0)
+
+
+def type_variables(cls: ast.ClassDef) -> list[str]:
+    if declared := getattr(cls, "type_params", None):
+        return [getattr(variable, "name", None) or last_name(variable) for variable in declared]
+    generics = (base for base in cls.bases if isinstance(base, ast.Subscript) and last_name(base) == "Generic")
+    return [last_name(variable) for base in generics for variable in subscripts(base)]
