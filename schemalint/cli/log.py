@@ -20,7 +20,7 @@ def command(
     no_cache: shared.NoCache = False,
 ) -> None:
     """Print the recorded versions of a schema, and what changed in each."""
-    from schemalint.diff.history import LogResult, log
+    from schemalint.diff.releases.history import LogResult, log
     from schemalint.project import open_project
 
     def job() -> LogResult:

@@ -29,7 +29,7 @@ def command(
     no_cache: shared.NoCache = False,
 ) -> None:
     """Accept the changes to schemas, by recording each as a new version of its contract."""
-    from schemalint.diff.release import ReleaseOptions, ReleaseResult, release
+    from schemalint.diff.releases.release import ReleaseOptions, ReleaseResult, release
     from schemalint.project.listing import Imports
 
     def job() -> ReleaseResult:

@@ -7,12 +7,12 @@ from dataclasses import replace
 from schemalint.cache import digest
 from schemalint.config import Config
 from schemalint.config.diff import Audience, Semantics
+from schemalint.diff.changes.pair import Comparison
+from schemalint.diff.changes.proof import Prover, Verdict
+from schemalint.diff.changes.unknowns import sources
+from schemalint.diff.changes.walk import Walk
 from schemalint.diff.kinds import DECLARING, Kind
 from schemalint.diff.model import Change, SchemaDiff
-from schemalint.diff.pair import Comparison
-from schemalint.diff.proof import Prover, Verdict
-from schemalint.diff.unknowns import sources
-from schemalint.diff.walk import Walk
 from schemalint.meaning import words_for
 from schemalint.schema import Schema
 

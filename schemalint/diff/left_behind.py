@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from schemalint.diff.changes.values import member_key
+from schemalint.diff.changes.wording import listing, shown
 from schemalint.diff.kinds import Kind
 from schemalint.diff.model import Change, LeftBehind, SchemaDiff
-from schemalint.diff.values import member_key
-from schemalint.diff.wording import listing, shown
 from schemalint.project import Project
 from schemalint.schema import Schema
 from schemalint.usage.model import FieldUsage, Read, State, Usage

@@ -9,8 +9,8 @@ from pathlib import Path
 
 from schemalint.config.diff import Semantics
 from schemalint.contracts.records import as_record, output_text, parse_output, read_records
+from schemalint.diff.changes.wording import shown
 from schemalint.diff.model import Refusal, Replay
-from schemalint.diff.wording import shown
 from schemalint.errors import SchemalintError
 from schemalint.limits import MAX_FILE_BYTES
 from schemalint.schema import Schema

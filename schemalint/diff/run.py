@@ -7,11 +7,11 @@ from dataclasses import replace
 from schemalint.contracts.store import Contracts
 from schemalint.diff.compare import Comparer
 from schemalint.diff.following import mere_parts
-from schemalint.diff.gates import Gates
-from schemalint.diff.ledger import Ledger
 from schemalint.diff.left_behind import with_left_behind
 from schemalint.diff.model import DiffResult, SchemaDiff
 from schemalint.diff.options import DiffOptions
+from schemalint.diff.releases.gates import Gates
+from schemalint.diff.releases.ledger import Ledger
 from schemalint.diff.sides import Sides, git_sides
 from schemalint.diff.survey import Survey, survey
 from schemalint.errors import Failure, SchemalintError

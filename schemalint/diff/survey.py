@@ -3,9 +3,9 @@
 from dataclasses import dataclass, field, replace
 
 from schemalint.diff.compare import Comparer, fingerprint
-from schemalint.diff.ledger import Ledger
 from schemalint.diff.model import SchemaDiff
 from schemalint.diff.pairing import pair_schemas
+from schemalint.diff.releases.ledger import Ledger
 from schemalint.diff.sides import Sides
 from schemalint.errors import Failure, SchemalintError
 from schemalint.project.listing import Request, list_schemas

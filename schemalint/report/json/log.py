@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from schemalint.diff.history import Entry, LogResult
+from schemalint.diff.releases.history import Entry, LogResult
 from schemalint.report.json.diff import change_summary
 
 

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from schemalint.diff.release import ReleaseResult
+from schemalint.diff.releases.release import ReleaseResult
 
 
 def document(result: ReleaseResult) -> dict[str, Any]:

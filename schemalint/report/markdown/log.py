@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from schemalint.diff.history import LogResult
+from schemalint.diff.releases.history import LogResult
 from schemalint.report.markdown.escaping import code, text
 from schemalint.report.text.log import described, standing
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from schemalint.diff.history import Entry, LogResult
 from schemalint.diff.kinds import Kind
 from schemalint.diff.model import Change
+from schemalint.diff.releases.history import Entry, LogResult
 from schemalint.report.terminal import Terminal
 
 

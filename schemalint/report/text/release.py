@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from schemalint.diff.release import Record, ReleaseResult
+from schemalint.diff.releases.release import Record, ReleaseResult
 from schemalint.report.terminal import Terminal, count
 
 

@@ -4,16 +4,16 @@ import json
 from collections.abc import Hashable, Iterator
 from dataclasses import replace
 
-from schemalint.diff.annotations import annotation_changes
-from schemalint.diff.arrays import compare_arrays
+from schemalint.diff.changes.annotations import annotation_changes
+from schemalint.diff.changes.arrays import compare_arrays
+from schemalint.diff.changes.objects import Objects
+from schemalint.diff.changes.pair import Comparison, Pair, Step
+from schemalint.diff.changes.scalars import scalar_changes
+from schemalint.diff.changes.unions import match_variants, unmatched_changes
+from schemalint.diff.changes.unknowns import Unknowns, sources, unknown_changes
+from schemalint.diff.changes.values import TooComplex, Value, Variant
 from schemalint.diff.kinds import Kind
 from schemalint.diff.model import Change
-from schemalint.diff.objects import Objects
-from schemalint.diff.pair import Comparison, Pair, Step
-from schemalint.diff.scalars import scalar_changes
-from schemalint.diff.unions import match_variants, unmatched_changes
-from schemalint.diff.unknowns import Unknowns, sources, unknown_changes
-from schemalint.diff.values import TooComplex, Value, Variant
 
 # Two recursive schemas can pair each node of one with many of the other.
 _VISITS_PER_NODE = 20

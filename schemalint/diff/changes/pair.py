@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from typing import Any
 
 from schemalint.config.diff import Audience, Semantics
-from schemalint.diff.fragments import Fragment
+from schemalint.diff.changes.fragments import Fragment
+from schemalint.diff.changes.proof import Prover, Verdict
+from schemalint.diff.changes.values import Conjunction, Value
 from schemalint.diff.kinds import Kind
 from schemalint.diff.model import Change, Side
-from schemalint.diff.proof import Prover, Verdict
-from schemalint.diff.values import Conjunction, Value
 from schemalint.meaning import Words
 from schemalint.schema import Schema
 from schemalint.schema.pointer import Json

@@ -7,9 +7,9 @@ from schemalint.contracts.snapshot import Snapshot
 from schemalint.contracts.store import Contract
 from schemalint.contracts.versions import FIRST_VERSION, Bump, Version, largest
 from schemalint.diff.compare import Comparer
-from schemalint.diff.gates import bump_between
-from schemalint.diff.ledger import Ledger
 from schemalint.diff.model import SchemaDiff
+from schemalint.diff.releases.gates import bump_between
+from schemalint.diff.releases.ledger import Ledger
 from schemalint.errors import SchemalintError
 
 

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
+from schemalint.diff.changes.pair import Pair
+from schemalint.diff.changes.renames import match_renames
+from schemalint.diff.changes.wording import shown, subject
 from schemalint.diff.kinds import Kind
 from schemalint.diff.model import Change, Witness
-from schemalint.diff.pair import Pair
-from schemalint.diff.renames import match_renames
-from schemalint.diff.wording import shown, subject
 from schemalint.meaning import is_escape_value
 from schemalint.schema.pointer import Json
 

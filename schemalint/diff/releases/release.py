@@ -11,10 +11,10 @@ from schemalint.contracts.snapshot import Snapshot, snapshot_text
 from schemalint.contracts.store import Contract
 from schemalint.contracts.versions import Bump, Version
 from schemalint.diff.compare import Comparer, fingerprint
-from schemalint.diff.gates import tampering
-from schemalint.diff.ledger import Ledger
 from schemalint.diff.model import SchemaDiff
-from schemalint.diff.numbering import Numbering
+from schemalint.diff.releases.gates import tampering
+from schemalint.diff.releases.ledger import Ledger
+from schemalint.diff.releases.numbering import Numbering
 from schemalint.diff.sides import Sides, git_sides
 from schemalint.diff.survey import Survey, survey
 from schemalint.errors import SchemalintError

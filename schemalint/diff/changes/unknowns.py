@@ -3,11 +3,11 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
+from schemalint.diff.changes.pair import Pair
+from schemalint.diff.changes.values import Conjunction, Value
+from schemalint.diff.changes.wording import subject
 from schemalint.diff.kinds import Kind
 from schemalint.diff.model import Change
-from schemalint.diff.pair import Pair
-from schemalint.diff.values import Conjunction, Value
-from schemalint.diff.wording import subject
 from schemalint.schema import Schema, Unknown
 from schemalint.schema.pointer import lineage
 

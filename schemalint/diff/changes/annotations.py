@@ -4,12 +4,12 @@ import json
 from collections.abc import Iterator
 from itertools import zip_longest
 
+from schemalint.diff.changes.pair import Pair
+from schemalint.diff.changes.renames import letters
+from schemalint.diff.changes.values import Value
+from schemalint.diff.changes.wording import shown, subject
 from schemalint.diff.kinds import Kind
 from schemalint.diff.model import Change
-from schemalint.diff.pair import Pair
-from schemalint.diff.renames import letters
-from schemalint.diff.values import Value
-from schemalint.diff.wording import shown, subject
 from schemalint.schema import Node, Schema
 
 _KINDS = {

@@ -3,13 +3,13 @@
 from collections.abc import Collection, Iterator, Sequence
 
 from schemalint.config.diff import Semantics
-from schemalint.diff.fragments import Fragment
+from schemalint.diff.changes.fragments import Fragment
+from schemalint.diff.changes.pair import Pair
+from schemalint.diff.changes.proof import Verdict
+from schemalint.diff.changes.values import Variant
+from schemalint.diff.changes.wording import listing, shown, subject
 from schemalint.diff.kinds import Kind
 from schemalint.diff.model import Change, Side
-from schemalint.diff.pair import Pair
-from schemalint.diff.proof import Verdict
-from schemalint.diff.values import Variant
-from schemalint.diff.wording import listing, shown, subject
 from schemalint.schema.keywords import APPLICATORS
 from schemalint.schema.pointer import Json
 

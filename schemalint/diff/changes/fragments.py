@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable
 
-from schemalint.diff.values import CONSTRAINING
+from schemalint.diff.changes.values import CONSTRAINING
 from schemalint.schema import Node
 from schemalint.schema.pointer import Json
 

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Sequence
 
-from schemalint.diff.values import Value
+from schemalint.diff.changes.values import Value
 from schemalint.schema.keywords import JSON_TYPES
 from schemalint.schema.pointer import Json
 

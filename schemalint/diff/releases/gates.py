@@ -10,8 +10,8 @@ from schemalint.contracts.snapshot import Snapshot
 from schemalint.contracts.store import Contract
 from schemalint.contracts.versions import Bump, largest
 from schemalint.diff.compare import Comparer, fingerprint
-from schemalint.diff.ledger import Ledger
 from schemalint.diff.model import SchemaDiff, Violation
+from schemalint.diff.releases.ledger import Ledger
 from schemalint.diff.sides import is_same_file
 from schemalint.errors import Failure, SchemalintError
 from schemalint.schema import Location, Schema

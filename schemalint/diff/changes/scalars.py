@@ -4,15 +4,15 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from schemalint.config.diff import Audience
-from schemalint.diff.constraints import CONDITIONS, constraint_changes, judge_keywords
-from schemalint.diff.fragments import Fragment
+from schemalint.diff.changes.constraints import CONDITIONS, constraint_changes, judge_keywords
+from schemalint.diff.changes.fragments import Fragment
+from schemalint.diff.changes.members import member_changes
+from schemalint.diff.changes.pair import Pair
+from schemalint.diff.changes.proof import Verdict
+from schemalint.diff.changes.values import Value
+from schemalint.diff.changes.wording import listing, shown, subject, type_label
 from schemalint.diff.kinds import Kind
-from schemalint.diff.members import member_changes
 from schemalint.diff.model import Change, Side, Witness
-from schemalint.diff.pair import Pair
-from schemalint.diff.proof import Verdict
-from schemalint.diff.values import Value
-from schemalint.diff.wording import listing, shown, subject, type_label
 from schemalint.schema.pointer import Json
 
 _KEYWORDS = {

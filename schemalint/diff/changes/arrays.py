@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from schemalint.diff.constraints import CONDITIONS, constraint_changes, judge_keywords
+from schemalint.diff.changes.constraints import CONDITIONS, constraint_changes, judge_keywords
+from schemalint.diff.changes.pair import Pair, Step
+from schemalint.diff.changes.values import Conjunction, Variant
 from schemalint.diff.model import Change
-from schemalint.diff.pair import Pair, Step
-from schemalint.diff.values import Conjunction, Variant
 
 _KEYWORDS = ("minItems", "maxItems", "uniqueItems", "contains", "minContains", "maxContains", *CONDITIONS)
 

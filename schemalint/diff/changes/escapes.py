@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
+from schemalint.diff.changes.pair import Pair
+from schemalint.diff.changes.values import Conjunction, Value, Variant
+from schemalint.diff.changes.wording import listing, shown, type_label
 from schemalint.diff.kinds import Kind
 from schemalint.diff.model import Change
-from schemalint.diff.pair import Pair
-from schemalint.diff.values import Conjunction, Value, Variant
-from schemalint.diff.wording import listing, shown, type_label
 from schemalint.meaning import escape_values
 from schemalint.schema.pointer import Json
 

@@ -5,14 +5,14 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from schemalint.config.diff import Audience
-from schemalint.diff.constraints import CONDITIONS, constraint_changes, judge_keywords
-from schemalint.diff.escapes import escapes_lost
+from schemalint.diff.changes.constraints import CONDITIONS, constraint_changes, judge_keywords
+from schemalint.diff.changes.escapes import escapes_lost
+from schemalint.diff.changes.pair import Pair, Step
+from schemalint.diff.changes.renames import match_renames
+from schemalint.diff.changes.values import Conjunction, Value, Variant
+from schemalint.diff.changes.wording import listing, subject, type_label
 from schemalint.diff.kinds import Kind
 from schemalint.diff.model import Change
-from schemalint.diff.pair import Pair, Step
-from schemalint.diff.renames import match_renames
-from schemalint.diff.values import Conjunction, Value, Variant
-from schemalint.diff.wording import listing, subject, type_label
 
 _KEYWORDS = (
     *("minProperties", "maxProperties", "propertyNames"),

@@ -1,0 +1,1 @@
+"""Recording versions, holding them to their rules, and reading their history."""
