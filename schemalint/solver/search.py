@@ -8,16 +8,16 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from schemalint.schema.pointer import Json
-from schemalint.solver.arrays import Arrays
 from schemalint.solver.budget import Budget
+from schemalint.solver.builders.arrays import Arrays
+from schemalint.solver.builders.numbers import find_number
+from schemalint.solver.builders.objects import Objects
+from schemalint.solver.builders.strings import find_string
 from schemalint.solver.declared import Declared, possible_declarations
 from schemalint.solver.evaluation import Evaluator
 from schemalint.solver.facts import Facts
 from schemalint.solver.junctions import Junctions
-from schemalint.solver.numbers import find_number
-from schemalint.solver.objects import Objects
 from schemalint.solver.sameness import Sameness
-from schemalint.solver.strings import find_string
 from schemalint.solver.terms import JUNCTIONS, Claim, Op, Sign, Term, Terms
 from schemalint.solver.values import EMPTY, Kind, Outcome, Undecidable, best, scalar, unknown
 

@@ -10,7 +10,7 @@ import pytest
 
 from schemalint.schema.formats import FORMATS
 from schemalint.solver import Solver, includes, library
-from schemalint.solver.format_shapes import SHAPES, samples
+from schemalint.solver.builders.format_shapes import SHAPES, samples
 from tests.solver import random_schemas
 
 SEEDS = range(3)

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
+from schemalint.solver.builders.goals import Goals
 from schemalint.solver.declared import Declared
 from schemalint.solver.facts import Facts
-from schemalint.solver.goals import Goals
 from schemalint.solver.terms import Claim, Op, Sign, Term
 from schemalint.solver.values import EMPTY, MAX_WEIGHT, TOO_LARGE, Kind, Outcome, Undecidable, best, composed
 

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import combinations, count, product
 
+from schemalint.solver.builders.goals import Goals
 from schemalint.solver.declared import Declared
 from schemalint.solver.facts import Facts
-from schemalint.solver.goals import Goals
 from schemalint.solver.terms import Claim, Op, Sign, Term, unwritten
 from schemalint.solver.values import EMPTY, MAX_WEIGHT, TOO_LARGE, Outcome, best, composed, unknown
 

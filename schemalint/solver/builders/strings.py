@@ -7,11 +7,11 @@ from string import ascii_lowercase
 
 from schemalint.schema import charsets, patterns
 from schemalint.schema.regex_syntax import Chars, Choice, Edge, Regex, Series
-from schemalint.solver.automata import Automaton
 from schemalint.solver.budget import Budget
+from schemalint.solver.builders.automata import Automaton
+from schemalint.solver.builders.format_shapes import SHAPES, samples
 from schemalint.solver.evaluation import Evaluator
 from schemalint.solver.facts import Facts
-from schemalint.solver.format_shapes import SHAPES, samples
 from schemalint.solver.terms import Op
 from schemalint.solver.values import CHARACTERS_PER_VALUE, EMPTY, MAX_WEIGHT, TOO_LARGE, Kind, Outcome, unknown
 

@@ -1,0 +1,1 @@
+"""For each kind of value, how to build the simplest one that meets the facts."""
