@@ -32,7 +32,12 @@ def _root(
 
 def build_app(arguments: list[str]) -> typer.Typer:
     """Only the command that was asked for is loaded, which keeps a hook quick."""
-    app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
+    app = typer.Typer(
+        no_args_is_help=True,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+        context_settings={"max_content_width": 120, "help_option_names": ["-h", "--help"]},
+    )
     app.callback()(_root)
     for name in [name for name in arguments[:1] if name in COMMANDS] or COMMANDS:
         app.command(name)(importlib.import_module(f"{__name__}.{name}").command)

@@ -47,7 +47,7 @@ def _details(schema: Schema, tree: Tree) -> Iterator[tuple[str, str]]:
 
 
 def _route(send: Send, tree: Tree) -> str:
-    text = send.reason + (f" at {place(tree, send.location)}" if send.location else "")
+    text = f"{place(tree, send.location)}: {send.reason}" if send.location else send.reason
     details = [
         f"{word} {name}" for word, name in (("target", send.target), ("via", send.via)) if name not in (None, "none")
     ]
