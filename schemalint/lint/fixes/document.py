@@ -2,7 +2,7 @@
 
 from schemalint.schema.pointer import Json, split
 from schemalint.schema.repair import Repair
-from schemalint.sources.documents.editing.operations import Append, Move, Operation, operations
+from schemalint.sources.editing.operations import Append, Move, Operation, operations
 
 
 def repaired(document: Json, repair: Repair) -> Json:

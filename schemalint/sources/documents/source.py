@@ -53,7 +53,7 @@ class DocumentSource:
     def patch(self, schema: Schema, repair: Repair) -> Patch:
         from schemalint.sources.documents import editing
 
-        return editing.patch(self._tree, schema, repair)
+        return editing.patch(schema, repair)
 
     def _documents(self, path: str) -> list[Document]:
         if path not in self._parsed:

@@ -4,14 +4,13 @@ from schemalint.schema import Schema
 from schemalint.schema.repair import Repair
 from schemalint.sources.base import Declined, Patch, TextEdit
 from schemalint.sources.documents.document import DocumentMap
-from schemalint.sources.documents.editing.block import BlockEditor
 from schemalint.sources.documents.editing.container import Container
-from schemalint.sources.documents.editing.flow import FlowEditor
-from schemalint.sources.documents.editing.operations import Append, Move, Operation, operations
-from schemalint.tree import Tree
+from schemalint.sources.editing.block import BlockEditor
+from schemalint.sources.editing.flow import FlowEditor
+from schemalint.sources.editing.operations import Append, Move, Operation, operations
 
 
-def patch(tree: Tree, schema: Schema, repair: Repair) -> Patch:
+def patch(schema: Schema, repair: Repair) -> Patch:
     """Raises `Declined`."""
     assert isinstance(schema.source_map, DocumentMap)
     steps = operations(schema.document, repair)

@@ -5,8 +5,8 @@ import ast
 from schemalint.schema.pointer import lineage, lookup
 from schemalint.schema.repair import Repair
 from schemalint.sources.base import Declined, Patch, TextEdit
-from schemalint.sources.documents.editing.flow import FlowEditor
-from schemalint.sources.documents.editing.operations import Append, Move, Operation, operations
+from schemalint.sources.editing.flow import FlowEditor
+from schemalint.sources.editing.operations import Append, Move, Operation, operations
 from schemalint.sources.python.editing.layout import items, source, spell
 from schemalint.sources.python.reading.code import Code
 from schemalint.sources.python.reading.literals import Written
@@ -35,12 +35,12 @@ def _display(reading: Reading, pointer: str) -> Code:
 
 def _edits(reading: Reading, operation: Operation) -> list[TextEdit]:
     display = _display(reading, operation.container)
-    run, style = items(display), source(display.module, display.node)
-    editor = FlowEditor(run)
-    keys = list(map(str, display.entries() if isinstance(display.node, ast.Dict) else range(len(run.entries))))
-    if len(keys) != len(run.entries):
+    layout, style = items(display), source(display.module, display.node)
+    editor = FlowEditor(layout)
+    keys = list(map(str, display.entries() if isinstance(display.node, ast.Dict) else range(len(layout.entries))))
+    if len(keys) != len(layout.entries):
         raise Declined("a key is written twice")
-    entries = dict(zip(keys, run.entries, strict=True))
+    entries = dict(zip(keys, layout.entries, strict=True))
     if isinstance(operation, Move):
         return editor.move(entries[operation.key], entries[operation.before])
     if operation.key in entries and operation.key not in lookup(reading.document, operation.container):
@@ -54,9 +54,9 @@ def _edits(reading: Reading, operation: Operation) -> list[TextEdit]:
     value = spell(operation.value, style)
     if operation.key == "anyOf":
         # The keywords go into the union as they are written, so that names of constants stay names.
-        inner = ", ".join(run.text[entry.start : entry.end] for entry in (first, *others))
+        inner = ", ".join(layout.text[entry.start : entry.end] for entry in (first, *others))
         value = f"[{{{inner}}}, {spell(operation.value[-1], style)}]"
     return [
-        run.edit(first.start, first.end, label + value),
+        layout.edit(first.start, first.end, label + value),
         *(edit for entry in others for edit in editor.remove(entry)),
     ]

@@ -1,4 +1,4 @@
-"""Runs of Python statements or of items in brackets, in the form that the editors of JSON and YAML work on."""
+"""The layout of Python statements and of items in brackets, in the form that the shared editors work on."""
 
 import ast
 import json
@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from schemalint.schema.pointer import Json
 from schemalint.sources.base import Declined, TextEdit
-from schemalint.sources.documents.editing.container import Container, Entry
+from schemalint.sources.editing.layout import Entry, Layout
 from schemalint.sources.python.module import Module, Positioned
 from schemalint.sources.python.reading.classes import attribute_docstrings
 from schemalint.sources.python.reading.code import Code
@@ -16,19 +16,11 @@ from schemalint.sources.python.reading.code import Code
 _CLOSING = re.compile(r"(?:(?:\s|#[^\n]*+)*+\))*")
 
 
-class Run(Container):
-    def __init__(self, module: Module, start: int, entries: Sequence[Entry]) -> None:
-        self._path = module.path
-        self.text = module.text
-        self.comment = "#"
-        self.start = start
-        self.entries = list(entries)
-
-    def edit(self, start: int, end: int, text: str) -> TextEdit:
-        return TextEdit(self._path, start, end, text)
+def layout_of(module: Module, start: int, entries: Sequence[Entry]) -> Layout:
+    return Layout(module.path, module.text, "#", start, list(entries))
 
 
-def items(code: Code) -> Run:
+def items(code: Code) -> Layout:
     """The entries of a dict, the elements of a list, tuple or subscript, or the arguments of a call."""
     module, node = code.module, code.node
     if code.is_quoted:
@@ -52,7 +44,7 @@ def items(code: Code) -> Run:
     for first, last in pairs:
         closing = _CLOSING.match(module.text, module.span(last)[1], end - 1)
         entries.append(Entry(module.span(first)[0], closing.end() if closing else module.span(last)[1]))
-    return Run(module, start, entries)
+    return layout_of(module, start, entries)
 
 
 def lines(module: Module, body: list[ast.stmt]) -> dict[ast.stmt, Entry]:
@@ -66,16 +58,16 @@ def lines(module: Module, body: list[ast.stmt]) -> dict[ast.stmt, Entry]:
     return entries
 
 
-def require_own_lines(run: Run, entry: Entry) -> None:
-    after = run.text[entry.end : run.line_end(entry.end)].strip()
-    if run.lead(entry).strip() or (after and not after.startswith("#")):
+def require_own_lines(layout: Layout, entry: Entry) -> None:
+    after = layout.text[entry.end : layout.line_end(entry.end)].strip()
+    if layout.lead(entry).strip() or (after and not after.startswith("#")):
         raise Declined("it shares a line with another statement")
 
 
-def entry_at(run: Run, code: Code) -> Entry:
+def entry_at(layout: Layout, code: Code) -> Entry:
     """The entry that holds some code."""
     start = code.module.span(code.node)[0]
-    for entry in run.entries if code.module.text is run.text else ():
+    for entry in layout.entries if code.module.text is layout.text else ():
         if entry.start <= start < entry.end:
             return entry
     raise Declined("it is spread in from another dict")

@@ -7,10 +7,10 @@ import re
 from schemalint.schema.pointer import Json, lineage
 from schemalint.schema.repair import AddMember
 from schemalint.sources.base import Declined, Patch, TextEdit
-from schemalint.sources.documents.editing.block import BlockEditor
-from schemalint.sources.documents.editing.flow import FlowEditor
+from schemalint.sources.editing.block import BlockEditor
+from schemalint.sources.editing.flow import FlowEditor
 from schemalint.sources.python.editing.fields import own_field
-from schemalint.sources.python.editing.layout import Run, items, lines, require_own_lines, source, spell
+from schemalint.sources.python.editing.layout import items, layout_of, lines, require_own_lines, source, spell
 from schemalint.sources.python.reading.blueprint import Blueprint, Choices, FieldPlan
 from schemalint.sources.python.reading.code import Code
 from schemalint.sources.python.reading.enums import member_name
@@ -38,11 +38,11 @@ def add_member(reading: Reading, repair: AddMember) -> Patch:
 
 def _add_to_literal(choices: Choices, value: Json) -> list[TextEdit]:
     literal = choices.code
-    run = items(literal)
+    layout = items(literal)
     written = literal.at(literal.node.slice).elements
     if len(written) == 1 and len(choices.members) > 1:
         raise Declined(f"the labels come from `{written[0].text}`")
-    return FlowEditor(run).append(spell(value, source(literal.module, literal.node)))
+    return FlowEditor(layout).append(spell(value, source(literal.module, literal.node)))
 
 
 def _add_to_enum(choices: Choices, value: Json) -> list[TextEdit]:
@@ -55,8 +55,8 @@ def _add_to_enum(choices: Choices, value: Json) -> list[TextEdit]:
     if not members:
         raise Declined("the Enum has no members")
     last, entry = list(members.items())[-1]
-    run = Run(cls.module, entry.start, [entry])
-    require_own_lines(run, entry)
+    layout = layout_of(cls.module, entry.start, [entry])
+    require_own_lines(layout, entry)
     name = _name_like(member_name(last), value)
     if (
         name in cls.module.symbols.scopes[cls.module.definition(cls.node).name]
@@ -64,7 +64,7 @@ def _add_to_enum(choices: Choices, value: Json) -> list[TextEdit]:
         or keyword.iskeyword(name)
     ):
         raise Declined(f"`{name}` cannot be the name of a new member")
-    return BlockEditor(run).append(f"{name} = {_value_like(cls.at(last), name, value)}")
+    return BlockEditor(layout).append(f"{name} = {_value_like(cls.at(last), name, value)}")
 
 
 def _name_like(neighbour: str, value: str) -> str:

@@ -9,10 +9,18 @@ from pydantic_core import PydanticUndefined
 from schemalint.schema.pointer import lookup, split
 from schemalint.schema.repair import MoveField
 from schemalint.sources.base import Declined, Patch, TextEdit
-from schemalint.sources.documents.editing.block import BlockEditor
-from schemalint.sources.documents.editing.flow import FlowEditor
+from schemalint.sources.editing.block import BlockEditor
+from schemalint.sources.editing.flow import FlowEditor
 from schemalint.sources.python.editing.fields import annotation_of, own_field, typing_name
-from schemalint.sources.python.editing.layout import Run, entry_at, items, lines, require_own_lines, rewrite, source
+from schemalint.sources.python.editing.layout import (
+    entry_at,
+    items,
+    layout_of,
+    lines,
+    require_own_lines,
+    rewrite,
+    source,
+)
 from schemalint.sources.python.reading.blueprint import FieldPlan
 from schemalint.sources.python.reading.classes import head, is_true
 from schemalint.sources.python.reading.code import Code
@@ -45,19 +53,19 @@ def _move_statement(moved: FieldPlan, before: FieldPlan) -> list[TextEdit]:
     if moved.code.node not in entries or before.code.node not in entries:
         raise Declined("the field is declared under a condition")
     _check_names(moved.code.node, body[body.index(before.code.node) : body.index(moved.code.node)])
-    run = Run(module, 0, list(entries.values()))
+    layout = layout_of(module, 0, list(entries.values()))
     for plan in (moved, before):
-        require_own_lines(run, entries[plan.code.node])
-    return BlockEditor(run).move(entries[moved.code.node], entries[before.code.node])
+        require_own_lines(layout, entries[plan.code.node])
+    return BlockEditor(layout).move(entries[moved.code.node], entries[before.code.node])
 
 
 def _move_item(moved: FieldPlan, before: FieldPlan) -> list[TextEdit]:
     call = moved.owner.code
-    run = items(call if moved.owner.kind == "model" else call.at(call.node.args[-1]))
-    entries = [entry_at(run, plan.code) for plan in (moved, before)]
-    if any(run.text.startswith("**", entry.start) for entry in entries):
+    layout = items(call if moved.owner.kind == "model" else call.at(call.node.args[-1]))
+    entries = [entry_at(layout, plan.code) for plan in (moved, before)]
+    if any(layout.text.startswith("**", entry.start) for entry in entries):
         raise Declined("it is spread in from a dict")
-    return FlowEditor(run).move(*entries)
+    return FlowEditor(layout).move(*entries)
 
 
 def _carrying(move: list[TextEdit], changes: list[TextEdit], field: Code) -> list[TextEdit]:
@@ -132,18 +140,18 @@ def _make_required(plan: FieldPlan) -> list[TextEdit]:
 def _drop_default_argument(call: Code) -> list[TextEdit]:
     if call.node.args:
         return [rewrite(call.module, call.node.args[0], "...")]
-    run = items(call)
+    layout = items(call)
     named = [keyword.arg in ("default", "default_factory") for keyword in call.node.keywords]
     if True not in named:
         raise Declined("the default is spread in from a dict")
     position = named.index(True)
-    entry = run.entries[position]
+    entry = layout.entries[position]
     if position:
-        return FlowEditor(run).remove(entry)
-    end = run.entries[1].start if len(run.entries) > 1 else call.module.span(call.node)[1] - 1
-    if "#" in run.text[entry.end : end]:
+        return FlowEditor(layout).remove(entry)
+    end = layout.entries[1].start if len(layout.entries) > 1 else call.module.span(call.node)[1] - 1
+    if "#" in layout.text[entry.end : end]:
         raise Declined("the comment on the default would be lost")
-    return [run.edit(entry.start, end, "")]
+    return [layout.edit(entry.start, end, "")]
 
 
 def _require_key(plan: FieldPlan) -> list[TextEdit]:

@@ -6,15 +6,15 @@ import re
 from schemalint.schema import Outline
 from schemalint.schema.repair import MakeNullable
 from schemalint.sources.base import Declined, Patch, TextEdit
-from schemalint.sources.documents.editing.flow import FlowEditor
+from schemalint.sources.editing.flow import FlowEditor
 from schemalint.sources.python.editing.fields import annotation_of, own_field, typing_name
 from schemalint.sources.python.editing.layout import insert, items, rewrite, source
+from schemalint.sources.python.reading.annotations import QUALIFIERS
 from schemalint.sources.python.reading.blueprint import FieldPlan
 from schemalint.sources.python.reading.classes import head
 from schemalint.sources.python.reading.code import Code
 from schemalint.sources.python.reading.result import Reading
 
-_QUALIFIERS = ("dataclasses.InitVar", "typing.Final", "typing.NotRequired", "typing.ReadOnly", "typing.Required")
 _BAR = re.compile(r"\|\s*None\b|\bNone\s*\|")
 
 
@@ -33,7 +33,7 @@ def _innermost(annotation: Code) -> Code:
     while isinstance(annotation.node, ast.Subscript):
         name, (first, *metadata) = head(annotation).library_name, annotation.at(annotation.node.slice).elements
         has_field = name == "typing.Annotated" and any(item.callee == "pydantic.Field" for item in metadata)
-        if name not in _QUALIFIERS and not has_field:
+        if name not in QUALIFIERS and not has_field:
             break
         annotation = first
     return annotation

@@ -19,7 +19,8 @@ from schemalint.sources.python.syntax import parse_expression
 
 _MAX_DEPTH = 40
 _TUPLES = ("builtins.tuple", "typing.Tuple")
-_TRANSPARENT = frozenset(
+# These wrap a type without changing its schema.
+QUALIFIERS = frozenset(
     {"dataclasses.InitVar", "typing.Final", "typing.NotRequired", "typing.ReadOnly", "typing.Required"}
 )
 
@@ -136,7 +137,7 @@ class Annotations:
             return self._classes.root_model(code, self.read(first))
         if name == "typing.Annotated":
             return annotate(self.read(first), *(item for entry in rest for item in self._metadata(entry)))
-        if name in _TRANSPARENT:
+        if name in QUALIFIERS:
             return self.read(first)
         if name in ("typing.Optional", "typing.Union"):
             members = inside.followed().elements if _is_tuple_constant(inside) else inside.elements
