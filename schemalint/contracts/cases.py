@@ -8,6 +8,7 @@ from schemalint.schema.pointer import Json
 from schemalint.tree import Tree
 
 CASES_FILE = "cases.jsonl"
+FORMAT_VERSION = 1
 
 _KEYS: dict[str, tuple[tuple[type, ...], str]] = {
     "id": ((str, int), "a string"),
@@ -16,6 +17,7 @@ _KEYS: dict[str, tuple[tuple[type, ...], str]] = {
     "absent": ((list,), "a list of field names"),
     "shot": ((bool,), "true or false"),
     "version": ((str, int), 'a range such as ">=2"'),
+    "format_version": ((int,), "a whole number"),
 }
 # For the user's own remarks and bookkeeping, as is any key that begins with `x-`.
 _FREE_KEYS = ("note", "meta")
@@ -66,6 +68,9 @@ def parse_case(record: Json, default_id: str, path: str = "", line: int = 0) -> 
 def _fault(record: Json) -> str | None:
     if not isinstance(record, dict):
         return 'a case should be an object, such as {"input": "..."}'
+    # First, since a later format may have keys that this one would call misspelt.
+    if (found := record.get("format_version")) not in (None, FORMAT_VERSION):
+        return f"case format {found!r} is not one that this release reads; upgrade schemalint"
     for key, value in record.items():
         if key in _KEYS:
             types, wording = _KEYS[key]

@@ -77,7 +77,7 @@ def _unfinished(runs: Sequence[Run]) -> Iterator[str]:
                 "They miss the score and are left out of accuracy; bound the long values, or raise --max-tokens."
             )
         if unchecked := [output for output in run.outputs if output.valid is None]:
-            yield f"{len(unchecked)} outputs of {run.label} {unchecked[0].problem}."
+            yield f"{len(unchecked)} of the outputs of {run.label} {unchecked[0].problem}."
         if not run.outputs:
             yield f"No case is for {run.label}."
 

@@ -60,6 +60,8 @@ def decide(contrast: Contrast, families: Counter[tuple[Metric, bool]], alpha: fl
     if p_value <= alpha:
         verdict = "better" if (delta < 0) == (contrast.metric in LOWER_IS_BETTER) else "worse"
     low, high = paired_interval(differences, alpha / size)
+    # On few cases the interval is bolder than the exact test, and must not exclude what the test does not.
+    covered = (delta, 0.0) if verdict == "inconclusive" else (delta,)
     return Comparison(
         old=contrast.old,
         new=contrast.new,
@@ -69,8 +71,8 @@ def decide(contrast: Contrast, families: Counter[tuple[Metric, bool]], alpha: fl
         rose=sum(difference > 0 for difference in differences),
         fell=sum(difference < 0 for difference in differences),
         delta=delta,
-        low=min(low, delta),
-        high=max(high, delta),
+        low=min(low, *covered),
+        high=max(high, *covered),
         p_value=p_value,
         verdict=verdict,
         gate=contrast.gate,

@@ -12,7 +12,7 @@ from schemalint.tree import Tree
 from schemalint.verify.decoding.request import Completion, Ending
 from schemalint.verify.model import Output
 
-_CASE_KEYS = ("id", "input", "expected", "absent", "version")
+_CASE_KEYS = ("id", "input", "expected", "absent", "version", "format_version")
 
 
 def read_outputs(tree: Tree, path: str, schema: Schema, cases: Sequence[Case] | None) -> tuple[list[Output], list[str]]:

@@ -11,7 +11,7 @@ from tests.verify.samples import STRING, array, jsonl, record
 
 ROWS = [
     {"id": "a", "input": "Grüße\u2028😀", "expected": {"city": "Zürich"}},
-    {"id": 7, "input": "x", "absent": ["city"]},
+    {"id": 7, "format_version": 1, "input": "x", "absent": ["city"]},
 ]
 LINES = [json.dumps(row, ensure_ascii=False) for row in ROWS]
 PLAIN = "\n".join(LINES)
@@ -49,6 +49,7 @@ def test_every_way_of_saving_gives_the_same_cases(workspace, data, lines):
         ('{"input": "x", "expected": {"city": NaN}}', "NaN"),
         ('{"input": "x", "expected": ' + "[" * 5000 + "]" * 5000 + "}", "nest deeper"),
         ('"just text"', "a case should be an object"),
+        ('{"text": "x", "format_version": 2}', "case format 2 is not one that this release reads; upgrade"),
         ('{"id": "b"}', "`input` is required"),
         ('{"input": 3}', "`input` should be a string"),
         ('{"input": "x", "shot": "yes"}', "`shot` should be true or false"),

@@ -41,6 +41,7 @@ def test_too_few_cases_are_inconclusive(workspace, stub):
     run = workspace.run(*write_pair(workspace, OPEN, CLOSED, TICKETS[-5:]), *stub.flags)
     assert (run.code, run.out.split(":")[0]) == (0, "inconclusive")
     assert "Too few cases to judge `topic`: even a total collapse takes 6 to show." in run.out
+    assert "-100 (-100 to +0) inconclusive" in run.out
 
 
 @pytest.mark.parametrize(("fields", "verdict"), [(1, "worse"), (5, "inconclusive")])
