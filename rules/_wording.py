@@ -1,10 +1,10 @@
 """Pieces of messages that the design rules share, spelt in the language of the schema's source."""
 
-import json
 from collections.abc import Sequence
 
 from schemalint.schema import Field, Schema
 from schemalint.schema.pointer import Json
+from schemalint.wording import as_json, listing
 
 _MAX_SHOWN = 5
 
@@ -14,8 +14,7 @@ def named(schema: Schema, field: Field) -> str:
 
 
 def literals(values: Sequence[Json]) -> str:
-    shown = ", ".join(json.dumps(value, ensure_ascii=False) for value in values[:_MAX_SHOWN])
-    return shown + (f" and {len(values) - _MAX_SHOWN} more" if len(values) > _MAX_SHOWN else "")
+    return listing([as_json(value) for value in values], _MAX_SHOWN)
 
 
 def in_language(schema: Schema, *, document: str, python: str, zod: str) -> str:

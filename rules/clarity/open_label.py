@@ -23,7 +23,6 @@ class Check(BaseModel):
 ```
 """
 
-import json
 from collections.abc import Iterator
 
 from schemalint.lint import Context, Problem, rule
@@ -31,6 +30,7 @@ from schemalint.meaning import Tag, is_escape_value, words_for
 from schemalint.meaning.stated import stated_values
 from schemalint.schema import Field, Node
 from schemalint.schema.pointer import Json
+from schemalint.wording import as_json
 
 from .._wording import in_language, literals, named
 
@@ -53,7 +53,7 @@ def check(context: Context) -> Iterator[Problem]:
         if len(values) < 2:
             values, source = _compared(field, kind, context) if is_label else [], "the code compares it with"
         if values and not _is_constrained(node, values) and not schema.is_unknown(field.pointer):
-            listed = json.dumps(values, ensure_ascii=False)
+            listed = as_json(values)
             how = in_language(
                 schema,
                 document=f'add `"enum": {listed}`',

@@ -1,6 +1,5 @@
 """Whether a case fits the versions that it claims."""
 
-import json
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -12,6 +11,7 @@ from schemalint.contracts.versions import FIRST_VERSION, VersionRange
 from schemalint.errors import SchemalintError
 from schemalint.schema import Node, Schema
 from schemalint.schema.pointer import Json
+from schemalint.wording import shown
 
 if TYPE_CHECKING:
     from schemalint.schema.referee import Referee
@@ -115,10 +115,7 @@ class _Judge:
             for item in value:
                 yield from self._refusals(item, items, f"{path}[]")
         elif nodes and all(self._referee.accepts(value, node.pointer) is False for node in nodes):
-            yield (
-                path,
-                f"expects `{path}` to be {json.dumps(value, ensure_ascii=False)[:80]}, which {self.label} refuses",
-            )
+            yield path, f"expects `{path}` to be {shown(value, 80)}, which {self.label} refuses"
 
 
 def _fields(nodes: list[Node]) -> dict[str, list[Node]]:

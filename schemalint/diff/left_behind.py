@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from schemalint.diff.changes.values import member_key
-from schemalint.diff.changes.wording import listing, shown
 from schemalint.diff.kinds import Kind
 from schemalint.diff.model import Change, LeftBehind, SchemaDiff
 from schemalint.project import Project
 from schemalint.schema import Schema
 from schemalint.usage.model import FieldUsage, Read, State, Usage
+from schemalint.wording import listing, shown
 
 _GONE_FIELD = (Kind.FIELD_REMOVED, Kind.FIELD_RENAMED)
 _GONE_MEMBER = (Kind.ENUM_VALUE_REMOVED, Kind.ENUM_VALUE_RENAMED, Kind.VARIANT_REMOVED)

@@ -9,7 +9,6 @@ from pathlib import Path
 
 from schemalint.config.diff import Semantics
 from schemalint.contracts.records import as_record, output_text, parse_output, read_records
-from schemalint.diff.changes.wording import shown
 from schemalint.diff.model import Refusal, Replay
 from schemalint.errors import SchemalintError
 from schemalint.limits import MAX_FILE_BYTES
@@ -20,6 +19,7 @@ from schemalint.schema.pointer import Json, split
 from schemalint.schema.validation import UNCHECKED, BulkValidator, Problem
 from schemalint.sources.documents.json_text import parse_json
 from schemalint.tree import FolderTree
+from schemalint.wording import shown
 
 # Free text can give every output a reason of its own, and memory must not grow with the file.
 _MAX_REASONS = 200

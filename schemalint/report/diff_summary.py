@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from schemalint.diff.kinds import Kind
 from schemalint.diff.model import Change, DiffResult, SchemaDiff
-from schemalint.report.terminal import count
+from schemalint.wording import count
 
 
 @dataclass(frozen=True)
@@ -61,9 +61,7 @@ def diff_tally(result: DiffResult, found: list[Edit]) -> str:
 
 
 def not_compared(result: DiffResult) -> str:
-    return (
-        f"{count(len(result.unresolved), 'model call')} whose schema could not be traced; see `schemalint list`"
-    )
+    return f"{count(len(result.unresolved), 'model call')} whose schema could not be traced; see `schemalint list`"
 
 
 def outcome_of(schema: SchemaDiff, fails: bool) -> str:

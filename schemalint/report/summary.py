@@ -5,9 +5,9 @@ from collections.abc import Sequence
 
 from schemalint.lint.finding import CheckResult
 from schemalint.report.entries import Entry
-from schemalint.report.terminal import count
 from schemalint.schema import Schema
 from schemalint.sources.base import UnresolvedCall
+from schemalint.wording import count
 
 
 def tally(result: CheckResult, shown: Sequence[Entry]) -> str:

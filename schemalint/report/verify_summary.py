@@ -32,6 +32,15 @@ def metric_name(metric: Metric) -> str:
     return "wrong abstention" if metric == "false_abstention" else metric.replace("_", " ")
 
 
+def subject_of(measured: Comparison | FloorCheck) -> str:
+    return metric_name(measured.metric) + (f" of `{measured.field}`" if measured.field else "")
+
+
+def columns_of(confusion: dict[str, dict[str, int]]) -> list[str]:
+    """The expected answers, and then any other that was given."""
+    return list(dict.fromkeys([*confusion, *(answer for row in confusion.values() for answer in row)]))
+
+
 def rate_text(rate: Rate | None) -> str:
     return f"{rate.hits}/{rate.total} ({rate.low:.0%} to {rate.high:.0%})" if rate and rate.total else "-"
 
@@ -41,8 +50,7 @@ def change_text(comparison: Comparison) -> str:
 
 
 def floor_text(check: FloorCheck) -> str:
-    subject = metric_name(check.metric) + (f" of `{check.field}`" if check.field else "")
-    return f"{subject} is {rate_text(check.rate)}, against a floor of {check.floor:.0%}"
+    return f"{subject_of(check)} is {rate_text(check.rate)}, against a floor of {check.floor:.0%}"
 
 
 def scope_text(result: VerifyResult) -> str:

@@ -7,10 +7,11 @@ from itertools import zip_longest
 from schemalint.diff.changes.pair import Pair
 from schemalint.diff.changes.renames import letters
 from schemalint.diff.changes.values import Value
-from schemalint.diff.changes.wording import shown, subject
+from schemalint.diff.changes.wording import subject
 from schemalint.diff.kinds import Kind
 from schemalint.diff.model import Change
 from schemalint.schema import Node, Schema
+from schemalint.wording import shown
 
 _KINDS = {
     "description": Kind.DESCRIPTION_CHANGED,

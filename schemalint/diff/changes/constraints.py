@@ -7,11 +7,12 @@ from schemalint.diff.changes.fragments import Fragment
 from schemalint.diff.changes.pair import Pair
 from schemalint.diff.changes.proof import Verdict
 from schemalint.diff.changes.values import Variant
-from schemalint.diff.changes.wording import listing, shown, subject
+from schemalint.diff.changes.wording import subject
 from schemalint.diff.kinds import Kind
 from schemalint.diff.model import Change, Side
 from schemalint.schema.keywords import APPLICATORS
 from schemalint.schema.pointer import Json
+from schemalint.wording import listing, shown
 
 CONDITIONS = ("not", "if", "then", "else")
 _KINDS = (Kind.CONSTRAINT_LOOSENED, Kind.CONSTRAINT_TIGHTENED, Kind.CONSTRAINT_CHANGED)

@@ -4,11 +4,12 @@ from collections.abc import Iterator
 
 from schemalint.diff.changes.pair import Pair
 from schemalint.diff.changes.values import Conjunction, Value, Variant
-from schemalint.diff.changes.wording import listing, shown, type_label
+from schemalint.diff.changes.wording import type_label
 from schemalint.diff.kinds import Kind
 from schemalint.diff.model import Change
 from schemalint.meaning import escape_values
 from schemalint.schema.pointer import Json
+from schemalint.wording import listing, shown
 
 
 def escapes_lost(pair: Pair, old: Variant, new: Variant, renames: dict[str, str]) -> Iterator[Change]:

@@ -4,11 +4,12 @@ from collections.abc import Iterator
 
 from schemalint.diff.changes.pair import Pair
 from schemalint.diff.changes.renames import match_renames
-from schemalint.diff.changes.wording import shown, subject
+from schemalint.diff.changes.wording import subject
 from schemalint.diff.kinds import Kind
 from schemalint.diff.model import Change, Witness
 from schemalint.meaning import is_escape_value
 from schemalint.schema.pointer import Json
+from schemalint.wording import shown
 
 
 def member_changes(pair: Pair, old: dict[str, Json], new: dict[str, Json]) -> Iterator[Change]:

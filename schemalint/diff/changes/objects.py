@@ -10,9 +10,10 @@ from schemalint.diff.changes.escapes import escapes_lost
 from schemalint.diff.changes.pair import Pair, Step
 from schemalint.diff.changes.renames import match_renames
 from schemalint.diff.changes.values import Conjunction, Value, Variant
-from schemalint.diff.changes.wording import listing, subject, type_label
+from schemalint.diff.changes.wording import subject, type_label
 from schemalint.diff.kinds import Kind
 from schemalint.diff.model import Change
+from schemalint.wording import listing
 
 _KEYWORDS = (
     *("minProperties", "maxProperties", "propertyNames"),

@@ -10,10 +10,11 @@ from schemalint.diff.changes.members import member_changes
 from schemalint.diff.changes.pair import Pair
 from schemalint.diff.changes.proof import Verdict
 from schemalint.diff.changes.values import Value
-from schemalint.diff.changes.wording import listing, shown, subject, type_label
+from schemalint.diff.changes.wording import subject, type_label
 from schemalint.diff.kinds import Kind
 from schemalint.diff.model import Change, Side, Witness
 from schemalint.schema.pointer import Json
+from schemalint.wording import listing, shown
 
 _KEYWORDS = {
     "boolean": ("enum", "const", *CONDITIONS),

@@ -6,11 +6,12 @@ from collections.abc import Callable, Hashable, Iterator
 from schemalint.diff.changes.arrays import elements
 from schemalint.diff.changes.pair import Pair
 from schemalint.diff.changes.values import Value, Variant
-from schemalint.diff.changes.wording import listing, shown, subject, type_label
+from schemalint.diff.changes.wording import subject, type_label
 from schemalint.diff.kinds import Kind
 from schemalint.diff.model import Change
 from schemalint.schema.keywords import DEFINITIONS
 from schemalint.schema.pointer import Json
+from schemalint.wording import listing, shown
 
 _MAX_PAIRS = 400
 

@@ -1,25 +1,12 @@
-"""The phrases from which messages about changes are made."""
-
-import json
-from collections.abc import Sequence
+"""How messages about changes name a value and its type."""
 
 from schemalint.diff.changes.values import Value
 from schemalint.schema.keywords import JSON_TYPES
-from schemalint.schema.pointer import Json
+from schemalint.wording import listing, shown
 
 
 def subject(path: str) -> str:
     return {"": "the output", "[]": "each item of the output", "*": "each value of the output"}.get(path, f"`{path}`")
-
-
-def shown(value: Json, room: int = 60) -> str:
-    text = json.dumps(value, ensure_ascii=False)
-    return text if len(text) <= room else text[: room - 1] + "…"
-
-
-def listing(items: Sequence[str], most: int = 6) -> str:
-    more = f" and {len(items) - most:,} more" if len(items) > most else ""
-    return ", ".join(items[:most]) + more
 
 
 def type_label(value: Value) -> str:

@@ -4,15 +4,14 @@ from collections.abc import Iterator
 
 from schemalint.report.annotations.check import of_findings
 from schemalint.report.annotations.model import Annotation, in_repository
-from schemalint.report.verify_summary import change_text, floor_text, metric_name
+from schemalint.report.verify_summary import change_text, floor_text, subject_of
 from schemalint.verify.model import Verification, VerifyResult
 
 
 def annotations(result: VerifyResult) -> Iterator[Annotation]:
     for verification in result.schemas:
         for worse in verification.regressions:
-            subject = metric_name(worse.metric) + (f" of `{worse.field}`" if worse.field else "")
-            message = f"{subject} is worse in {worse.new} than in {worse.old}: {change_text(worse)}"
+            message = f"{subject_of(worse)} is worse in {worse.new} than in {worse.old}: {change_text(worse)}"
             about = "A model's outputs got worse by more than chance explains."
             yield _failure("regression", about, message, worse.field, verification, result)
         for check in verification.missed_floors:

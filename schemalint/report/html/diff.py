@@ -5,7 +5,8 @@ from typing import Any
 
 from schemalint.diff.model import Change, DiffResult, SchemaDiff
 from schemalint.report.diff_summary import diff_tally, edits, not_compared, outcome_of
-from schemalint.report.html.drawing import Drawing, as_json
+from schemalint.report.html.drawing import Drawing
+from schemalint.wording import as_json
 
 
 @dataclass(frozen=True)

@@ -1,12 +1,12 @@
 """A schema drawn as rows: its fields in generation order, with nested ones indented."""
 
-import json
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Generic, TypeVar
 
 from schemalint.schema import Field, Node, Schema
-from schemalint.schema.pointer import Json, lineage
+from schemalint.schema.pointer import lineage
+from schemalint.wording import as_json
 
 Remark = TypeVar("Remark")
 _MEMBERS_SHOWN = 8
@@ -67,10 +67,6 @@ class Drawing(Generic[Remark]):
 
 def _own_text(node: Node) -> str:
     return node.description if "description" in node.keywords else ""
-
-
-def as_json(value: Json) -> str:
-    return json.dumps(value, ensure_ascii=False)
 
 
 def kind_of(node: Node, depth: int = 0) -> str:

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from typing import Any
 
 from schemalint.report import verify_summary
-from schemalint.report.html.drawing import as_json
 from schemalint.verify.model import Output, Verification, VerifyResult
+from schemalint.wording import as_json
 
 
 def view(result: VerifyResult) -> dict[str, Any]:
-    return {"words": verify_summary, "changed_outputs": _changed_outputs, "columns_of": _columns_of, "as_json": as_json}
+    return {"words": verify_summary, "changed_outputs": _changed_outputs, "as_json": as_json}
 
 
 def _changed_outputs(verification: Verification) -> Iterator[tuple[list[str], list[tuple[Output, Output]]]]:
@@ -24,7 +24,3 @@ def _changed_outputs(verification: Verification) -> Iterator[tuple[list[str], li
             (earlier[key], output) for output in outputs[new] if (key := (output.case.id, output.repeat)) in earlier
         ]
         yield [old, new], [pair for pair in pairs if pair[0].completion.text != pair[1].completion.text]
-
-
-def _columns_of(confusion: dict[str, dict[str, int]]) -> list[str]:
-    return list(dict.fromkeys([*confusion, *(answer for row in confusion.values() for answer in row)]))

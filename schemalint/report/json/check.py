@@ -4,7 +4,7 @@ from typing import Any
 
 from schemalint.lint.finding import CheckResult, Finding
 from schemalint.lint.fixes.outcome import FixResult
-from schemalint.report.json.list import position, unresolved_calls
+from schemalint.report.json.places import position, unresolved_calls
 from schemalint.tree import Tree
 
 

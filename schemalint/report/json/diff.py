@@ -5,8 +5,8 @@ from dataclasses import asdict
 from typing import Any
 
 from schemalint.contracts.versions import Version
-from schemalint.diff.model import Change, DiffResult, SchemaDiff, Side, Violation, Witness
-from schemalint.schema import Location
+from schemalint.diff.model import Change, DiffResult, SchemaDiff, Violation, Witness
+from schemalint.report.json.places import position, unresolved_calls
 
 
 def document(result: DiffResult) -> dict[str, Any]:
@@ -16,7 +16,7 @@ def document(result: DiffResult) -> dict[str, Any]:
         "semantics": result.settings.semantics,
         "bump": result.bump,
         "schemas": [_schema(schema, result) for schema in result.schemas],
-        "unresolved": [{**_place(call.location, "new", result), "reason": call.reason} for call in result.unresolved],
+        "unresolved": unresolved_calls(result.unresolved, result.tree),
         "violations": [_violation(violation, result) for violation in result.violations],
     }
 
@@ -58,9 +58,9 @@ def _change(change: Change, schema: SchemaDiff, result: DiffResult) -> dict[str,
         "help": change.help,
         "fails": result.fails(schema, change),
         "side": change.side,
-        **_place(change.location, change.side, result),
+        **position(change.location, result.tree_of(change.side)),
         **_witnesses(change.witnesses),
-        "left_behind": [{**_place(one.location, "new", result), "message": one.message} for one in change.left_behind],
+        "left_behind": [{**position(one.location, result.tree), "message": one.message} for one in change.left_behind],
         "untraced": change.untraced,
     }
 
@@ -71,16 +71,12 @@ def _violation(violation: Violation, result: DiffResult) -> dict[str, Any]:
         "contract": violation.contract,
         "message": violation.message,
         "help": violation.help,
-        **_place(violation.location, violation.side, result),
+        **position(violation.location, result.tree_of(violation.side)),
     }
 
 
 def _witnesses(witnesses: Iterable[Witness]) -> dict[str, Any]:
     return {f"witness_{witness.side}_only": witness.value for witness in witnesses}
-
-
-def _place(location: Location, side: Side, result: DiffResult) -> dict[str, Any]:
-    return {"path": result.tree_of(side).display(location.path), "line": location.line, "column": location.column}
 
 
 def _version(version: Version | None) -> str | None:

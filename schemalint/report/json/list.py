@@ -1,11 +1,10 @@
 """The JSON report of `list`."""
 
-from collections.abc import Iterable
 from typing import Any
 
 from schemalint.project.listing import ListResult
-from schemalint.schema import Location, Schema, Send
-from schemalint.sources.base import UnresolvedCall
+from schemalint.report.json.places import position, unresolved_calls
+from schemalint.schema import Schema, Send
 from schemalint.tree import Tree
 
 
@@ -14,16 +13,6 @@ def document(result: ListResult) -> dict[str, Any]:
         "schemas": [_schema(schema, result.tree) for schema in result.schemas],
         "unresolved": unresolved_calls(result.unresolved, result.tree),
     }
-
-
-def position(location: Location | None, tree: Tree) -> dict[str, Any]:
-    if location is None:
-        return dict.fromkeys(("path", "line", "column"))
-    return {"path": tree.display(location.path), "line": location.line, "column": location.column}
-
-
-def unresolved_calls(calls: Iterable[UnresolvedCall], tree: Tree) -> list[dict[str, Any]]:
-    return [{**position(call.location, tree), "reason": call.reason} for call in calls]
 
 
 def _schema(schema: Schema, tree: Tree) -> dict[str, Any]:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from schemalint.diff.model import DiffResult
 from schemalint.report.diff_summary import Edit, diff_tally, edits, not_compared, outcome_of
 from schemalint.report.markdown.escaping import code, folded_table, text
+from schemalint.wording import listing
 
 _MOST_IN_A_CELL = 5
 
@@ -40,5 +41,4 @@ def _row(edit: Edit, result: DiffResult) -> tuple[str, ...]:
 
 
 def _listed(names: list[str]) -> str:
-    more = f" and {len(names) - _MOST_IN_A_CELL:,} more" if len(names) > _MOST_IN_A_CELL else ""
-    return ", ".join(map(code, names[:_MOST_IN_A_CELL])) + more
+    return listing([code(name) for name in names], _MOST_IN_A_CELL)

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from schemalint.diff.releases.history import LogResult
+from schemalint.report.log_summary import described, standing
 from schemalint.report.markdown.escaping import code, text
-from schemalint.report.text.log import described, standing
 
 
 def lines(result: LogResult) -> Iterator[str]:

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 from schemalint.lint.baseline import BaselineResult
-from schemalint.report.terminal import Terminal, count
+from schemalint.report.terminal import Terminal
+from schemalint.wording import count
 
 
 def lines(result: BaselineResult, terminal: Terminal) -> Iterator[str]:

@@ -6,10 +6,11 @@ from schemalint.lint.finding import CheckResult
 from schemalint.lint.fixes.outcome import FixResult
 from schemalint.report.entries import Entry, entries
 from schemalint.report.summary import coverage, tally
-from schemalint.report.terminal import Terminal, count
+from schemalint.report.terminal import Terminal
 from schemalint.report.text import fixes
 from schemalint.report.text.excerpt import excerpt, place
 from schemalint.result import Result
+from schemalint.wording import count
 
 # The same advice this many times over is one habit, and is explained once.
 _HABIT = 3

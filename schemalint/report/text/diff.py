@@ -3,12 +3,12 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from schemalint.diff.changes.wording import listing, shown
 from schemalint.diff.kinds import Kind
 from schemalint.diff.model import DiffResult, Replay, SchemaDiff, Violation, Witness
 from schemalint.report.diff_summary import Edit, diff_tally, edits, not_compared
-from schemalint.report.terminal import Style, Terminal, count
+from schemalint.report.terminal import Style, Terminal
 from schemalint.report.text.excerpt import excerpt, place
+from schemalint.wording import count, listing, shown
 
 _HARMS = {"readers": "readers", "stored": "stored outputs"}
 _MOST_LEFT_BEHIND = 5

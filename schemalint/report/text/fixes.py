@@ -4,8 +4,9 @@ import difflib
 from collections.abc import Iterator
 
 from schemalint.lint.fixes.outcome import FileChange, Fix, FixResult
-from schemalint.report.terminal import Style, Terminal, count
+from schemalint.report.terminal import Style, Terminal
 from schemalint.report.text.excerpt import place
+from schemalint.wording import count
 
 _LINE_STYLES: dict[str, Style] = {"+": "good", "-": "error", "@": "note"}
 

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 from schemalint.adoption.setup import InitResult
 from schemalint.report.summary import coverage
-from schemalint.report.terminal import Terminal, count
+from schemalint.report.terminal import Terminal
+from schemalint.wording import count
 
 
 def lines(result: InitResult, terminal: Terminal) -> Iterator[str]:

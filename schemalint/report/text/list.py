@@ -4,10 +4,11 @@ from collections.abc import Iterator
 
 from schemalint.project.listing import ListResult
 from schemalint.report.summary import found_counts
-from schemalint.report.terminal import Terminal, count
+from schemalint.report.terminal import Terminal
 from schemalint.report.text.excerpt import place
 from schemalint.schema import Schema, Send
 from schemalint.tree import Tree
+from schemalint.wording import count
 
 _SENDS_SHOWN = 3
 

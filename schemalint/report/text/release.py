@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 from schemalint.diff.releases.release import Record, ReleaseResult
-from schemalint.report.terminal import Terminal, count
+from schemalint.report.terminal import Terminal
+from schemalint.wording import count
 
 
 def lines(result: ReleaseResult, terminal: Terminal) -> Iterator[str]:

@@ -3,10 +3,11 @@
 import json
 from collections.abc import Iterator
 
-from schemalint.report.terminal import Style, Terminal, count, printable
+from schemalint.report.terminal import Style, Terminal, printable
 from schemalint.schema.pointer import Json
 from schemalint.targets.remarks import Remark, RemarkKind
 from schemalint.targets.show import ShowResult
+from schemalint.wording import count
 
 _LABELS: dict[RemarkKind, tuple[str, Style]] = {
     "obstacle": ("refused", "error"),

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from schemalint.schema import Node
 from schemalint.targets.checks.branches import have_overlap
 from schemalint.targets.checks.survey import Fault, Survey, declared_types
+from schemalint.wording import listing
 
 _COMPOSING = ("$ref", "allOf", "anyOf", "oneOf")
 _TYPING = frozenset({"const", "enum", "type", *_COMPOSING})
@@ -46,8 +47,7 @@ def optional_property(survey: Survey) -> Iterator[Fault]:
     """An object has a property that is not in `required`."""
     for node in survey.objects:
         if names := [f"`{field.name}`" for field in node.fields if not field.required]:
-            more = f" and {len(names) - _NAMES_SHOWN} more" if len(names) > _NAMES_SHOWN else ""
-            yield Fault(node, "required", f"an object that does not require {', '.join(names[:_NAMES_SHOWN])}{more}")
+            yield Fault(node, "required", f"an object that does not require {listing(names, _NAMES_SHOWN)}")
 
 
 @structure("require at least one property")

@@ -1,6 +1,5 @@
 """What every rewrite shares, and the last resort of removing a keyword."""
 
-import json
 from typing import NamedTuple
 
 from schemalint.schema import Node
@@ -9,6 +8,7 @@ from schemalint.targets.checks.constraints import constrains
 from schemalint.targets.judge import Ruling
 from schemalint.targets.sdk import edits
 from schemalint.targets.sdk.draft import Draft, Subschema
+from schemalint.wording import as_json, shown
 
 # Dropping one of these drops those that depend on it.
 _GOES_WITH = {"if": ("then", "else"), "contains": ("minContains", "maxContains")}
@@ -35,8 +35,8 @@ def remove(_draft: Draft, node: Node, ruling: Ruling) -> Cost | None:
         return None if keyword in IDENTIFIERS else Cost(f"`{keyword}` is removed")
     if keyword in APPLICATORS:
         return Cost(f"`{keyword}` is removed", is_loss=True)
-    edits.append_note(subschema, f"{keyword}: {json.dumps(held, ensure_ascii=False)}")
-    return Cost(f"`{keyword}` ({json.dumps(held)[:60]}) is moved into the description", is_loss=True)
+    edits.append_note(subschema, f"{keyword}: {as_json(held)}")
+    return Cost(f"`{keyword}` ({shown(held)}) is moved into the description", is_loss=True)
 
 
 def allow_null(subschema: Subschema) -> None:

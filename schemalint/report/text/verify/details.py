@@ -1,12 +1,12 @@
 """The outputs behind the figures: confusion tables, examples and traces."""
 
-import json
 from collections.abc import Iterator, Sequence
 
 from schemalint.report.terminal import Terminal
 from schemalint.report.text.verify.grid import grid
-from schemalint.schema.pointer import Json
+from schemalint.report.verify_summary import columns_of
 from schemalint.verify.model import NO_ANSWER, Example, FieldResult, Run, Verification
+from schemalint.wording import shown
 
 # Past this a confusion table is mostly zeros, and its largest mistakes are listed instead.
 _MOST_LABELS = 12
@@ -32,17 +32,12 @@ def detail_lines(verification: Verification, terminal: Terminal) -> Iterator[str
             yield from _examples(title, found.examples, terminal)
 
 
-def _short(value: Json, length: int) -> str:
-    text = json.dumps(value, ensure_ascii=False)
-    return text if len(text) <= length else text[: length - 3] + "..."
-
-
 def _examples(title: str, examples: Sequence[Example], terminal: Terminal) -> Iterator[str]:
     if examples:
         yield terminal.wrap("", title, "bold")
     for example in examples[: None if terminal.verbose else _FEW]:
-        values = " -> ".join(_short(value, 40) for value in example.values)
-        text = f"  {_short(example.case.input, 60)}" if example.case.input else ""
+        values = " -> ".join(shown(value, 40) for value in example.values)
+        text = f"  {shown(example.case.input, 60)}" if example.case.input else ""
         yield terminal.wrap(f"  {values}{text}", example.case.id, "dim", indent=2)
 
 
@@ -57,8 +52,7 @@ def _confusion(field: FieldResult, run: Run, terminal: Terminal) -> Iterator[str
     table = field.confusion
     if not table:
         return
-    answers = list(dict.fromkeys([*table, *(answer for row in table.values() for answer in row)]))
-    answers.sort(key=lambda answer: answer == NO_ANSWER)
+    answers = sorted(columns_of(table), key=lambda answer: answer == NO_ANSWER)
     if len(answers) <= _MOST_LABELS:
         yield terminal.wrap("", f"`{field.path}` in {run.label}: expected (rows) and answered (columns)", "bold")
         counts = (
@@ -74,14 +68,14 @@ def _confusion(field: FieldResult, run: Run, terminal: Terminal) -> Iterator[str
 def trace_lines(verification: Verification, terminal: Terminal) -> Iterator[str]:
     traced = ((run, output) for run in verification.runs for output in run.outputs if output.completion.steps)
     for run, output in traced:
-        yield terminal.wrap(f" {_short(output.case.input, 200)}", f"Trace of {output.case.id} in {run.label}:", "bold")
+        yield terminal.wrap(f" {shown(output.case.input, 200)}", f"Trace of {output.case.id} in {run.label}:", "bold")
         steps = (
             [
-                _short(step.token, 30),
+                shown(step.token, 30),
                 "forced" if step.forced else "chosen",
                 f"{step.probability:.3f}",
                 f"{step.kept:.3f}",
-                ", ".join(f"{_short(token, 30)} {probability:.3f}" for token, probability in step.vetoed),
+                ", ".join(f"{shown(token, 30)} {probability:.3f}" for token, probability in step.vetoed),
             ]
             for step in output.completion.steps
         )

@@ -3,10 +3,11 @@
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from schemalint.report.terminal import Style, Terminal, count
-from schemalint.report.verify_summary import change_text, floor_text, metric_name
+from schemalint.report.terminal import Style, Terminal
+from schemalint.report.verify_summary import change_text, floor_text, subject_of
 from schemalint.verify.model import Comparison, Run, Verification
 from schemalint.verify.rates import LOWER_IS_BETTER
+from schemalint.wording import count
 
 STYLES: dict[str, Style] = {"better": "good", "worse": "error", "inconclusive": "dim"}
 
@@ -63,5 +64,4 @@ def _is_gain(comparison: Comparison) -> bool:
 
 
 def _described(comparison: Comparison) -> str:
-    subject = metric_name(comparison.metric) + (f" of `{comparison.field}`" if comparison.field else "")
-    return f"{subject} {change_text(comparison)}, {comparison.verdict}"
+    return f"{subject_of(comparison)} {change_text(comparison)}, {comparison.verdict}"
