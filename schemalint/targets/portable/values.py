@@ -6,6 +6,7 @@ from schemalint.targets.checks.constraints import APPLIES_TO, CONSTRAINTS
 from schemalint.targets.judge import Ruling
 from schemalint.targets.portable.basic import Cost, Stuck, allow_null, remove
 from schemalint.targets.portable.merging import clone
+from schemalint.targets.sdk import edits
 from schemalint.targets.sdk.draft import Draft, Subschema
 
 
@@ -50,7 +51,7 @@ def mend_enum(draft: Draft, node: Node, ruling: Ruling) -> Cost | None:
 
 
 def const_to_enum(_draft: Draft, node: Node, _ruling: Ruling) -> None:
-    node.value["enum"] = [node.value.pop("const")]
+    edits.const_to_enum(node.value)
 
 
 def tuple_to_list(_draft: Draft, node: Node, ruling: Ruling) -> Cost:

@@ -52,6 +52,11 @@ class Subschema(dict[str, Json]):
     def properties(self) -> dict[str, Json]:
         return held if isinstance(held := self.get("properties"), dict) else {}
 
+    @property
+    def invites_extra_keys(self) -> bool:
+        """Whether it has an `additionalProperties` that is not `false`."""
+        return self.get("additionalProperties", False) is not False
+
     def children(self, *keywords: str) -> Iterator[Subschema]:
         """The subschemas directly under the given keywords, or under any."""
         for keyword, held in list(self.items()):

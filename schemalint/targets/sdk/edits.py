@@ -79,6 +79,16 @@ def one_of_to_any_of(subschema: Subschema) -> None:
         subschema["anyOf"] = subschema.pop("oneOf")
 
 
+def const_to_enum(subschema: Subschema) -> None:
+    if "const" in subschema:
+        subschema["enum"] = [subschema.pop("const")]
+
+
+def drop_null_default(subschema: Subschema) -> None:
+    if subschema.get("default", ...) is None:
+        del subschema["default"]
+
+
 def merge_lone_all_of(subschema: Subschema) -> None:
     branches = list(subschema.children("allOf"))
     if len(branches) == 1 == len(subschema["allOf"]):

@@ -14,8 +14,7 @@ def fit(draft: Draft, kept: Set[str] = _ACCEPTED) -> None:
     for subschema in draft.root.walk():
         edits.one_of_to_any_of(subschema)
         flatten_null(subschema)
-        if "const" in subschema:
-            subschema["enum"] = [subschema.pop("const")]
+        edits.const_to_enum(subschema)
         if subschema.get("additionalProperties") is False:
             del subschema["additionalProperties"]
         edits.drop(draft, subschema, [keyword for keyword in subschema if keyword not in kept])

@@ -20,12 +20,11 @@ def convert(draft: Draft) -> None:
     edits.cut_loops(draft, edits.inline_references(draft, lambda subschema: _before_inlining(draft, subschema)))
     for subschema in draft.root.walk(*_VISITED):
         flatten_null(subschema)
-        if subschema.get("type") == "string" and "const" in subschema:
-            subschema["enum"] = [subschema.pop("const")]
+        if subschema.get("type") == "string":
+            edits.const_to_enum(subschema)
         if subschema.get("type") == "object" and len(subschema.properties) > 1:
             subschema.setdefault("propertyOrdering", list(subschema.properties))
-        if subschema.get("default", ...) is None:
-            del subschema["default"]
+        edits.drop_null_default(subschema)
         _validate(draft, subschema)
 
 

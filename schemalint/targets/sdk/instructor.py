@@ -42,6 +42,6 @@ def _for_bedrock(draft: Draft) -> None:
     for subschema in draft.root.walk():
         barred = [keyword for keyword in _BARRED_ON_BEDROCK if keyword in subschema]
         barred += ["minItems"] if subschema.get("minItems", 0) not in (0, 1) else []
-        barred += ["additionalProperties"] if subschema.get("additionalProperties", False) is not False else []
+        barred += ["additionalProperties"] if subschema.invites_extra_keys else []
         for keyword in barred:
             draft.refuse(subschema, keyword, f"raises on `{keyword}`", advice_for(keyword))

@@ -9,8 +9,7 @@ _JSON_SCHEMA_BY_DEFAULT = ("openai", "gemini", "ollama", google_genai.OPENAPI)
 def convert(draft: Draft) -> None:
     provider = draft.profile.provider
     if draft.mode != "tool" and draft.strict is None:
-        is_default = provider in _JSON_SCHEMA_BY_DEFAULT or draft.profile.kind == "engine"
-        draft.mode = "output" if is_default else "tool"
+        draft.mode = "tool" if is_tool_by_default(draft) else "output"
     if draft.mode == "tool" and draft.strict is None:
         draft.strict = False
     if provider == google_genai.OPENAPI:
@@ -22,6 +21,10 @@ def convert(draft: Draft) -> None:
         anthropic.convert(draft)
     elif provider not in ("gemini", "ollama"):
         (edits.close_open_objects if provider == "bedrock" else openai.convert)(draft)
+
+
+def is_tool_by_default(draft: Draft) -> bool:
+    return draft.profile.kind != "engine" and draft.profile.provider not in _JSON_SCHEMA_BY_DEFAULT
 
 
 def _strict_tool(draft: Draft) -> None:

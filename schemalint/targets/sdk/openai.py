@@ -27,8 +27,7 @@ def make_strict(draft: Draft, visited: tuple[str, ...], on_loop: Callable[[Subsc
 
     def visit(subschema: Subschema, open_definitions: tuple[Node, ...], depth: int) -> None:
         edits.merge_lone_all_of(subschema)
-        if subschema.get("default", ...) is None:
-            del subschema["default"]
+        edits.drop_null_default(subschema)
         while len(subschema) > 1 and (definition := draft.referent(subschema)):
             if definition in open_definitions:
                 on_loop(subschema)
@@ -75,9 +74,6 @@ def _has_distinct_tags(draft: Draft, union: Subschema) -> bool:
 
 
 def _tag(variant: Node | None, name: object) -> str | None:
-    tag = (
-        next((field.node.keywords.get("const") for field in variant.fields if field.name == name), None)
-        if variant
-        else None
-    )
+    fields = variant.fields if variant else []
+    tag = next((field.node.keywords.get("const") for field in fields if field.name == name), None)
     return tag if isinstance(tag, str) else None

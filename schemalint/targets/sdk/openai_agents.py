@@ -15,6 +15,6 @@ def convert(draft: Draft) -> None:
     make_strict(draft, _VISITED, edits.wrap_reference)
     for subschema in draft.root.walk("$defs", "definitions", *_VISITED):
         edits.one_of_to_any_of(subschema)
-        if subschema.get("additionalProperties", False) is not False:
+        if subschema.invites_extra_keys:
             cure = f"{edits.USE_ENTRIES}; or turn strict mode off"
             draft.refuse(subschema, "additionalProperties", "raises on an object that allows any key", cure)

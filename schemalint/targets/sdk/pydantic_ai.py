@@ -53,7 +53,7 @@ def _for_gemini(draft: Draft) -> None:
         gemini_declarations.fit(draft)
     for subschema in draft.root.walk():
         if subschema.get("const") is not None:
-            subschema["enum"] = [subschema.pop("const")]
+            edits.const_to_enum(subschema)
         edits.drop(
             draft, subschema, ("$schema", "discriminator", "examples", "title", "exclusiveMinimum", "exclusiveMaximum")
         )
@@ -110,7 +110,7 @@ def _misfits(subschema: Subschema) -> Iterator[str]:
     yield from (f"`{keyword}`" for keyword in _barred_values(subschema))
     if _is_untyped_array(subschema):
         yield "a tuple or untyped list"
-    if subschema.get("additionalProperties", False) is not False:
+    if subschema.invites_extra_keys:
         yield "a map"
     required = subschema.get("required")
     if subschema.get("type") == "object" and not (

@@ -58,7 +58,7 @@ def convert_array(draft: Draft) -> None:
 
 def _for_anthropic(draft: Draft) -> None:
     subschemas = list(draft.root.walk())
-    is_open = any(each.get("additionalProperties", False) is not False for each in subschemas)
+    is_open = any(each.invites_extra_keys for each in subschemas)
     optional = sum(not field.required for field in draft.declared.fields)
     # A schema that native outputs cannot express travels as a tool, where nothing enforces it.
     if (

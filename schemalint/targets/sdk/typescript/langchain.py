@@ -3,13 +3,13 @@
 from schemalint.targets.sdk import edits
 from schemalint.targets.sdk.draft import Draft
 from schemalint.targets.sdk.google_genai import OPENAPI
+from schemalint.targets.sdk.langchain import is_tool_by_default
 from schemalint.targets.sdk.typescript import vendors, zod
 
 
 def convert(draft: Draft) -> None:
     provider = draft.profile.provider
-    is_tool_by_default = draft.profile.kind != "engine" and provider not in ("openai", "gemini", "ollama", OPENAPI)
-    if draft.strict is None and (draft.mode == "tool" or is_tool_by_default):
+    if draft.strict is None and (draft.mode == "tool" or is_tool_by_default(draft)):
         draft.mode, draft.strict = "tool", False
     if provider == "openai" and draft.mode != "tool":
         draft.strict = draft.strict is not False

@@ -24,8 +24,7 @@ def _make_strict(subschema: Subschema) -> None:
     edits.require_all(subschema)
     if "properties" in subschema:
         subschema.setdefault("additionalProperties", False)
-    if subschema.get("default", ...) is None:
-        del subschema["default"]
+    edits.drop_null_default(subschema)
 
 
 def openai_helper(draft: Draft) -> None:
