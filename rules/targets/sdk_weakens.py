@@ -34,9 +34,9 @@ from collections.abc import Iterator
 
 from schemalint.lint import Context, Problem, Unchecked, rule
 
-from .problems import problems
+from ._problems import problems
 
 
 @rule()
-def sdk_weakens(context: Context) -> Iterator[Problem | Unchecked]:
+def check(context: Context) -> Iterator[Problem | Unchecked]:
     return problems(context, "weakens")

@@ -21,9 +21,9 @@ from collections.abc import Iterator
 
 from schemalint.lint import Context, Problem, Unchecked, rule
 
-from .problems import problems
+from ._problems import problems
 
 
 @rule()
-def target_ignores(context: Context) -> Iterator[Problem | Unchecked]:
+def check(context: Context) -> Iterator[Problem | Unchecked]:
     return problems(context, "ignores")

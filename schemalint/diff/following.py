@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Hashable, Sequence
 
 from schemalint.diff.compare import fingerprint
+from schemalint.project.listing import outermost
 from schemalint.schema import Schema
 
 _MAX_PAIRS = 10_000
@@ -44,8 +45,7 @@ def follow(gone: Sequence[Schema], come: Sequence[Schema]) -> dict[Schema, Schem
 
 def mere_parts(schemas: Collection[Schema]) -> set[Schema]:
     """The classes that reach a model only inside others of these, and so are judged through them."""
-    nested = {(part.path, part.name) for schema in schemas for part in schema.parts if part.pointer}
-    return {schema for schema in schemas if not schema.sends and (schema.path, schema.name) in nested}
+    return {schema for schema in schemas if schema.name}.difference(outermost(list(schemas)))
 
 
 def _similar(gone: list[Schema], come: list[Schema]) -> dict[Schema, Schema]:

@@ -8,7 +8,7 @@ from itertools import accumulate
 from typing import Literal
 
 from schemalint.schema import Location
-from schemalint.schema.pointer import Json, split
+from schemalint.schema.pointer import Json, is_within, split
 
 
 @dataclass(slots=True)
@@ -78,7 +78,7 @@ class DocumentMap:
         return next(
             (document, inside + pointer[len(prefix) :])
             for prefix, document, inside in self.mounts
-            if pointer.startswith(prefix) and pointer[len(prefix) : len(prefix) + 1] in ("", "/")
+            if is_within(pointer, prefix)
         )
 
     def locate(self, pointer: str) -> Location:

@@ -3,6 +3,7 @@
 import ast
 from collections import Counter
 from collections.abc import Iterator
+from typing import TypeGuard
 
 from schemalint.sources.python.symbols import Binding, ClassHead, SymbolTable, dotted_name, head_name, qualify
 
@@ -17,13 +18,17 @@ _MUTATORS = frozenset(
 )
 
 
+def is_for_checkers(node: ast.stmt) -> TypeGuard[ast.If]:
+    return isinstance(node, ast.If) and dotted_name(node.test).endswith("TYPE_CHECKING")
+
+
 def statements(body: list[ast.stmt], is_fallback: bool = False) -> Iterator[tuple[ast.stmt, bool]]:
     """The statements of one scope, those in its blocks included, each with whether it is a fallback."""
     for node in body:
         yield node, is_fallback
         if type(node) not in _BLOCKS:
             continue
-        for_checkers = isinstance(node, ast.If) and dotted_name(node.test).endswith("TYPE_CHECKING")
+        for_checkers = is_for_checkers(node)
         yield from statements(getattr(node, "body", []), is_fallback)
         for case in getattr(node, "cases", ()):
             yield from statements(case.body, is_fallback)

@@ -2,7 +2,6 @@
 
 import gc
 import re
-from collections import Counter
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from functools import cached_property
@@ -133,15 +132,15 @@ class PythonSource:
 
 def _named_apart(origins: list[Origin]) -> list[Origin]:
     """Number the expressions that would share an id, since they have no names of their own to tell them apart."""
-    taken = Counter((origin.path, origin.name) for origin in origins if not isinstance(origin, Inline))
+    taken = {(origin.path, origin.name) for origin in origins if not isinstance(origin, Inline)}
     named = []
     for origin in origins:
         if isinstance(origin, Inline):
             name, number = origin.name, 1
-            while taken[origin.path, name]:
+            while (origin.path, name) in taken:
                 number += 1
                 name = f"{origin.name}#{number}"
-            taken[origin.path, name] += 1
+            taken.add((origin.path, name))
             origin = Inline(origin.path, name, origin.line, origin.column)
         named.append(origin)
     return named

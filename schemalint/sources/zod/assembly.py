@@ -33,7 +33,6 @@ class Reading:
     @cached_property
     def schema(self) -> Schema:
         nodes = self.rendering.nodes
-        gaps = self.rendering.gaps
         return Schema(
             path=self.home.script.path,
             name=self.name,
@@ -44,7 +43,7 @@ class Reading:
             parts=tuple(sorted(_parts(nodes), key=lambda part: -part.pointer.count("/"))),
             unknowns=tuple(
                 Unknown(pointer, gap.reason, fingerprint(gap.sites, self.evaluator), gap.affects)
-                for pointer, gap in gaps
+                for pointer, gap in self.rendering.gaps
             ),
             inherited=dict(_inherited(nodes)),
             library=f"zod{self.zod.edition.major}",
@@ -71,8 +70,13 @@ def _locations(nodes: dict[str, Draft]) -> Iterator[tuple[str, Location]]:
     for pointer, draft in nodes.items():
         if draft.key:
             yield pointer, draft.key.location
-        elif draft.origins and ("properties" in draft.keywords or pointer.rpartition("/")[0] == "/$defs"):
+        elif draft.origins and _has_own_place(pointer, draft):
             yield pointer, _heading(_named(draft) or draft.origins[-1].site)
+
+
+def _has_own_place(pointer: str, draft: Draft) -> bool:
+    """Whether a node is an object or a definition."""
+    return "properties" in draft.keywords or pointer.rpartition("/")[0] == "/$defs"
 
 
 def _named(draft: Draft) -> Syntax | None:
@@ -88,8 +92,7 @@ def _named(draft: Draft) -> Syntax | None:
 
 def _parts(nodes: dict[str, Draft]) -> Iterator[Part]:
     for pointer, draft in nodes.items():
-        is_object = "properties" in draft.keywords or pointer.rpartition("/")[0] == "/$defs"
-        if pointer and is_object and (site := _named(draft)):
+        if pointer and _has_own_place(pointer, draft) and (site := _named(draft)):
             yield Part(pointer, site.script.path, str(declared_name(site)))
 
 

@@ -89,12 +89,12 @@ def _comma_after(entry: Syntax) -> Syntax | None:
 def _lines(entry: Syntax) -> tuple[int, int] | None:
     """The lines that an entry has to itself, with the comments above and beside it. None if it shares one."""
     data, siblings = entry.script.data, entry.parent.tokens if entry.parent else []
-    start = data.rfind(b"\n", 0, entry.start) + 1
+    start = entry.script.line_start(entry.start)
     tail = re.compile(rb"[ \t]*(?:/\*[^\n]*?\*/[ \t]*)?(?://[^\n]*)?\n").match(data, (_comma_after(entry) or entry).end)
     if data[start : entry.start].strip() or not tail:
         return None
     for comment in reversed(siblings[: siblings.index(entry)]):
-        above = data.rfind(b"\n", 0, comment.start) + 1
+        above = entry.script.line_start(comment.start)
         if comment.kind != "comment" or data[above : comment.start].strip():
             break
         start = above
@@ -172,6 +172,6 @@ def _add_member(draft: Draft, value: Json) -> Patch:
     comma, lines = _comma_after(last), _lines(last)
     if lines is None:
         return Patch((_edit(last, last.end, last.end, f", {text}"),), hazard)
-    indent = last.script.data[last.script.data.rfind(b"\n", 0, last.start) + 1 : last.start].decode()
+    indent = last.script.data[last.script.line_start(last.start) : last.start].decode()
     added = _edit(last, lines[1], lines[1], f"{indent}{text}{',' if comma else ''}\n")
     return Patch((added,) if comma else (_edit(last, last.end, last.end, ","), added), hazard)

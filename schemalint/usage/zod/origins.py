@@ -10,7 +10,7 @@ from schemalint.sources.zod.discovery.helpers import CALLED
 from schemalint.sources.zod.discovery.naming import declared_name
 from schemalint.sources.zod.discovery.sends import CallSite
 from schemalint.sources.zod.discovery.tracing import Route
-from schemalint.sources.zod.script.syntax import Call, Syntax
+from schemalint.sources.zod.script.syntax import IMPORTS, PARAMETERS, Call, Syntax
 from schemalint.sources.zod.script.values import Function, Record, constant
 from schemalint.usage.trace import EACH, Trace
 from schemalint.usage.zod.following import Follower
@@ -25,7 +25,6 @@ _TOOL_CALL_READERS = (
     *("fullStream", "toUIMessageStream", "toUIMessageStreamResponse", "toDataStreamResponse", "useChat"),
 )
 _CALLBACK = re.compile(r"on[A-Z]|callbacks$")
-_IMPORT = frozenset({"import_statement"})
 
 
 def trace(source: ZodSource, schema: Schema) -> Trace | None:
@@ -117,7 +116,7 @@ def _typed_by(query: Syntax, source: ZodSource) -> Iterator[tuple[Syntax, Held]]
         listed = mention.under("array_type")
         annotation = (listed or mention).under("type_annotation")
         holder = annotation and annotation.parent
-        if holder and holder.kind in ("required_parameter", "optional_parameter", "variable_declarator"):
+        if holder and holder.kind in PARAMETERS | {"variable_declarator"}:
             yield holder.field("pattern") or holder.children[0], Held(wrap=(EACH,) if listed else ())
 
 
@@ -125,7 +124,7 @@ def _mentions_of_type(name: Syntax, source: ZodSource) -> Iterator[Syntax]:
     packages = source.evaluator.modules.packages
     for script in source.files.scripts_with(name.text):
         imported = source.evaluator.scopes.table(script.root).get(name.text)
-        statement = imported and imported.enclosing(_IMPORT)
+        statement = imported and imported.enclosing(IMPORTS)
         origin = statement and statement.field("source")
         if script is name.script or (origin and packages.resolve(origin.key, script.path) == name.script.path):
             yield from script.occurrences(name.text)

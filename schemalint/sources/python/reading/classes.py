@@ -13,7 +13,7 @@ from typing import Annotated, Any, get_args, get_origin
 from pydantic.fields import FieldInfo
 from pydantic_core import PydanticUndefined
 
-from schemalint.sources.python.binding import statements
+from schemalint.sources.python.binding import is_for_checkers, statements
 from schemalint.sources.python.kinds import DATACLASS_DECORATORS, base_kind, is_pydantic_v1
 from schemalint.sources.python.reading import known
 from schemalint.sources.python.reading.annotations import Annotations, is_union, unquoted
@@ -172,7 +172,7 @@ class ClassReader:
             attribute_docstrings(body.node.body) if self._blueprint.config.get("use_attribute_docstrings") else {}
         )
         for top in body.node.body:
-            for_checkers = isinstance(top, ast.If) and dotted_name(top.test).endswith("TYPE_CHECKING")
+            for_checkers = is_for_checkers(top)
             for node, _ in statements(top.orelse if for_checkers else [top]):
                 if isinstance(node, ast.AnnAssign) and (plan := self._read_field(body.at(node))):
                     if node is not top and not for_checkers:

@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 from weakref import WeakKeyDictionary
 
 from schemalint.cache import digest
+from schemalint.schema.model import Unknown
 from schemalint.sources.python.binding import Scoped, statements
 from schemalint.sources.python.index import ModuleIndex
 from schemalint.sources.python.reading.code import Code, Lookup, Question
@@ -24,6 +25,9 @@ class Gap:
     reason: str
     source: str
     affects: Affects = "shape"
+
+    def at(self, pointer: str) -> Unknown:
+        return Unknown(pointer, self.reason, self.source, self.affects)
 
 
 def gap(code: Code, reason: str | Exception, affects: Affects = "shape") -> Gap:

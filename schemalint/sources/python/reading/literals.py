@@ -4,7 +4,6 @@ import ast
 from dataclasses import dataclass
 
 from schemalint.limits import MAX_NESTING
-from schemalint.schema import Unknown
 from schemalint.schema.keywords import ANNOTATIONS, SCHEMA_LISTS, SCHEMA_MAPS, SINGLE_SCHEMAS
 from schemalint.schema.pointer import Json, join
 from schemalint.sources.python.reading.code import Code, Unreadable
@@ -78,5 +77,4 @@ class _Literal:
         return source
 
     def _mark(self, pointer: str, code: Code, error: Unreadable, is_text: bool) -> None:
-        missing = gap(code, error, "text" if is_text else "shape")
-        self._reading.unknowns.append(Unknown(pointer, missing.reason, missing.source, missing.affects))
+        self._reading.unknowns.append(gap(code, error, "text" if is_text else "shape").at(pointer))

@@ -4,7 +4,6 @@ import ast
 import warnings
 from typing import Any
 
-from schemalint.schema import Unknown
 from schemalint.sources.python.index import ModuleIndex
 from schemalint.sources.python.origins import Inline, Origin
 from schemalint.sources.python.reading.code import Code, Unreadable
@@ -56,8 +55,7 @@ class Reader:
         if statement and (name := assigned_name(statement)):
             variable = Definition(code.module.path, qualify(code.scope, name), "variable", statement.lineno)
             if self.lookup.index.is_changed(variable):
-                altered = changes(code, variable)
-                reading.unknowns.append(Unknown("", altered.reason, altered.source))
+                reading.unknowns.append(changes(code, variable).at(""))
         return reading
 
 

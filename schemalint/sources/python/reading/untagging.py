@@ -5,7 +5,7 @@ from typing import Any
 
 from pydantic_core import to_jsonable_python
 
-from schemalint.schema import Location, Part, Unknown
+from schemalint.schema import Location, Part
 from schemalint.schema.pointer import Json, join, split
 from schemalint.sources.python.reading.blueprint import Blueprint, Choices, FieldPlan
 from schemalint.sources.python.reading.gaps import Gap
@@ -51,7 +51,7 @@ def _strip(value: Any, pointer: str, owner: Blueprint | None, reading: Reading) 
 def _record(subject: object, pointer: str, node: Json, owner: Blueprint | None, reading: Reading) -> None:
     match subject:
         case Gap():
-            reading.unknowns.append(Unknown(pointer, subject.reason, subject.source, subject.affects))
+            reading.unknowns.append(subject.at(pointer))
         case Choices():
             _record_members(subject, pointer, node, reading)
         case FieldPlan():

@@ -44,9 +44,7 @@ def markers(script: Script) -> Iterator[Marker]:
 
 
 def _subject(comment: Syntax) -> Syntax:
-    data = comment.script.data
-    start = data.rfind(b"\n", 0, comment.start) + 1
-    code = data[start : comment.start]
+    code = comment.script.data[comment.script.line_start(comment.start) : comment.start]
     if not code.strip():
         siblings = comment.parent.children if comment.parent else []
         return next((each for each in siblings if each.start > comment.start), comment)

@@ -1,6 +1,6 @@
 """A Zod schema as a JSON Schema document, with the origin of each of its nodes."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from schemalint.schema.pointer import Json, join
 from schemalint.sources.zod.reading.drafting import Draft, Drafter
@@ -9,31 +9,32 @@ from schemalint.sources.zod.reading.types import Gap, Zod
 
 @dataclass
 class Rendering:
-    document: Json = None
-    nodes: dict[str, Draft] = field(default_factory=dict)
+    document: Json
+    nodes: dict[str, Draft]
 
     @property
     def gaps(self) -> list[tuple[str, Gap]]:
         origins = ((pointer, origin) for pointer, draft in self.nodes.items() for origin in draft.origins)
         return list(dict.fromkeys((pointer, gap) for pointer, origin in origins for gap in origin.all_gaps))
 
-    def _plain(self, value: Json, pointer: str) -> Json:
-        if isinstance(value, Draft):
-            _compact(value)
-            self.nodes[pointer] = value
-            value = value.keywords
-        if isinstance(value, dict):
-            return {key: self._plain(inner, join(pointer, key)) for key, inner in value.items()}
-        if isinstance(value, list):
-            return [self._plain(inner, join(pointer, index)) for index, inner in enumerate(value)]
-        return value
-
 
 def render(schema: Zod) -> Rendering:
     """Raises `SchemalintError` for a schema that expands past the limits."""
-    rendering = Rendering()
-    rendering.document = rendering._plain(Drafter(schema).document(), "")
-    return rendering
+    nodes: dict[str, Draft] = {}
+    return Rendering(_plain(Drafter(schema).document(), "", nodes), nodes)
+
+
+def _plain(value: Json, pointer: str, nodes: dict[str, Draft]) -> Json:
+    """A draft as JSON. Each of its subschemas is entered in `nodes`."""
+    if isinstance(value, Draft):
+        _compact(value)
+        nodes[pointer] = value
+        value = value.keywords
+    if isinstance(value, dict):
+        return {key: _plain(inner, join(pointer, key), nodes) for key, inner in value.items()}
+    if isinstance(value, list):
+        return [_plain(inner, join(pointer, index), nodes) for index, inner in enumerate(value)]
+    return value
 
 
 def _compact(draft: Draft) -> None:

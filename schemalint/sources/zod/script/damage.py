@@ -40,7 +40,7 @@ def _is_in_markup_or_type(fault: Syntax) -> bool:
 
 def _is_grammar_gap(fault: Syntax) -> bool:
     data = fault.script.data
-    lines = data[data.rfind(b"\n", 0, fault.start) + 1 : fault.end] + data[fault.end :].partition(b"\n")[0]
+    lines = data[fault.script.line_start(fault.start) : fault.end] + data[fault.end :].partition(b"\n")[0]
     around = lines.decode(errors="replace")
     if _ZOD_CALL.search(around):
         return False

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from schemalint.sources.zod.script.modules import Modules
 from schemalint.sources.zod.script.scopes import Scopes, parameters
-from schemalint.sources.zod.script.syntax import CLASSES, FUNCTIONS, Call, Syntax
+from schemalint.sources.zod.script.syntax import CLASSES, FUNCTIONS, PARAMETERS, Call, Syntax
 from schemalint.sources.zod.script.values import (
     UNDEFINED,
     Array,
@@ -20,7 +20,6 @@ from schemalint.sources.zod.script.values import (
 )
 
 _MUTATORS = frozenset({"push", "unshift", "splice", "pop", "shift", "sort", "reverse"})
-_PARAMETERS = frozenset({"required_parameter", "optional_parameter"})
 
 
 def _mutates(use: Syntax) -> bool:
@@ -91,7 +90,7 @@ class Declarations:
             return Opaque(pattern)
         if holder.kind == "variable_declarator":
             return self._or_default(UNDEFINED, holder.field("value"), frame)
-        if holder.kind in _PARAMETERS:
+        if holder.kind in PARAMETERS:
             return self._or_default(self._argument(holder, frame), holder.field("value"), frame)
         if holder.kind in ("assignment_pattern", "object_assignment_pattern"):
             return self._or_default(self._bound(holder, frame), holder.field("right"), frame)
@@ -190,7 +189,7 @@ class Declarations:
         holder = use.parent or use
         if holder.under("class_body") and (holder.field("value") or holder.kind == "method_definition"):
             return self.member(holder, use, None).value if holder.field("name") is use else None
-        if holder.kind in _PARAMETERS and (holder.has_token("accessibility_modifier") or holder.has_token("readonly")):
+        if holder.kind in PARAMETERS and (holder.has_token("accessibility_modifier") or holder.has_token("readonly")):
             return self._bound(use, frame)
         return self._assigned(holder, frame) if holder.field_text("object") == "this" else None
 

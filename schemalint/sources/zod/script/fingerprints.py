@@ -5,13 +5,11 @@ from collections.abc import Iterator, Sequence
 from schemalint.cache import digest
 from schemalint.sources.zod.script.declarations import is_changed_by
 from schemalint.sources.zod.script.evaluation import Evaluator
-from schemalint.sources.zod.script.syntax import CLASSES, FUNCTIONS, Syntax
+from schemalint.sources.zod.script.syntax import CLASSES, FUNCTIONS, PARAMETERS, Syntax
 from schemalint.sources.zod.script.values import Constant, Function, Namespace, Value
 
 _MAX_DEFINITIONS = 200
-_DEFINITIONS = (
-    FUNCTIONS | CLASSES | {"variable_declarator", "enum_declaration", "required_parameter", "optional_parameter"}
-)
+_DEFINITIONS = FUNCTIONS | CLASSES | PARAMETERS | {"variable_declarator", "enum_declaration"}
 _STATEMENTS = frozenset({"expression_statement"})
 
 

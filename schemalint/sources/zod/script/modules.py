@@ -5,10 +5,9 @@ from collections.abc import Callable, Iterator
 from schemalint.sources.zod.script.files import Files
 from schemalint.sources.zod.script.packages import Packages
 from schemalint.sources.zod.script.scopes import bound_names
-from schemalint.sources.zod.script.syntax import Script, Syntax
+from schemalint.sources.zod.script.syntax import IMPORTS, Script, Syntax
 from schemalint.sources.zod.script.values import External, Lazy, Namespace, Opaque, Value
 
-_IMPORT = frozenset({"import_statement"})
 # Gives the model of an installed package, from its specifier and the file that imports it.
 Library = Callable[[str, str, Packages], Value | None]
 
@@ -37,7 +36,7 @@ class Modules:
 
     def imported(self, declared: Syntax) -> Value | None:
         """The value of a name that an `import` declares; None for any other name."""
-        statement = declared.enclosing(_IMPORT)
+        statement = declared.enclosing(IMPORTS)
         source = statement and (statement.field("source") or statement.children[0].field("source"))
         if not source:
             return None

@@ -25,6 +25,8 @@ FUNCTIONS = frozenset(
     }
 )
 CLASSES = frozenset({"class", "class_declaration", "abstract_class_declaration"})
+PARAMETERS = frozenset({"required_parameter", "optional_parameter"})
+IMPORTS = frozenset({"import_statement"})
 CALLS = frozenset({"call_expression", "new_expression"})
 # These leave the value of their operand as it is.
 TRANSPARENT = frozenset(
@@ -76,6 +78,9 @@ class Script:
     def offset(self, byte: int) -> int:
         """A position in bytes as an index into the text."""
         return len(self.data[:byte].decode(errors="ignore"))
+
+    def line_start(self, byte: int) -> int:
+        return self.data.rfind(b"\n", 0, byte) + 1
 
     def locate(self, start: int, end: int) -> Location:
         line = bisect_right(self._line_starts, start)
