@@ -1,5 +1,6 @@
 """Choose the tracer for a schema's language, and join the answers of schemas that share a field."""
 
+from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property
@@ -19,6 +20,9 @@ if TYPE_CHECKING:
     from schemalint.sources.python import PythonSource
     from schemalint.sources.zod import ZodSource
 
+# The place at which a field is declared, to each schema that has it and its pointer there.
+Declarations = dict[Location, list[tuple[Schema, str]]]
+
 
 class UsageAnalysis:
     def __init__(
@@ -29,7 +33,7 @@ class UsageAnalysis:
         self._python = python
         self._zod = zod
         self._own: dict[str, Usage] = {}
-        self._sharing: dict[str, list[Schema]] = {}
+        self._sharing: dict[str, Declarations] = {}
 
     def of(self, schema: Schema, shape: Schema) -> Usage:
         """What code does with the outputs of `schema`, keyed by the pointers of `shape`."""
@@ -78,14 +82,18 @@ class UsageAnalysis:
         """A field of a class that several outputs nest or extend is unread only if it is so under all of them."""
         if schema.language not in ("python", "zod"):
             return State.UNREAD if declaration.path == schema.path else State.UNKNOWN
-        if declaration.path not in self._sharing:
-            source = self._python() if schema.language == "python" else self._zod()
-            self._sharing[declaration.path] = source.read({declaration.path: Scope.OUTPUTS}).schemas
-        states = {
-            self._alone(other).of(field.pointer).state
-            for other in self._sharing[declaration.path]
-            if other.id != schema.id
-            for field in other.outline.fields
-            if other.locate(field.pointer) == declaration
-        }
+        others = self._declared_fields(schema.language, declaration.path).get(declaration, ())
+        states = {self._alone(other).of(pointer).state for other, pointer in others if other.id != schema.id}
         return next((state for state in (State.READ, State.UNKNOWN) if state in states), State.UNREAD)
+
+    def _declared_fields(self, language: str, path: str) -> Declarations:
+        """The fields of every output that may have a part in a file. Python's are all read at once."""
+        key = language if language == "python" else path
+        if key not in self._sharing:
+            source = self._python() if language == "python" else self._zod()
+            paths = {output.path for output in self._python().flow.outputs} if language == "python" else {path}
+            found = self._sharing[key] = defaultdict(list)
+            for schema in source.read(dict.fromkeys(paths, Scope.OUTPUTS)).schemas:
+                for field in schema.outline.fields:
+                    found[schema.locate(field.pointer)].append((schema, field.pointer))
+        return self._sharing[key]

@@ -173,3 +173,9 @@ def test_the_cache_follows_edits_to_any_file_on_the_route(discover):
     assert sends("\n" + call, llm=LLM.replace("OpenAI", "AzureOpenAI")) == [("Other", "azure", 5)]
     assert sends("") == []
     assert sends("import llm\nclass Mine(llm.Step):\n    wanted = Out") == [("Out", "azure", 4)]
+
+
+def test_a_common_name_is_followed_through_the_modules_that_pass_it_on(discover):
+    namesakes = {f"other{number}": "def ask(a, b): ...\nask('', Other)" for number in range(6)}
+    found = discover("from facade import ask\nask('', Out)", llm=LLM, facade="from llm import *", **namesakes)
+    assert [schema.name for schema in found.schemas] == ["Out"]

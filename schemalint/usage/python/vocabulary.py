@@ -8,7 +8,7 @@ def _names(text: str) -> frozenset[str]:
 # Attributes and keys of a response: those that lead towards the output, give it parsed, or have nothing to do with it.
 TOWARDS_OUTPUT = _names(
     "choices message content text delta candidates parts output output_text tool_calls function arguments args"
-    " input function_call raw data response result value"
+    " input function_call raw _raw_response data response result value"
 )
 PARSED_OUTPUT = _names("parsed output_parsed parsed_output parsed_arguments final_output structured_response")
 METADATA = _names(

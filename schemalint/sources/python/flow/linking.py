@@ -44,7 +44,7 @@ class Linker:
     def feeding(self, slot: Slot) -> Iterator[Link]:
         """A wrapper's callers are remembered file by file, so that an edit to one leaves the others."""
         home, question = slot.anchor.path, f"{slot.anchor} {slot.name}"
-        for path in self._calls.files_naming(slot.callee[0], home, slot.callee[1]) if slot.callee else [None]:
+        for path in self._calls.files_naming(slot.callee[0], home, *slot.callee[1:]) if slot.callee else [None]:
             yield from self._links(f"{question} {path}", [home, path or home], partial(self._feeds, slot, path))
 
     def _feeds(self, slot: Slot, path: str | None) -> Iterator[Handover]:
@@ -101,7 +101,7 @@ class Linker:
         function = program.scope_around(value.node).node
         callee = None
         if isinstance(function, Function) and function.name != "__init__":
-            callee = function.name, self._feeders.pattern(value, function)
+            callee = function.name, self._feeders.pattern(value, function), program.class_of(function) is not None
         return Slot(program.anchor(value.node), value.key, program.anchor(function), callee)
 
     def _output(self, node: ast.AST, given: str | None) -> Output:

@@ -47,8 +47,9 @@ class Slot(NamedTuple):
     # The attribute, or the key in `**kwargs`.
     name: str | None
     function: Anchor | None
-    # The name by which other files call that function, if they can, and the pattern that follows it there.
-    callee: tuple[str, str] | None
+    # The name by which other files call that function, if they can, the pattern that follows it there, and
+    # whether it is a method.
+    callee: tuple[str, str, bool] | None
 
 
 class Link(NamedTuple):

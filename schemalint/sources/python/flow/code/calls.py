@@ -26,6 +26,8 @@ RUNNERS = {"partial": 0, "to_thread": 0, "run_in_executor": 1, "submit": 0, "run
 # What follows a name in code, and seldom in prose.
 IN_CODE = r"(?! (?!if |else |or |and |for )[A-Za-z])"
 _MAX_ALIASES = 50
+# A name in no more files than this is looked for in all of them.
+_FEW_FILES = 4
 
 Definition = Function | ast.ClassDef
 
@@ -47,15 +49,42 @@ class Calls:
     def references(self, definition: Definition, followed_by: str = IN_CODE) -> list[Reference]:
         """`followed_by` narrows the search to the functions in which that pattern follows the name."""
         home = self._program.module_of(definition).path
-        is_local = isinstance(self._program.scope_around(definition).node, Callable)
-        paths = [home] if is_local else self.files_naming(definition.name, home, followed_by)
+        holder = self._program.scope_around(definition).node
+        is_method = self._program.class_of(definition) is not None
+        paths = (
+            [home] if isinstance(holder, Callable) else self.files_naming(definition.name, home, followed_by, is_method)
+        )
         if (definition, followed_by) not in self._references:
             found = [one for path in paths for one in self.references_in(path, definition, followed_by)]
             self._references[definition, followed_by] = found
         return self._references[definition, followed_by]
 
-    def files_naming(self, name: str, home: str, followed_by: str = IN_CODE) -> list[str]:
-        return sorted({home, *self._program.files_with(name, word_pattern(name, f"(?:{followed_by}| as )"))})
+    def files_naming(self, name: str, home: str, followed_by: str, is_method: bool) -> list[str]:
+        pattern = word_pattern(name, f"(?:{followed_by}| as )")
+        if is_method:
+            return sorted({home, *self._program.files_with(name, pattern)})
+        return [
+            path
+            for path in self._importers(name, home)
+            if path == home or self._program.search.holds(path, name, pattern)
+        ]
+
+    def _importers(self, name: str, home: str) -> list[str]:
+        """The files that a name can have reached: each holds it, and the module's name of another that does."""
+        search, found = self._program.search, {home}
+        if len(holding := search.files_with(name)) <= _FEW_FILES:
+            return sorted({home, *holding})
+        pending = [home]
+        while pending:
+            folder, _, stem = pending.pop().removesuffix(".py").rpartition("/")
+            near = search.files_with(folder.rpartition("/")[2] if stem == "__init__" else stem)
+            if stem == "__init__":
+                near = [*near, *(path for path in holding if path.startswith(folder))]
+            passing = (path for path in near if search.holds(path, name) or search.holds(path, "import", r"import \*"))
+            fresh = set(passing) - found
+            found |= fresh
+            pending += fresh
+        return sorted(found)
 
     def references_in(self, path: str, definition: Definition, followed_by: str) -> Iterator[Reference]:
         for node in self._loads(path, definition.name, followed_by):
@@ -74,21 +103,11 @@ class Calls:
         """Where other modules take a module's variable."""
         home, name = self._program.module_of(binding), bound_name(binding)
         sources = {value for value in self._evaluator.sources(binding) if isinstance(value, Code)}
-        for path in self._program.files_with(name, rf"import (?:\([^)]*|.*)\b{name}\b|\.{name}\b|import \*"):
-            if path != home.path and self._may_import(path, home.path, name):
+        taken = rf"import (?:\([^)]*|.*)\b{name}\b|\.{name}\b|import \*"
+        for path in self._importers(name, home.path):
+            if path != home.path and self._program.search.holds(path, name, taken):
                 loads = self._loads(path, name)
                 yield from (load for load in loads if not sources.isdisjoint(self._evaluator.sources(load)))
-
-    def _may_import(self, importer: str, path: str, name: str) -> bool:
-        """Whether a file names a module, or a package that passes on one of its variables."""
-        *folders, stem = path.removesuffix(".py").split("/")
-        packages = ["/".join([*folders[: depth + 1], "__init__.py"]) for depth in range(len(folders))]
-        passing = [
-            folder
-            for folder, package in zip(folders, packages, strict=True)
-            if package in self._program.files_with(name)
-        ]
-        return any(importer in self._program.files_with(word) for word in (stem, *passing)) or stem == "__init__"
 
     def _matches(self, node: ast.expr, definition: Definition) -> bool | None:
         cls = self._program.class_of(definition)

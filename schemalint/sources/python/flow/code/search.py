@@ -29,6 +29,7 @@ class Search:
         self._paths = paths
         self._text = text
         self._scans = 0
+        self._sets: dict[Query, frozenset[str]] = {}
         self.answers: dict[Query, list[str]] = {}
         # Each query is added here, for whoever needs to know what an answer rested on.
         self.asked: set[Query] = set()
@@ -38,6 +39,12 @@ class Search:
         if query not in self.answers:
             self.answers[query] = self._matching(self._holding(word), pattern)
         return self.answers[query]
+
+    def holds(self, path: str, word: str, pattern: str = "") -> bool:
+        if (word, pattern) not in self._sets:
+            self._sets[word, pattern] = frozenset(self.files_with(word, pattern))
+        self.asked.add((word, pattern))
+        return path in self._sets[word, pattern]
 
     def recall(self, earlier: Iterable[tuple[Query, list[str]]], changed: Collection[str]) -> set[Query]:
         """Take over the answers of an earlier run, mended for the files that changed. Returns those that differ."""
