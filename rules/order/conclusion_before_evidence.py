@@ -46,7 +46,7 @@ def check(context: Context) -> Iterator[Problem | Unchecked]:
         fault = _first_fault(owner, context)
         if fault is None or follows_evidence(owner, words):
             continue
-        if any(gap.affects == "shape" and gap.pointer == owner.pointer for gap in context.schema.unknowns):
+        if owner.pointer in context.schema.unknown_shapes:
             yield Unchecked(owner.pointer, "the order of its fields depends on a part that could not be read")
         else:
             yield _problem(*fault, context)

@@ -31,8 +31,7 @@ def metaschema_faults(context: Context) -> Iterator[Problem | Unchecked]:
         node = next(pointer for pointer in lineage(fault.pointer) if pointer in context.outline.nodes)
         route, value = split(fault.pointer[len(node) :]), lookup(schema.document, fault.pointer)
         keyword = route[0] if route else ""
-        is_hidden = any(gap.pointer == node and gap.affects == "shape" for gap in schema.unknowns)
-        if not is_hidden and not (_is_openapi(keyword, value) and _speaks_openapi(context)):
+        if node not in schema.unknown_shapes and not (_is_openapi(keyword, value) and _speaks_openapi(context)):
             subject = f"`{'/'.join(route)}`" if route else "this schema"
             cause = f"{value!r} is not a JSON Schema type" if keyword == "type" else fault.message
             yield Problem(fault.pointer, f"{subject} is invalid: {cause}", _advice(keyword, value))

@@ -46,7 +46,7 @@ def _broken_reference(reference: str, node: Node, context: Context) -> Iterator[
     if "://" in reference.partition("#")[0]:
         message = f"`$ref` names the remote address `{reference}`, which no provider or engine fetches"
         yield Problem(node.pointer, message, "copy that schema into `$defs` and refer to it there")
-    elif not any(gap.affects == "shape" and gap.pointer != node.pointer for gap in context.schema.unknowns):
+    elif context.schema.unknown_shapes <= {node.pointer}:
         message = f"`$ref` names `{reference}`, which does not exist, so the schema cannot be compiled"
         yield Problem(node.pointer, message, "correct the reference, or add the definition that it names")
 

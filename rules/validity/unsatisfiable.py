@@ -28,7 +28,7 @@ from ._recursion import endless_fields
 @rule("error")
 def check(context: Context) -> Iterator[Problem]:
     schema = context.schema
-    hidden = {gap.pointer for gap in schema.unknowns if gap.affects == "shape"}
+    hidden = schema.unknown_shapes
     has_references = False
     for node in context.outline.routes:
         if "$ref" in node.keywords:

@@ -9,8 +9,9 @@ import typer
 from schemalint.cli import options as shared
 from schemalint.cli.requests import open_request
 from schemalint.cli.running import run
-from schemalint.config.diff import Audience, DiffFailOn, Semantics
+from schemalint.config.diff import Audience, DiffFailOn
 from schemalint.errors import SchemalintError, unknown_name
+from schemalint.schema.model import Semantics
 
 SemanticsOption = Annotated[
     Semantics | None,

@@ -3,10 +3,10 @@
 from typing import Literal
 
 from schemalint.config.section import Section
+from schemalint.schema.model import Semantics
 
 Audience = Literal["readers", "stored", "model"]
 DiffFailOn = Literal["change", "break", "left-behind", "never"]
-Semantics = Literal["generated", "standard"]
 
 
 class DiffSettings(Section):

@@ -96,9 +96,8 @@ class _Judge:
     def _is_open(self, nodes: list[Node]) -> bool:
         """A map, a part that could not be read, and a value of any type can each hold any key."""
         branches = [branch for node in nodes for branch in node.branches if branch.types != {"null"}]
-        unread = {gap.pointer for gap in self.schema.unknowns if gap.affects == "shape"}
         return not nodes or any(
-            branch.pointer in unread
+            branch.pointer in self.schema.unknown_shapes
             or any(extra.value is not False for extra in branch.under("additionalProperties", "patternProperties"))
             or (not _fields([branch]) and branch.types <= {"object", "null"})
             for branch in branches

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from schemalint.cache import digest
 from schemalint.config import Config
-from schemalint.config.diff import Audience, Semantics
+from schemalint.config.diff import Audience
 from schemalint.diff.changes.pair import Comparison
 from schemalint.diff.changes.proof import Prover, Verdict
 from schemalint.diff.changes.unknowns import sources
@@ -15,6 +15,7 @@ from schemalint.diff.kinds import DECLARING, Kind
 from schemalint.diff.model import Change, SchemaDiff
 from schemalint.meaning import words_for
 from schemalint.schema import Schema
+from schemalint.schema.model import Semantics
 
 _HARMS = {
     "readers": "the new version allows outputs that the old one refuses",

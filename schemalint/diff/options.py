@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from schemalint.config.diff import Audience, DiffFailOn, DiffSettings, Semantics
+from schemalint.config.diff import Audience, DiffFailOn, DiffSettings
+from schemalint.schema.model import Semantics
 
 
 @dataclass(frozen=True)

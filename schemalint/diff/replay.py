@@ -7,13 +7,13 @@ from contextlib import suppress
 from itertools import chain, islice
 from pathlib import Path
 
-from schemalint.config.diff import Semantics
 from schemalint.contracts.records import as_record, output_text, parse_output, read_records
 from schemalint.diff.model import Refusal, Replay
 from schemalint.errors import SchemalintError
 from schemalint.limits import MAX_FILE_BYTES
 from schemalint.schema import Schema
 from schemalint.schema.dialects import with_nullable
+from schemalint.schema.model import Semantics
 from schemalint.schema.node import json_type
 from schemalint.schema.pointer import Json, split
 from schemalint.schema.validation import UNCHECKED, BulkValidator, Problem

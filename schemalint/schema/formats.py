@@ -3,12 +3,8 @@
 from collections.abc import Callable
 from functools import cache, partial
 
-_STANDARD = (
-    *("date", "date-time", "duration", "time"),
-    *("email", "idn-email", "hostname", "idn-hostname", "ipv4", "ipv6"),
-    *("iri", "iri-reference", "uri", "uri-reference", "uri-template"),
-    *("json-pointer", "relative-json-pointer", "regex", "uuid"),
-)
+from schemalint.schema.keywords import STANDARD_FORMATS
+
 _UUID_VERSION_AT = 14
 
 
@@ -31,7 +27,7 @@ def _is_uuid_of(version: str, text: str) -> bool:
 
 
 FORMATS: dict[str, Callable[[str], bool]] = {
-    **{name: partial(_has_format, name) for name in _STANDARD},
+    **{name: partial(_has_format, name) for name in sorted(STANDARD_FORMATS)},
     # Pydantic's names for a UUID of one version.
     **{f"uuid{version}": partial(_is_uuid_of, version) for version in "1345678"},
 }

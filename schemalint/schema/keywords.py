@@ -35,3 +35,17 @@ ASSERTIONS = frozenset(
     | {"maxContains", "maxItems", "minContains", "minItems", "uniqueItems"}
     | {"dependentRequired", "maxProperties", "minProperties", "required"}
 )
+
+
+STANDARD_FORMATS = frozenset(
+    {"date", "date-time", "duration", "time", "email", "idn-email", "hostname", "idn-hostname", "ipv4", "ipv6"}
+    | {"iri", "iri-reference", "uri", "uri-reference", "uri-template", "uuid"}
+    | {"json-pointer", "regex", "relative-json-pointer"}
+)
+# JavaScript's largest exact integer, which Zod writes as the bounds of every integer.
+SAFE_INTEGER = 2**53 - 1
+
+
+def type_family(type_name: str) -> str:
+    """An integer counts as a number."""
+    return "number" if type_name == "integer" else type_name

@@ -11,6 +11,10 @@ from schemalint.schema.outline import Outline
 from schemalint.schema.pointer import Json, is_within, split
 
 Language = Literal["json", "yaml", "python", "zod"]
+Affects = Literal["shape", "text"]
+SendMode = Literal["output", "tool", "json-mode"]
+# `generated` assumes that a model writes only declared keys; `standard` is plain JSON Schema.
+Semantics = Literal["generated", "standard"]
 
 
 @dataclass(frozen=True)
@@ -33,7 +37,7 @@ class Unknown:
     pointer: str
     reason: str
     source: str = ""
-    affects: Literal["shape", "text"] = "shape"
+    affects: Affects = "shape"
 
 
 @dataclass(frozen=True)
@@ -47,7 +51,7 @@ class Send:
     location: Location | None = None
     target: str | None = None
     via: str | None = None
-    mode: Literal["output", "tool", "json-mode"] = "output"
+    mode: SendMode = "output"
     strict: bool | None = None
     # With mode "tool": the tool only carries the call's answer, and is no function of the program's.
     is_output: bool = False
@@ -108,9 +112,14 @@ class Schema:
     def locate(self, pointer: str) -> Location:
         return self.source_map.locate(pointer)
 
+    @cached_property
+    def unknown_shapes(self) -> frozenset[str]:
+        """The pointers of the nodes whose shape could not be read."""
+        return frozenset(gap.pointer for gap in self.unknowns if gap.affects == "shape")
+
     def is_unknown(self, pointer: str) -> bool:
         """Whether the shape at or below a node could not be read."""
-        return any(gap.affects == "shape" and is_within(gap.pointer, pointer) for gap in self.unknowns)
+        return any(is_within(unknown, pointer) for unknown in self.unknown_shapes)
 
     def owner(self, pointer: str) -> str | None:
         """The class or definition that holds a node."""

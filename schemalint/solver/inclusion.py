@@ -2,14 +2,13 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING
 
+from schemalint.schema.model import Semantics
 from schemalint.schema.pointer import Json
 
 if TYPE_CHECKING:
     from schemalint.solver.prover import Prover
-
-Semantics = Literal["generated", "standard"]
 
 
 @dataclass(frozen=True)

@@ -115,9 +115,7 @@ def _sdk_outcomes(delivery: Delivery) -> Iterator[Outcome]:
 
 
 def _is_unread(schema: Schema, pointer: str, keyword: str) -> bool:
-    return keyword in _OF_UNREAD_SHAPES and any(
-        gap.affects == "shape" and gap.pointer in (pointer, f"{pointer}/items") for gap in schema.unknowns
-    )
+    return keyword in _OF_UNREAD_SHAPES and not schema.unknown_shapes.isdisjoint((pointer, f"{pointer}/items"))
 
 
 def _is_explained(ruling: Ruling, delivery: Delivery, changes: list[Outcome]) -> bool:

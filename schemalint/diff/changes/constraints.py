@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Iterator, Sequence
 
-from schemalint.config.diff import Semantics
 from schemalint.diff.changes.fragments import Fragment
 from schemalint.diff.changes.pair import Pair
 from schemalint.diff.changes.proof import Verdict
@@ -11,6 +10,7 @@ from schemalint.diff.changes.wording import subject
 from schemalint.diff.kinds import Kind
 from schemalint.diff.model import Change, Side
 from schemalint.schema.keywords import APPLICATORS
+from schemalint.schema.model import Semantics
 from schemalint.schema.pointer import Json
 from schemalint.wording import listing, shown
 

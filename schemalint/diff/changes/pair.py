@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from schemalint.config.diff import Audience, Semantics
+from schemalint.config.diff import Audience
 from schemalint.diff.changes.fragments import Fragment
 from schemalint.diff.changes.proof import Prover, Verdict
 from schemalint.diff.changes.values import Conjunction, Value
@@ -12,6 +12,7 @@ from schemalint.diff.kinds import Kind
 from schemalint.diff.model import Change, Side
 from schemalint.meaning import Words
 from schemalint.schema import Schema
+from schemalint.schema.model import Semantics
 from schemalint.schema.pointer import Json
 
 

@@ -3,8 +3,9 @@
 import json
 from dataclasses import dataclass
 
-from schemalint.config.diff import Audience, Semantics
+from schemalint.config.diff import Audience
 from schemalint.diff.model import Witness
+from schemalint.schema.model import Semantics
 from schemalint.schema.pointer import Json
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from functools import cached_property
 
 from schemalint.schema import Node
-from schemalint.schema.keywords import APPLICATORS, ASSERTIONS, DEFINITIONS, JSON_TYPES
+from schemalint.schema.keywords import APPLICATORS, ASSERTIONS, DEFINITIONS, JSON_TYPES, type_family
 from schemalint.schema.node import json_type
 from schemalint.schema.pointer import Json
 
@@ -24,10 +24,6 @@ class TooComplex(Exception):
 def member_key(value: Json) -> str:
     """Equal for values that JSON Schema holds equal: 1 is 1.0, and is not true."""
     return json.dumps(int(value) if isinstance(value, float) and value.is_integer() else value, sort_keys=True)
-
-
-def family(type_name: str) -> str:
-    return "number" if type_name == "integer" else type_name
 
 
 class Variant:
@@ -57,11 +53,11 @@ class Variant:
         if not lists:
             return None
         first, *others = ({member_key(value): value for value in values} for values in lists)
-        families = set(map(family, self._declared_types))
+        families = set(map(type_family, self._declared_types))
         return {
             key: value
             for key, value in first.items()
-            if family(json_type(value)) in families and all(key in other for other in others)
+            if type_family(json_type(value)) in families and all(key in other for other in others)
         }
 
     @cached_property
@@ -147,23 +143,25 @@ class Value:
     @cached_property
     def families(self) -> frozenset[str]:
         """The types other than null, with integers counted as numbers."""
-        return frozenset(map(family, self.types)) - {"null"}
+        return frozenset(map(type_family, self.types)) - {"null"}
 
     @property
     def is_anything(self) -> bool:
         return any(not variant.nodes for variant in self.variants)
 
-    def of(self, type_family: str) -> list[Variant]:
-        return [variant for variant in self.variants if type_family in map(family, variant.types)]
+    def of(self, wanted: str) -> list[Variant]:
+        return [variant for variant in self.variants if wanted in map(type_family, variant.types)]
 
     def members(self, families: Iterable[str]) -> dict[str, Json] | None:
         """The listed values of these types; None if any of them is open."""
         wanted = set(families)
-        listed = [variant.members for variant in self.variants if not wanted.isdisjoint(map(family, variant.types))]
+        listed = [
+            variant.members for variant in self.variants if not wanted.isdisjoint(map(type_family, variant.types))
+        ]
         if None in listed:
             return None
         pairs = (pair for members in listed if members for pair in members.items())
-        return {key: value for key, value in pairs if family(json_type(value)) in wanted}
+        return {key: value for key, value in pairs if type_family(json_type(value)) in wanted}
 
     @cached_property
     def definition(self) -> Node | None:

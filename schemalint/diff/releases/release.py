@@ -6,7 +6,6 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import ClassVar, Literal
 
-from schemalint.config.diff import Semantics
 from schemalint.contracts.snapshot import Snapshot, snapshot_text
 from schemalint.contracts.store import Contract
 from schemalint.contracts.versions import Bump, Version
@@ -22,6 +21,7 @@ from schemalint.project import Project
 from schemalint.project.listing import Request
 from schemalint.result import Result
 from schemalint.schema import Schema
+from schemalint.schema.model import Semantics
 from schemalint.tree import MemoryTree, Tree
 from schemalint.tree.git import NoRepository
 from schemalint.tree.writing import write_text

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from typing import Literal
 
 from schemalint.schema import Send
+from schemalint.schema.model import SendMode
 from schemalint.schema.pointer import Json, join
 from schemalint.sources.documents.recognition import looks_like_schema
 
@@ -75,7 +75,7 @@ class _Holder:
         keys: tuple[str, ...],
         reason: str,
         target: str | None,
-        mode: Literal["output", "tool", "json-mode"],
+        mode: SendMode,
         strict: bool | None,
         suffix: str = "",
     ) -> Enclosed:

@@ -3,6 +3,7 @@
 from itertools import combinations
 
 from schemalint.schema import Node
+from schemalint.schema.keywords import type_family
 
 # Comparing pairs is quadratic, so only so many branches are looked at.
 _MOST_BRANCHES = 60
@@ -47,7 +48,7 @@ def _differ_in_place(one: Node, other: Node) -> bool:
 
 def _kinds(node: Node) -> set[str]:
     is_stated = not {"type", "enum", "const"}.isdisjoint(node.keywords)
-    return {"number" if name == "integer" else name for name in node.types if is_stated}
+    return {type_family(name) for name in node.types if is_stated}
 
 
 def _differ_as(kind: str, one: Node, other: Node) -> bool:
@@ -78,7 +79,7 @@ def _exclude(one: Node, other: Node) -> bool:
 
 
 def _values_differ(one: Node, other: Node) -> bool:
-    mine, theirs = ({"number" if name == "integer" else name for name in node.types} for node in (one, other))
+    mine, theirs = ({type_family(name) for name in node.types} for node in (one, other))
     if mine and theirs and mine.isdisjoint(theirs):
         return True
     if (listed := one.members) is not None and (others := other.members) is not None:

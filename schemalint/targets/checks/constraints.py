@@ -1,7 +1,9 @@
 """Which keywords really narrow the values at a node. To ignore any other costs nothing."""
 
+from collections.abc import Collection
+
 from schemalint.schema import Node
-from schemalint.schema.keywords import APPLICATORS, DEFINITIONS
+from schemalint.schema.keywords import APPLICATORS, DEFINITIONS, SAFE_INTEGER, STANDARD_FORMATS
 from schemalint.targets.checks.survey import declared_types
 
 APPLIES_TO: dict[str, tuple[str, ...]] = {
@@ -23,20 +25,18 @@ _NO_OPS: dict[str, tuple[object, ...]] = {
     **dict.fromkeys(("additionalItems", "additionalProperties", "items", "propertyNames"), (True, {})),
     "pattern": ("", ".*"),
 }
-_SAFE_INTEGER = 2**53 - 1
-_STANDARD_FORMATS = frozenset(
-    {"date", "date-time", "duration", "time", "email", "idn-email", "hostname", "idn-hostname", "ipv4", "ipv6"}
-    | {"iri", "iri-reference", "uri", "uri-reference", "uri-template", "uuid"}
-    | {"json-pointer", "regex", "relative-json-pointer"}
-)
+
+
+def is_for_other_types(keyword: str, types: Collection[str]) -> bool:
+    return bool(types) and set(types).isdisjoint(APPLIES_TO.get(keyword, types))
 
 
 def constrains(node: Node, keyword: str) -> bool:
     value, types = node.keywords.get(keyword), declared_types(node)
-    if keyword not in CONSTRAINTS or (types and set(types).isdisjoint(APPLIES_TO.get(keyword, types))):
+    if keyword not in CONSTRAINTS or is_for_other_types(keyword, types):
         return False
     if keyword == "format":
-        return isinstance(value, str) and value in _STANDARD_FORMATS
+        return isinstance(value, str) and value in STANDARD_FORMATS
     if _is_generated(node, keyword):
         return False
     if keyword == "const":
@@ -51,4 +51,4 @@ def _is_generated(node: Node, keyword: str) -> bool:
     value = node.keywords.get(keyword)
     if node.keywords.get("format") == "uri":
         return (keyword, value) in (("minLength", 1), ("maxLength", 2083))
-    return (keyword, value) in (("minimum", -_SAFE_INTEGER), ("maximum", _SAFE_INTEGER))
+    return (keyword, value) in (("minimum", -SAFE_INTEGER), ("maximum", SAFE_INTEGER))

@@ -1,11 +1,10 @@
 """Whether a keyword only repeats what its siblings say, so that an engine loses nothing by dropping it."""
 
-from collections.abc import Collection
 from math import inf
 
 from schemalint.schema import Node
 from schemalint.schema.pointer import Json
-from schemalint.targets.checks.constraints import APPLIES_TO
+from schemalint.targets.checks.constraints import is_for_other_types
 from schemalint.targets.checks.survey import declared_types
 
 _IDLE_WHEN_EMPTY = ("dependencies", "dependentRequired", "patternProperties", "properties", "required")
@@ -36,10 +35,6 @@ def is_implied(node: Node, keyword: str) -> bool:
     if branches := [branch for branch in node.under("anyOf", "oneOf", "allOf") if branch.keyword != keyword]:
         return _all_imply(branches, keyword, value)
     return keyword in ("minLength", "maxLength") and _length_follows(node, keyword)
-
-
-def is_for_other_types(keyword: str, types: Collection[str]) -> bool:
-    return bool(types) and set(types).isdisjoint(APPLIES_TO.get(keyword, types))
 
 
 def _all_imply(alternatives: list[Node], keyword: str, value: Json) -> bool:

@@ -6,8 +6,8 @@ from collections.abc import Callable
 from schemalint.schema import Node
 from schemalint.schema.keywords import JSON_TYPES
 from schemalint.targets.checks import branches
-from schemalint.targets.checks.constraints import CONSTRAINTS
-from schemalint.targets.checks.implied import is_for_other_types, is_implied
+from schemalint.targets.checks.constraints import CONSTRAINTS, is_for_other_types
+from schemalint.targets.checks.implied import is_implied
 from schemalint.targets.checks.survey import declared_types, survey
 
 Trait = Callable[[Node, str], bool]

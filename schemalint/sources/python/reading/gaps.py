@@ -4,17 +4,15 @@ import ast
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from schemalint.cache import digest
-from schemalint.schema.model import Unknown
+from schemalint.schema.model import Affects, Unknown
 from schemalint.sources.python.binding import Scoped, statements
 from schemalint.sources.python.index import ModuleIndex
 from schemalint.sources.python.reading.code import Code, Lookup, Question
 from schemalint.sources.python.symbols import Definition, External, Symbol, dotted_name
-
-Affects = Literal["shape", "text"]
 
 # Project definitions taken into one fingerprint.
 _MAX_DEFINITIONS = 300

@@ -1,7 +1,9 @@
 """The SDK functions that send a Zod schema to a model, as data."""
 
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any
+
+from schemalint.schema.model import SendMode
 
 # Steps from what a call returns to the model's output, besides property names.
 ANY_ITEM = "[]"
@@ -23,7 +25,7 @@ class Helper:
     packages: tuple[str, ...] = ANY_PACKAGE
     position: int = 0
     keywords: tuple[str, ...] = ()
-    mode: Literal["output", "tool", "json-mode"] = "output"
+    mode: SendMode = "output"
     target: str | None = None
     strict: bool | None = None
     result: tuple[str, ...] | None = None

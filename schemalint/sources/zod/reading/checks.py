@@ -2,10 +2,10 @@
 
 import operator
 
+from schemalint.schema.keywords import SAFE_INTEGER
 from schemalint.schema.pointer import Json
 from schemalint.sources.zod.reading.formats import AFFIXES, FORMAT_NAMES, Format, affix_format, string_format
 from schemalint.sources.zod.reading.types import Use, Zod, computed
-from schemalint.sources.zod.script.literals import SAFE_INTEGER
 from schemalint.sources.zod.script.values import Pattern, Record, constant
 
 # Each check, with the keywords that it sets and their value where it takes none.

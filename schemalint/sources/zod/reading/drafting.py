@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from itertools import count
 
 from schemalint.errors import SchemalintError
+from schemalint.schema.keywords import type_family
 from schemalint.schema.node import json_type
 from schemalint.schema.pointer import Json, escape
 from schemalint.sources.zod.reading.checks import number_keywords, sizes, string_keywords
@@ -146,7 +147,7 @@ class Drafter:
 def _scalar(schema: Zod) -> dict[str, Json]:
     if schema.members:
         values = list(dict.fromkeys((json_type(v), v) for v in (constant(m.value) for m in schema.members.items)))
-        types = {kind.replace("integer", "number") for kind, _ in values}
+        types = {type_family(kind) for kind, _ in values}
         typed = {"type": types.pop()} if len(types) == 1 else {}
         if schema.kind == "literal" and len(values) == 1:
             return {**typed, "const": values[0][1]}

@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, Literal
+from typing import Any
 
+from schemalint.schema.model import Affects
 from schemalint.schema.pointer import Json
 from schemalint.sources.zod.script.syntax import Call, Syntax
 from schemalint.sources.zod.script.values import Array, Choice, Function, Lazy, Opaque, Record, Value
@@ -23,7 +24,7 @@ class Gap:
     reason: str
     # The code that decides it, so that a differ can tell whether it was edited.
     sites: tuple[Syntax, ...]
-    affects: Literal["shape", "text"] = "shape"
+    affects: Affects = "shape"
     # The function whose callers supply the missing schema.
     parameter_of: Syntax | None = None
 
@@ -131,7 +132,7 @@ def _sites_of(given: Lazy) -> tuple[Syntax, ...]:
     return (written, value.site) if isinstance(value, Opaque | Choice) else (written,)
 
 
-def computed(what: str, argument: Lazy, affects: Literal["shape", "text"] = "shape") -> Gap:
+def computed(what: str, argument: Lazy, affects: Affects = "shape") -> Gap:
     return Gap(f"{what} computed at run time", _sites_of(argument), affects)
 
 

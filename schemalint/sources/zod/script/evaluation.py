@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from schemalint.schema.keywords import SAFE_INTEGER
 from schemalint.sources.zod.script import literals
 from schemalint.sources.zod.script.declarations import Declarations
 from schemalint.sources.zod.script.files import Files
@@ -103,7 +104,7 @@ class Evaluator:
 
         match node.kind:
             case "member_expression" if node.text == "Number.MAX_SAFE_INTEGER":
-                return Constant(literals.SAFE_INTEGER)
+                return Constant(SAFE_INTEGER)
             case "member_expression":
                 return operand("object").value.member(node.field_text("property"), node)
             case "subscript_expression":

@@ -28,7 +28,6 @@ _ARITHMETIC: dict[str, Callable[[float, float], float]] = {
     "/": operator.truediv,
     "**": math.pow,
 }
-SAFE_INTEGER = 2**53 - 1
 
 
 def _numeric(site: Syntax, compute: Callable[[], float]) -> Value:

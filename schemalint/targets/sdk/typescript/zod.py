@@ -2,12 +2,12 @@
 
 from collections.abc import Mapping, Set
 
+from schemalint.schema.keywords import SAFE_INTEGER
 from schemalint.schema.pointer import Json
 from schemalint.targets.sdk import edits, gemini_declarations
 from schemalint.targets.sdk.draft import Change, Draft, Subschema
 
-_SAFE_INTEGER = 2**53 - 1
-_IMPLIED = (("minimum", -_SAFE_INTEGER), ("maximum", _SAFE_INTEGER), ("propertyNames", {"type": "string"}))
+_IMPLIED = (("minimum", -SAFE_INTEGER), ("maximum", SAFE_INTEGER), ("propertyNames", {"type": "string"}))
 _AFFIXES = ("starts_with", "ends_with", "includes")
 
 
