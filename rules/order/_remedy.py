@@ -3,7 +3,6 @@
 from dataclasses import replace
 
 from schemalint.lint import Context
-from schemalint.lint.fixes.document import repaired
 from schemalint.schema import Field
 from schemalint.schema.repair import MoveField
 from schemalint.targets.delivery import Delivery
@@ -43,6 +42,8 @@ def _unmoved_by(move: MoveField, context: Context) -> Delivery | None:
     """A target on which the evidence would still come too late after a move."""
     if all(delivery.profile.key_order in (None, "declared") for delivery in context.deliveries):
         return None
+    from schemalint.lint.fixes.document import repaired
+
     moved = replace(context.schema, document=repaired(context.schema.document, move))
     evidence, conclusion = moved.outline.field_at(move.pointer), moved.outline.field_at(move.before)
     assert evidence and conclusion

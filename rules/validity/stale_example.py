@@ -21,7 +21,6 @@ upper end, is held to the current schema too. In the examples, 2.0.0 renamed `bu
 from collections.abc import Iterator
 from functools import lru_cache
 
-from schemalint.contracts.fit import misfits
 from schemalint.contracts.store import Contracts
 from schemalint.lint import Context, Problem, rule
 from schemalint.project import Project
@@ -37,6 +36,8 @@ def _contracts(project: Project) -> Contracts:
 def check(context: Context) -> Iterator[Problem]:
     if (contract := _contracts(context.project).of(context.schema)) is None:
         return
+    from schemalint.contracts.fit import misfits
+
     pointers = {field.path: field.pointer for field in context.outline.fields}
     for misfit in misfits(contract, context.schema):
         case = misfit.case

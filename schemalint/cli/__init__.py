@@ -49,7 +49,7 @@ def main() -> None:
         # A console that lacks a character must not cost the report.
         sys.stdout.reconfigure(errors="backslashreplace")
     # Schemas and syntax trees are many small objects that live until the end, so collecting often is wasted work.
-    gc.set_threshold(200_000, 20, 20)
+    gc.set_threshold(1_000_000, 20, 20)
     sys.setrecursionlimit(RECURSION_LIMIT)
     try:
         build_app(sys.argv[1:])(prog_name="schemalint")
@@ -59,3 +59,6 @@ def main() -> None:
         # Python would exit with 1, which here means that the job was done and found something.
         print(f"error: {error!r:.300}\nThis is a bug in schemalint; SCHEMALINT_DEBUG=1 shows where.", file=sys.stderr)
         sys.exit(2)
+    finally:
+        # Otherwise Python takes all of them apart on its way out.
+        gc.freeze()

@@ -85,7 +85,8 @@ def _singular(word: str) -> str:
 def split(text: str) -> Term:
     """The words of a text in lower case and the singular: `lineItems` and `LINE_ITEM` are the same."""
     text = text[:_MAX_TEXT]
-    return tuple(map(_singular, _WORD.findall(text if text.islower() else _HUMP.sub(" ", text).lower())))
+    has_no_hump = text[1:].islower()
+    return tuple(map(_singular, _WORD.findall((text if has_no_hump else _HUMP.sub(" ", text)).lower())))
 
 
 class Words:

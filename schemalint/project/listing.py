@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import ClassVar
 
 from schemalint.errors import Failure, SchemalintError
 from schemalint.project.project import Project
 from schemalint.result import Result
 from schemalint.schema import Schema
+from schemalint.schema.pointer import lineage
 from schemalint.sources.base import Discovery, Scope, UnresolvedCall
 
 
@@ -32,10 +34,14 @@ class Request:
 
     @property
     def is_whole_project(self) -> bool:
-        return "" in self.paths
+        return "" in self._named
+
+    @cached_property
+    def _named(self) -> frozenset[str]:
+        return frozenset(self.paths)
 
     def covers(self, path: str) -> bool:
-        return any(named in ("", path) or path.startswith(named + "/") for named in self.paths)
+        return not self._named.isdisjoint(lineage(path))
 
 
 @dataclass(frozen=True, kw_only=True)

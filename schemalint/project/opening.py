@@ -26,7 +26,8 @@ def open_project(
     """
     here = Path.cwd()
     named = [os.fspath(path).partition("::") for path in paths or (".",)]
-    absolute = [Path(os.path.normpath(here / path)) for path, _, _ in named]
+    # A hook may name thousands of files, and pathlib takes five times as long over each.
+    absolute = [os.path.abspath(path) for path, _, _ in named]  # noqa: PTH100
     common = Path(os.path.commonpath([*absolute, *filter(None, [start])]))
     while not os.path.isdir(common):  # noqa: PTH112 (pathlib raises on a name that is too long)
         common = common.parent
@@ -36,13 +37,18 @@ def open_project(
         root = _root_without_config(common, here)
     config = load_config(config_file) if config_file else None
     config_path = os.path.relpath(config_file, root).replace(os.sep, "/") if config_file else ""
-    inside = ["/".join(path.relative_to(root).parts) for path in absolute]
+    depth = len(_steps(str(root)))
+    inside = ["/".join(_steps(path)[depth:]) for path in absolute]
     # Paths from unrelated places may have nothing in common but `/`, which must not be walked.
     is_project = root == here or config_file or any((root / marker).exists() for marker in (".git", *_PACKAGE_MARKERS))
     extent = () if is_project else {path if (root / path).is_dir() else path.rpartition("/")[0] for path in inside}
     tree = FolderTree(root, here, sorted(extent))
     project = Project(tree, config, Cache(default_folder() if use_cache else None), config_path)
     return project, [path + separator + name for path, (_, separator, name) in zip(inside, named, strict=True)]
+
+
+def _steps(path: str) -> list[str]:
+    return [step for step in path.split(os.sep) if step]  # noqa: PTH206
 
 
 def _root_without_config(start: Path, here: Path) -> Path:

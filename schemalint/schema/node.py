@@ -31,6 +31,7 @@ class Node:
 
     __slots__ = (
         "_branches",
+        "_description",
         "_fields",
         "_types",
         "children",
@@ -55,6 +56,7 @@ class Node:
         self.key = key
         self.children: list[Node] = []
         self._branches: list[Node] | None = None
+        self._description: str | None = None
         self._fields: list[Field] | None = None
         self._types: frozenset[str] | None = None
 
@@ -158,7 +160,9 @@ class Node:
 
     @property
     def description(self) -> str:
-        return text if isinstance(text := self.get("description"), str) else ""
+        if self._description is None:
+            self._description = text if isinstance(text := self.get("description"), str) else ""
+        return self._description
 
     @property
     def items(self) -> Node | None:

@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING
 
 import jsonschema_rs
 
-from schemalint.schema import patterns
 from schemalint.schema.dialects import Draft, declared_draft, draft_of
 from schemalint.schema.formats import FORMATS
 from schemalint.schema.node import Node
@@ -97,6 +96,8 @@ def _metaschema(draft: Draft) -> jsonschema_rs.Validator:
 
 
 def _compiled(document: Json, formats: bool) -> jsonschema_rs.Validator | None:
+    from schemalint.schema.patterns import BACKTRACK_LIMIT
+
     if not _expands_modestly(document):
         return None
     try:
@@ -104,7 +105,7 @@ def _compiled(document: Json, formats: bool) -> jsonschema_rs.Validator | None:
             {**document, "$schema": draft_of(document).uri} if isinstance(document, dict) else bool(document),
             formats=FORMATS if formats else None,
             validate_formats=formats,
-            pattern_options=jsonschema_rs.FancyRegexOptions(backtrack_limit=patterns.BACKTRACK_LIMIT),
+            pattern_options=jsonschema_rs.FancyRegexOptions(backtrack_limit=BACKTRACK_LIMIT),
             offline=True,
         )
     except (ValueError, jsonschema_rs.ReferencingError):

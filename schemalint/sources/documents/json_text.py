@@ -16,7 +16,8 @@ _STRING = r'"(?:[^"\\\n]++|\\.)*+"?'
 _COMMENT = re.compile(rf"{_STRING}|(//[^\n]*+|/\*[\s\S]*?\*/)|/\*[\s\S]*+")
 _TRAILING_COMMA = re.compile(rf"[\[{{]\s*+,|{_STRING}|(,)(?=\s*+[\]}}])")
 _STRUCTURE = re.compile(rf"({_STRING})(\s*+:)?|[\[\]{{}}]")
-_SEPARATORS = re.compile(r"[\s,:]*")
+_BEFORE_MEMBER = re.compile(rf"[\s,]*+({_STRING})[\s:]*+")
+_BEFORE_ELEMENT = re.compile(r"[\s,]*+(?!\])")
 _skip_value = json.JSONDecoder().raw_decode
 
 
@@ -118,19 +119,14 @@ def outer_keys(text: str) -> set[str]:
 
 def _scan_children(text: str, span: Span) -> dict[str, Span]:
     children: dict[str, Span] = {}
-    if text[span.start] not in "[{":
-        return children
-    position = _next_token(text, span.start + 1)
-    while position < span.end - 1:
-        name, key = str(len(children)), None
-        if text[span.start] == "{":
-            name, key_end = _skip_value(text, position)
-            key, position = (position, key_end), _next_token(text, key_end)
-        end = _skip_value(text, position)[1]
-        children[name] = Span(position, end, key)
-        position = _next_token(text, end)
+    position = span.start + 1
+    if text[span.start] == "{":
+        while member := _BEFORE_MEMBER.match(text, position):
+            name = json.loads(member[1]) if "\\" in member[1] else member[1][1:-1]
+            position = _skip_value(text, member.end())[1]
+            children[name] = Span(member.end(), position, member.span(1))
+    elif text[span.start] == "[":
+        while element := _BEFORE_ELEMENT.match(text, position):
+            position = _skip_value(text, element.end())[1]
+            children[str(len(children))] = Span(element.end(), position)
     return children
-
-
-def _next_token(text: str, position: int) -> int:
-    return match.end() if (match := _SEPARATORS.match(text, position)) else position
