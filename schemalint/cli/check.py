@@ -46,6 +46,7 @@ def command(
     """Report what in a schema will force, mislead or fail the decoder."""
     from schemalint.lint.engine import audit
     from schemalint.lint.finding import CheckResult
+    from schemalint.lint.forking import usable_processes
     from schemalint.lint.options import CheckOptions
     from schemalint.project.listing import Imports
 
@@ -61,6 +62,7 @@ def command(
         fail_on=fail_on,
         use_baseline=not no_baseline,
         survey=output_format == "html",
+        processes=usable_processes(),
     )
 
     def job() -> Result:

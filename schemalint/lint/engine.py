@@ -8,7 +8,7 @@ from schemalint.lint.baseline import baseline_key, read_baseline
 from schemalint.lint.context import Context
 from schemalint.lint.finding import CheckResult, Finding
 from schemalint.lint.options import CheckOptions
-from schemalint.lint.runner import Harvest, run_rules
+from schemalint.lint.runner import run_all
 from schemalint.lint.selection import Selection
 from schemalint.lint.suppression import Suppressions
 from schemalint.project import Project
@@ -50,9 +50,8 @@ def check(
     planner = _planner(project, schemas, options)
     accepted = read_baseline(project) if options.use_baseline else set()
     contexts = [Context(schema, project, planner, selection.pedantic, options.probe) for schema in schemas]
-    harvest = Harvest()
-    for context in contexts:
-        run_rules(selection.rules, context, selection, harvest)
+    # A probe talks to an engine's process, which two callers cannot share.
+    harvest = run_all(contexts, selection, 1 if options.probe else options.processes)
 
     suppressions = Suppressions(project, contexts, selection)
     unsuppressed = [finding for finding in harvest.findings if not suppressions.covers(finding)]

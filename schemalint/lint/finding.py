@@ -13,7 +13,7 @@ from schemalint.targets.delivery import Delivery
 SEVERITY_RANK = {"note": 0, "warning": 1, "error": 2, "never": 3}
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Finding:
     """A problem with its rule and its place in the source. `schema` is the schema's id."""
 

@@ -1,15 +1,18 @@
-"""Run rules on one schema, and turn their problems into findings."""
+"""Run rules on schemas, and turn their problems into findings."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from schemalint.config.lint import Severity
 from schemalint.errors import Failure, SchemalintError
 from schemalint.lint.context import Context
 from schemalint.lint.finding import SEVERITY_RANK, Finding, Gap
+from schemalint.lint.forking import in_shares
 from schemalint.lint.rule import Problem, Rule, Unchecked
 from schemalint.lint.selection import Selection
 from schemalint.schema import Schema
+
+_DOCUMENTS = ("json", "yaml")
 
 
 @dataclass
@@ -17,6 +20,26 @@ class Harvest:
     findings: list[Finding] = field(default_factory=list)
     gaps: set[Gap] = field(default_factory=set)
     errors: set[Failure] = field(default_factory=set)
+
+
+def run_all(contexts: Sequence[Context], selection: Selection, processes: int = 1) -> Harvest:
+    """Only documents are shared among processes, since schemas in code share one costly analysis of that code."""
+
+    def run(share: Sequence[Context]) -> Harvest:
+        harvest = Harvest()
+        for context in share:
+            run_rules(selection.rules, context, selection, harvest)
+        return harvest
+
+    documents = [context for context in contexts if context.schema.language in _DOCUMENTS]
+    in_code = [context for context in contexts if context.schema.language not in _DOCUMENTS]
+    # The first loads what the rules need, for every process to inherit.
+    total = run([*in_code, *documents[:1]])
+    for harvest in in_shares(run, documents[1:], processes):
+        total.findings += harvest.findings
+        total.gaps |= harvest.gaps
+        total.errors |= harvest.errors
+    return total
 
 
 def run_rules(rules: Iterable[Rule], context: Context, selection: Selection, harvest: Harvest) -> None:

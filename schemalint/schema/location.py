@@ -7,7 +7,7 @@ from typing import Protocol
 from schemalint.schema.pointer import lineage
 
 
-@dataclass(frozen=True, order=True, slots=True)
+@dataclass(frozen=True, order=True)
 class Location:
     """Lines and columns count from 1, columns in characters. `length` is how much of the line to underline."""
 

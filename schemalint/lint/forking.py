@@ -1,0 +1,67 @@
+"""Share a long list among forked copies of this process, which inherit everything that has been read so far."""
+
+import os
+import pickle
+import sys
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack, suppress
+from typing import BinaryIO, TypeVar
+
+Item = TypeVar("Item")
+Answer = TypeVar("Answer")
+
+# With fewer items than this, a process costs more than it saves.
+MIN_SHARE = 200
+# Reading and reporting stay in one process, so more would gain little.
+_MAX_PROCESSES = 4
+
+
+def usable_processes() -> int:
+    """Only on Linux: Windows cannot fork, and the system libraries of macOS do not survive it."""
+    return min(len(os.sched_getaffinity(0)), _MAX_PROCESSES) if sys.platform == "linux" else 1
+
+
+def in_shares(job: Callable[[Sequence[Item]], Answer], items: Sequence[Item], processes: int) -> list[Answer]:
+    """The job's answer for each share of the items. A share that a child does not deliver is done here instead.
+
+    Only a child's answer comes back, so nothing may depend on the job's side effects. No other thread may be running.
+    """
+    count = max(1, min(processes, len(items) // MIN_SHARE))
+    own, *others = (items[start::count] for start in range(count))
+    with ExitStack() as cleanup:
+        pipes = [_start(job, share, cleanup) for share in others]
+        answers = [job(own)]
+        for share, pipe in zip(others, pipes, strict=True):
+            try:
+                answers.append(pickle.load(pipe) if pipe else job(share))
+            except (EOFError, pickle.UnpicklingError):
+                answers.append(job(share))
+    return answers
+
+
+def _start(job: Callable[[Sequence[Item]], object], share: Sequence[Item], cleanup: ExitStack) -> BinaryIO | None:
+    """The pipe on which a child will answer, or None when the system has no process to spare."""
+    reading, writing = os.pipe()
+    with os.fdopen(writing, "wb") as outlet:
+        pipe = os.fdopen(reading, "rb")
+        try:
+            child = os.fork()
+        except OSError:
+            pipe.close()
+            return None
+        if not child:
+            try:
+                pipe.close()
+                outlet.write(pickle.dumps(job(share)))
+                outlet.flush()
+            finally:
+                # Whatever happens, a child must never carry on as a second copy of the program.
+                os._exit(0)
+    cleanup.callback(_reap, child)
+    return cleanup.enter_context(pipe)
+
+
+def _reap(child: int) -> None:
+    # Where the caller's shell ignores SIGCHLD, the system has done it already.
+    with suppress(ChildProcessError):
+        os.waitpid(child, 0)
