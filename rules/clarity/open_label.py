@@ -28,7 +28,7 @@ from collections.abc import Iterator
 from schemalint.lint import Context, Problem, rule
 from schemalint.meaning import Tag, is_escape_value, words_for
 from schemalint.meaning.stated import stated_values
-from schemalint.schema import Field, Node
+from schemalint.schema import Field, Node, Schema
 from schemalint.schema.pointer import Json
 from schemalint.wording import as_json
 
@@ -49,23 +49,28 @@ def check(context: Context) -> Iterator[Problem]:
             continue
         is_label = Tag.LABEL in words(field.name).head
         values = _of_kind(stated_values(node.description, is_label=is_label), kind)
-        source = "its description allows only"
-        if len(values) < 2:
-            values, source = _compared(field, kind, context) if is_label else [], "the code compares it with"
+        is_stated = len(values) > 1
+        if not is_stated:
+            values = _compared(field, kind, context) if is_label else []
         if values and not _is_constrained(node, values) and not schema.is_unknown(field.pointer):
-            listed = as_json(values)
-            how = in_language(
-                schema,
-                document=f'add `"enum": {listed}`',
-                python=f"declare it as `Literal{listed}`",
-                zod=f"use `z.enum({listed})`" if kind is str else f"use `z.literal({listed})`",
-            )
+            source = "its description allows only" if is_stated else "the code compares it with"
             yield Problem(
                 field.pointer,
                 f"{named(schema, field)} can be any {'string' if kind is str else 'integer'}, but {source} "
                 f"{literals(values)}, so a near miss will parse and match nothing",
-                how + (", with every other value that the model may give" if source.startswith("the code") else ""),
+                _as_enum(schema, values, kind)
+                + ("" if is_stated else ", with every other value that the model may give"),
             )
+
+
+def _as_enum(schema: Schema, values: list[Json], kind: type) -> str:
+    listed = as_json(values)
+    return in_language(
+        schema,
+        document=f'add `"enum": {listed}`',
+        python=f"declare it as `Literal{listed}`",
+        zod=f"use `z.enum({listed})`" if kind is str else f"use `z.literal({listed})`",
+    )
 
 
 def _of_kind(values: list[Json], kind: type) -> list[Json]:

@@ -43,9 +43,8 @@ def is_same_file(path: str, old: Tree, new: Tree) -> bool:
         return old.is_file(path) == new.is_file(path)
     try:
         # A checkout may convert line ends, so other bytes can still be the same text.
-        return (isinstance(old, GitTree) and old.has_same_bytes(path, new)) or old.read_text(path) == new.read_text(
-            path
-        )
+        has_same_bytes = isinstance(old, GitTree) and old.has_same_bytes(path, new)
+        return has_same_bytes or old.read_text(path) == new.read_text(path)
     except SchemalintError:
         return False
 

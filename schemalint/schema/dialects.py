@@ -72,9 +72,8 @@ def modern_keywords(schema: Keywords, draft: Draft) -> Keywords:
             modern["items"] = rest
     if draft <= Draft.V7 and isinstance(modern.get("dependencies"), dict):
         for name, needed in modern.pop("dependencies").items():
-            modern.setdefault("dependentRequired" if isinstance(needed, list) else "dependentSchemas", {})[name] = (
-                needed
-            )
+            successor = "dependentRequired" if isinstance(needed, list) else "dependentSchemas"
+            modern.setdefault(successor, {})[name] = needed
     for bound, exclusive in (("minimum", "exclusiveMinimum"), ("maximum", "exclusiveMaximum")):
         if draft is Draft.V4 and modern.pop(exclusive, False) and bound in modern:
             modern[exclusive] = modern.pop(bound)

@@ -14,10 +14,6 @@ STRINGS = {"type": "array", "items": STRING}
 RULES = "target-rejects,target-ignores,sdk-weakens"
 
 
-def closed(**properties):
-    return {"type": "object", "properties": properties, "required": list(properties), "additionalProperties": False}
-
-
 def schema_of(source, *sends, path="schema.json", **details):
     """From a document, which is judged as it stands, or from a Pydantic class."""
     is_literal = not isinstance(source, type)

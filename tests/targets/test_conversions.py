@@ -3,8 +3,9 @@
 import pytest
 
 from schemalint.schema import Send
+from tests.samples import closed
 from tests.targets.classes import CLASSES
-from tests.targets.helpers import STRING, closed, findings, outcomes
+from tests.targets.helpers import STRING, findings, outcomes
 
 NOT_STRICT = [("ignores", "strict", "note")]
 FELL_BACK = [("weakens", "strict", "note")]

@@ -2,7 +2,8 @@
 
 import pytest
 
-from tests.targets.helpers import INTEGER, NULL, NUMBER, STRING, STRINGS, closed, outcomes
+from tests.samples import closed
+from tests.targets.helpers import INTEGER, NULL, NUMBER, STRING, STRINGS, outcomes
 
 TARGETS = (
     *("openai", "openai-finetuned", "azure", "anthropic", "bedrock", "gemini", "gemini-openapi"),

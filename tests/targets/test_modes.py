@@ -13,7 +13,8 @@ from schemalint.targets.delivery import Planner
 from schemalint.targets.outcomes import outcomes_of
 from schemalint.targets.profiles import Catalog
 from schemalint.tree import FolderTree
-from tests.targets.helpers import INTEGER, STRING, STRINGS, closed, delivery, findings, planner, schema_of
+from tests.samples import closed
+from tests.targets.helpers import INTEGER, STRING, STRINGS, delivery, findings, planner, schema_of
 
 FAULTY = {"type": "object", "properties": {"tags": {**STRINGS, "uniqueItems": True}}}
 ONE_NOTE = [("ignores", "strict", "note")]

@@ -6,7 +6,8 @@ import pytest
 from schemalint.targets.profiles import Catalog
 from schemalint.targets.profiles.catalog import built_in_files
 from schemalint.targets.profiles.user_file import ProfileFile
-from tests.targets.helpers import RULES, STRING, STRINGS, closed
+from tests.samples import closed
+from tests.targets.helpers import RULES, STRING, STRINGS
 
 HEAD = 'format-version = 1\nname = "gateway"\n'
 

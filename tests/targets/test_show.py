@@ -5,8 +5,9 @@ import pytest
 from schemalint.schema import Outline
 from schemalint.targets.portable.search import make_portable
 from schemalint.targets.profiles import Catalog
+from tests.samples import closed
 from tests.targets.classes import CLASSES
-from tests.targets.helpers import INTEGER, NULL, RULES, STRING, STRINGS, closed, findings
+from tests.targets.helpers import INTEGER, NULL, RULES, STRING, STRINGS, findings
 
 MODELS = """
     from pydantic import BaseModel, Field

@@ -2,7 +2,8 @@ import pytest
 
 from schemalint.schema import Send
 from schemalint.targets.outcomes import outcomes_of
-from tests.targets.helpers import NULL, STRING, STRINGS, closed, findings, outcomes, planner, schema_of
+from tests.samples import closed
+from tests.targets.helpers import NULL, STRING, STRINGS, findings, outcomes, planner, schema_of
 
 PAIR = closed(a=STRING)
 OPEN = {"type": "object", "properties": {"a": STRING}, "required": ["a"]}

@@ -41,7 +41,7 @@ def judge_keywords(
 def constraint_changes(
     pair: Pair, verdict: Verdict, old: Sequence[Variant], new: Sequence[Variant], keywords: Sequence[str]
 ) -> Iterator[Change]:
-    if len(verdict.audiences(True)) == 2:
+    if verdict.is_equivalent:
         return
     edits = [
         _edit(keyword, before, after)

@@ -43,7 +43,8 @@ class Objects:
             old, new = self.old.fields[before], self.new.fields[after]
             if old[0].description and old[0].description == new[0].description:
                 return 1
-            return (-0.1, 0.05, 0.6)[same_place + (type_label(Value(old)) == type_label(Value(new)))]
+            same_type = type_label(Value(old)) == type_label(Value(new))
+            return 0.6 if same_place and same_type else 0.05 if same_place or same_type else -0.1
 
         return match_renames(list(self.old.fields), list(self.new.fields), evidence)
 

@@ -96,7 +96,8 @@ class Pair:
     def proven(self, verdict: Verdict, kinds: tuple[Kind, Kind, Kind], message: str) -> Iterator[Change]:
         """The changes that a verdict shows. `kinds` are for a value that got wider, narrower, or both."""
         if broken := verdict.audiences(False):
-            kind = kinds[2] if len(broken) == 2 else kinds[0] if broken == ("readers",) else kinds[1]
+            wider, narrower, both = kinds
+            kind = both if len(broken) == 2 else wider if broken == ("readers",) else narrower
             yield self.change(kind, message, broken, witnesses=verdict.witnesses)
         if undecided := verdict.audiences(None):
             yield self.change(Kind.UNDECIDED, f"{message}, and its effect is undecided: {verdict.reason}", undecided)

@@ -17,6 +17,10 @@ class Verdict:
     # Why a direction is undecided.
     reason: str = ""
 
+    @property
+    def is_equivalent(self) -> bool:
+        return self.old_in_new is True and self.new_in_old is True
+
     def audiences(self, holds: bool | None) -> tuple[Audience, ...]:
         """Those who are broken (False), safe (True) or undecided (None)."""
         inclusions: dict[Audience, bool | None] = {"readers": self.new_in_old, "stored": self.old_in_new}
@@ -31,7 +35,8 @@ class Prover:
         self._verdicts: dict[tuple[str, str, Semantics], Verdict] = {}
 
     def judge(self, old: Json, new: Json, semantics: Semantics | None = None) -> Verdict:
-        key = old_text, new_text, semantics = json.dumps(old), json.dumps(new), semantics or self.semantics
+        old_text, new_text, semantics = json.dumps(old), json.dumps(new), semantics or self.semantics
+        key = old_text, new_text, semantics
         if old_text == new_text:
             return Verdict()
         if key not in self._verdicts:

@@ -60,7 +60,7 @@ def _changes_within(pair: Pair, type_name: str) -> Iterator[Change]:
     verdict = judge_keywords(pair, old, new, type_name, keywords)
     yield from constraint_changes(pair, verdict, old, new, keywords)
     was, now = ([name for variant in variants for name in variant.get("format")] for variants in (old, new))
-    if was != now and len(verdict.audiences(True)) == 2:
+    if was != now and verdict.is_equivalent:
         before, after = (listing([shown(name) for name in names]) or "none" for names in (was, now))
         message = f"{subject(pair.path)}: `format` went from {before} to {after}"
         yield pair.change(Kind.ANNOTATION_CHANGED, message, ["model"], old=was, new=now)

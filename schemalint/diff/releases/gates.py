@@ -36,15 +36,16 @@ def tampering(ledger: Ledger, name: str) -> Iterator[Violation]:
         path, what = settled.path(version), f"`{name}` {version} is on the base"
         if version not in current.versions:
             yield Violation("snapshot-deleted", name, f"{what}, and was deleted", _RESTORE, Location(path), "old")
-        elif not is_same_file(path, settled.tree, current.tree) and _content(settled.tree, path) != _content(
-            current.tree, path
-        ):
+        elif _was_edited(path, settled.tree, current.tree):
             yield Violation("snapshot-edited", name, f"{what}, and was edited", _RESTORE, Location(path))
 
 
-def _content(tree: Tree, path: str) -> str:
-    """Free of layout, so that a formatter may pass over a snapshot."""
-    return json.dumps(parse_json(tree.read_text(path), path))
+def _was_edited(path: str, settled: Tree, current: Tree) -> bool:
+    """Layout does not count, so that a formatter may pass over a snapshot."""
+    if is_same_file(path, settled, current):
+        return False
+    before, after = (json.dumps(parse_json(tree.read_text(path), path)) for tree in (settled, current))
+    return before != after
 
 
 @dataclass

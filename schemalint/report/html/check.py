@@ -10,6 +10,7 @@ from schemalint.report.entries import Entry, entries
 from schemalint.report.html.drawing import Drawing
 from schemalint.report.summary import coverage, tally
 from schemalint.schema import Schema
+from schemalint.targets.delivery import Delivery
 
 Item = TypeVar("Item", Finding, Gap)
 
@@ -38,40 +39,47 @@ class Card:
         return self.counts["error"], self.counts["warning"], self.counts["note"], len(self.gaps)
 
 
+class _Matrix:
+    """What each target does with each schema."""
+
+    def __init__(self, survey: CheckResult) -> None:
+        self._deliveries = survey.deliveries
+        self._findings, self._gaps = _by_schema(survey.findings), _by_schema(survey.unchecked)
+        self.targets = list(dict.fromkeys(one.target for own in survey.deliveries.values() for one in own))
+
+    def cell(self, schema_id: str, target: str, *, in_use: bool) -> Cell:
+        if not any(delivery.target == target for delivery in self._deliveries[schema_id]):
+            return Cell("unknown", "-", "", in_use)
+        return Cell(*_verdict(target, self._findings[schema_id], self._gaps[schema_id]), in_use)
+
+
 def view(result: CheckResult) -> dict[str, Any]:
-    survey = result.survey or result
-    targets = list(dict.fromkeys(d.target for deliveries in survey.deliveries.values() for d in deliveries))
+    matrix = _Matrix(result.survey or result)
     findings, gaps = _by_schema(result.findings), _by_schema(result.unchecked)
-    surveyed, unsurveyed = _by_schema(survey.findings), _by_schema(survey.unchecked)
-    cards = []
-    for schema in result.schemas:
-        deliveries = result.deliveries[schema.id]
-        shown = entries(findings[schema.id])
-        drawing: Drawing[Entry] = Drawing(schema, deliveries[0].key_order) if deliveries else Drawing(schema)
-        for entry in shown:
-            drawing.attach(entry.lead.pointer, entry)
-        judged = {delivery.target for delivery in survey.deliveries[schema.id]}
-        cells = [
-            Cell(
-                *_verdict(target, surveyed[schema.id], unsurveyed[schema.id])
-                if target in judged
-                else ("unknown", "-", ""),
-                in_use=any(delivery.target == target for delivery in deliveries),
-            )
-            for target in targets
-        ]
-        order = f"in the order in which {deliveries[0].target} generates them" if deliveries else "in declared order"
-        cards.append(Card(schema, Counter(e.lead.severity for e in shown), drawing, order, gaps[schema.id], cells))
+    cards = [
+        _card(schema, result.deliveries[schema.id], entries(findings[schema.id]), gaps[schema.id], matrix)
+        for schema in result.schemas
+    ]
     cards.sort(key=lambda card: card.need, reverse=True)
     shown = entries(result.findings)
     elsewhere = [entry for entry in shown if entry.lead.schema not in result.deliveries]
     return {
         "cards": cards,
-        "targets": targets,
+        "targets": matrix.targets,
         "elsewhere": elsewhere,
         "tally": tally(result, shown),
         "coverage": coverage(result),
     }
+
+
+def _card(schema: Schema, deliveries: list[Delivery], shown: list[Entry], gaps: list[Gap], matrix: _Matrix) -> Card:
+    drawing: Drawing[Entry] = Drawing(schema, deliveries[0].key_order) if deliveries else Drawing(schema)
+    for entry in shown:
+        drawing.attach(entry.lead.pointer, entry)
+    in_use = {delivery.target for delivery in deliveries}
+    cells = [matrix.cell(schema.id, target, in_use=target in in_use) for target in matrix.targets]
+    order = f"in the order in which {deliveries[0].target} generates them" if deliveries else "in declared order"
+    return Card(schema, Counter(entry.lead.severity for entry in shown), drawing, order, gaps, cells)
 
 
 def _by_schema(items: Iterable[Item]) -> defaultdict[str, list[Item]]:

@@ -49,13 +49,10 @@ class Drawing(Generic[Remark]):
             node = pending.pop()
             if node.pointer not in self._line_of:
                 self._line_of[node.pointer] = holder
-                found += [
-                    (
-                        f.node,
-                        Line(f.name, f.pointer, holder.depth + 1, n, kind_of(f.node), f.required, _own_text(f.node)),
-                    )
-                    for n, f in enumerate(self._key_order(node), 1)
-                ]
+                for position, held in enumerate(self._key_order(node), 1):
+                    line: Line[Remark] = Line(held.name, held.pointer, holder.depth + 1, position, kind_of(held.node))
+                    line.required, line.description = held.required, _own_text(held.node)
+                    found.append((held.node, line))
                 pending.extend(reversed([inner for inner, _ in node.steps("") if inner.keyword != "properties"]))
         return found
 

@@ -105,8 +105,9 @@ class _Builder:
         members: list[tuple[Any, _Built]] = []
         while not isinstance(event := next(self._events), yaml.CollectionEndEvent):
             members.append((event, self.build(event, depth + 1)))
+        closing: Any = event
         # The end mark of a block collection lies past the comments that follow it.
-        span.end = event.end_mark.index if opening.flow_style or not members else members[-1][1].span.end
+        span.end = closing.end_mark.index if opening.flow_style or not members else members[-1][1].span.end
         value: Json
         if isinstance(opening, yaml.MappingStartEvent):
             entries = self._entries(members)

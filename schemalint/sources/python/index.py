@@ -36,7 +36,7 @@ class ModuleIndex:
 
     @cached_property
     def paths(self) -> list[str]:
-        return [path for path in self.tree.files() if path.lower().endswith(PYTHON_SUFFIXES)]
+        return self.tree.files_ending(PYTHON_SUFFIXES)
 
     @cached_property
     def roots(self) -> ImportRoots:
@@ -73,9 +73,8 @@ class ModuleIndex:
         if isinstance(symbol, External):
             return External(f"{symbol.dotted}.{name}")
         if isinstance(symbol, Package):
-            return self._once((symbol, name), lambda: self._exported(symbol, name), None) or self._submodule(
-                symbol, name
-            )
+            exported = self._once((symbol, name), lambda: self._exported(symbol, name), None)
+            return exported or self._submodule(symbol, name)
         for owner in self.mro(symbol) if symbol.kind == "class" else ():
             if isinstance(owner, Definition) and (bindings := self._bindings(owner.path, owner.name, name)):
                 return self._follow(owner.path, owner.name, name, _preferred(bindings)[-1], ())

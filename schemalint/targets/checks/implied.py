@@ -8,7 +8,7 @@ from schemalint.targets.checks.constraints import is_for_other_types
 from schemalint.targets.checks.survey import declared_types
 
 _IDLE_WHEN_EMPTY = ("dependencies", "dependentRequired", "patternProperties", "properties", "required")
-_FORMAT_LENGTHS = {
+_FORMAT_LENGTHS: dict[str, tuple[float, float]] = {
     "date": (10, 10),
     "date-time": (20, inf),
     "email": (3, inf),

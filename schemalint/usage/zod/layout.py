@@ -41,6 +41,6 @@ def layout_of(reading: Reading) -> Layout:
         if node.keyword == "properties" and node.types and node.types.isdisjoint(("object", "array")):
             layout.scalars.add(route)
         for child, _ in node.steps(""):
-            key = (str(child.key),) if child.keyword == "properties" else (EACH,) * (child.keyword in _INTO_EACH)
+            key = (str(child.key),) if child.keyword == "properties" else (EACH,) if child.keyword in _INTO_EACH else ()
             pending.append((child, route + key if child.parent is node else route))
     return layout

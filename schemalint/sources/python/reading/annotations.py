@@ -103,12 +103,10 @@ class Annotations:
         if isinstance(symbol, Definition):
             found = self._classes.reference(symbol, arguments)
             return self._alias(code, symbol, arguments) if found is None else found
+        if name in known.TYPES and not arguments:
+            return known.TYPES[name]
         if name in known.TYPES:
-            return (
-                known.TYPES[name][arguments[0] if len(arguments) == 1 else tuple(arguments)]
-                if arguments
-                else known.TYPES[name]
-            )
+            return known.TYPES[name][arguments[0] if len(arguments) == 1 else tuple(arguments)]
         if isinstance(symbol, External):
             raise Unreadable(f"the type `{symbol.dotted.removeprefix('builtins.')}` is defined outside the project")
         raise Unreadable(f"the definition of `{code.text}` was not found")

@@ -130,9 +130,8 @@ class Rebuilding:
             return annotate(plan.annotation, *tags), plan.default
         default = plan.default
         is_required = default.is_required() if isinstance(default, FieldInfo) else default in (PydanticUndefined, ...)
-        return annotate(Any, *tags, Tag(self._refused[plan])), PydanticUndefined if is_required else Field(
-            default_factory=list
-        )
+        stand_in = PydanticUndefined if is_required else Field(default_factory=list)
+        return annotate(Any, *tags, Tag(self._refused[plan])), stand_in
 
     def _make(self, blueprint: Blueprint) -> Any:
         is_root = blueprint.kind in ("alias", "root")

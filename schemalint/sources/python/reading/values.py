@@ -196,5 +196,6 @@ def _text_method(text: str, method: str, arguments: list[Any], named: dict[str, 
     if method == "format":
         _require_small(text.count("{") * len(str([arguments, named])), 10 * _MAX_LENGTH)
     elif method in ("join", "replace"):
-        _require_small(len(text) * len(arguments[method == "replace"]), 10 * _MAX_LENGTH)
+        repeated = arguments[1] if method == "replace" else arguments[0]
+        _require_small(len(text) * len(repeated), 10 * _MAX_LENGTH)
     return getattr(str, method)(text, *arguments, **named)

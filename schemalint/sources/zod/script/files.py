@@ -42,7 +42,7 @@ class Files:
     @cached_property
     def texts(self) -> dict[str, str]:
         """The code that people wrote: no bundles and no declaration files."""
-        paths = [path for path in self.tree.files() if path.lower().endswith(SCRIPT_SUFFIXES)]
+        paths = self.tree.files_ending(SCRIPT_SUFFIXES)
         texts = {path: self.text(path) for path in paths if not path.lower().endswith(_DECLARATIONS)}
         return {path: text for path, text in texts.items() if text and not _is_minified(path, text)}
 
