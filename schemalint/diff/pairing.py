@@ -78,17 +78,13 @@ def in_old_version(error: Failure) -> Failure:
 
 def _files(sides: Sides, request: Request) -> tuple[dict[str, Scope], list[Failure]]:
     """A path need exist on one side only."""
-    files: dict[str, Scope] = {}
-    missing = []
-    for path in dict.fromkeys(named.partition("::")[0] for named in request.paths):
-        trees = [tree for tree in (sides.old.tree, sides.new.tree) if tree.is_folder(path)]
-        for file in (file for tree in trees for file in tree.files(path) if not sides.new.is_excluded(file)):
-            files.setdefault(file, request.scope or Scope.OUTPUTS)
-        if sides.old.tree.is_file(path) or sides.new.tree.is_file(path):
-            if request.scope is not Scope.OUTPUTS or not sides.new.is_excluded(path):
-                files[path] = request.scope or Scope.EVERYTHING
-        elif not trees and not (sides.new.tree.root / path).exists():
-            missing.append(Failure(path, "no such file or folder, in either version"))
+    paths = list(dict.fromkeys(named.partition("::")[0] for named in request.paths))
+    files = sides.old.scopes(paths, request.scope) | sides.new.scopes(paths, request.scope)
+    missing = [
+        Failure(path, "no such file or folder, in either version")
+        for path in paths
+        if not (sides.old.has(path) or sides.new.has(path) or (sides.new.tree.root / path).exists())
+    ]
     return {path: scope for path, scope in files.items() if path not in sides.absent}, missing
 
 

@@ -65,24 +65,29 @@ class Project:
         return in_contracts or path == self.config.baseline or globs(self.config.exclude).match(path)
 
     def discover(self, paths: Sequence[str] = ("",), scope: Scope | None = None) -> Discovery:
-        """The schemas under some files and folders, sorted by id.
+        """The schemas under some files and folders, sorted by id."""
+        found = self.read(self.scopes(paths, scope))
+        missing = (Failure(path, "no such file or folder") for path in paths if not self.has(path))
+        found.errors = sorted({*missing, *found.errors})
+        return found
+
+    def has(self, path: str) -> bool:
+        return self.tree.is_file(path) or self.tree.is_folder(path)
+
+    def scopes(self, paths: Sequence[str], scope: Scope | None) -> dict[str, Scope]:
+        """The files under some paths, each with which of its schemas count.
 
         With no `scope`, a file named here counts for everything in it, and a folder for its model outputs.
         """
         files: dict[str, Scope] = {}
-        missing = []
         for path in paths:
             if self.tree.is_folder(path):
                 for file in self.tree.files(path):
                     if not self.is_excluded(file):
                         files.setdefault(file, scope or Scope.OUTPUTS)
-            elif not self.tree.is_file(path):
-                missing.append(Failure(path, "no such file or folder"))
-            elif scope is not Scope.OUTPUTS or not self.is_excluded(path):
+            elif self.tree.is_file(path) and (scope is not Scope.OUTPUTS or not self.is_excluded(path)):
                 files[path] = scope or Scope.EVERYTHING
-        found = self.read(files)
-        found.errors = sorted({*missing, *found.errors})
-        return found
+        return files
 
     def read(self, files: Mapping[str, Scope]) -> Discovery:
         by_source: dict[Source, dict[str, Scope]] = {}
