@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 
 from schemalint.config.discovery import DiscoverySettings
+from schemalint.sources.marking import MARKER, marker_settings
 from schemalint.sources.python.flow.code.containers import assigned_to
 from schemalint.sources.python.flow.code.evaluator import Evaluator
 from schemalint.sources.python.flow.code.module import Module
@@ -16,8 +17,7 @@ from schemalint.sources.python.flow.model import Handover
 from schemalint.sources.python.flow.spellings import catalog
 from schemalint.tree.ignore import globs
 
-_MARKER = re.compile(r"#\s*schemalint:\s*(?P<negation>not-)?output\b(?P<options>[^#]*)")
-_OPTION = re.compile(r"\b(target|via)=([\w.-]+)")
+_MARKER = re.compile(rf"#\s*{MARKER}(?P<options>[^#]*)")
 _ASSIGNED = r"(?::[^\n=]*)? = "
 _ASKING = frozenset({"answer", "respond", "response", "reply", "return", "output", "extract"})
 _IN_PROMPT = {"via": "none", "mode": "json-mode"}
@@ -47,9 +47,7 @@ class Declarations:
         module = self._program.module(path)
         for node, marker in self._markers(module):
             if not marker["negation"]:
-                yield Handover(
-                    node, None, "marked `schemalint: output`", dict(_OPTION.findall(marker["options"])), "nothing"
-                )
+                yield Handover(node, None, "marked `schemalint: output`", marker_settings(marker["options"]), "nothing")
         if self._settings.modules and globs(self._settings.modules).match(module.path):
             for cls in (scope.node for scope in module.scope.children if isinstance(scope.node, ast.ClassDef)):
                 yield Handover(cls, None, "in a module that `discovery.modules` lists", {}, "nothing")

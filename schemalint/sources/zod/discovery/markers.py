@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from schemalint.schema import Send
+from schemalint.sources.marking import MARKER, marker_settings
 from schemalint.sources.zod.script.syntax import Script, Syntax
 
-_MARKER = re.compile(rb"schemalint:\s*(not-)?output(?![\w-])")
-_SETTING = re.compile(r"\b(target|via)=([\w.-]+)")
+_MARKER = re.compile(MARKER.encode())
 _HOLDERS = frozenset({"export_statement", "lexical_declaration", "variable_declaration"})
 
 
@@ -33,7 +33,7 @@ class Marker:
 
     @property
     def send(self) -> Send:
-        settings = dict(_SETTING.findall(self.comment.text))
+        settings = marker_settings(self.comment.text)
         return Send("marked as an output", self.comment.location, settings.get("target"), settings.get("via"))
 
 

@@ -1,0 +1,11 @@
+"""The `schemalint: output` comment, which is written alike in every language."""
+
+import re
+
+MARKER = r"schemalint:\s*(?P<negation>not-)?output(?![\w-])"
+_SETTING = re.compile(r"\b(target|via)=([\w.-]+)")
+
+
+def marker_settings(comment: str) -> dict[str, str]:
+    """The `target=` and `via=` that a marker gives."""
+    return dict(_SETTING.findall(comment))
