@@ -14,9 +14,8 @@ from schemalint.lint.suppression import Suppressions
 from schemalint.project import Project
 from schemalint.project.listing import Request, list_schemas, outermost
 from schemalint.schema import Schema
+from schemalint.targets.consensus import PANEL
 from schemalint.targets.delivery import Planner
-
-_SURVEYED = ("openai", "anthropic", "gemini")
 
 
 def audit(project: Project, request: Request, options: CheckOptions) -> CheckResult:
@@ -84,7 +83,7 @@ def _planner(project: Project, schemas: Sequence[Schema], options: CheckOptions)
 
 def _survey(project: Project, contexts: list[Context], options: CheckOptions) -> CheckResult:
     in_use = sorted({delivery.target for context in contexts for delivery in context.deliveries})
-    targets = options.targets or tuple(dict.fromkeys((*in_use, *_SURVEYED)))
+    targets = options.targets or tuple(dict.fromkeys((*in_use, *PANEL)))
     only_targets = CheckOptions(targets, options.via, select=("targets",), use_baseline=False)
     return check(project, [context.schema for context in contexts], only_targets)
 
