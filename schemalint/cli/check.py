@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from schemalint.cli import options as shared
-from schemalint.cli.requests import open_request
+from schemalint.cli.requests import imports_from, open_request
 from schemalint.cli.running import run
 from schemalint.config.lint import FailOn
 from schemalint.result import Result
@@ -48,7 +48,6 @@ def command(
     from schemalint.lint.finding import CheckResult
     from schemalint.lint.forking import usable_processes
     from schemalint.lint.options import CheckOptions
-    from schemalint.project.listing import Imports
 
     if unsafe_fixes and not (fix or preview):
         raise typer.BadParameter("--unsafe-fixes goes with --fix or --diff")
@@ -66,7 +65,7 @@ def command(
     )
 
     def job() -> Result:
-        to_import = Imports(tuple(imports), python, import_timeout) if imports else None
+        to_import = imports_from(imports, python, import_timeout)
         project, request = open_request(paths, config, no_cache, everything=everything, hook=hook, imports=to_import)
         if not (fix or preview):
             return audit(project, request, options)

@@ -7,16 +7,10 @@ from typing import Annotated, cast, get_args
 import typer
 
 from schemalint.cli import options as shared
-from schemalint.cli.requests import open_request
+from schemalint.cli.requests import imports_from, open_request
 from schemalint.cli.running import run
 from schemalint.config.diff import Audience, DiffFailOn
 from schemalint.errors import SchemalintError, unknown_name
-from schemalint.schema.model import Semantics
-
-SemanticsOption = Annotated[
-    Semantics | None,
-    typer.Option(help="`generated` assumes that a model writes only declared keys; `standard` is plain JSON Schema."),
-]
 
 
 def command(
@@ -27,7 +21,7 @@ def command(
     new: Annotated[str | None, typer.Option(metavar="B", help="What to compare --old with.")] = None,
     all_versions: Annotated[bool, typer.Option("--all-versions", help="Compare with every recorded version.")] = False,
     outputs: Annotated[Path | None, typer.Option(metavar="FILE", help="Replay stored outputs (JSON Lines).")] = None,
-    semantics: SemanticsOption = None,
+    semantics: shared.SemanticsOption = None,
     audience: Annotated[
         list[str] | None,
         typer.Option(metavar="NAME", help="Fail only for `readers`, `stored` or `model`; may be repeated."),
@@ -49,7 +43,6 @@ def command(
     from schemalint.diff.model import DiffResult
     from schemalint.diff.options import DiffOptions
     from schemalint.diff.run import diff
-    from schemalint.project.listing import Imports
     from schemalint.sources.base import Scope
 
     def job() -> DiffResult:
@@ -64,7 +57,7 @@ def command(
         if new is not None:
             raise SchemalintError("--new needs --old")
         _refuse("--all-versions", git_options if all_versions else {})
-        to_import = Imports(tuple(imports), python, import_timeout) if imports else None
+        to_import = imports_from(imports, python, import_timeout)
         # This hook is given no file names, so a path is a folder of a monorepo, and chooses the config as usual.
         project, request = open_request(paths, config, no_cache, everything=everything, imports=to_import)
         return diff(project, replace(request, may_be_empty=hook), options)

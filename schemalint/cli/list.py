@@ -1,7 +1,7 @@
 """`schemalint list`."""
 
 from schemalint.cli import options as shared
-from schemalint.cli.requests import open_request
+from schemalint.cli.requests import imports_from, open_request
 from schemalint.cli.running import run
 
 
@@ -16,9 +16,9 @@ def command(
     no_cache: shared.NoCache = False,
 ) -> None:
     """List the schemas found, why each was picked, and the model calls that could not be traced."""
-    from schemalint.project.listing import Imports, ListResult, list_schemas
+    from schemalint.project.listing import ListResult, list_schemas
 
-    to_import = Imports(tuple(imports), python, import_timeout) if imports else None
+    to_import = imports_from(imports, python, import_timeout)
     run(
         lambda: list_schemas(*open_request(paths, config, no_cache, everything=everything, imports=to_import)),
         ListResult,

@@ -7,6 +7,8 @@ from typing import Annotated
 
 import typer
 
+from schemalint.schema.model import Semantics
+
 
 class Format(StrEnum):
     TEXT = "text"
@@ -54,6 +56,10 @@ Targets = Annotated[
 ]
 Via = Annotated[str | None, typer.Option("--via", metavar="SDK", help="The SDK that converts the schema, or `none`.")]
 Against = Annotated[str | None, typer.Option("--against", metavar="REF", help="The git ref to compare with.")]
+SemanticsOption = Annotated[
+    Semantics | None,
+    typer.Option(help="`generated` assumes that a model writes only declared keys; `standard` is plain JSON Schema."),
+]
 Imports = Annotated[
     list[str] | None,
     typer.Option("--import", metavar="MODULE:NAME", help="Load a dynamic schema by running your code."),

@@ -5,8 +5,7 @@ from typing import Annotated, Literal
 import typer
 
 from schemalint.cli import options as shared
-from schemalint.cli.diff import SemanticsOption
-from schemalint.cli.requests import open_request
+from schemalint.cli.requests import imports_from, open_request
 from schemalint.cli.running import run
 
 
@@ -19,7 +18,7 @@ def command(
     ] = False,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Say what would be recorded, and write nothing.")] = False,
     against: shared.Against = None,
-    semantics: SemanticsOption = None,
+    semantics: shared.SemanticsOption = None,
     everything: shared.Everything = False,
     imports: shared.Imports = None,
     python: shared.Interpreter = None,
@@ -30,10 +29,9 @@ def command(
 ) -> None:
     """Accept the changes to schemas, by recording each as a new version of its contract."""
     from schemalint.diff.releases.release import ReleaseOptions, ReleaseResult, release
-    from schemalint.project.listing import Imports
 
     def job() -> ReleaseResult:
-        to_import = Imports(tuple(imports), python, import_timeout) if imports else None
+        to_import = imports_from(imports, python, import_timeout)
         project, request = open_request(paths, config, no_cache, everything=everything, imports=to_import)
         return release(project, request, ReleaseOptions(against, semantics, note, bump or "none", initial, dry_run))
 

@@ -26,3 +26,9 @@ def open_request(
     project, inside = open_project(paths or (), config_file=config, use_cache=not no_cache, start=start)
     scope = Scope.EVERYTHING if everything else Scope.OUTPUTS if hook else None
     return project, Request([] if imports and not paths else inside, scope, imports, may_be_empty=hook)
+
+
+def imports_from(specs: list[str] | None, interpreter: str | None, seconds: float) -> "Imports | None":
+    from schemalint.project.listing import Imports
+
+    return Imports(tuple(specs), interpreter, seconds) if specs else None

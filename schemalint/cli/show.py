@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from schemalint.cli import options as shared
+from schemalint.cli.requests import imports_from
 from schemalint.cli.running import fail, run
 from schemalint.errors import SchemalintError
 from schemalint.report import render
@@ -30,10 +31,9 @@ def command(
     no_cache: shared.NoCache = False,
 ) -> None:
     """Print a schema's JSON Schema: as declared, as sent to one target, or in a form that several accept."""
-    from schemalint.project.listing import Imports
     from schemalint.targets.show import ShowResult
 
-    to_import = Imports(tuple(imports), python, import_timeout) if imports else None
+    to_import = imports_from(imports, python, import_timeout)
 
     def job() -> ShowResult:
         return _show(schema, shared.split_commas(targets), via, grammar, to_import, config, no_cache)

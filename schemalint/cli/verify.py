@@ -7,6 +7,7 @@ import typer
 
 from schemalint.cli import options as shared
 from schemalint.cli.progress import announce, show_progress
+from schemalint.cli.requests import imports_from
 from schemalint.cli.running import run
 from schemalint.config.lint import FailOn
 from schemalint.config.verify import DEFAULT_MODEL
@@ -68,7 +69,6 @@ def command(
 ) -> None:
     """Decode cases against each version of a schema, and say whether the outputs got better or worse."""
     from schemalint.project import open_project
-    from schemalint.project.listing import Imports
     from schemalint.verify.model import Mode, VerifyResult
     from schemalint.verify.options import VerifyOptions
     from schemalint.verify.run import verify
@@ -106,7 +106,7 @@ def command(
     def job() -> Result:
         if old is None and new is None:
             project, paths = open_project(schemas or (), config_file=config, use_cache=not no_cache)
-            to_import = Imports(tuple(imports), python, import_timeout) if imports else None
+            to_import = imports_from(imports, python, import_timeout)
             return verify(project, in_project(project, paths if schemas else (), cases, against, to_import), options)
         if old is None or new is None or against or imports:
             raise SchemalintError("--old and --new go together, and without --against or --import")
