@@ -145,7 +145,7 @@ NUMBERS = {
 }
 
 FORMATS = {
-    "date": ("2024-02-10", "2024-13-10"),
+    "date": ("2024-02-10", "2024-13-10", "2024-02-30"),
     "date-time": ("2024-02-10T10:00:00Z", "2024-02-10T10:00:00+01:00", "2024-02-10"),
     "time": ("10:00:00Z", "10:00:00+01:00", "25:00:00Z"),
     "duration": ("P1DT2H", "1 day"),
@@ -232,7 +232,7 @@ STRINGS = {
     "pattern beside an unknown format": field(string(format="binary", pattern="^a$"), "a", "b"),
     "length that the format implies": field(string(format="uuid", maxLength=36), *FORMATS["uuid"]),
     "escape under a dot": field(string(pattern="^a.$"), 'a"', Raw('{"v":"a""}')),
-    "impossible date": field(string(format="date"), "2024-02-30"),
+    "impossible day": field(string(format="date-time"), "2024-02-30T10:00:00Z", "2024-02-10T10:00:00+01:00"),
     "host name with capitals": field(string(format="hostname"), "Example.com"),
     "address with capitals": field(string(format="email"), "Ann@example.com"),
     "format on an integer": field(integer(format="int32"), 1, "x"),

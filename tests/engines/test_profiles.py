@@ -21,13 +21,12 @@ CAVEATS = {
     "xgrammar": {
         "length with escapes": "maxLength",
         "escape under a dot": "pattern",
-        "impossible date": "format",
+        "impossible day": "format",
         "host name with capitals": "format",
         "many decimal places": "minimum",
     },
     "llguidance": {},
     "outlines": {
-        "impossible date": "format",
         "address with capitals": "format",
         "key with escapes": "properties",
         "open object": "additionalProperties",

@@ -1,13 +1,12 @@
 """Read and validate a profile that a user wrote. The built-in ones pass the same validation, in the tests."""
 
-import tomllib
 from collections.abc import Collection, Iterable
 from datetime import date
 from typing import Annotated, Any, Literal, Self, get_type_hints
 
 from pydantic import AfterValidator, Field, StrictBool, StrictInt, TypeAdapter, ValidationError, model_validator
 
-from schemalint.config.loading import explain
+from schemalint.config.loading import explain, parse_toml
 from schemalint.config.section import Section
 from schemalint.errors import SchemalintError, unknown_name
 from schemalint.schema.keywords import JSON_TYPES
@@ -150,10 +149,7 @@ class ProfileFile(Section):
 
 
 def read_profile(tree: Tree, path: str) -> Table:
-    try:
-        table = tomllib.loads(tree.read_text(path))
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise SchemalintError(f"invalid TOML: {error}", path) from None
+    table = parse_toml(tree.read_text(path), path)
     version = table.get("format-version", FORMAT_VERSION)
     if version != FORMAT_VERSION:
         raise SchemalintError(
