@@ -19,10 +19,10 @@ class Judge:
         self._python = Referee(document, formats=formats, matches=_matches_in_python)
         self._disputed = False
 
-    def accepts(self, value: Json, pointer: str) -> bool | None:
+    def accepts(self, value: Json) -> bool | None:
         self._disputed = False
-        verdict = self._ecma.accepts(value, pointer)
-        return None if self._disputed and self._python.accepts(value, pointer) != verdict else verdict
+        verdict = self._ecma.accepts(value)
+        return None if self._disputed and self._python.accepts(value) != verdict else verdict
 
     def _noting_disputes(self, pattern: str, text: str) -> bool | None:
         found = patterns.matches(pattern, text)

@@ -23,11 +23,6 @@ class Inclusion:
     reason: str = ""
 
 
-@dataclass(frozen=True)
-class Example:
-    value: Json
-
-
 class Solver:
     """Keeps its work between questions, so the documents must not be changed while it is in use."""
 
@@ -40,20 +35,11 @@ class Solver:
 
         return Prover(generated=self.semantics == "generated")
 
-    def includes(self, inner: Json, outer: Json, inner_pointer: str = "", outer_pointer: str = "") -> Inclusion:
+    def includes(self, inner: Json, outer: Json) -> Inclusion:
         """Whether the outer schema accepts every value of the inner one."""
-        outcome = self._prover.difference(inner, inner_pointer, outer, outer_pointer)
+        outcome = self._prover.difference(inner, outer)
         return Inclusion(None if outcome.found is None else not outcome.found, outcome.value, outcome.reason)
-
-    def example(self, document: Json, pointer: str = "") -> Example | None:
-        """A small valid value, or None when there is none or none was found."""
-        outcome = self._prover.member(document, pointer)
-        return Example(outcome.value) if outcome.found else None
 
 
 def includes(inner: Json, outer: Json, semantics: Semantics = "generated") -> Inclusion:
     return Solver(semantics).includes(inner, outer)
-
-
-def example(document: Json) -> Example | None:
-    return Solver().example(document)

@@ -37,21 +37,16 @@ class _Reading:
         return with_nullable(self._written) if self._generated else self._written
 
     @cached_property
-    def _root(self) -> Site:
-        return Site.root(self._document)
-
-    @cached_property
     def judge(self) -> Judge:
         return Judge(self._document, formats=self._generated)
 
-    def term(self, pointer: str) -> Term:
-        if site := self._root.at(pointer):
-            return self._compiler.term(site)
-        raise Undecidable(f"there is no schema at `{pointer}`")
+    @cached_property
+    def term(self) -> Term:
+        return self._compiler.term(Site.root(self._document))
 
 
-# A subschema, and what is claimed of it.
-_Demand = tuple[_Reading, str, Sign]
+# A document, and what is claimed of it.
+_Demand = tuple[_Reading, Sign]
 
 
 class Prover:
@@ -63,19 +58,15 @@ class Prover:
         self._search = Search(self._terms, self._budget)
         self._readings: dict[tuple[int, bool], _Reading] = {}
 
-    def member(self, document: Json, pointer: str) -> Outcome:
-        return self._find([(self._read(document, self._generated), pointer, self._sign)])
-
-    def difference(self, inner: Json, inner_pointer: str, outer: Json, outer_pointer: str) -> Outcome:
-        """A value of the inner subschema that the outer one refuses."""
+    def difference(self, inner: Json, outer: Json) -> Outcome:
+        """A value of the inner schema that the outer one refuses."""
 
         def demands(generated: bool, sign: Sign) -> list[_Demand]:
-            inside, outside = self._read(inner, generated), self._read(outer, generated)
-            return [(inside, inner_pointer, sign), (outside, outer_pointer, Sign.FAILS)]
+            return [(self._read(inner, generated), sign), (self._read(outer, generated), Sign.FAILS)]
 
         asked = demands(self._generated, self._sign)
         outcome = self._find(asked)
-        if outcome.found is None and outcome is not _UNCONFIRMED and not (inner_pointer or outer_pointer):
+        if outcome.found is None and outcome is not _UNCONFIRMED:
             return EMPTY if library.proves_inclusion(inner, outer, generated=self._generated) else outcome
         if outcome.found and self._generated and not _confirmed(outcome.value, plain := demands(False, Sign.HOLDS)):
             better = self._find(asked + plain)
@@ -106,12 +97,12 @@ class Prover:
         return _UNCONFIRMED
 
     def _claims(self, demands: list[_Demand], refused: list[Json]) -> list[Claim]:
-        claims = [(reading.term(pointer), sign) for reading, pointer, sign in demands]
+        claims = [(reading.term, sign) for reading, sign in demands]
         return [*claims, (self._terms.enum(refused), Sign.FAILS)] if refused else claims
 
 
 def _confirmed(value: Json, demands: list[_Demand]) -> bool:
-    return all(reading.judge.accepts(value, pointer) is bool(sign) for reading, pointer, sign in demands)
+    return all(reading.judge.accepts(value) is bool(sign) for reading, sign in demands)
 
 
 def _guarded(search: Callable[[], Outcome]) -> Outcome:

@@ -4,7 +4,6 @@ from collections.abc import Hashable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
-from urllib.parse import quote
 
 from jsonschema_specifications import REGISTRY as METASCHEMAS  # type: ignore[import-untyped]
 from referencing import Specification
@@ -59,9 +58,6 @@ class Site:
         if isinstance(schema, dict) and isinstance(schema.get("id" if self.draft is Draft.V4 else "$id"), str):
             resolver = resolver.in_subresource(_specification(self.draft).create_resource(schema))
         return self._moved(schema, resolver)
-
-    def at(self, pointer: str) -> "Site | None":
-        return self.follow("$ref", f"#{quote(pointer)}") if pointer else self
 
     def references(self) -> list[tuple[str, "Site | None"]]:
         """Each reference made here, with its target if the document holds it."""

@@ -5,7 +5,7 @@ from jsonschema import Draft202012Validator
 from jsonschema.validators import validator_for
 
 from schemalint.schema.dialects import Draft
-from schemalint.solver import Solver, budget, example, includes
+from schemalint.solver import Solver, budget, includes
 
 
 def text(**keywords):
@@ -189,19 +189,15 @@ def test_the_library_answers_when_the_search_runs_out(monkeypatch):
     assert includes(text(), text(format="date")).holds is None
 
 
-def test_subschemas_are_compared_within_their_documents():
+def test_the_documents_are_left_as_they_were():
     old, new = tree("Old", INTEGER), tree("New", NUMBER)
     before = copy.deepcopy((old, new))
     solver = Solver()
-    here, there = "/$defs/Old/properties/children", "/$defs/New/properties/children"
-    assert solver.includes(old, new, here, there).holds is True
-    assert solver.includes(new, old, there, here).witness == [{"value": 0.5}]
-    assert solver.includes(old, new, "/missing", there).holds is None
+    assert solver.includes(old, new).holds is True
+    assert solver.includes(new, old).witness == {"value": 0.5}
     assert (old, new) == before
 
 
-def test_an_example_is_small_and_in_field_order():
+def test_a_witness_is_small_and_in_field_order():
     schema = record(["a", "z"], z=text(format="date"), skipped=INTEGER, a={"type": "integer", "minimum": 3})
-    assert list(example(schema).value.items()) == [("z", "2024-01-31"), ("a", 3)]
-    assert example({"type": "null"}).value is None
-    assert example(False) is None
+    assert list(includes(schema, False).witness.items()) == [("z", "2024-01-31"), ("a", 3)]
