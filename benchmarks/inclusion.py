@@ -15,7 +15,7 @@ from typing import Any
 
 import jsonschema_rs
 
-from schemalint.diff.compare import compare
+from schemalint.diff.compare import Comparer
 from schemalint.schema import Schema
 from schemalint.sources.documents.document import DocumentMap
 from schemalint.sources.documents.json_text import read_json
@@ -35,7 +35,7 @@ def loaded(document: Any) -> Schema:
 
 def with_schemalint(pair: Pair, semantics: Any = "standard") -> list[bool | None]:
     """The whole comparison: both inclusions, their witnesses and the named changes."""
-    compared = compare(loaded(pair["old"]), loaded(pair["new"]), semantics)
+    compared = Comparer(semantics=semantics).compare(loaded(pair["old"]), loaded(pair["new"]))
     return [compared.old_in_new, compared.new_in_old]
 
 
@@ -103,9 +103,7 @@ def main(path: str) -> bool:
     pairs = [json.loads(line) for line in Path(path).read_text(encoding="utf-8").splitlines()]
     seconds, wrong = score("schemalint", with_schemalint, pairs)
     library_seconds, _ = score("jsonschema-rs", with_library, pairs)
-    print(
-        f"schemalint takes {seconds / library_seconds:.1f}x the time of jsonschema-rs"
-    )
+    print(f"schemalint takes {seconds / library_seconds:.1f}x the time of jsonschema-rs")
 
     generated = partial(with_schemalint, semantics="generated")
     decided = generated(wide_pair(SIZES[1])) == [True, False]

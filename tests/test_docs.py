@@ -8,11 +8,11 @@ from pathlib import Path
 from types import ModuleType
 
 import pytest
-
 from docs.generate import PAGES
+
 from schemalint.config.loading import load_config
-from schemalint.lint.manual import examples
 from schemalint.lint.registry import all_rules
+from tests.rule_examples import examples
 
 CHECKOUT = Path(__file__).parent.parent
 DOCUMENTS = [CHECKOUT / "README.md", *sorted(CHECKOUT.glob("docs/*.md"))]

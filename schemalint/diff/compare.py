@@ -45,10 +45,6 @@ class Comparer:
         return SchemaDiff(old, new, verdict.old_in_new, verdict.new_in_old, verdict.witnesses, tuple(changes))
 
 
-def compare(old: Schema, new: Schema, semantics: Semantics = "generated") -> SchemaDiff:
-    return Comparer(semantics=semantics).compare(old, new)
-
-
 def is_identical(old: Schema, new: Schema) -> bool:
     return old is new or fingerprint(old) == fingerprint(new)
 

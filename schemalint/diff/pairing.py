@@ -83,7 +83,7 @@ def _files(sides: Sides, request: Request) -> tuple[dict[str, Scope], list[Failu
     missing = [
         Failure(path, "no such file or folder, in either version")
         for path in paths
-        if not (sides.old.has(path) or sides.new.has(path) or (sides.new.tree.root / path).exists())
+        if not (path in files or sides.old.has(path) or sides.new.has(path) or (sides.new.tree.root / path).exists())
     ]
     return {path: scope for path, scope in files.items() if path not in sides.absent}, missing
 

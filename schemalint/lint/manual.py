@@ -1,4 +1,4 @@
-"""The job behind `rule`, and the parts of a rule's explanation."""
+"""The job behind `rule`, and a rule's explanation as Markdown."""
 
 import re
 from dataclasses import dataclass
@@ -7,7 +7,6 @@ from typing import ClassVar
 from schemalint.lint.rule import Rule
 from schemalint.result import Result
 
-_EXAMPLE = re.compile(r"^## (Bad|Good)\n.*?^```(\w+)([^\n]*)\n(.*?)^```", re.DOTALL | re.MULTILINE)
 _FENCE_FLAGS = re.compile(r"^```(\w+) +(\S[^\n]*)$", re.MULTILINE)
 
 
@@ -18,19 +17,6 @@ class RuleResult(Result):
     rules: tuple[Rule, ...] = ()
     # Whether to explain the rules, or only list them.
     in_full: bool = False
-
-
-@dataclass(frozen=True)
-class Example:
-    is_bad: bool
-    language: str
-    flags: tuple[str, ...]
-    code: str
-
-
-def examples(rule: Rule) -> list[Example]:
-    found = _EXAMPLE.findall(rule.explanation)
-    return [Example(kind == "Bad", language, tuple(flags.split()), code) for kind, language, flags, code in found]
 
 
 def as_markdown(rule: Rule) -> str:

@@ -66,8 +66,9 @@ class Project:
 
     def discover(self, paths: Sequence[str] = ("",), scope: Scope | None = None) -> Discovery:
         """The schemas under some files and folders, sorted by id."""
-        found = self.read(self.scopes(paths, scope))
-        missing = (Failure(path, "no such file or folder") for path in paths if not self.has(path))
+        files = self.scopes(paths, scope)
+        found = self.read(files)
+        missing = (Failure(path, "no such file or folder") for path in paths if not (path in files or self.has(path)))
         found.errors = sorted({*missing, *found.errors})
         return found
 

@@ -1,6 +1,6 @@
 """Short ways to write schemas."""
 
-from schemalint.diff.compare import compare
+from schemalint.diff.compare import Comparer
 from schemalint.schema import Location, Schema
 from schemalint.schema.location import TableMap
 
@@ -41,7 +41,7 @@ def schema(document, *unknowns):
 
 
 def compared(old, new, semantics="generated"):
-    return compare(schema(old), schema(new), semantics)
+    return Comparer(semantics=semantics).compare(schema(old), schema(new))
 
 
 def named(diff):

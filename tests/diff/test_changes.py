@@ -2,7 +2,7 @@
 
 import pytest
 
-from schemalint.diff.compare import compare
+from schemalint.diff.compare import Comparer
 from schemalint.diff.kinds import ADVICE, Kind
 from schemalint.schema import Unknown
 from tests.diff.shapes import (
@@ -206,24 +206,26 @@ def unread(source, affects="shape", **fields):
 
 
 def test_an_unknown_part_with_the_same_source_is_unchanged():
-    assert compare(unread("make(1)"), unread("make(1)")).status == "unchanged"
-    assert named(compare(unread("make(1)"), unread("make(1)", y=STRING))) == [("required-field-added", "y", "stored")]
+    assert Comparer().compare(unread("make(1)"), unread("make(1)")).status == "unchanged"
+    assert named(Comparer().compare(unread("make(1)"), unread("make(1)", y=STRING))) == [
+        ("required-field-added", "y", "stored")
+    ]
 
 
 def test_an_edited_unknown_part_is_undecided():
     for old in (unread("make(1)"), schema(record(x=STRING))):
-        diff = compare(old, unread("make(2)"))
+        diff = Comparer().compare(old, unread("make(2)"))
         assert named(diff) == [("undecided", "x", BOTH)]
         assert (diff.old_in_new, diff.new_in_old, diff.witnesses) == (None, None, ())
 
 
 def test_a_known_break_stands_beside_an_edited_unknown_part():
-    diff = compare(unread("make(1)"), unread("make(2)", y=STRING))
+    diff = Comparer().compare(unread("make(1)"), unread("make(2)", y=STRING))
     assert (diff.old_in_new, diff.new_in_old) == (False, None)
 
 
 def test_edited_text_only_steers():
-    diff = compare(unread("f'{a}'", "text"), unread("f'{b}'", "text"))
+    diff = Comparer().compare(unread("f'{a}'", "text"), unread("f'{b}'", "text"))
     assert (named(diff), diff.bump) == ([("description-changed", "x", "model")], "patch")
 
 

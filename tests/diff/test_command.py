@@ -94,6 +94,12 @@ def test_a_class_that_schemas_share_is_shown_once(workspace):
     assert set(statuses(workspace, *FOLDERS).values()) == {"changed"}
 
 
+def test_a_class_that_holds_itself_is_no_mere_part(workspace):
+    source = "from pydantic import BaseModel\n\nclass Topic(BaseModel):\n    subtopics: list['Topic']\n"
+    folders(workspace, {"app.py": source}, {"app.py": ""})
+    assert statuses(workspace, *FOLDERS, "--all") == {"app.py::Topic": "removed"}
+
+
 def test_python_that_does_not_parse_is_not_a_removal(workspace):
     folders(workspace, {"app.py": SOURCE}, {"app.py": SOURCE.replace("class Order(", "class Order((")})
     report = workspace.report(*FOLDERS)
