@@ -13,7 +13,9 @@ from schemalint.contracts.versions import Version
 from schemalint.errors import SchemalintError, unknown_name
 from schemalint.schema import Schema
 from schemalint.tree import Tree
+from schemalint.tree.base import JSON_SUFFIXES, YAML_SUFFIXES
 
+NOTHING_RECORDED = "no version is recorded yet; run `schemalint release --initial`"
 _LONGEST_NAME = 60
 
 
@@ -35,11 +37,14 @@ class Contract:
     def path(self, version: Version) -> str:
         return f"{self.folder}/{version}.json"
 
+    def lacking(self, wanted: str) -> SchemalintError:
+        recorded = ", ".join(map(str, self.versions)) or "none"
+        return SchemalintError(f"`{self.name}` has no version {wanted}; it has {recorded}")
+
     def snapshot(self, version: Version) -> Snapshot:
         if version not in self._snapshots:
             if version not in self.versions:
-                recorded = ", ".join(map(str, self.versions)) or "none"
-                raise SchemalintError(f"`{self.name}` has no version {version}; it has {recorded}")
+                raise self.lacking(str(version))
             if not self.tree.holds(path := self.path(version)):
                 raise SchemalintError("this is a link that leads outside the project", path)
             self._snapshots[version] = read_snapshot(self.tree, path, version)
@@ -106,7 +111,7 @@ class Contracts:
         with suppress(SchemalintError):
             last = re.escape(name.rpartition(".")[2])
             declaration = rf"\bclass\s+{last}\b|\b{last}\s*[:=]|\b(?:def|function)\s+{last}\b"
-            is_code = not path.lower().endswith((".json", ".jsonc", ".yaml", ".yml"))
+            is_code = not path.lower().endswith(JSON_SUFFIXES + YAML_SUFFIXES)
             return is_code and not re.search(declaration, self.tree.read_text(path))
         return False
 

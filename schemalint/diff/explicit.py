@@ -24,8 +24,7 @@ def recorded_version(name: str, project: Project) -> tuple[Contract, Version]:
     contract = Contracts(project.tree, project.config).get(contract_name)
     accepted = VersionRange.parse("*" if wanted == "latest" else wanted)
     if not (versions := [version for version in contract.versions if version in accepted]):
-        recorded = ", ".join(map(str, contract.versions))
-        raise SchemalintError(f"`{contract.name}` has no version {wanted}; it has {recorded}")
+        raise contract.lacking(wanted)
     return contract, versions[-1]
 
 

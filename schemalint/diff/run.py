@@ -4,7 +4,7 @@ import shlex
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from schemalint.contracts.store import Contracts
+from schemalint.contracts.store import NOTHING_RECORDED, Contracts
 from schemalint.diff.compare import Comparer
 from schemalint.diff.following import mere_parts
 from schemalint.diff.left_behind import with_left_behind
@@ -150,6 +150,6 @@ def _against_every_version(project: Project, request: Request, options: DiffOpti
             except SchemalintError as error:
                 errors.append(error.failure)
     if not (diffs or errors or request.may_be_empty):
-        errors.append(Failure("", "no version is recorded yet; run `schemalint release --initial`"))
+        errors.append(Failure("", NOTHING_RECORDED))
     result = DiffResult(tree=project.tree, base="the recorded versions", errors=tuple(errors))
     return completed(result, diffs, project, options)

@@ -1,6 +1,6 @@
 """What a field is for, judged from its name, type, description and neighbours. The words are in `words.toml`."""
 
-from schemalint.meaning.escapes import escape_values, is_abstention, is_escape_value
+from schemalint.meaning.escapes import escape_values, is_escape_value
 from schemalint.meaning.roles import is_conclusion, is_evidence, is_identifier, is_working, late_evidence
 from schemalint.meaning.words import Tag, Words, words_for
 
@@ -8,7 +8,6 @@ __all__ = [
     "Tag",
     "Words",
     "escape_values",
-    "is_abstention",
     "is_conclusion",
     "is_escape_value",
     "is_evidence",

@@ -49,13 +49,6 @@ def escape_values(node: Node, words: Words) -> list[Json]:
     return nulls + sentinels(node, words)
 
 
-def is_abstention(value: Json, node: Node, words: Words) -> bool:
-    """Whether an output's value is one of the node's own escapes, or an empty list."""
-    if isinstance(value, str):
-        return value.strip().casefold() in (e.casefold() for e in escape_values(node, words) if isinstance(e, str))
-    return value == [] or (not isinstance(value, bool) and value in escape_values(node, words))
-
-
 def is_refusal_field(field: Field, words: Words) -> bool:
     """Whether a field reports that the task could not be done: `error`, `answerable`."""
     return Tag.REFUSAL in words(field.name).anywhere

@@ -1,7 +1,7 @@
 import pytest
 
 from schemalint.config import Config
-from schemalint.meaning import is_abstention, words_for
+from schemalint.meaning import escape_values, words_for
 from schemalint.schema import Outline, Send, Unknown
 from tests.design.schemas import FLAG, INTEGER, NULL, NUMBER, TEXT, enum, findings, many, obj, reported, said
 
@@ -142,16 +142,15 @@ def test_config_extends_and_overrides_the_words():
 
 
 @pytest.mark.parametrize(
-    ("schema", "value", "abstains"),
+    ("schema", "escapes"),
     [
-        (enum("tax", "Other"), "Other", True),
-        (enum("good", "neutral"), "neutral", False),
-        ({"type": ["string", "null"]}, None, True),
-        (TEXT, "unknown", False),
-        (said(TEXT, "Write 'not stated' if there is none"), "Not stated", True),
-        (said(INTEGER, "-1 when missing"), -1, True),
-        (said(INTEGER, "-1 when missing"), 0, False),
+        (enum("tax", "Other"), ["Other"]),
+        (enum("good", "neutral"), []),
+        ({"type": ["string", "null"]}, [None]),
+        (TEXT, []),
+        (said(TEXT, "Write 'not stated' if there is none"), ["not stated"]),
+        (said(INTEGER, "-1 when missing"), [-1]),
     ],
 )
-def test_abstention(schema, value, abstains):
-    assert is_abstention(value, Outline(schema).root, words_for(Config())) is abstains
+def test_the_values_by_which_a_model_abstains(schema, escapes):
+    assert escape_values(Outline(schema).root, words_for(Config())) == escapes

@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import ClassVar
 
 from schemalint.contracts.snapshot import Snapshot
-from schemalint.contracts.store import Contract, Contracts
+from schemalint.contracts.store import NOTHING_RECORDED, Contract, Contracts
 from schemalint.contracts.versions import Bump
 from schemalint.diff.compare import Comparer
 from schemalint.diff.model import Change
@@ -47,7 +47,7 @@ def log(project: Project, names: Sequence[str] = ()) -> LogResult:
     """Each name is a contract's, or a schema id or a path relative to the project's root. None means all."""
     contracts, comparer = Contracts(project.tree, project.config), Comparer(project.config)
     if not contracts.recorded:
-        raise SchemalintError("no version is recorded yet; run `schemalint release --initial`")
+        raise SchemalintError(NOTHING_RECORDED)
     histories, errors = {}, []
     for name in names or contracts.recorded:
         try:
