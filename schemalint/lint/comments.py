@@ -27,10 +27,9 @@ class IgnoreComment:
 
 
 def ignore_comments(text: str, path: str) -> Iterator[IgnoreComment]:
-    if "schemalint:" not in text:
-        return
-    lines = text.split("\n")
-    for number, column, comment in _comments(text, path):
+    found = list(directives(text, path))
+    lines = text.split("\n") if found else []
+    for number, column, comment in found:
         if directive := _DIRECTIVE.search(comment):
             whole_file, rules, reason = directive.groups()
             yield IgnoreComment(
@@ -41,11 +40,14 @@ def ignore_comments(text: str, path: str) -> Iterator[IgnoreComment]:
             )
 
 
-def _comments(text: str, path: str) -> Iterator[tuple[int, int, str]]:
+def directives(text: str, path: str) -> Iterator[tuple[int, int, str]]:
+    """The line, column and text of each comment that is addressed to schemalint."""
+    if "schemalint:" not in text:
+        return
     if path.lower().endswith(PYTHON_SUFFIXES):
         with suppress(tokenize.TokenError, SyntaxError):
             for token in tokenize.generate_tokens(io.StringIO(text).readline):
-                if token.type == tokenize.COMMENT:
+                if token.type == tokenize.COMMENT and "schemalint:" in token.string:
                     yield *token.start, token.string
         return
     for match in (_YAML_COMMENT if path.lower().endswith(YAML_SUFFIXES) else _SLASH_COMMENT).finditer(text):

@@ -7,6 +7,7 @@ from schemalint.errors import SchemalintError
 from schemalint.lint.baseline import baseline_key, read_baseline
 from schemalint.lint.context import Context
 from schemalint.lint.finding import CheckResult, Finding
+from schemalint.lint.markers import marker_faults
 from schemalint.lint.options import CheckOptions
 from schemalint.lint.runner import run_all
 from schemalint.lint.selection import Selection
@@ -67,7 +68,7 @@ def check(
         suppressed=suppressed,
         baselined=len(unsuppressed) - len(new),
         fail_on=options.fail_on or project.config.fail_on,
-        errors=tuple(sorted(harvest.errors)),
+        errors=tuple(sorted({*harvest.errors, *marker_faults(project.tree, schemas, planner.catalog)})),
     )
 
 

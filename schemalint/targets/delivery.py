@@ -122,9 +122,10 @@ class Planner:
         self.catalog = Catalog(tree, config.profiles)
         self.targets = tuple(dict.fromkeys(targets))
         self.via = via
-        for name in (*self.targets, *config.targets, *(name for entry in config.overrides for name in entry.targets)):
+        overridden, calls = (name for entry in config.overrides for name in entry.targets), config.discovery.calls
+        for name in (*self.targets, *config.targets, *overridden, *(call.target for call in calls if call.target)):
             self.catalog.get(name)
-        for name in filter(None, (via, config.via)):
+        for name in filter(None, (via, config.via, *(call.via for call in calls))):
             sdk.check_name(name)
         self._schemas = schemas
         self._planned: dict[Schema, list[Delivery]] = {}
