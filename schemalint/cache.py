@@ -19,11 +19,14 @@ def digest(*parts: str | bytes) -> str:
     return hasher.hexdigest()[:32]
 
 
-def default_folder() -> Path:
+def default_folder() -> Path | None:
     """Outside the project, so that no run changes the user's repository."""
     if chosen := os.environ.get("SCHEMALINT_CACHE_DIR"):
         return Path(chosen)
-    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "schemalint"
+    try:
+        return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "schemalint"
+    except RuntimeError:  # A container may run as a user who has no home.
+        return None
 
 
 class Cache:

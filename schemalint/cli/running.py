@@ -1,9 +1,10 @@
 """Run a command's job, print its result and exit with its code."""
 
+import os
 import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import NoReturn
+from typing import NoReturn, TypeVar
 
 import typer
 
@@ -12,6 +13,8 @@ from schemalint.report import render
 from schemalint.report.terminal import Terminal, printable
 from schemalint.result import Result
 from schemalint.tree import FolderTree
+
+_Result = TypeVar("_Result", bound=Result)
 
 
 def run(
@@ -24,19 +27,41 @@ def run(
 ) -> NoReturn:
     """If the job cannot be done, a machine format still gets a whole document: an empty `kind` with the error."""
     try:
-        result = job()
+        result = attempt(job)
     except SchemalintError as error:
         if output_format == "text" and not also:
             fail(error)
         result = kind(tree=FolderTree(Path.cwd()), errors=(error.failure,))
     if output is None:
-        sys.stdout.write(render(result, output_format, Terminal.detect(verbose)))
+        emit(render(result, output_format, Terminal.detect(verbose)))
     for file_format, file in (*also, *([(output_format, output)] if output else ())):
         try:
-            file.write_text(render(result, file_format, Terminal(verbose=verbose)), "utf-8")
+            file.write_text(render(result, file_format, Terminal(verbose=verbose)), "utf-8", "backslashreplace")
         except OSError as error:
             fail(SchemalintError(f"cannot write the report: {error.strerror}", str(file)))
     raise typer.Exit(result.exit_code)
+
+
+def attempt(job: Callable[[], _Result]) -> _Result:
+    """What the system refuses is no bug of ours, wherever it strikes."""
+    try:
+        return job()
+    except MemoryError:
+        raise SchemalintError("out of memory; name fewer files at a time, or `exclude` the largest") from None
+    except OSError as error:
+        raise SchemalintError(error.strerror or str(error), str(error.filename or "")) from None
+
+
+def emit(report: str) -> None:
+    try:
+        sys.stdout.write(report)
+        sys.stdout.flush()
+    except OSError as error:
+        # Python flushes again as it exits, and would fail again with an exit code of its own.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        # A reader that has seen enough, such as `head`, changes nothing about the result.
+        if not isinstance(error, BrokenPipeError):
+            fail(SchemalintError(f"cannot write the report: {error.strerror}"))
 
 
 def fail(error: SchemalintError) -> NoReturn:

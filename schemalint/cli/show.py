@@ -8,7 +8,7 @@ import typer
 
 from schemalint.cli import options as shared
 from schemalint.cli.requests import imports_from
-from schemalint.cli.running import fail, run
+from schemalint.cli.running import attempt, emit, fail, run
 from schemalint.errors import SchemalintError
 from schemalint.report import render
 from schemalint.report.terminal import Terminal
@@ -41,14 +41,14 @@ def command(
     if output_format != "text":
         run(job, ShowResult, output_format)
     try:
-        result = job()
+        result = attempt(job)
     except SchemalintError as error:
         fail(error)
     # Standard output holds the schema alone, so that it can be redirected.
     if result.document is not None:
         from schemalint.report.text.show import document_text, grammar_text
 
-        print(document_text(result.document) if result.grammar is None else grammar_text(result.grammar), flush=True)
+        emit((document_text(result.document) if result.grammar is None else grammar_text(result.grammar)) + "\n")
     sys.stderr.write(render(result, "text", Terminal.detect() if sys.stderr.isatty() else None))
     raise typer.Exit(result.exit_code)
 

@@ -40,14 +40,22 @@ def _table(file: Path) -> Any:
     # Another tool's broken pyproject.toml is not ours to report.
     if file.name == PYPROJECT and "schemalint" not in text:
         return None
-    try:
-        document = tomllib.loads(text)
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise SchemalintError(f"invalid TOML: {error}", shown) from None
+    document = parse_toml(text, shown)
     tools = document.get("tool")
     if isinstance(tools, dict) and "schemalint" in tools:
+        if file.name == OWN_FILE and (stray := sorted(document.keys() - {"tool"})):
+            raise SchemalintError(f"`{stray[0]}` is outside `[tool.schemalint]`; keep all settings in one place", shown)
         return tools["schemalint"]
     return None if file.name == PYPROJECT else document
+
+
+def parse_toml(text: str, path: str) -> dict[str, Any]:
+    try:
+        return tomllib.loads(text)
+    except RecursionError:
+        raise SchemalintError("invalid TOML: values nest too deeply", path) from None
+    except ValueError as error:
+        raise SchemalintError(f"invalid TOML: {str(error).partition('; use ')[0]}", path) from None
 
 
 def explain(error: ValidationError, model: type[BaseModel]) -> str:

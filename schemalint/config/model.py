@@ -1,8 +1,9 @@
 """The top-level config table."""
 
-from typing import Literal
+import posixpath
+from typing import Annotated, Literal
 
-from pydantic import Field
+from pydantic import AfterValidator, Field
 
 from schemalint.config.diff import DiffSettings
 from schemalint.config.discovery import DiscoverySettings
@@ -10,6 +11,16 @@ from schemalint.config.lint import FailOn, Level, Override, Suppression
 from schemalint.config.section import Section
 from schemalint.config.verify import VerifySettings
 from schemalint.config.words import WordSettings
+
+
+def _as_tree_path(path: str) -> str:
+    """`./a` and `a\\b` are common spellings, and git knows a file by one name only."""
+    if not path or "\0" in path:
+        raise ValueError("should be a path")
+    return posixpath.normpath(path.replace("\\", "/"))
+
+
+_Path = Annotated[str, AfterValidator(_as_tree_path)]
 
 
 class Config(Section):
@@ -20,7 +31,7 @@ class Config(Section):
 
     targets: tuple[str, ...] = ()
     via: str | None = None
-    profiles: tuple[str, ...] = ()
+    profiles: tuple[_Path, ...] = ()
 
     select: tuple[str, ...] = ()
     extend_select: tuple[str, ...] = ()
@@ -30,9 +41,9 @@ class Config(Section):
     severity: dict[str, Level] = Field(default_factory=dict)
     overrides: tuple[Override, ...] = ()
     suppress: tuple[Suppression, ...] = ()
-    baseline: str = "schemalint-baseline.json"
+    baseline: _Path = "schemalint-baseline.json"
 
-    contracts: str = "contracts"
+    contracts: _Path = "contracts"
 
     discovery: DiscoverySettings = Field(default_factory=DiscoverySettings.model_construct)
     words: WordSettings = Field(default_factory=WordSettings.model_construct)

@@ -72,7 +72,7 @@ class Tree(ABC):
 
     def holds(self, path: str) -> bool:
         """Whether a normalised path stays inside the tree."""
-        return path != ".." and not path.startswith(("../", "/"))
+        return path != ".." and not path.startswith(("../", "/")) and "\0" not in path
 
     def display(self, path_or_id: str) -> str:
         """A path or schema id as the user would type it from the folder in which they stand."""

@@ -84,14 +84,24 @@ class FolderTree(Tree):
 
     def read_bytes(self, path: str) -> bytes:
         try:
-            with open(self._prefix + path, "rb", buffering=0) as file:  # noqa: PTH123
-                check_size(path, os.fstat(file.fileno()).st_size)
+            with open(self._prefix + path, "rb", buffering=0, opener=_open_at_once) as file:
+                status = os.fstat(file.fileno())
+                if not stat.S_ISREG(status.st_mode):
+                    raise SchemalintError("this is a pipe or a device; save what it gives to a file", path)
+                check_size(path, status.st_size)
                 return file.read()
         except OSError as error:
             raise SchemalintError(f"cannot read the file: {error.strerror}", path) from None
+        except ValueError:
+            raise SchemalintError("cannot read the file: no file can have this name", path) from None
 
     def holds(self, path: str) -> bool:
         return super().holds(path) and Path(os.path.realpath(self.root / path)).is_relative_to(self.root.resolve())
+
+
+def _open_at_once(path: str, flags: int) -> int:
+    """Opening a pipe would otherwise wait for a writer."""
+    return os.open(path, flags | getattr(os, "O_NONBLOCK", 0))
 
 
 def _is_file(entry: os.DirEntry[str]) -> bool:

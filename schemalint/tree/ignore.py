@@ -63,8 +63,9 @@ class IgnoreRules:
         return IgnoreRules() if rules.ignores(f"{start}/") else rules
 
     def with_file(self, folder: Path, name: str) -> "IgnoreRules":
+        file = folder / name
         try:
-            lines = (folder / name).read_text("utf-8-sig", "replace").splitlines()
+            lines = file.read_text("utf-8-sig", "replace").splitlines() if file.is_file() else []
         except OSError:
             return self
         return IgnoreRules(((len(str(folder)) + 1, globs(tuple(lines))), *self.layers))

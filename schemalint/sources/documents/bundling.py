@@ -92,7 +92,7 @@ class _Bundler:
 
     def _resolve(self, file: str, referrer: str, node: Node) -> str:
         path = posixpath.normpath(posixpath.join(posixpath.dirname(referrer), unquote(file)))
-        if "\0" in path or not self._tree.holds(path):
+        if not self._tree.holds(path):
             document = self._home if referrer == self._home.path else self._load(referrer)
             line = document.locate(node.pointer).line
             raise SchemalintError(f"`$ref` to `{file}` leads outside the project", referrer, line)
