@@ -23,6 +23,7 @@ SAMPLE_SIZE = 2000
 MIN_RECALL = 0.9
 MAX_OTHERS_FLAGGED = 0.3
 SOUND = "sound"
+PROOF = "in the probe, the mask"
 
 
 def sample(folder: Path, number: int) -> dict[str, dict]:
@@ -59,10 +60,15 @@ def findings(cases: dict[str, dict], *flags: str) -> list[dict]:
     return [finding for finding in report["findings"] if finding["severity"] != "note"]
 
 
+def place(finding: dict) -> tuple[str, str, str]:
+    return finding["path"], finding["pointer"], finding["keyword"]
+
+
 def main(folder: Path, number: int, to_probe: int, cache: Path | None) -> bool:
     cases = sample(folder, number)
     truth = ground_truth(cases, cache)
-    flagged = {finding["path"] for finding in findings(cases)}
+    foretold = set(map(place, findings(cases)))
+    flagged = {path for path, *_ in foretold}
     faulty = [name for name in cases if truth[name] != SOUND]
     caught = flagged.intersection(faulty)
     others = [name for name in cases if truth[name] == SOUND and name in flagged]
@@ -71,10 +77,9 @@ def main(folder: Path, number: int, to_probe: int, cache: Path | None) -> bool:
     print(f"faulty and flagged: {len(caught)} of {len(faulty)}, {recall:.1%} (at least {MIN_RECALL:.0%})")
     print(f"others flagged: {len(others)}, {others_share:.1%} (at most {MAX_OTHERS_FLAGGED:.0%})")
     if probed := {name: cases[name] for name in others[:to_probe]}:
-        proven = {
-            finding["path"] for finding in findings(probed, "--probe") if "the probe, the mask" in finding["message"]
-        }
-        print(f"of {len(probed)} of those, the probe finds a value that proves the fault for {len(proven)}")
+        borne_out = [finding for finding in findings(probed, "--probe") if PROOF in finding["message"]]
+        proven = {path for path, *_ in foretold.intersection(map(place, borne_out))}
+        print(f"of {len(probed)} of those, the probe finds a value that proves a finding for {len(proven)}")
     return recall >= MIN_RECALL and others_share <= MAX_OTHERS_FLAGGED
 
 
