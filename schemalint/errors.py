@@ -33,3 +33,8 @@ def unknown_name(kind: str, name: str, known: Iterable[str]) -> str:
     if nearest := get_close_matches(name, choices, n=1):
         return f"unknown {kind} `{name}`; did you mean `{nearest[0]}`?"
     return f"unknown {kind} `{name}`" + (f"; choose from {', '.join(choices)}" if 0 < len(choices) <= 30 else "")
+
+
+def unreadable_version(what: str, version: object) -> str:
+    """Word an error for a stored file in a format that this release does not know."""
+    return f"{what} {version!r} is not one that this release reads; upgrade schemalint"

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from schemalint.contracts.records import read_records
-from schemalint.errors import SchemalintError, unknown_name
+from schemalint.errors import SchemalintError, unknown_name, unreadable_version
 from schemalint.schema.pointer import Json
 from schemalint.tree import Tree
 
@@ -70,7 +70,7 @@ def _fault(record: Json) -> str | None:
         return 'a case should be an object, such as {"input": "..."}'
     # First, since a later format may have keys that this one would call misspelt.
     if (found := record.get("format_version")) not in (None, FORMAT_VERSION):
-        return f"case format {found!r} is not one that this release reads; upgrade schemalint"
+        return unreadable_version("case format", found)
     for key, value in record.items():
         if key in _KEYS:
             types, wording = _KEYS[key]

@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 from schemalint.contracts.versions import Version
-from schemalint.errors import SchemalintError
+from schemalint.errors import SchemalintError, unreadable_version
 from schemalint.schema import Schema, Unknown
 from schemalint.schema.keywords import SNAPSHOT_KEY
 from schemalint.schema.pointer import Json
@@ -52,7 +52,7 @@ def read_snapshot(tree: Tree, path: str, version: Version) -> Snapshot:
     if not isinstance(record, dict):
         raise SchemalintError(f"this is not a recorded version: it has no `{SNAPSHOT_KEY}` object", path)
     if (found := record.get("format_version")) != FORMAT_VERSION:
-        raise SchemalintError(f"snapshot format {found!r} is not one that this release reads; upgrade schemalint", path)
+        raise SchemalintError(unreadable_version("snapshot format", found), path)
     source, note, unknowns = record.get("source"), record.get("note") or "", record.get("unknowns", [])
     if not (isinstance(source, str) and isinstance(note, str) and _are_unknowns(unknowns)):
         raise SchemalintError(f"the `{SNAPSHOT_KEY}` object is damaged; restore the file from git", path)

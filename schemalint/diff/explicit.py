@@ -11,6 +11,7 @@ from schemalint.errors import SchemalintError
 from schemalint.project import Project
 from schemalint.schema import Schema
 from schemalint.sources.base import Discovery, Scope
+from schemalint.tree.paths import relative_path
 
 
 def is_recorded_version(name: str) -> bool:
@@ -70,4 +71,4 @@ def pair_by_name(old: list[Schema], new: list[Schema]) -> list[Versions]:
 
 def relocated(path: str, source: Path, destination: Path) -> str:
     """A path under one root, as seen from another."""
-    return os.path.relpath(source / path, destination).replace(os.sep, "/") if path else path
+    return relative_path(source / path, destination) if path else path

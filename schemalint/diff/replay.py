@@ -1,6 +1,5 @@
 """Try stored outputs on the new version of a schema."""
 
-import os
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -19,6 +18,7 @@ from schemalint.schema.pointer import Json, split
 from schemalint.schema.validation import UNCHECKED, BulkValidator, Problem
 from schemalint.sources.documents.json_text import parse_json
 from schemalint.tree import FolderTree
+from schemalint.tree.paths import relative_path
 from schemalint.wording import shown
 
 # Free text can give every output a reason of its own, and memory must not grow with the file.
@@ -27,7 +27,7 @@ _MAX_REASONS = 200
 
 def replay(old: Schema | None, new: Schema, file: Path, root: Path, semantics: Semantics) -> Replay:
     """`root` is the folder to which paths in results are relative."""
-    path = os.path.relpath(file, root).replace(os.sep, "/")
+    path = relative_path(file, root)
     validator = _validator(new, semantics)
     earlier = _validator(old, semantics) if old else None
     counts: Counter[tuple[str, str]] = Counter()

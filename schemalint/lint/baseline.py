@@ -4,7 +4,7 @@ import json
 from dataclasses import dataclass
 from typing import ClassVar, NamedTuple
 
-from schemalint.errors import SchemalintError
+from schemalint.errors import SchemalintError, unreadable_version
 from schemalint.lint.finding import CheckResult, Finding
 from schemalint.project import Project
 from schemalint.project.listing import Request
@@ -44,7 +44,7 @@ def read_baseline(project: Project) -> set[Entry]:
     stored = parse_json(project.tree.read_text(path), path)
     version = stored.get("format_version") if isinstance(stored, dict) else None
     if isinstance(version, int) and version > FORMAT_VERSION:
-        raise SchemalintError(f"baseline format {version} is newer than this release reads; upgrade schemalint", path)
+        raise SchemalintError(unreadable_version("baseline format", version), path)
     try:
         entries = {Entry(**entry) for entry in stored["findings"]}
         if version == FORMAT_VERSION and all(isinstance(value, str) for entry in entries for value in entry):

@@ -8,6 +8,7 @@ from schemalint.cache import Cache, default_folder
 from schemalint.config.loading import find_config, load_config
 from schemalint.project.project import Project
 from schemalint.tree import FolderTree
+from schemalint.tree.paths import nearest_with, relative_path
 
 _PACKAGE_MARKERS = ("pyproject.toml", "setup.py", "package.json")
 
@@ -36,7 +37,7 @@ def open_project(
     if not common.is_relative_to(root):
         root = _root_without_config(common, here)
     config = load_config(config_file) if config_file else None
-    config_path = os.path.relpath(config_file, root).replace(os.sep, "/") if config_file else ""
+    config_path = relative_path(config_file, root) if config_file else ""
     depth = len(_steps(str(root)))
     inside = ["/".join(_steps(path)[depth:]) for path in absolute]
     # Paths from unrelated places may have nothing in common but `/`, which must not be walked.
@@ -52,9 +53,5 @@ def _steps(path: str) -> list[str]:
 
 
 def _root_without_config(start: Path, here: Path) -> Path:
-    folders = (start, *start.parents)
-    for markers in ((".git",), _PACKAGE_MARKERS):
-        for folder in folders:
-            if any((folder / marker).exists() for marker in markers):
-                return folder
-    return here if start.is_relative_to(here) else start
+    marked = nearest_with(start, ".git") or nearest_with(start, *_PACKAGE_MARKERS)
+    return marked or (here if start.is_relative_to(here) else start)

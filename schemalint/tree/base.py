@@ -1,12 +1,12 @@
 """The interface through which everything reads files."""
 
-import os
 from abc import ABC, abstractmethod
 from pathlib import Path
 
 from schemalint.errors import SchemalintError
 from schemalint.limits import MAX_FILE_BYTES
 from schemalint.tree.encoding import decode
+from schemalint.tree.paths import relative_path
 
 PYTHON_SUFFIXES = (".py",)
 SCRIPT_SUFFIXES = (".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs")
@@ -81,4 +81,4 @@ class Tree(ABC):
         if self._here is not None and path_or_id.startswith(self._here):
             return path_or_id[len(self._here) :]
         path, separator, name = path_or_id.partition("::")
-        return os.path.relpath(self.root / path, self.viewpoint).replace(os.sep, "/") + separator + name
+        return relative_path(self.root / path, self.viewpoint) + separator + name

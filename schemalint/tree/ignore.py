@@ -8,6 +8,8 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
+from schemalint.tree.paths import nearest_with
+
 
 class Globs:
     """Patterns in `.gitignore` syntax. The last one that matches a path decides."""
@@ -53,7 +55,7 @@ class IgnoreRules:
     def above(start: Path) -> "IgnoreRules":
         """The rules that `start` inherits within its repository. None if they ignore it: it was asked for by name."""
         rules = IgnoreRules()
-        top = next((folder for folder in (start, *start.parents) if (folder / ".git").exists()), None)
+        top = nearest_with(start, ".git")
         if top is None:
             return rules
         rules = rules.with_file(top, ".git/info/exclude")

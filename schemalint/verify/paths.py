@@ -1,17 +1,17 @@
 """Cases, prompts and outputs may lie outside the project, and errors name them as the user typed them."""
 
-import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from schemalint.errors import SchemalintError
 from schemalint.tree import Tree
+from schemalint.tree.paths import relative_path
 
 
 def inside(tree: Tree, path: Path) -> str:
     """A path from the current folder as the tree names it, which may begin with `..`."""
-    return os.path.relpath(path.parent.resolve() / path.name, tree.root.resolve()).replace(os.sep, "/")
+    return relative_path(path.parent.resolve() / path.name, tree.root.resolve())
 
 
 @contextmanager

@@ -8,6 +8,7 @@ from pathlib import Path
 from schemalint.config.lint import Severity
 from schemalint.schema import Location
 from schemalint.tree import Tree
+from schemalint.tree.paths import nearest_with, relative_path
 
 
 @dataclass(frozen=True)
@@ -33,11 +34,10 @@ class Annotation:
 
 def in_repository(tree: Tree, location: Location) -> Location:
     """CI services want paths from the top of the repository, with links resolved."""
-    path = os.path.relpath(os.path.realpath(tree.root / location.path), _top(tree))
-    return replace(location, path=path.replace(os.sep, "/"))
+    path = relative_path(os.path.realpath(tree.root / location.path), _top(tree))
+    return replace(location, path=path)
 
 
 @lru_cache(maxsize=4)
 def _top(tree: Tree) -> Path:
-    root = tree.root.resolve()
-    return next((folder for folder in (root, *root.parents) if (folder / ".git").exists()), tree.viewpoint.resolve())
+    return nearest_with(tree.root.resolve(), ".git") or tree.viewpoint.resolve()

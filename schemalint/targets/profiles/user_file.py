@@ -6,9 +6,9 @@ from typing import Annotated, Any, Literal, Self, get_type_hints
 
 from pydantic import AfterValidator, Field, StrictBool, StrictInt, TypeAdapter, ValidationError, model_validator
 
-from schemalint.config.loading import explain, parse_toml
 from schemalint.config.section import Section
-from schemalint.errors import SchemalintError, unknown_name
+from schemalint.config.tables import explain, parse_toml
+from schemalint.errors import SchemalintError, unknown_name, unreadable_version
 from schemalint.schema.keywords import JSON_TYPES
 from schemalint.targets import sdk
 from schemalint.targets.checks.conditions import CONDITIONS
@@ -152,9 +152,7 @@ def read_profile(tree: Tree, path: str) -> Table:
     table = parse_toml(tree.read_text(path), path)
     version = table.get("format-version", FORMAT_VERSION)
     if version != FORMAT_VERSION:
-        raise SchemalintError(
-            f"profile format {version!r} is not one that this release reads; upgrade schemalint", path
-        )
+        raise SchemalintError(unreadable_version("profile format", version), path)
     try:
         sdk.check_name(ProfileFile.model_validate(table).sdk)
     except ValidationError as error:

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from schemalint.errors import SchemalintError
 from schemalint.tree.base import check_size
+from schemalint.tree.paths import nearest_with
 
 if TYPE_CHECKING:
     from git import Git
@@ -41,9 +42,8 @@ class Repository:
 
     @staticmethod
     def around(folder: Path) -> "Repository":
-        for candidate in (folder, *folder.parents):
-            if (candidate / ".git").exists():
-                return Repository(candidate)
+        if found := nearest_with(folder, ".git"):
+            return Repository(found)
         if (top := os.environ.get("GIT_WORK_TREE")) and folder.is_relative_to(Path(top).absolute()):
             return Repository(Path(top).absolute())
         raise NoRepository("this is not a git repository; run inside one, or compare files with --old and --new")
