@@ -82,7 +82,7 @@ class _Bundler:
         if target is None and file:
             path = self._resolve(file, path, node)
             outline = self._outline(path)
-            target = outline and outline.follow(f"#{fragment}", outline.root)
+            target = outline.follow(f"#{fragment}", outline.root) if outline else None
         if target is not None:
             reference = "#" + quote(self._place(path, target), safe="/$~")
         elif not file:
