@@ -18,5 +18,5 @@ class CheckOptions:
     use_baseline: bool = True
     # Also judge every schema against every target, for a schema-by-target matrix.
     survey: bool = False
-    # How many processes may share a large batch. More than one forks, which only the program's owner can allow.
+    # How many processes may share a large project. More than one forks, which only the program's owner can allow.
     processes: int = 1

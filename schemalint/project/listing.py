@@ -52,8 +52,8 @@ class ListResult(Result):
     unresolved: tuple[UnresolvedCall, ...] = ()
 
 
-def list_schemas(project: Project, request: Request) -> ListResult:
-    found = project.discover([path for path in request.paths if "::" not in path], request.scope)
+def list_schemas(project: Project, request: Request, processes: int = 1) -> ListResult:
+    found = project.discover([path for path in request.paths if "::" not in path], request.scope, processes)
     for schema_id in (path for path in request.paths if "::" in path):
         try:
             found.schemas.append(project.find(schema_id))

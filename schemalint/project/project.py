@@ -1,13 +1,15 @@
 """The schemas in one tree, and the code that reads their outputs."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
 from schemalint.cache import Cache
 from schemalint.config import Config
 from schemalint.errors import Failure, SchemalintError, unknown_name
+from schemalint.forking import in_child
 from schemalint.schema import Schema
 from schemalint.schema.repair import Repair
 from schemalint.sources.base import Discovery, Patch, Scope, Source
@@ -21,6 +23,9 @@ if TYPE_CHECKING:
     from schemalint.sources.zod import ZodSource
     from schemalint.usage.analysis import UsageAnalysis
 
+# With fewer files than this in either language, a second process costs more than it saves.
+MIN_FILES_TO_FORK = 50
+
 
 class Project:
     """Each source is loaded on first use, so that a project pays only for the languages it has."""
@@ -32,6 +37,7 @@ class Project:
         self.config = config or Config.model_construct()
         self.cache = cache or Cache()
         self.config_path = config_path
+        self._usage_from_child: dict[Schema, Usage] = {}
 
     def over(self, tree: Tree) -> "Project":
         """The same settings on another version of the files."""
@@ -64,10 +70,10 @@ class Project:
         in_contracts = path.startswith(self.config.contracts.strip("/") + "/")
         return in_contracts or path == self.config.baseline or globs(self.config.exclude).match(path)
 
-    def discover(self, paths: Sequence[str] = ("",), scope: Scope | None = None) -> Discovery:
-        """The schemas under some files and folders, sorted by id."""
+    def discover(self, paths: Sequence[str] = ("",), scope: Scope | None = None, processes: int = 1) -> Discovery:
+        """The schemas under some files and folders, sorted by id. More than one process may fork."""
         files = self.scopes(paths, scope)
-        found = self.read(files)
+        found = self._read_side_by_side(files) if processes > 1 else self.read(files)
         missing = (Failure(path, "no such file or folder") for path in paths if not (path in files or self.has(path)))
         found.errors = sorted({*missing, *found.errors})
         return found
@@ -94,12 +100,27 @@ class Project:
         by_source: dict[Source, dict[str, Scope]] = {}
         for path, scope in files.items():
             by_source.setdefault(self._source_for(path), {})[path] = scope
-        readings = [source.read(own) for source, own in by_source.items()]
-        return Discovery(
-            sorted((schema for reading in readings for schema in reading.schemas), key=lambda schema: schema.id),
-            sorted({call for reading in readings for call in reading.unresolved}),
-            sorted({error for reading in readings for error in reading.errors}),
-        )
+        return _merged([source.read(own) for source, own in by_source.items()])
+
+    def _read_side_by_side(self, files: Mapping[str, Scope]) -> Discovery:
+        """Python and scripts are analysed apart, so a child can take the scripts."""
+        scripts = {path: scope for path, scope in files.items() if path.lower().endswith(SCRIPT_SUFFIXES)}
+        others = {path: scope for path, scope in files.items() if path not in scripts}
+        if min(len(scripts), sum(path.lower().endswith(PYTHON_SUFFIXES) for path in others)) < MIN_FILES_TO_FORK:
+            return self.read(files)
+        with in_child(partial(self._read_with_usage, scripts)) as answer:
+            in_others = self.read(others)
+            in_scripts, self._usage_from_child = answer()
+        return _merged([in_others, in_scripts])
+
+    def _read_with_usage(self, files: Mapping[str, Scope]) -> tuple[Discovery, dict[Schema, Usage]]:
+        """Usage needs the syntax trees, which end with the child that parsed them."""
+        found, usage = self.read(files), {}
+        for schema in found.schemas:
+            # Whoever needs this answer asks again, and reports the failure.
+            with suppress(Exception):
+                usage[schema] = self.usage(schema)
+        return found, usage
 
     def find(self, schema_id: str) -> Schema:
         """The one schema that `path::Name`, a path or a bare name stands for."""
@@ -142,8 +163,18 @@ class Project:
 
         The answer is keyed by the pointers of `shape`, if given: pass an older version to find reads of its fields.
         """
-        return self._usage.of(schema, shape or schema)
+        known = None if shape else self._usage_from_child.get(schema)
+        return known or self._usage.of(schema, shape or schema)
 
     def unread_fields(self, schema: Schema) -> set[str]:
         """The pointers of the fields whose state in `usage` is unread, found without listing every read."""
-        return self._usage.unread(schema)
+        known = self._usage_from_child.get(schema)
+        return known.unread if known else self._usage.unread(schema)
+
+
+def _merged(readings: Sequence[Discovery]) -> Discovery:
+    return Discovery(
+        sorted((schema for reading in readings for schema in reading.schemas), key=lambda schema: schema.id),
+        sorted({call for reading in readings for call in reading.unresolved}),
+        sorted({error for reading in readings for error in reading.errors}),
+    )

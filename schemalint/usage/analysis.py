@@ -43,8 +43,7 @@ class UsageAnalysis:
     def unread(self, schema: Schema) -> set[str]:
         """The pointers of the fields that nothing reads, which is far less work than finding every read."""
         # A lone field is either read, or else nothing is known of it.
-        usage = self._with_sharers(schema, self._alone(schema)) if len(schema.outline.fields) > 1 else Usage()
-        return {pointer for pointer, one in usage.fields.items() if one.state is State.UNREAD}
+        return self._with_sharers(schema, self._alone(schema)).unread if len(schema.outline.fields) > 1 else set()
 
     def _with_sharers(self, schema: Schema, usage: Usage) -> Usage:
         fields = dict(usage.fields)

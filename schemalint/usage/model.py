@@ -49,3 +49,7 @@ class Usage:
 
     def of(self, pointer: str) -> FieldUsage:
         return self.fields.get(pointer) or FieldUsage()
+
+    @property
+    def unread(self) -> set[str]:
+        return {pointer for pointer, one in self.fields.items() if one.state is State.UNREAD}

@@ -1,11 +1,12 @@
-"""Share a long list among forked copies of this process, which inherit everything that has been read so far."""
+"""Share work among forked copies of this process, which inherit everything that has been read so far."""
 
 import os
 import pickle
 import sys
-from collections.abc import Callable, Sequence
-from contextlib import ExitStack, suppress
-from typing import BinaryIO, TypeVar
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
+from typing import BinaryIO, TypeVar, cast
 
 Item = TypeVar("Item")
 Answer = TypeVar("Answer")
@@ -21,25 +22,34 @@ def usable_processes() -> int:
     return min(len(os.sched_getaffinity(0)), _MAX_PROCESSES) if sys.platform == "linux" else 1
 
 
-def in_shares(job: Callable[[Sequence[Item]], Answer], items: Sequence[Item], processes: int) -> list[Answer]:
-    """The job's answer for each share of the items. A share that a child does not deliver is done here instead.
+@contextmanager
+def in_child(job: Callable[[], Answer]) -> Iterator[Callable[[], Answer]]:
+    """Start a job, and give the function that waits for its answer. If the child delivers none, that does the job.
 
-    Only a child's answer comes back, so nothing may depend on the job's side effects. No other thread may be running.
+    Only the answer comes back, so nothing may depend on the job's side effects. No other thread may be running.
     """
+    with ExitStack() as cleanup:
+        pipe = _start(job, cleanup)
+
+        def answer() -> Answer:
+            if pipe:
+                with suppress(EOFError, pickle.UnpicklingError):
+                    return cast("Answer", pickle.load(pipe))
+            return job()
+
+        yield answer
+
+
+def in_shares(job: Callable[[Sequence[Item]], Answer], items: Sequence[Item], processes: int) -> list[Answer]:
+    """The job's answer for each share of the items. All shares but one go to children."""
     count = max(1, min(processes, len(items) // MIN_SHARE))
     own, *others = (items[start::count] for start in range(count))
-    with ExitStack() as cleanup:
-        pipes = [_start(job, share, cleanup) for share in others]
-        answers = [job(own)]
-        for share, pipe in zip(others, pipes, strict=True):
-            try:
-                answers.append(pickle.load(pipe) if pipe else job(share))
-            except (EOFError, pickle.UnpicklingError):
-                answers.append(job(share))
-    return answers
+    with ExitStack() as children:
+        answers = [children.enter_context(in_child(partial(job, share))) for share in others]
+        return [job(own), *(answer() for answer in answers)]
 
 
-def _start(job: Callable[[Sequence[Item]], object], share: Sequence[Item], cleanup: ExitStack) -> BinaryIO | None:
+def _start(job: Callable[[], object], cleanup: ExitStack) -> BinaryIO | None:
     """The pipe on which a child will answer, or None when the system has no process to spare."""
     reading, writing = os.pipe()
     with os.fdopen(writing, "wb") as outlet:
@@ -52,7 +62,7 @@ def _start(job: Callable[[Sequence[Item]], object], share: Sequence[Item], clean
         if not child:
             try:
                 pipe.close()
-                outlet.write(pickle.dumps(job(share)))
+                outlet.write(pickle.dumps(job()))
                 outlet.flush()
             finally:
                 # Whatever happens, a child must never carry on as a second copy of the program.
