@@ -98,16 +98,27 @@ class Node:
     @property
     def branches(self) -> list[Node]:
         """The alternatives for this value once `$ref`, `anyOf`, `oneOf` and a lone `allOf` are followed."""
-        if self._branches is None:
-            self._branches, seen, pending = [], set(), [self]
-            while pending:
-                if (node := pending.pop()) not in seen:
-                    seen.add(node)
-                    if alternatives := node._alternatives():
-                        pending.extend(reversed(alternatives))
-                    else:
-                        self._branches.append(node)
-        return self._branches
+        if self._branches is not None:
+            return self._branches
+        # Every link of a chain of `$ref`s has the same answer, so the chain is walked once.
+        chain, last = {self}, self
+        while last._branches is None and len(onward := last._alternatives()) == 1 and onward[0] not in chain:
+            chain.add(last := onward[0])
+        found = last._find_branches() if last._branches is None else last._branches
+        for link in chain:
+            link._branches = found
+        return found
+
+    def _find_branches(self) -> list[Node]:
+        found, seen, pending = [], set(), [self]
+        while pending:
+            if (node := pending.pop()) not in seen:
+                seen.add(node)
+                if alternatives := node._alternatives():
+                    pending.extend(reversed(alternatives))
+                else:
+                    found.append(node)
+        return found
 
     def _own_values(self) -> list[Json] | None:
         if "const" in self.keywords:

@@ -29,7 +29,8 @@ def plain_scalar(text: str) -> Json:
     if text in _CONSTANTS:
         return _CONSTANTS[text]
     if _INTEGER.fullmatch(text):
-        return int(text, 0 if text[:2] in ("0o", "0x") else 10)
+        # Going through text refuses the integers that Python could later not print.
+        return int(str(int(text, 0)) if text[:2] in ("0o", "0x") else text)
     is_float = _FLOAT.fullmatch(text)
     if _NOT_FINITE.fullmatch(text) or (is_float and math.isinf(float(text))):
         raise ValueError(f"`{text[:30]}` is not a number that JSON can hold")

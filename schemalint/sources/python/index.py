@@ -91,7 +91,7 @@ class ModuleIndex:
         def linearise() -> list[Symbol]:
             bases = [base for base in self.bases(cls) if base]
             chains = [self.mro(b) if isinstance(b, Definition) and b.kind == "class" else [b] for b in bases]
-            return list(dict.fromkeys([cls, *_merge([*chains, bases])]))
+            return list(dict.fromkeys([cls, *(chains[0] if len(chains) == 1 else _merge([*chains, bases]))]))
 
         return self._once(cls, linearise, [cls])
 

@@ -18,6 +18,8 @@ from schemalint.sources.python.symbols import Definition, External
 from schemalint.sources.python.syntax import parse_expression
 
 _MAX_DEPTH = 40
+# Types in one annotation, which aliases of aliases can multiply.
+_MAX_TYPES = 10_000
 _TUPLES = ("builtins.tuple", "typing.Tuple")
 # These wrap a type without changing its schema.
 QUALIFIERS = frozenset(
@@ -65,16 +67,21 @@ class Annotations:
         self._classes = classes
         self._open: list[Definition] = []
         self._depth = 0
+        self._types = 0
 
     def read(self, code: Code) -> Any:
         """Each part that cannot be told becomes `Any`, tagged with the reason."""
         code = unquoted(code)
+        self._types = self._types + 1 if self._depth else 0
         self._depth += 1
         try:
             code.lookup.spend()
             if self._depth > _MAX_DEPTH:
                 raise Unreadable("the type is nested too deeply")
-            return self._read(code)
+            annotation = self._read(code) if self._types <= _MAX_TYPES else None
+            if self._types > _MAX_TYPES:
+                raise Unreadable("the type is too large")
+            return annotation
         except Unreadable as error:
             return unknown_type(gap(code, error))
         except (IndexError, TypeError, ValueError):

@@ -47,6 +47,8 @@ class _Generator(GenerateJsonSchema):
 def _generate(annotation: Any) -> dict[str, Any]:
     try:
         return TypeAdapter(annotation).json_schema(schema_generator=_Generator)
+    except RecursionError:  # No one field is at fault, so a search for it would be long and fruitless.
+        raise
     except Exception as error:  # Pydantic has no one class for what it raises on a faulty model.
         raise _refusal(error) from None
 

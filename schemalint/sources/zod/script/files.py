@@ -21,6 +21,9 @@ _WORD = re.compile(r"[\w$]+")
 
 
 def _is_minified(path: str, text: str) -> bool:
+    # A bundle is JavaScript. Elsewhere a long line is a prompt or a table, and a marker shows a person's hand.
+    if not path.lower().endswith("js") or "schemalint:" in text:
+        return False
     return ".min." in path or len(text) > max(_MINIFIED_SIZE, _MINIFIED_LINE * text.count("\n"))
 
 
