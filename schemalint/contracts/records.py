@@ -1,7 +1,8 @@
-"""Files that hold many JSON values, such as cases and recorded outputs: JSON Lines, or one array."""
+"""Files that hold many JSON values, such as cases and recorded outputs: JSON Lines, indented objects, or one array."""
 
 import json
-from collections.abc import Iterator
+import re
+from collections.abc import Iterable, Iterator
 
 from schemalint.errors import SchemalintError
 from schemalint.schema import Schema
@@ -9,16 +10,36 @@ from schemalint.schema.pointer import Json
 from schemalint.sources.documents.json_text import parse_json, read_json
 from schemalint.tree import Tree
 
+_BETWEEN_OBJECTS = re.compile(r"(?<=\n\})(?=\s*\n\{)")
+
 
 def read_records(tree: Tree, path: str) -> Iterator[tuple[int, Json]]:
     """Each value of a file with the line on which it starts. A file that is one array yields its elements."""
     text = tree.read_text(path)
-    # Joining files that each begin with a byte order mark leaves marks at the start of lines.
-    numbered = enumerate((line.lstrip("\ufeff") for line in text.split("\n")), 1)
-    lines = [(number, line) for number, line in numbered if line.strip() and not line.lstrip().startswith("//")]
-    if lines and _is_one_document(lines):
+    lines = list(record_lines(text.split("\n")))
+    if lines and lines[0][1].rstrip() == "{":
+        lines = _spread_objects(text)
+    elif lines and _is_one_document(lines):
         return _elements(text, path)
     return ((number, parse_json(line, path, number)) for number, line in lines)
+
+
+def record_lines(lines: Iterable[str]) -> Iterator[tuple[int, str]]:
+    """The lines that are neither blank nor comments, each with its number."""
+    # Joining files that each begin with a byte order mark leaves marks at the start of lines.
+    for number, line in enumerate((line.lstrip("\ufeff") for line in lines), 1):
+        if line.strip() and not line.lstrip().startswith("//"):
+            yield number, line
+
+
+def _spread_objects(text: str) -> list[tuple[int, str]]:
+    """One indented object after another, as `jq` prints them."""
+    objects, number = [], 1
+    for part in _BETWEEN_OBJECTS.split(text):
+        body = part.lstrip()
+        objects.append((number + part.count("\n", 0, len(part) - len(body)), body))
+        number += part.count("\n")
+    return objects
 
 
 def _is_one_document(lines: list[tuple[int, str]]) -> bool:

@@ -1,12 +1,13 @@
 """Try stored outputs on the new version of a schema."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import chain, islice
 from pathlib import Path
 
-from schemalint.contracts.records import as_record, output_text, parse_output, read_records
+from schemalint.contracts.records import as_record, output_text, parse_output, read_records, record_lines
 from schemalint.diff.model import Refusal, Replay
 from schemalint.errors import SchemalintError
 from schemalint.limits import MAX_FILE_BYTES
@@ -23,6 +24,7 @@ from schemalint.wording import shown
 
 # Free text can give every output a reason of its own, and memory must not grow with the file.
 _MAX_REASONS = 200
+_UNDECODED = re.compile("[\udc80-\udcff]")
 
 
 def replay(old: Schema | None, new: Schema, file: Path, root: Path, semantics: Semantics) -> Replay:
@@ -62,9 +64,8 @@ def _validator(schema: Schema, semantics: Semantics) -> BulkValidator:
 def _records(file: Path, tree: FolderTree, path: str, holds_lists: bool) -> Iterator[tuple[int, Json]]:
     """JSON Lines is streamed. Any other layout or encoding is read whole, within the limit on a file's size."""
     try:
-        with file.open("rb") as stream:
-            numbered = enumerate(iter(lambda: stream.readline(MAX_FILE_BYTES), b""), 1)
-            lines = ((number, line) for number, line in numbered if line.strip())
+        with file.open(encoding="utf-8", errors="surrogateescape") as stream:
+            lines = record_lines(iter(lambda: stream.readline(MAX_FILE_BYTES), ""))
             head = list(islice(lines, 2))
             if _is_json_lines(head, path, holds_lists):
                 yield from _parsed(chain(head, lines), path)
@@ -74,7 +75,7 @@ def _records(file: Path, tree: FolderTree, path: str, holds_lists: bool) -> Iter
     yield from read_records(tree, path)
 
 
-def _is_json_lines(head: list[tuple[int, bytes]], path: str, holds_lists: bool) -> bool:
+def _is_json_lines(head: list[tuple[int, str]], path: str, holds_lists: bool) -> bool:
     try:
         first = [value for _, value in _parsed(head[:1], path)]
     except SchemalintError:
@@ -82,12 +83,11 @@ def _is_json_lines(head: list[tuple[int, bytes]], path: str, holds_lists: bool) 
     return len(head) != 1 or holds_lists or not isinstance(first[0], list)
 
 
-def _parsed(lines: Iterable[tuple[int, bytes]], path: str) -> Iterator[tuple[int, Json]]:
+def _parsed(lines: Iterable[tuple[int, str]], path: str) -> Iterator[tuple[int, Json]]:
     for number, line in lines:
-        try:
-            yield number, parse_json(line.decode("utf-8-sig").strip(), path, number)
-        except UnicodeError:
-            raise SchemalintError("the file is not valid UTF-8", path, number) from None
+        if not line.isascii() and _UNDECODED.search(line):
+            raise SchemalintError("the file is not valid UTF-8", path, number)
+        yield number, parse_json(line.strip(), path, number)
 
 
 def _output(line: Json, schema: Schema) -> Json:
