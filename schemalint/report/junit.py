@@ -33,5 +33,5 @@ def _case(annotation: Annotation) -> ElementTree.Element:
         detail = ElementTree.SubElement(case, tag, type=annotation.rule, message=printable(annotation.message))
     else:
         detail = ElementTree.SubElement(case, "system-out")
-    detail.text = "\n".join(map(printable, annotation.full_message.split("\n")))
+    detail.text = annotation.full_message
     return case

@@ -6,6 +6,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from schemalint.config.lint import Severity
+from schemalint.report.terminal import printable
 from schemalint.schema import Location
 from schemalint.tree import Tree
 from schemalint.tree.paths import nearest_with, relative_path
@@ -29,7 +30,8 @@ class Annotation:
 
     @property
     def full_message(self) -> str:
-        return f"{self.message}\nhelp: {self.help}" if self.help else self.message
+        """A line break in a name must not start a line of its own in a CI log."""
+        return printable(self.message) + (f"\nhelp: {printable(self.help)}" if self.help else "")
 
 
 def in_repository(tree: Tree, location: Location) -> Location:
