@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
-from pathlib import PurePosixPath
 from typing import TYPE_CHECKING
 
 from schemalint.errors import SchemalintError
@@ -32,7 +31,7 @@ class DocumentReaders:
     def trace(self, schema: Schema, shape: Shape) -> Trace | None:
         patterns = [one for key, listed in self._readers.items() if globs((key,)).match(schema.path) for one in listed]
         configured = list(filter(globs(tuple(patterns)).match, self._tree.files())) if patterns else []
-        loaders = self._loaders.get(PurePosixPath(schema.path).name, [])
+        loaders = self._loaders.get(schema.path.rpartition("/")[2], [])
         if not configured and not loaders:
             return None
         trace = Trace()
@@ -50,8 +49,8 @@ class DocumentReaders:
     def _loaders(self) -> dict[str, list[str]]:
         """The name of each data file that code spells out, to the files that do."""
         found: dict[str, list[str]] = {}
-        for path in self._tree.files():
-            if path.lower().endswith(PYTHON_SUFFIXES + SCRIPT_SUFFIXES) and not is_test_path(path):
+        for path in self._tree.files_ending(PYTHON_SUFFIXES + SCRIPT_SUFFIXES):
+            if not is_test_path(path):
                 text = self._text(path)
                 for name in _data_files(text):
                     found.setdefault(name, []).append(path)

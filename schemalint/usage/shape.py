@@ -15,7 +15,10 @@ class Shape:
     def __init__(self, schema: Schema) -> None:
         self.schema = schema
         self._below: dict[Route, list[Field]] = {}
-        self._nodes: dict[Route, frozenset[Node]] = {(): _same_value([schema.outline.root])}
+
+    @cached_property
+    def _nodes(self) -> dict[Route, frozenset[Node]]:
+        return {(): _same_value([self.schema.outline.root])}
 
     def nodes(self, route: Route) -> frozenset[Node]:
         """Everything that describes the value at the end of a route; nothing if the schema has no such value."""

@@ -11,7 +11,7 @@ FORMAT_VERSION = 1
 
 
 def render(result: Result) -> str:
-    return json.dumps(as_document(result)) + "\n"
+    return json.dumps(as_document(result), check_circular=False) + "\n"
 
 
 def as_document(result: Result) -> dict[str, Any]:
