@@ -7,14 +7,14 @@ from contextlib import suppress
 from schemalint.errors import Failure, SchemalintError, unknown_name
 from schemalint.lint.comments import directives
 from schemalint.schema import Schema
+from schemalint.sources.marking import MARKER, MARKER_KEYS
 from schemalint.targets import sdk
 from schemalint.targets.profiles import Catalog
 from schemalint.tree import Tree
 
-_MARKER = re.compile(r"schemalint:\s*output(?![\w-])([^#]*)")
+_MARKER = re.compile(rf"{MARKER}(?P<settings>[^#]*)")
 _SETTING = re.compile(r"\b(\w+)\s*=\s*(\S*?)[,;]?(?:\s|\*/|$)")
 _WELL_FORMED = re.compile(r"\w+=\w")
-_KEYS = ("target", "via")
 
 
 def marker_faults(tree: Tree, schemas: Sequence[Schema], catalog: Catalog) -> Iterator[Failure]:
@@ -23,7 +23,8 @@ def marker_faults(tree: Tree, schemas: Sequence[Schema], catalog: Catalog) -> It
         # A schema that was loaded from running code may have no file.
         with suppress(SchemalintError):
             for line, _, comment in directives(tree.read_text(path), path):
-                if (marker := _MARKER.search(comment)) and (fault := _fault(marker[1], catalog)):
+                marker = _MARKER.search(comment)
+                if marker and not marker["negation"] and (fault := _fault(marker["settings"], catalog)):
                     yield Failure(path, f"in the `schemalint: output` comment, {fault}", line)
 
 
@@ -31,8 +32,8 @@ def _fault(settings: str, catalog: Catalog) -> str | None:
     given = set()
     for setting in _SETTING.finditer(settings):
         key, value = setting.groups()
-        if key not in _KEYS:
-            return unknown_name("setting", key, _KEYS)
+        if key not in MARKER_KEYS:
+            return unknown_name("setting", key, MARKER_KEYS)
         if not _WELL_FORMED.match(setting[0]):
             return f"write `{key}=NAME` with no spaces or quotes"
         if key in given or "," in value:

@@ -3,7 +3,8 @@
 import re
 
 MARKER = r"schemalint:\s*(?P<negation>not-)?output(?![\w-])"
-_SETTING = re.compile(r"\b(target|via)=([\w.-]+)")
+MARKER_KEYS = ("target", "via")
+_SETTING = re.compile(rf"\b({'|'.join(MARKER_KEYS)})=([\w.-]+)")
 
 
 def marker_settings(comment: str) -> dict[str, str]:
