@@ -132,8 +132,8 @@ class Rebuilding:
             return annotate(plan.annotation, *tags), plan.default
         default = plan.default
         is_required = default.is_required() if isinstance(default, FieldInfo) else default in (PydanticUndefined, ...)
-        stand_in = PydanticUndefined if is_required else Field(default_factory=list)
-        return annotate(Any, *tags, Tag(self._refused[plan])), stand_in
+        placeholder: Any = PydanticUndefined if is_required else Field(default_factory=list)
+        return annotate(Any, *tags, Tag(self._refused[plan])), placeholder
 
     def _make(self, blueprint: Blueprint) -> Any:
         is_root = blueprint.kind in ("alias", "root")
