@@ -8,8 +8,8 @@ from pathlib import Path
 from types import ModuleType
 
 import pytest
-from docs.generate import PAGES
 
+from docs.generate import PAGES
 from schemalint.config.loading import load_config
 from schemalint.lint.registry import all_rules
 from tests.rule_examples import examples
