@@ -15,6 +15,7 @@ from typing import Any
 
 import jsonschema_rs
 
+from schemalint.cli import collect_rarely
 from schemalint.diff.compare import Comparer
 from schemalint.schema import Schema
 from schemalint.sources.documents.document import DocumentMap
@@ -23,6 +24,7 @@ from schemalint.sources.documents.json_text import read_json
 MAX_SECONDS = 5
 MAX_GROWTH = 12  # For ten times the properties.
 SIZES = (200, 2000)
+RUNS = 3
 DIRECTIONS = (("old_in_new", "old", "new"), ("new_in_old", "new", "old"))
 
 Pair = dict[str, Any]
@@ -94,12 +96,15 @@ def peak_bytes(job: Callable[[], object]) -> int:
 
 
 def time_growth(name: str, decide: Callable[[Pair], object]) -> float:
-    small, large = (min(cpu_seconds(partial(decide, wide_pair(size))) for _ in range(2)) for size in SIZES)
+    # The sizes take turns, so that a busy moment of the machine does not fall on one alone.
+    runs = [[cpu_seconds(partial(decide, wide_pair(size))) for size in SIZES] for _ in range(RUNS)]
+    small, large = map(min, zip(*runs, strict=True))
     print(f"{name}: {SIZES[0]} properties {small:.3f} s, {SIZES[1]} properties {large:.3f} s, {large / small:.1f}x")
     return large / small
 
 
 def main(path: str) -> bool:
+    collect_rarely()  # As the command line does.
     pairs = [json.loads(line) for line in Path(path).read_text(encoding="utf-8").splitlines()]
     seconds, wrong = score("schemalint", with_schemalint, pairs)
     library_seconds, _ = score("jsonschema-rs", with_library, pairs)

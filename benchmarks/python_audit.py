@@ -8,7 +8,6 @@ relative to PROJECT; by default, the file with the most findings.
 
 import ast
 import json
-import os
 import resource
 import shutil
 import subprocess
@@ -21,6 +20,8 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
+
+from installed import as_installed
 
 REPEATS = 3
 COLD_RATIO = 2.0
@@ -47,9 +48,7 @@ def parse_all(files: list[Path]) -> None:
 
 def check(project: Path, cache: Path, path: str) -> dict[str, Any]:
     command = [sys.executable, "-m", "schemalint", "check", path, "--format", "json"]
-    # An installed package has its bytecode, so a checkout is given a place to keep it.
-    environment = {**os.environ, "SCHEMALINT_CACHE_DIR": str(cache), "PYTHONPYCACHEPREFIX": f"{cache}-bytecode"}
-    environment.pop("PYTHONDONTWRITEBYTECODE", None)
+    environment = as_installed(SCHEMALINT_CACHE_DIR=str(cache))
     done = subprocess.run(command, cwd=project, env=environment, capture_output=True, text=True)
     if not done.stdout:
         sys.exit(done.stderr)

@@ -10,6 +10,8 @@ import tempfile
 import time
 from pathlib import Path
 
+from installed import as_installed
+
 # Ten times, with room for the noise of one run.
 MAX_RATIO = 12
 
@@ -72,7 +74,10 @@ def measure(units: int) -> dict[str, float]:
         for command in ("check", "diff"):
             start = time.perf_counter()
             done = subprocess.run(
-                [sys.executable, "-m", "schemalint", command, "--no-cache"], cwd=root, capture_output=True
+                [sys.executable, "-m", "schemalint", command, "--no-cache"],
+                cwd=root,
+                env=as_installed(),
+                capture_output=True,
             )
             seconds[command] = time.perf_counter() - start
             if done.returncode != 1 or f"{3 * units:,} schemas".encode() not in done.stdout:
@@ -81,6 +86,7 @@ def measure(units: int) -> dict[str, float]:
 
 
 def main(units: int) -> bool:
+    measure(1)  # Compiling the bytecode would flatter the ratio.
     small, large = measure(units), measure(10 * units)
     for command in small:
         times = f"{4 * units:,} files {small[command]:.2f} s, {40 * units:,} files {large[command]:.2f} s"

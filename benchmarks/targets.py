@@ -6,22 +6,21 @@ FOLDER is `data/Glaiveai2K` of guidance-ai/jsonschemabench, and SCHEMAFIT is tha
 """
 
 import json
-import os
 import subprocess
 import sys
 import time
 from pathlib import Path
 
+from installed import as_installed
+
 TARGETS = "openai,anthropic,gemini"
 MAX_RATIO = 2
-RUNS = 5
+RUNS = 7
 
 
 def timed(command: list[str], folder: Path) -> tuple[float, bytes]:
-    # An installed program has its bytecode, so a checkout must be allowed to keep it too.
-    environment = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}
     start = time.perf_counter()
-    done = subprocess.run(command, cwd=folder, env=environment, capture_output=True)
+    done = subprocess.run(command, cwd=folder, env=as_installed(), capture_output=True)
     seconds = time.perf_counter() - start
     if done.returncode not in (0, 1) or not done.stdout:
         sys.exit(f"{command[0]} exited with {done.returncode}: {done.stderr.decode()[-500:]}")

@@ -44,12 +44,16 @@ def build_app(arguments: list[str]) -> typer.Typer:
     return app
 
 
+def collect_rarely() -> None:
+    """Schemas and syntax trees are many small objects that live until the end, so collecting often is wasted work."""
+    gc.set_threshold(1_000_000, 20, 20)
+
+
 def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         # A console that lacks a character must not cost the report.
         sys.stdout.reconfigure(errors="backslashreplace")
-    # Schemas and syntax trees are many small objects that live until the end, so collecting often is wasted work.
-    gc.set_threshold(1_000_000, 20, 20)
+    collect_rarely()
     sys.setrecursionlimit(RECURSION_LIMIT)
     try:
         build_app(sys.argv[1:])(prog_name="schemalint")
@@ -60,5 +64,5 @@ def main() -> None:
         print(f"error: {error!r:.300}\nThis is a bug in schemalint; SCHEMALINT_DEBUG=1 shows where.", file=sys.stderr)
         sys.exit(2)
     finally:
-        # Otherwise Python takes all of them apart on its way out.
+        # Otherwise Python takes every schema and syntax tree apart on its way out.
         gc.freeze()
