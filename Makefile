@@ -6,8 +6,9 @@ DEMO_MODEL := HuggingFaceTB/SmolLM2-360M-Instruct
 
 .PHONY: test lint demo docs constraints
 
+# Two workers share the cores, and torch's threads spin when they have to wait for one.
 test: lint
-	$(BIN)/pytest -n 2 --dist loadgroup
+	OMP_NUM_THREADS=1 $(BIN)/pytest -n 2 --dist loadgroup
 
 lint: $(ENV)
 	$(BIN)/ruff check
