@@ -10,6 +10,9 @@ from pathlib import Path
 
 from schemalint.tree.paths import nearest_with
 
+# How pathspec starts a pattern that applies in every folder.
+_AT_ANY_DEPTH = "^(?:.+/)?"
+
 
 class Globs:
     """Patterns in `.gitignore` syntax. The last one that matches a path decides."""
@@ -17,16 +20,25 @@ class Globs:
     def __init__(self, patterns: Iterable[str]) -> None:
         self._rules = [rule for pattern in patterns if (rule := _compile(pattern))]
         # Most paths match nothing, and one search says so.
-        self._any = re.compile("|".join(f"(?:{source})" for source, _ in self._rules) or "(?!)")
+        self._any = _any_of([source for source, _ in self._rules])
 
     def verdict(self, path: str) -> bool | None:
         """True if matched, False if matched by a `!` pattern, None if no pattern speaks of the path."""
-        if not self._any.search(path):
+        if not self._any.match(path):
             return None
         return next(included for source, included in reversed(self._rules) if re.search(source, path))
 
     def match(self, path: str) -> bool:
         return bool(self.verdict(path))
+
+
+def _any_of(sources: list[str]) -> re.Pattern[str]:
+    """The start that most patterns share is written once, so that a path is not scanned again for each."""
+    floating = [source.removeprefix(_AT_ANY_DEPTH) for source in sources if source.startswith(_AT_ANY_DEPTH)]
+    others = [source for source in sources if not source.startswith(_AT_ANY_DEPTH)]
+    shared = [f"{_AT_ANY_DEPTH}(?:{'|'.join(floating)})"] if floating else []
+    anchored = [source if source.startswith("^") else f"(?s:.*?)(?:{source})" for source in (*shared, *others)]
+    return re.compile("|".join(anchored) or "(?!)")
 
 
 def _compile(pattern: str) -> tuple[str, bool] | None:

@@ -1,7 +1,6 @@
 """The schemas in a tree's Python files."""
 
 import gc
-import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from functools import cached_property
@@ -21,9 +20,10 @@ from schemalint.sources.python.store import ReadingStore
 from schemalint.tree import Tree
 
 # Without one of these, a file can hold neither a schema nor a model call, and it does no harm if it cannot be parsed.
-_RELEVANT = re.compile(
-    r"BaseModel|RootModel|TypedDict|dataclass|create_model|[\"']properties[\"']|schemalint:"
-    r"|response_(?:model|format|schema)|output_(?:type|format|schema)|text_format|structured_output"
+_RELEVANT_WORDS = (
+    *("BaseModel", "RootModel", "TypedDict", "dataclass", "create_model", '"properties"', "'properties'"),
+    *("response_model", "response_format", "response_schema", "output_type", "output_format", "output_schema"),
+    *("text_format", "structured_output", "schemalint:"),
 )
 
 
@@ -70,7 +70,7 @@ class PythonSource:
 
     def _require_readable(self, path: str, scope: Scope) -> None:
         module = self.index.module(path)
-        if scope is Scope.EVERYTHING or (not is_test_path(path) and _RELEVANT.search(module.text)):
+        if scope is Scope.EVERYTHING or (not is_test_path(path) and _is_relevant(module.text)):
             module.require_valid()
 
     def _collect(self, origin: Origin, sends: tuple[Send, ...], files: Mapping[str, Scope], found: Discovery) -> None:
@@ -96,7 +96,7 @@ class PythonSource:
         return dict(zip(_named_apart(list(known)), known.values(), strict=True))
 
     def _origin_of(self, output: Output) -> Origin | None:
-        if output.kind not in ("class", "function"):
+        if output.kind != "class":
             return Inline(output.path, output.name, output.line, output.column)
         module = self.index.module(output.path)
         definition = next((known for known in definitions(module) if known.line == output.line), None)
@@ -128,6 +128,10 @@ class PythonSource:
         if (origin := self.origin(schema)) is None:
             raise Declined("the schema is not written out in the source")
         return patch(self.index, origin, repair)
+
+
+def _is_relevant(text: str) -> bool:
+    return any(word in text for word in _RELEVANT_WORDS)
 
 
 def _named_apart(origins: list[Origin]) -> list[Origin]:

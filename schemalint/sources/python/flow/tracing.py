@@ -27,7 +27,7 @@ class Flow:
     def __init__(self, tree: Tree, config: Config, locate: Locate, cache: Cache | None = None) -> None:
         self._settings = config.discovery
         self._cache = cache or Cache()
-        paths = [path for path in tree.files() if path.lower().endswith(PYTHON_SUFFIXES) and not _is_test(tree, path)]
+        paths = [path for path in tree.files_ending(PYTHON_SUFFIXES) if not _is_test(tree, path)]
         self.program = Program(tree, paths, locate, catalog().words["libraries"])
         self.evaluator = Evaluator(self.program)
         self.calls = Calls(self.evaluator)

@@ -144,7 +144,10 @@ class Syntax:
 
     def field(self, name: str) -> Syntax | None:
         wanted = self.node.child_by_field_name(name)
-        return next((child for child in self.tokens if child.node == wanted), None) if wanted else None
+        for child in self.tokens if wanted else ():
+            if child.node == wanted:
+                return child
+        return None
 
     def field_text(self, name: str) -> str:
         child = self.field(name)

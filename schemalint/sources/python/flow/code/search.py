@@ -59,7 +59,10 @@ class Search:
         return differing
 
     def _matching(self, paths: list[str], pattern: str) -> list[str]:
-        return [path for path in paths if re.search(pattern, self._text(path))] if pattern else paths
+        if not (paths and pattern):
+            return paths
+        search = re.compile(pattern).search
+        return [path for path in paths if search(self._text(path))]
 
     def _holding(self, word: str) -> list[str]:
         self._scans += 1
