@@ -19,6 +19,8 @@ from schemalint.schema.formats import FORMATS
 from schemalint.schema.pointer import Json
 
 MAX_REFERENCES_FOLLOWED = 50_000
+# Once a document has used them all, it will do so again for most values, and takes seconds each time.
+_REFERENCES_AFTER_GIVING_UP = 1_000
 
 Matcher = Callable[[str, str], bool | None]
 
@@ -30,7 +32,7 @@ class CannotValidate(Exception):
 @dataclass
 class _Run:
     matches: Matcher
-    references_left: int = MAX_REFERENCES_FOLLOWED
+    references_left: int
 
 
 _run: ContextVar[_Run | None] = ContextVar("referee run", default=None)
@@ -92,6 +94,7 @@ class Referee:
         self._checker = _format_checker() if formats else None
         self._matches = matches
         self._validator: Any = None
+        self._references = MAX_REFERENCES_FOLLOWED
 
     def accepts(self, value: Json, pointer: str = "") -> bool | None:
         """Whether the subschema at `pointer` accepts the value, or None when that cannot be told."""
@@ -102,10 +105,12 @@ class Referee:
 
     def errors(self, value: Json, pointer: str = "", limit: int = 100) -> list[jsonschema.ValidationError]:
         """Raises `CannotValidate`."""
-        token = _run.set(_Run(self._matches))
+        token = _run.set(run := _Run(self._matches, self._references))
         try:
             return [error for _, error in zip(range(limit), self._iter_errors(value, pointer), strict=False)]
         except CannotValidate:
+            if run.references_left < 0:
+                self._references = _REFERENCES_AFTER_GIVING_UP
             raise
         except Unresolvable as error:
             raise CannotValidate(f"the reference `{error.ref}` names nothing in the document") from error

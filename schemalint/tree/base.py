@@ -64,6 +64,10 @@ class Tree(ABC):
     def read_bytes(self, path: str) -> bytes:
         """Raises `SchemalintError` for a file that is missing, unreadable or too large."""
 
+    def read_start(self, path: str, size: int) -> bytes:
+        """The first bytes. On disk, a file that is too large has them too."""
+        return self.read_bytes(path)[:size]
+
     def read_text(self, path: str) -> str:
         """The text with no byte order mark, and with every line end as a line feed."""
         if path not in self._texts:

@@ -83,13 +83,19 @@ class FolderTree(Tree):
             return 0
 
     def read_bytes(self, path: str) -> bytes:
+        return self._read(path, None)
+
+    def read_start(self, path: str, size: int) -> bytes:
+        return self._read(path, size)
+
+    def _read(self, path: str, size: int | None) -> bytes:
         try:
             with open(self._prefix + path, "rb", buffering=0, opener=_open_at_once) as file:
                 status = os.fstat(file.fileno())
                 if not stat.S_ISREG(status.st_mode):
                     raise SchemalintError("this is a pipe or a device; save what it gives to a file", path)
-                check_size(path, status.st_size)
-                return file.read()
+                check_size(path, size or status.st_size)
+                return file.read(size) if size else file.read()
         except OSError as error:
             raise SchemalintError(f"cannot read the file: {error.strerror}", path) from None
         except ValueError:

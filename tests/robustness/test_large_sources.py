@@ -1,8 +1,11 @@
 """Schemas that are far longer, deeper or wider than people write."""
 
+import os
+
 import pytest
 
-from schemalint.schema import Outline
+from schemalint.limits import MAX_FILE_BYTES
+from schemalint.schema import Outline, referee
 
 MODEL = "# schemalint: output\nclass Answer(BaseModel):\n    value: {}\n"
 
@@ -48,3 +51,28 @@ def test_one_long_line_does_not_make_typescript_a_bundle(workspace, path, found)
         """,
     )
     assert len(workspace.report("list")["schemas"]) == found
+
+
+@pytest.mark.parametrize(("start", "errors"), [('{"type": "object", "properties": {', 1), ('{"rows": [', 0)])
+def test_in_a_folder_a_schema_over_the_size_limit_is_refused_and_data_is_passed_over(workspace, start, errors):
+    workspace.write("small.json", {"type": "object", "properties": {"summary": {"type": "string"}}})
+    os.truncate(workspace.write("large.json", start), MAX_FILE_BYTES + 1)
+    assert [error["path"] for error in workspace.report("list")["errors"]] == ["large.json"] * errors
+
+
+def test_a_lone_surrogate_in_a_reference_to_a_file(workspace):
+    workspace.write("s.json", {"type": "object", "properties": {"a": {"$ref": "t.json#/$defs/\ud800"}}})
+    workspace.write("t.json", {"$defs": {"\ud800": {"type": "string"}}})
+    assert [schema["id"] for schema in workspace.report("list", "s.json")["schemas"]] == ["s.json"]
+
+
+def test_the_referee_gives_up_on_a_fan_of_references_in_full_only_once(monkeypatch):
+    monkeypatch.setattr(referee, "MAX_REFERENCES_FOLLOWED", 5_000)
+    fan = {f"d{n}": {"allOf": [{"$ref": f"#/$defs/d{n + 1}"}] * 2} for n in range(20)} | {"d20": {"pattern": "a"}}
+    leaves = []
+    judge = referee.Referee({"$ref": "#/$defs/d0", "$defs": fan}, matches=lambda *given: not leaves.append(given))
+    assert judge.accepts("a") is None
+    first = len(leaves)
+    assert judge.accepts("a") is None
+    assert len(leaves) - first < first / 4
+    assert judge.accepts("a", "/$defs/d18") is True

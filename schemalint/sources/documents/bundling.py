@@ -84,7 +84,7 @@ class _Bundler:
             outline = self._outline(path)
             target = outline.follow(f"#{fragment}", outline.root) if outline else None
         if target is not None:
-            reference = "#" + quote(self._place(path, target), safe="/$~")
+            reference = "#" + quote(self._place(path, target), safe="/$~", errors="backslashreplace")
         elif not file:
             # Left as it is, it could name something in the schema that it was copied into.
             reference = posixpath.basename(path) + reference

@@ -21,6 +21,9 @@ from schemalint.tree import Tree
 from schemalint.tree.base import JSON_SUFFIXES, YAML_SUFFIXES
 from schemalint.tree.ignore import globs
 
+# Enough of a file that cannot be read to tell what it was meant to be.
+_START_BYTES = 1_000_000
+
 
 @dataclass(frozen=True)
 class _Candidate:
@@ -82,7 +85,7 @@ class DocumentSource:
 
     def _rough_text(self, path: str) -> str:
         try:
-            return self._tree.read_bytes(path).replace(b"\0", b"").decode("utf-8-sig", "ignore")
+            return self._tree.read_start(path, _START_BYTES).replace(b"\0", b"").decode("utf-8-sig", "ignore")
         except SchemalintError:
             return ""
 
