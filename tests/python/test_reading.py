@@ -245,3 +245,24 @@ def test_the_cache_gives_the_same_schema_until_something_behind_it_changes(tmp_p
     assert fields({"base.py": BASE + "    more: int"})["document"]["required"] == ["kind", "more", "size"]
     moved = fields({"base.py": BASE + "    more: int", "base/__init__.py": BASE.replace("kind:", "sort:")})
     assert moved["document"]["required"] == ["sort", "size"]
+
+
+OVERRIDE = "def model_json_schema(cls, **options):\n        schema = super().model_json_schema(**options)\n        "
+ON_SUBCLASS = "def __pydantic_init_subclass__(cls):\n        "
+
+
+@pytest.mark.parametrize(
+    ("hook", "affects"),
+    [
+        (OVERRIDE + "if 'title' not in schema: schema['title'] = cls.__name__\n        return schema", "text"),
+        (OVERRIDE + "schema['required'] = []\n        return schema", "shape"),
+        (OVERRIDE + "tighten(schema)\n        return schema", "shape"),
+        (OVERRIDE + "return {'type': 'string'}", "shape"),
+        (ON_SUBCLASS + "cls.verify()\n    @classmethod\n    def verify(cls): assert cls.__doc__", "text"),
+        (ON_SUBCLASS + "cls.trim()\n    @classmethod\n    def trim(cls): cls.model_fields.clear()", "shape"),
+        (ON_SUBCLASS + "register(cls)", "shape"),
+    ],
+)
+def test_a_hook_that_only_rewords_leaves_the_shape_known(hook, affects):
+    schema = read(f"class B(BaseModel):\n    @classmethod\n    {hook}\nclass M(B):\n    z: bool")
+    assert [unknown.affects for unknown in schema.unknowns] == [affects]

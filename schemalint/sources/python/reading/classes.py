@@ -21,6 +21,7 @@ from schemalint.sources.python.reading.blueprint import Blueprint, FieldPlan
 from schemalint.sources.python.reading.code import Code, Unreadable
 from schemalint.sources.python.reading.defaults import is_field, read_default
 from schemalint.sources.python.reading.gaps import changes, gap
+from schemalint.sources.python.reading.hooks import affected_by
 from schemalint.sources.python.reading.settings import read_config, read_setting
 from schemalint.sources.python.symbols import Definition, assigned_name, dotted_name
 
@@ -220,7 +221,9 @@ class ClassReader:
 
     def _read_method(self, method: Code) -> None:
         if method.node.name in known.SCHEMA_HOOKS:
-            self._blueprint.gaps.append(gap(method, f"its `{method.node.name}` may change the schema"))
+            affects = affected_by(method.node, self._blueprint.code.node)
+            changed = "schema" if affects == "shape" else "title or description"
+            self._blueprint.gaps.append(gap(method, f"its `{method.node.name}` may change the {changed}", affects))
         for decorator in map(method.at, method.node.decorator_list):
             if decorator.callee == "pydantic.field_validator" and _changes_input(decorator):
                 named = {getattr(argument, "value", "*") for argument in decorator.node.args}
