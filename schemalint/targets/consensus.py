@@ -12,9 +12,10 @@ _NAME_A_TARGET = "no target is known: name yours with --target, or with `targets
 def common_outcomes(catalog: Catalog, schema: Schema) -> list[Outcome]:
     if schema.sends and all(send.mode == "json-mode" or send.strict is False for send in schema.sends):
         return []
+    mode = "tool" if schema.sends and all(send.mode == "tool" for send in schema.sends) else "output"
     votes: dict[tuple[Node, str], dict[str, Ruling]] = {}
     for name in PANEL:
-        for ruling in judge(schema.outline, catalog.get(name)):
+        for ruling in judge(schema.outline, catalog.get(name), mode):
             if ruling.fact.verdict in KINDS and not (ruling.fact.disputed or ruling.fact.sdk_repairs):
                 votes.setdefault((ruling.node, ruling.keyword), {})[name] = ruling
     return [

@@ -129,6 +129,8 @@ def _is_explained(ruling: Ruling, delivery: Delivery, changes: list[Outcome]) ->
 
 def _needs_saying(delivery: Delivery) -> bool:
     """A framework validates and retries by design, and a model keeps to a plain shape without help."""
+    if delivery.mode == "tool" and delivery.outline.root.keywords.get("properties") == {}:
+        return False  # A tool with no arguments has nothing to enforce.
     return delivery.via not in FRAMEWORKS or not _PLAIN_SHAPE.issuperset(
         CONSTRAINTS & survey(delivery.outline).uses.keys()
     )

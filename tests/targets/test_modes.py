@@ -149,3 +149,10 @@ def test_a_type_that_could_not_be_read_is_not_blamed(target):
     unknowns = (Unknown("/properties/parts/items", "imported from elsewhere"),)
     schema = schema_of(closed(parts={"type": "array", "items": {}}), unknowns=unknowns)
     assert outcomes_of(planner(target, via=target), schema) == []
+
+
+def test_a_tool_may_take_no_arguments():
+    empty = {"type": "object", "properties": {}}
+    assert [one.keyword for one in common_outcomes(Catalog(), schema_of(empty, send(None, "output")))] == ["properties"]
+    assert common_outcomes(Catalog(), schema_of(empty, send(None, "tool"))) == []
+    assert findings(empty, "openai", send("openai", "tool", False)) == []
