@@ -84,6 +84,8 @@ def _compared(field: Field, kind: type, context: Context) -> list[Json]:
     branches = context.usage.of(field.pointer).branches
     values = list(dict.fromkeys(value for branch in branches for value, _ in branch.values if type(value) is kind))
     words = words_for(context.config)
+    if any("/" in str(value) for value in values):
+        return []  # Media types and paths, of which code singles out a few among many.
     if len(values) < 2 and Tag.CONCLUSION not in words(field.name).head:
         return []
     return values if any(value not in (0, -1) and not is_escape_value(value, words) for value in values) else []

@@ -20,7 +20,9 @@ _CUE = re.compile(
 )
 _INTRODUCED = re.compile(r"(?:^|[:(\[]|\s-)\s*$")
 _LEFT_OPEN = re.compile(
-    r"\be\.?g\b|\bsuch as\b|\bexamples?\b|\binstance\b|\betc\b|\blike\b|\bincluding\b|\.\.\.|…|\bformat|yy", re.I
+    r"\be\.?g\b|\bsuch as\b|\bexamples?\b|\binstance\b|\betc\b|\blike\b|\bincluding\b|\.\.\.|…|\bformat|yy"
+    r"|\bmime\b|\bapplication/",
+    re.I,
 )
 _OTHERWISE = re.compile(r"""(?<![\w.])(\d|'\w+'|"\w+") if\b[^.]*?(?<![\w.])(\d|'\w+'|"\w+") (?:otherwise|if not)\b""")
 _BINARY = re.compile(r"\(?\b0 ?(?:/|or) ?1\b(?![.\d]\d)")

@@ -18,6 +18,7 @@ from tests.design.schemas import INTEGER, TEXT, obj, reported, said
         ("The kind, e.g. 'pub' or 'cafe'", True, []),
         ("The user's job or profession", True, []),
         ("Either the name or the address of the sender", False, []),
+        ("The MIME type (image/png)", True, []),
         ("The date: DD/MM/YYYY", True, []),
         ("From 1 to 5, higher is better", True, []),
     ],
@@ -32,7 +33,10 @@ def test_a_set_that_the_schema_enforces_is_not_open():
     assert reported("open-label", obj(verdict=said(TEXT, "'yes' or 'no'") | {"pattern": "^(yes|no)$"})) == []
 
 
-@pytest.mark.parametrize(("test", "fields"), [('== "yes"', ["verdict"]), ('== ""', []), ('!= "unknown"', [])])
+@pytest.mark.parametrize(
+    ("test", "fields"),
+    [('== "yes"', ["verdict"]), ('== ""', []), ('!= "unknown"', []), ('in ("text/csv", "text/html")', [])],
+)
 def test_the_code_that_reads_it_shows_the_set(workspace, test, fields):
     workspace.write(
         "judge.py",
