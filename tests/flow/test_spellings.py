@@ -75,6 +75,25 @@ SENDS = [
     ("@function_tool\ndef f(ctx: Wrapper[Other], out: Out): ...", "None None tool None"),
     ("from somewhere import llm\nllm.generate(prompt, schema=Out)", "None None output None"),
     ("prompt = f'Answer in JSON: {Out.model_json_schema()}'", "None none json-mode None"),
+    ("text = json.dumps(Out.model_json_schema())\nprompt = f'Answer in JSON: {text}'", "None none json-mode None"),
+    ("ASK = 'Reply in JSON: {form}'\nASK.format(form=Out.model_json_schema())", "None none json-mode None"),
+    (
+        "from langchain_core.output_parsers import PydanticOutputParser\n"
+        "class Lenient(PydanticOutputParser): ...\nLenient(pydantic_object=Out)",
+        "None None json-mode None",
+    ),
+    ("from crewai import Task\nclass Job(Task): ...\nJob(output_json=Out)", "None None output None"),
+    (LANGCHAIN + "bind(tools=[Out])", "openai None tool None"),
+    ("create_tagging_chain_pydantic(Out, llm)", "None None tool False"),
+    ("from langchain_ollama import ChatOllama\nChatOllama(format=Out.model_json_schema())", "ollama none output True"),
+    ("http.post(url, json={'model': m, 'messages': [], 'format': Out.model_json_schema()})", "None None output None"),
+    ("from mirascope import llm\n@llm.call('m', format=Out)\ndef f(): ...", "None None output None"),
+    ("from atomic_agents import AtomicAgent\nAtomicAgent[Other, Out](config)", "None None output None"),
+    ("from browser_use import Controller\nController(output_model=Out)", "None None output None"),
+    ("def f(writer):\n    writer.kickoff(text, response_format=Out)", "None None output None"),
+    ("def f(settings):\n    settings.response_format = Out", "None None output None"),
+    ("class Search:\n    def narrow(self):\n        self.args_schema = Out", "None None tool None"),
+    ("ScraperGraph(prompt='List them', schema=Out)", "None None output None"),
 ]
 
 
@@ -96,6 +115,13 @@ def test_a_spelling_shows_how_the_schema_is_sent(discover, code, expected):
         "http.request('GET', url, response_model=Out)",
         "table.create(name='a', schema=Out)",
         "record = Out(label='a')",
+        "text = Out.model_json_schema()\nlog.info(f'JSON response schema: {text}')",
+        "http.post(url, json={'format': Out.model_json_schema()})",
+        "export(rows, response_format=request.format)",
+        "ConfigDict(json_schema_extra={'example': {'max_tokens': 9, 'response_schema': Out}})",
+        "def f(response_format):\n    return {'messages': [], 'response_format': response_format.__name__}",
+        "tool = {'name': 'a', 'input_schema': given or {'type': 'object', 'properties': {}}}\n"
+        "import anthropic\nanthropic.Anthropic().messages.create(tools=[tool])",
         "print(f'Schema: {Out.model_json_schema()}')",
         OPENAI + "OpenAI().audio.speech.create(model='tts', response_format='mp3')",
         OPENAI + "OpenAI().chat.completions.create(response_format={'type': 'json_object'})",
@@ -126,3 +152,20 @@ def test_a_forced_tool_carries_the_answer(discover, choice, is_output):
     tools = "[{'name': 'a', 'input_schema': Out.model_json_schema()}]"
     code = f"import anthropic\nanthropic.Anthropic().messages.create(tools={tools}, tool_choice={choice})"
     assert discover(code).schemas[0].sends[0].is_output is is_output
+
+
+def test_an_output_stays_one_when_a_wrapper_sends_it_as_a_tool(discover):
+    wrapper = "def run_agent(output_model):\n    registry.action(param_model=output_model)\n"
+    (send,) = discover(wrapper + "run_agent(output_model=Out)").schemas[0].sends
+    assert (send.mode, send.is_output) == ("tool", True)
+
+
+def test_a_tool_is_named_by_a_variable(discover):
+    tool = "{'name': NAME, 'input_schema': {'type': 'object', 'properties': {'a': {'type': 'string'}}}}"
+    found = discover(f"import anthropic\nNAME = 'reply'\nanthropic.Anthropic().messages.create(tools=[{tool}])")
+    assert [schema.name for schema in found.schemas] == ["reply"]
+
+
+def test_a_class_that_is_defined_again_is_sent_only_until_then(discover):
+    step = "class Reply(Out): ...\nllm.with_structured_output(Reply)\n"
+    assert [len(schema.sends) for schema in discover(step * 2).schemas] == [1, 1]

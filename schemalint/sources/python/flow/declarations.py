@@ -10,17 +10,25 @@ from schemalint.sources.python.flow.code.containers import assigned_to
 from schemalint.sources.python.flow.code.evaluator import Evaluator
 from schemalint.sources.python.flow.code.module import Module
 from schemalint.sources.python.flow.code.search import word_pattern
-from schemalint.sources.python.flow.code.shapes import last_name, name_words, parameters, position, text_of
+from schemalint.sources.python.flow.code.shapes import (
+    dotted,
+    is_class_name,
+    last_name,
+    name_words,
+    parameters,
+    position,
+    subscripts,
+)
 from schemalint.sources.python.flow.code.skeleton import Function
 from schemalint.sources.python.flow.code.values import External
 from schemalint.sources.python.flow.model import Handover
+from schemalint.sources.python.flow.prompts import schemas_in_prompts
 from schemalint.sources.python.flow.spellings import catalog
 from schemalint.tree.ignore import globs
 
 _MARKER = re.compile(rf"#\s*{MARKER}(?P<options>[^#]*)")
 _ASSIGNED = r"(?::[^\n=]*)? = "
-_ASKING = frozenset({"answer", "respond", "response", "reply", "return", "output", "extract"})
-_IN_PROMPT = {"via": "none", "mode": "json-mode"}
+_ATTRIBUTE_FACTS = {"args_schema": {"mode": "tool"}}
 _CONTEXT_PARAMETERS = frozenset({"ctx", "context", "self", "config", "state", "runtime", "wrapper"})
 
 
@@ -36,7 +44,7 @@ class Declarations:
     def candidates(self) -> set[str]:
         search = self._program.files_with
         found = {*search("schemalint"), *search("OutputField"), *search("marvin"), *search("magentic")}
-        found.update(search("model_json_schema"))
+        found.update(path for name in ("model_json_schema", *catalog().generics) for path in search(name))
         found.update(path for name in self._attributes for path in search(name, word_pattern(name, _ASSIGNED)))
         found.update(path for name in self._decorators for path in search(name, rf"@(?:\w+\.)*{name}\b"))
         if self._settings.modules:
@@ -53,7 +61,9 @@ class Declarations:
                 yield Handover(cls, None, "in a module that `discovery.modules` lists", {}, "nothing")
         yield from self._class_attributes(module)
         yield from self._decorated(module)
-        yield from self._in_prompts(module)
+        yield from self._settings_assigned(module)
+        yield from self._type_arguments(module)
+        yield from schemas_in_prompts(self._evaluator, module)
         for mention in module.mentions("OutputField", r"\("):
             if field := self._program.enclosing(mention, ast.AnnAssign):
                 yield Handover(field.annotation, None, "the type of an `OutputField`", {"mode": "json-mode"}, "nothing")
@@ -81,7 +91,7 @@ class Declarations:
                 cls, statement = self._program.scope_around(target).node, self._program.parents[target]
                 value = getattr(statement, "value", None) if assigned_to(statement) is target else None
                 if value and isinstance(cls, ast.ClassDef) and self._is_prompt_class(cls, name):
-                    facts = {"mode": "tool"} if name == "args_schema" else {}
+                    facts = _ATTRIBUTE_FACTS.get(name, {})
                     yield Handover(value, None, f"`{name}` of `{cls.name}`", facts, "nothing", is_guess=True)
 
     def _is_prompt_class(self, cls: ast.ClassDef, attribute: str) -> bool:
@@ -92,14 +102,24 @@ class Declarations:
         has_prompt = not words["model-arguments"].isdisjoint(self._program.scope_inside(cls).bindings)
         return has_prompt or not name_words(f"{cls.name} {names}").isdisjoint(words["model"])
 
-    def _in_prompts(self, module: Module) -> Iterator[Handover]:
-        """A JSON Schema written into text that asks for JSON."""
-        for mention in module.mentions("model_json_schema", r"\(\)[^\n]*\}"):
-            text = self._program.enclosing(mention, ast.JoinedStr)
-            if text and isinstance(mention, ast.Attribute) and last_name(self._program.parents[text]) != "print":
-                words = name_words(" ".join(text_of(part) or "" for part in text.values))
-                if "json" in words and not words.isdisjoint(_ASKING):
-                    yield Handover(mention.value, None, "written into a prompt", _IN_PROMPT, "nothing")
+    def _settings_assigned(self, module: Module) -> Iterator[Handover]:
+        """`settings.response_format = Answer`, after the object is built."""
+        for name in sorted(catalog().words["settings"]):
+            for target in module.mentions(name, " = _?[A-Z]"):
+                match target, self._program.parents[target]:
+                    case ast.Attribute(ctx=ast.Store()), ast.Assign(value=ast.Name(given) as value):
+                        if is_class_name(given):
+                            facts = _ATTRIBUTE_FACTS.get(name, {})
+                            yield Handover(value, None, f"assigned to `{dotted(target)}`", facts, "nothing")
+
+    def _type_arguments(self, module: Module) -> Iterator[Handover]:
+        """`Agent[In, Out]`, for a library's class. The project's own are followed from their model calls."""
+        for name, index in catalog().generics.items():
+            for mention in module.mentions(name, r"\["):
+                generic = self._program.parents[mention]
+                if isinstance(generic, ast.Subscript) and not self._evaluator.classes.named_by(generic):
+                    for argument in subscripts(generic)[index : index + 1]:
+                        yield Handover(argument, None, f"a type argument of `{name}`", {}, "nothing")
 
     def _decorated(self, module: Module) -> Iterator[Handover]:
         for name in self._decorators:

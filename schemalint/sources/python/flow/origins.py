@@ -106,6 +106,8 @@ class Origins:
                 yield from self._of_code(node, frame, facts)
             case External(name) if not name.startswith(("builtins.", "typing", "pydantic.")) and _names_a_class(name):
                 yield Untraced(f"`{name}` is defined outside the project"), facts
+            case Opaque(ast.Attribute(attr="__name__")):
+                pass
             case Opaque(node) if argument := self._type_argument(node):
                 yield argument, facts
             case Opaque(node):
@@ -177,19 +179,31 @@ class Origins:
         held = {key: value for key, value in entries if key}
         facts = {**facts, AS_JSON: True}
         if isinstance(mapping.node, ast.expr) and not _SCHEMA_KEYS.isdisjoint(held):
-            yield Declared(mapping.node, facts.get("name")), {**facts, EDITED: self._is_edited(mapping.node)}
+            if not self._is_placeholder(mapping.node):
+                yield Declared(mapping.node, facts.get("name")), {**facts, EDITED: self._is_edited(mapping.node)}
             return
         if "strict" in held:
             facts["strict"] = strictness(self._evaluator, held["strict"])
         elif "name" in held:
             facts.setdefault("strict", False)
         if "name" in held:
-            facts["name"] = text_of(held["name"].node)
+            facts["name"] = self._text(held["name"])
         if "type" in held and text_of(held["type"].node) == "json_object":
             facts["mode"] = "json-mode"
         for key, (node, frame) in entries:
             if key in catalog().words["envelope-keys"]:
                 yield from self.of(node, frame, facts)
+
+    def _is_placeholder(self, literal: ast.expr) -> bool:
+        """Whether a literal is the empty schema that stands in for a missing one: `given or {"properties": {}}`."""
+        parent = self._program.parents[literal]
+        is_fallback = isinstance(parent, ast.BoolOp) or (isinstance(parent, ast.Call) and last_name(parent) == "get")
+        return is_fallback and "'properties': {}" in ast.unparse(literal)
+
+    def _text(self, code: Code) -> str | None:
+        """A string that is written in place, or is the one value of a variable."""
+        values = self._evaluator.constants(code.node) if isinstance(code.node, ast.Name) else None
+        return values[0] if values and len(values) == 1 and isinstance(values[0], str) else text_of(code.node)
 
     def _of_call(self, call: ast.Call, frame: Frame | None, facts: Facts) -> Found:
         name = last_name(call.func)

@@ -28,12 +28,15 @@ def describe(link: Link, own: Facts, ends: Sequence[tuple[Link, Facts]]) -> Send
         agreed.pop("target", None)
     if "mode" not in agreed:
         agreed.pop("is_output", None)
+    elif agreed["mode"] == "tool" and (link.facts or {}).get("names_output"):
+        agreed["is_output"] = True
     reason = link.reason
     if len(ends) > 1:
         reason += f", which reaches {len(ends)} model calls"
     elif ends[0][0] is not link:
         reason += f", which reaches {ends[0][0].reason}"
-    request = ":".join(map(str, link.call)) if link.call and not asks_for_answer(ends) else None
+    only_offers = not agreed.get("is_output") and not asks_for_answer(ends)
+    request = ":".join(map(str, link.call)) if link.call and only_offers else None
     return Send(reason, link.location, request=request, **agreed)
 
 

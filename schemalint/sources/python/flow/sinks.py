@@ -11,7 +11,14 @@ from schemalint.sources.python.flow.code.evaluator import Evaluator
 from schemalint.sources.python.flow.code.indexing import Callable
 from schemalint.sources.python.flow.code.module import Module
 from schemalint.sources.python.flow.code.search import word_pattern
-from schemalint.sources.python.flow.code.shapes import dotted, last_name, name_words, parameters
+from schemalint.sources.python.flow.code.shapes import (
+    dotted,
+    is_class_name,
+    keyword_of,
+    last_name,
+    name_words,
+    parameters,
+)
 from schemalint.sources.python.flow.code.values import Code, External, Invocation
 from schemalint.sources.python.flow.model import Handover
 from schemalint.sources.python.flow.spellings import Spelling, catalog
@@ -20,7 +27,7 @@ from schemalint.sources.python.flow.vendors import Vendors
 _GIVEN_A_VALUE = r"""(?:=|["'](?: ?:|\] ?=)| ?= ?[\w.\[\]]+(?:\(\))?\s*[,)])"""
 _ROUTE_METHODS = frozenset({"get", "post", "put", "patch", "delete", "head", "options"})
 # Keywords that many libraries use for other things, and the verbs beside which they mean an output.
-_VAGUE_KEYWORDS = frozenset({"schema", "json_schema", "output_format", "tools", "functions"})
+_VAGUE_KEYWORDS = frozenset({"schema", "json_schema", "format", "output_format", "tools", "functions"})
 _GENERATING = frozenset(
     {"generate", "agenerate", "complete", "ask", "predict", "invoke", "ainvoke", "extract", "create"}
 )
@@ -135,7 +142,7 @@ class Sinks:
         if call and self._is_lookalike(call):
             return False
         if spelling.loose:
-            return self._is_for_a_model(argument)
+            return self._is_for_a_model(argument) and not self._is_sample(argument)
         if not spelling.packages:
             return True
         libraries = self._libraries(call) if call and spelling.returns != "settings" else []
@@ -173,7 +180,20 @@ class Sinks:
         words = catalog().words
         is_media = not words["media"].isdisjoint(dotted(call.func).split(".")[1:])
         name = name_words(last_name(call.func))
-        return is_media or (not words["lookalikes"].isdisjoint(name) and words["model"].isdisjoint(name))
+        is_other = not words["lookalikes"].isdisjoint(name) and words["model"].isdisjoint(name)
+        return is_media or (is_other and not keyword_of(call, "prompt"))
+
+    def _is_sample(self, argument: _Argument) -> bool:
+        """Whether the request is only shown, as in the documentation of a web route."""
+        holders = self._program.ancestors(argument.value)
+        return any(isinstance(one, ast.keyword) and one.arg in catalog().words["samples"] for one in holders)
+
+    def _library_bases(self, call: ast.Call) -> list[str]:
+        """The libraries' classes that the callee extends, if it is a class of the project."""
+        classes = (node for node in self._project_callees(call) if isinstance(node, ast.ClassDef))
+        bases = (base for cls in classes for one in self._evaluator.classes.lineage(cls) for base in one.bases)
+        values = (self._evaluator.sources(base.value if isinstance(base, ast.Subscript) else base) for base in bases)
+        return [value.name for some in values for value in some if isinstance(value, External)]
 
     def _is_for_a_model(self, argument: _Argument) -> bool:
         """Whether the callee's name or the other arguments speak of a model."""
@@ -182,14 +202,19 @@ class Sinks:
         has_prompt = not beside.isdisjoint(words["model-arguments"])
         if call is None:
             return has_prompt or argument.keyword in ("response_format", "text_format")
-        callee = name_words(" ".join([dotted(call.func), *self._libraries(call)]))
+        libraries = [*self._libraries(call), *self._library_bases(call)]
+        callee = name_words(" ".join([dotted(call.func), *libraries]))
         is_model = not callee.isdisjoint(words["model"])
         if argument.keyword in _VAGUE_KEYWORDS:
             if not self._keys(argument.mapping).isdisjoint(("name", "type", "strict")):
                 return False  # Part of an envelope, which is reached from its own keyword.
             generates = not name_words(last_name(call.func)).isdisjoint(_GENERATING)
-            return has_prompt + is_model + generates + ("model" in callee | beside) >= 2 and not self._ignores(argument)
-        generates = last_name(call.func) in _GENERATING and not self._project_callees(call)
+            is_asked = _gives_a_class(argument) and keyword_of(call, "prompt") is not None
+            signs = has_prompt + is_model + generates + is_asked + ("model" in callee | beside)
+            return signs >= 2 and not self._ignores(argument)
+        is_telling = argument.keyword in words["telling"] and _gives_a_class(argument)
+        generates = (is_telling or last_name(call.func) in _GENERATING) and not self._project_callees(call)
+        is_model = is_model or any(name.partition(".")[0] in words["frameworks"] for name in libraries)
         return (has_prompt or is_model or generates or "model" in beside) and not self._ignores(argument)
 
     def _ignores(self, argument: _Argument) -> bool:
@@ -211,3 +236,7 @@ class Sinks:
         holders = self._evaluator.containers.literals(mapping, None) if isinstance(mapping, ast.expr) else []
         codes = (holder for holder in holders if isinstance(holder, Code) and is_mapping(holder.node))
         return {key for code in codes for key, _ in self._evaluator.containers.entries(code) if key}
+
+
+def _gives_a_class(argument: _Argument) -> bool:
+    return isinstance(argument.value, ast.Name) and is_class_name(argument.value.id)

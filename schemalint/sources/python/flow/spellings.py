@@ -54,6 +54,7 @@ class Vendor:
 class Catalog:
     calls: Sequence[Spelling]
     words: Mapping[str, frozenset[str]]
+    generics: Mapping[str, int]
     wrappers: Mapping[str, Facts]
     modes: Mapping[str, Facts]
     vendors: Mapping[str, Vendor]
@@ -65,6 +66,7 @@ def catalog() -> Catalog:
     return Catalog(
         [Spelling(**entry) for entry in data["call"]],
         {name: frozenset(words) for name, words in data["words"].items()},
+        data["generics"],
         data["wrappers"],
         data["modes"],
         {name: Vendor(**entry) for name, entry in data["targets"].items()},

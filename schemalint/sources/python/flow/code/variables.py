@@ -67,6 +67,8 @@ class Variables:
         return position(binding)
 
     def _surely_precedes(self, binding: ast.AST, use: ast.Name) -> bool:
+        if isinstance(binding, ast.ClassDef):
+            return self._is_on_the_way(binding, use)
         statement = self._program.enclosing(binding, ast.stmt)
         if not isinstance(binding, ast.Name) or not isinstance(statement, _CERTAIN):
             return False
@@ -74,6 +76,9 @@ class Variables:
             return False
         if not isinstance(statement, ast.Assign | ast.AnnAssign):
             return position(use) < end_position(statement.body[-1])
+        return self._is_on_the_way(statement, use)
+
+    def _is_on_the_way(self, statement: ast.stmt, use: ast.Name) -> bool:
         holder = self._program.parents[statement]
         blocks = (getattr(holder, field, None) for field in ("body", "orelse", "finalbody"))
         block = next(block for block in blocks if block and position(statement) <= position(block[-1]))
