@@ -74,6 +74,13 @@ class Tree(ABC):
             self._texts[path] = decode(self.read_bytes(path), path)
         return self._texts[path]
 
+    def text_or_nothing(self, path: str) -> str:
+        """For a search. A file that cannot be read is reported by whoever was asked to read it."""
+        try:
+            return self.read_text(path)
+        except SchemalintError:
+            return ""
+
     def holds(self, path: str) -> bool:
         """Whether a normalised path stays inside the tree."""
         return path != ".." and not path.startswith(("../", "/")) and "\0" not in path

@@ -5,7 +5,6 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from schemalint.errors import SchemalintError
 from schemalint.schema import Location, Schema
 from schemalint.sources.paths import is_test_path
 from schemalint.tree import Tree
@@ -51,7 +50,7 @@ class DocumentReaders:
         found: dict[str, list[str]] = {}
         for path in self._tree.files_ending(PYTHON_SUFFIXES + SCRIPT_SUFFIXES):
             if not is_test_path(path):
-                text = self._text(path)
+                text = self._tree.text_or_nothing(path)
                 for name in _data_files(text):
                     found.setdefault(name, []).append(path)
         return found
@@ -62,18 +61,12 @@ class DocumentReaders:
         routes = {
             field.name: shape.routes[field.node] for field in shape.schema.outline.fields if field.node in shape.routes
         }
-        for number, line in enumerate(self._text(path).split("\n"), 1):
+        for number, line in enumerate(self._tree.text_or_nothing(path).split("\n"), 1):
             for found in re.finditer(r"""\.(\w+)|\[["']([^"']+)["']\]""", line):
                 if route := routes.get(name := found[1] or found[2]):
                     trace.reads.append(
                         (route, Read(Location(path, number, found.start(found.lastindex or 0) + 1, len(name))))
                     )
-
-    def _text(self, path: str) -> str:
-        try:
-            return self._tree.read_text(path)
-        except SchemalintError:
-            return ""
 
 
 def _data_files(text: str) -> set[str]:

@@ -3,8 +3,7 @@
 import ast
 from typing import TYPE_CHECKING
 
-from schemalint.sources.python.flow.code.indexing import Callable
-from schemalint.sources.python.flow.code.shapes import is_none, text_of
+from schemalint.sources.python.flow.code.shapes import FunctionOrLambda, is_none, text_of
 from schemalint.usage.python import vocabulary
 from schemalint.usage.python.held import ELEMENT, VALUE, Form, Held, Kind, entry
 from schemalint.usage.trace import EACH
@@ -122,7 +121,7 @@ class Access:
         return any(self._classes.declared(cls, name) for cls in self._tracer.classes)
 
     def _enter_member(self, node: ast.expr, record: ast.ClassDef, name: str, held: Held) -> bool:
-        methods = [member for member in self._classes.declared(record, name) if isinstance(member, Callable)]
+        methods = [member for member in self._classes.declared(record, name) if isinstance(member, FunctionOrLambda)]
         for method in methods:
             self._tracer.calling.enter_method(method, node if isinstance(node, ast.Call) else None, held)
         return bool(methods)

@@ -5,9 +5,8 @@ from dataclasses import dataclass, field
 
 from schemalint.schema import Location
 from schemalint.schema.pointer import Json
-from schemalint.sources.python.flow.code.containers import is_sequence
 from schemalint.sources.python.flow.code.evaluator import Evaluator
-from schemalint.sources.python.flow.code.shapes import last_name
+from schemalint.sources.python.flow.code.shapes import is_sequence, last_name
 from schemalint.sources.python.flow.code.values import Code
 from schemalint.usage.model import Branch
 from schemalint.usage.python.held import Held
@@ -101,27 +100,23 @@ class Branches:
 
     def _chain(self, statement: ast.If, tests: dict[ast.If, list[ast.expr]]) -> list[ast.If]:
         """The tests of one value that belong together: arms of one `elif` chain, and such chains side by side."""
-        while isinstance(outer := self._program.parents[statement], ast.If) and outer.orelse == [statement]:
-            statement = outer
-        heads = (line for line in self._block(statement) if isinstance(line, ast.If))
+        heads = (line for line in self._program.block_of(self._first_arm(statement)) if isinstance(line, ast.If))
         return [arm for head in heads for arm in _arms(head) if arm in tests]
 
     def _has_last_arm(self, arms: list[ast.If]) -> bool:
         last = _arms(arms[-1])[-1]
         if last.orelse:
             return not _refuses(last.orelse)
-        head = arms[-1]
-        while isinstance(outer := self._program.parents[head], ast.If) and outer.orelse == [head]:
-            head = outer
-        block = self._block(head)
+        head = self._first_arm(arms[-1])
+        block = self._program.block_of(head)
         rest = block[block.index(head) + 1 :]
         all_leave = all(isinstance(arm.body[-1], ast.Return | ast.Continue | ast.Raise) for arm in arms)
         return all_leave and bool(rest) and not _refuses(rest)
 
-    def _block(self, statement: ast.stmt) -> list[ast.stmt]:
-        holder = self._program.parents[statement]
-        blocks = (getattr(holder, name, []) for name in ("body", "orelse", "finalbody"))
-        return next(block for block in blocks if statement in block)
+    def _first_arm(self, arm: ast.If) -> ast.If:
+        while isinstance(outer := self._program.parents[arm], ast.If) and outer.orelse == [arm]:
+            arm = outer
+        return arm
 
 
 def _arms(statement: ast.If) -> list[ast.If]:

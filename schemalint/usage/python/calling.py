@@ -4,9 +4,14 @@ import ast
 from typing import TYPE_CHECKING
 
 from schemalint.sources.python.flow.code.arguments import parameter_for, passed_by_position, receiver
-from schemalint.sources.python.flow.code.calls import RUNNERS
-from schemalint.sources.python.flow.code.indexing import Callable
-from schemalint.sources.python.flow.code.shapes import decorators, dotted, keyword_of, last_name
+from schemalint.sources.python.flow.code.shapes import (
+    FunctionOrLambda,
+    decorators,
+    dotted,
+    is_validator,
+    keyword_of,
+    last_name,
+)
 from schemalint.sources.python.flow.code.values import Code, External, Frame, Invocation, Member, Parameter
 from schemalint.usage.python import vocabulary
 from schemalint.usage.python.held import ELEMENT, VALUE, Form, Held, entry
@@ -26,15 +31,18 @@ class Calling:
 
     def use(self, call: ast.Call, argument: ast.AST, held: Held) -> None:
         if argument is call.func:
-            self._tracer.follow(call, held.unwrapped()) if held.is_runner else self._tracer.escape(held)
+            if held.is_runner:
+                self._tracer.follow(call, held.unwrapped())
+            else:
+                self._tracer.escape(held)
             return
         assert isinstance(argument, ast.expr)
         if self._tracer.is_scalar(held) and not self._tracer.is_worth_following(held):
             return
         handled = (
             self._parses(call, argument, held)
-            or self._is_standard(call, argument, held)
-            or self._enters(Invocation(call, _skipped(call)), argument, held)
+            or self._follows_standard(call, argument, held)
+            or self._enters(Invocation.of(call), argument, held)
             or self._fills(call, held)
         )
         if not handled:
@@ -69,7 +77,7 @@ class Calling:
         own = [value for value in values if isinstance(value, Code) and value.node in fitting]
         return bool(own) and all(isinstance(value, Parameter) or value in own for value in values)
 
-    def _is_standard(self, call: ast.Call, argument: ast.expr, held: Held) -> bool:
+    def _follows_standard(self, call: ast.Call, argument: ast.expr, held: Held) -> bool:
         """Builtins and helpers from the standard library."""
         callees, name, tracer = self._evaluator.values(call.func), last_name(call.func), self._tracer
         if not callees or not all(isinstance(one, External) and one.name.startswith(_STANDARD) for one in callees):
@@ -112,17 +120,16 @@ class Calling:
                 continue
             callees = self._tracer.flow.calls.callees(function, held.frame) or [Code(function)]
             for callee, _ in callees:
-                if isinstance(callee, Callable) and (first := passed_by_position(self._program, callee)[:1]):
+                if isinstance(callee, FunctionOrLambda) and (first := passed_by_position(self._program, callee)[:1]):
                     # No argument of the call is the function's own.
                     self._bind(first[0], Invocation(call, len(call.args)), callee, element)
                 else:
                     self._tracer.escape(element)
 
     def _enters(self, invocation: Invocation, argument: ast.expr, held: Held) -> bool:
-        call, skipped = invocation
         if not self._tracer.is_worth_following(held):
             return False
-        callees = self._tracer.flow.calls.callees(call.args[skipped - 1] if skipped else call.func, held.frame)
+        callees = self._tracer.flow.calls.callees(invocation.callee, held.frame)
         if not callees:
             return False
         entered = False
@@ -130,29 +137,32 @@ class Calling:
             functions = [callee]
             if isinstance(callee, ast.ClassDef):
                 functions = self._evaluator.classes.declared(callee, "__init__")
-                entered = entered or (not functions and self._builds(call, callee, argument, held))
+                entered = entered or (not functions and self._builds(invocation.call, callee, argument, held))
             for function in functions:
-                if isinstance(function, Callable) and not self._is_abstract(function):
+                if isinstance(function, FunctionOrLambda) and not self._is_abstract(function):
                     parameter = parameter_for(self._program, invocation, function, argument)
-                    self._bind(parameter, invocation, function, held) if parameter else self._tracer.escape(held)
+                    if parameter:
+                        self._bind(parameter, invocation, function, held)
+                    else:
+                        self._tracer.escape(held)
                     entered = True
         return entered
 
-    def _is_abstract(self, function: Callable) -> bool:
+    def _is_abstract(self, function: FunctionOrLambda) -> bool:
         self._program.scope_inside(function)
         if isinstance(function, ast.Lambda):
             return False
         lines = (line.value if isinstance(line, ast.Expr) else line for line in function.body)
         return all(isinstance(line, ast.Constant | ast.Pass | ast.Raise) for line in lines)
 
-    def _bind(self, parameter: ast.arg, invocation: Invocation | None, function: Callable, held: Held) -> None:
+    def _bind(self, parameter: ast.arg, invocation: Invocation | None, function: FunctionOrLambda, held: Held) -> None:
         if not decorators(function) <= vocabulary.PLAIN_DECORATORS:
             self._tracer.escape(held)
         is_too_deep = held.frame and (held.frame.of(function) or held.frame.depth > _MAX_FRAMES)
         frame = Frame(invocation, function, held.frame) if invocation and not is_too_deep else None
         self._tracer.storing.bind_variable(parameter, held._replace(frame=frame))
 
-    def enter_method(self, method: Callable, call: ast.Call | None, held: Held) -> None:
+    def enter_method(self, method: FunctionOrLambda, call: ast.Call | None, held: Held) -> None:
         if this := receiver(self._program, method):
             self._bind(this, Invocation(call) if call else None, method, held)
 
@@ -171,7 +181,7 @@ class Calling:
             return False
         record = held.inside(entry(name, cls))
         for method in classes.methods(cls):
-            if any("validator" in decorator for decorator in decorators(method)):
+            if is_validator(method):
                 self._tracer.escape(held)
             elif getattr(method, "name", "").endswith(("post_init", "post_init__")):
                 self.enter_method(method, None, record)
@@ -190,8 +200,3 @@ class Calling:
 
     def _keyword(self, call: ast.Call, argument: ast.expr) -> str | None:
         return next((keyword.arg for keyword in call.keywords if keyword.value is argument), None)
-
-
-def _skipped(call: ast.Call) -> int:
-    index = RUNNERS.get(last_name(call.func))
-    return index + 1 if index is not None and index < len(call.args) else 0

@@ -4,9 +4,15 @@ import ast
 from typing import TYPE_CHECKING
 
 from schemalint.sources.python.flow.code.calls import Reference
-from schemalint.sources.python.flow.code.indexing import Callable
-from schemalint.sources.python.flow.code.shapes import decorators, last_name, text_of
-from schemalint.sources.python.flow.code.skeleton import Function
+from schemalint.sources.python.flow.code.shapes import (
+    Function,
+    FunctionOrLambda,
+    decorators,
+    is_property,
+    is_validator,
+    last_name,
+    text_of,
+)
 from schemalint.sources.python.flow.code.values import Instance, Invocation
 from schemalint.usage.python import vocabulary
 from schemalint.usage.python.held import ELEMENT, RUNNER, Held
@@ -24,14 +30,13 @@ class Returning:
 
     def leave(self, value: ast.AST, held: Held) -> None:
         function = self._program.scope_around(value).home.node
-        applied = decorators(function)
-        if any("validator" in name for name in applied) or not self._tracer.is_worth_following(held):
+        if is_validator(function) or not self._tracer.is_worth_following(held):
             return
-        if not applied <= vocabulary.PLAIN_DECORATORS:
+        if not decorators(function) <= vocabulary.PLAIN_DECORATORS:
             self._tracer.escape(held)
         if frame := held.frame and held.frame.of(function):
             self._arrive(frame.invocation, held._replace(frame=frame.caller))
-        elif isinstance(function, Callable):
+        elif isinstance(function, FunctionOrLambda):
             self._to_every_caller(function, held)
         else:
             self._tracer.escape(held)
@@ -43,7 +48,7 @@ class Returning:
         else:
             self._tracer.follow(call, held.inside(*{"map": [ELEMENT], "partial": [RUNNER]}.get(name, [])))
 
-    def _to_every_caller(self, function: Callable, held: Held) -> None:
+    def _to_every_caller(self, function: FunctionOrLambda, held: Held) -> None:
         references = (
             [Reference(function, True)] if isinstance(function, ast.Lambda) else self._calls.references(function)
         )
@@ -53,13 +58,16 @@ class Returning:
             returned = held._replace(certain=held.certain and self._is_certain(reference, function, held))
             if not self._tracer.is_worth_following(returned):
                 continue
-            if decorators(function) & {"property", "cached_property"}:
+            if is_property(function):
                 self._tracer.follow(reference.node, returned)
                 continue
             for invocation in self._calls.invocations(reference.node):
-                self._arrive(invocation, returned) if invocation else self._tracer.escape(held)
+                if invocation:
+                    self._arrive(invocation, returned)
+                else:
+                    self._tracer.escape(held)
 
-    def _is_certain(self, reference: Reference, function: Callable, held: Held) -> bool:
+    def _is_certain(self, reference: Reference, function: FunctionOrLambda, held: Held) -> bool:
         """A method of a base class gives this schema only when it is called on the subclass that names it."""
         classes, node = self._evaluator.classes, reference.node
         if not held.owner or self._program.class_of(function) not in classes.lineage(held.owner)[1:]:
@@ -71,7 +79,7 @@ class Returning:
         receivers = (value.cls for value in self._evaluator.values(node.value) if isinstance(value, Instance))
         return any(held.owner in classes.lineage(cls) for cls in receivers)
 
-    def _is_only_one(self, function: Callable) -> bool:
+    def _is_only_one(self, function: FunctionOrLambda) -> bool:
         """Whether a name is long enough, and rare enough, to tell a method by."""
         name = getattr(function, "name", "")
         return "_" in name and len(self._program.files_with(name, rf"def {name}\b")) == 1

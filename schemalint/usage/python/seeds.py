@@ -7,13 +7,13 @@ from schemalint.schema import Schema
 from schemalint.sources.python import PythonSource
 from schemalint.sources.python.flow import Flow
 from schemalint.sources.python.flow.code.arguments import receiver
-from schemalint.sources.python.flow.code.containers import assigned_to
-from schemalint.sources.python.flow.code.indexing import Callable
-from schemalint.sources.python.flow.code.module import Module
-from schemalint.sources.python.flow.code.shapes import decorators, last_name, parameters, text_of
-from schemalint.sources.python.flow.code.skeleton import Function
+from schemalint.sources.python.flow.code.shapes import (
+    is_validator,
+    last_name,
+    parameters,
+    text_of,
+)
 from schemalint.sources.python.flow.model import Site
-from schemalint.sources.python.flow.tracing import may_name
 from schemalint.usage.python import vocabulary
 from schemalint.usage.python.held import ELEMENT, RUNNER, VALUE, Form, Held, Layer
 from schemalint.usage.python.tracer import Tracer
@@ -40,26 +40,12 @@ def trace_class(source: PythonSource, schema: Schema, shape: Shape, thorough: bo
     flow = source.flow
     classes = dict(_classes(flow, schema, shape))
     tracer = Tracer(flow, shape, classes, thorough)
-    _seed_sites(tracer, flow.sites(origin.path, origin.line, getattr(origin, "column", None)))
+    seed_sites(tracer, flow.sites(origin.path, origin.line, getattr(origin, "column", None)))
     for cls, route in classes.items():
         _seed_methods(tracer, cls, Held(route))
     tracer.settle()
     for cls, route in classes.items() if not tracer.is_done else ():
         _seed_mentions(tracer, cls, Held(route))
-    return tracer.run()
-
-
-def trace_document(flow: Flow, path: str, shape: Shape, loaders: Sequence[str], readers: Sequence[str]) -> Trace:
-    """For a JSON or YAML file, from the files that spell out its name and those that config gives."""
-    tracer = Tracer(flow, shape, {}, thorough=True)
-    strings = [text for loader in loaders for text in flow.program.module(loader).strings(path.rpartition("/")[2])]
-    loads = [text for text in strings if may_name(text_of(text) or "", path)]
-    sites = flow.sites_of_file(path) if loads else []
-    if sites:
-        _seed_sites(tracer, sites)
-    untraced = [] if sites else [reader for load in loads for reader in _files_given(flow, load)]
-    for reader in sorted({*readers, *untraced}):
-        _seed_reader(tracer, flow.program.module(reader))
     return tracer.run()
 
 
@@ -74,7 +60,7 @@ def _classes(flow: Flow, schema: Schema, shape: Shape) -> Iterator[tuple[ast.Cla
             yield from ((cls, shape.routes[node]) for cls in flow.program.classes_named(path, name.partition("#")[0]))
 
 
-def _seed_sites(tracer: Tracer, sites: Sequence[Site]) -> None:
+def seed_sites(tracer: Tracer, sites: Sequence[Site]) -> None:
     if not sites:
         tracer.escape(Held())
     for site in sites:
@@ -88,16 +74,15 @@ def _seed_sites(tracer: Tracer, sites: Sequence[Site]) -> None:
 def _seed_methods(tracer: Tracer, cls: ast.ClassDef, held: Held) -> None:
     """Pydantic calls validators, and callers of other methods are many, so all of them count as run."""
     for method in tracer.flow.evaluator.classes.methods(cls):
-        applied, this = decorators(method), receiver(tracer.program, method)
-        is_validator = any("validator" in name for name in applied)
+        this, validates = receiver(tracer.program, method), is_validator(method)
         checked = [argument for call in getattr(method, "decorator_list", ()) for argument in getattr(call, "args", ())]
         others = [parameter for parameter in parameters(method) if parameter is not this]
         if this and this.arg != "cls":
             tracer.storing.bind_variable(this, held)
-        for name in checked if is_validator and others else ():
+        for name in checked if validates and others else ():
             for value in tracer.access.values_at(name, text_of(name) or "", held):
                 tracer.storing.bind_variable(others[0], value)
-        for parameter in others[bool(checked) :] if is_validator else ():
+        for parameter in others[bool(checked) :] if validates else ():
             _seed_validated(tracer, parameter, held)
 
 
@@ -142,41 +127,3 @@ def _seed_annotation(tracer: Tracer, node: ast.AST, held: Held) -> None:
         elif not isinstance(parent, ast.BinOp | ast.Tuple):
             return
         node = parent
-
-
-def _files_given(flow: Flow, load: ast.AST) -> Iterator[str]:
-    """The file that loads a schema, and those that take it from there."""
-    program = flow.program
-    yield program.module_of(load).path
-    holder = program.scope_around(load).home.node
-    if isinstance(holder, Function):
-        yield from (program.module_of(one.node).path for one in flow.calls.references(holder) if one.certain)
-    elif not isinstance(holder, Callable):
-        statement = program.enclosing(load, ast.stmt)
-        targets = filter(None, map(assigned_to, ast.walk(statement or load)))
-        yield from (program.module_of(use).path for target in targets for use in flow.calls.uses_elsewhere(target))
-
-
-def _seed_reader(tracer: Tracer, module: Module) -> None:
-    """In a file that is said to read outputs, whatever is parsed, or is asked for a field by name, may be one."""
-    shape, parents = tracer.shape, tracer.program.parents
-    for field in shape.schema.outline.fields:
-        held = Held(shape.routes.get(field.owner, ()))
-        for mention in module.mentions(field.name):
-            match mention, parents[mention]:
-                case (ast.Constant(), ast.Subscript(holder) | ast.Call(ast.Attribute(holder, "get" | "pop"))):
-                    _seed_holder(tracer, holder, held)
-                case ast.Constant() | ast.Attribute(), _:
-                    tracer.escape(held.at(field.name))
-    for mention in module.mentions("loads", r"\("):
-        call = parents[mention]
-        if isinstance(call, ast.Call) and not any(last_name(part).startswith("read") for part in ast.walk(call)):
-            tracer.follow(call, Held())
-    if module.unreadable:
-        tracer.escape(Held())
-
-
-def _seed_holder(tracer: Tracer, holder: ast.expr, held: Held) -> None:
-    tracer.follow(holder, held)
-    for binding in tracer.flow.evaluator.variables.definitions(holder) if isinstance(holder, ast.Name) else ():
-        tracer.storing.bind_variable(binding, held)

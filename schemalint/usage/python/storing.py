@@ -3,8 +3,8 @@
 import ast
 from typing import TYPE_CHECKING
 
-from schemalint.sources.python.flow.code.indexing import Callable
 from schemalint.sources.python.flow.code.shapes import (
+    FunctionOrLambda,
     bound_name,
     default_of,
     last_name,
@@ -37,7 +37,7 @@ class Storing:
                 self.put(target, held)
             case ast.AnnAssign(target) | ast.NamedExpr(target) | ast.withitem(optional_vars=ast.expr() as target):
                 self.bind(target, held)
-            case ast.arguments() if isinstance(function := self._program.parents[statement], Callable):
+            case ast.arguments() if isinstance(function := self._program.parents[statement], FunctionOrLambda):
                 for parameter in parameters(function):
                     if default_of(function, parameter) is value:
                         self.bind_variable(parameter, held)

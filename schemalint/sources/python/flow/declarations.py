@@ -6,11 +6,12 @@ from collections.abc import Iterator
 
 from schemalint.config.discovery import DiscoverySettings
 from schemalint.sources.marking import MARKER, marker_settings
-from schemalint.sources.python.flow.code.containers import assigned_to
 from schemalint.sources.python.flow.code.evaluator import Evaluator
-from schemalint.sources.python.flow.code.module import Module
+from schemalint.sources.python.flow.code.module import LazyModule
 from schemalint.sources.python.flow.code.search import word_pattern
 from schemalint.sources.python.flow.code.shapes import (
+    Function,
+    assigned_to,
     dotted,
     is_class_name,
     last_name,
@@ -19,7 +20,6 @@ from schemalint.sources.python.flow.code.shapes import (
     position,
     subscripts,
 )
-from schemalint.sources.python.flow.code.skeleton import Function
 from schemalint.sources.python.flow.code.values import External
 from schemalint.sources.python.flow.model import Handover
 from schemalint.sources.python.flow.prompts import schemas_in_prompts
@@ -29,6 +29,8 @@ from schemalint.tree.ignore import globs
 _MARKER = re.compile(rf"#\s*{MARKER}(?P<options>[^#]*)")
 _ASSIGNED = r"(?::[^\n=]*)? = "
 _ATTRIBUTE_FACTS = {"args_schema": {"mode": "tool"}}
+# Matches nothing, so no function is parsed for the search.
+_IN_NO_FUNCTION = "(?!)"
 _CONTEXT_PARAMETERS = frozenset({"ctx", "context", "self", "config", "state", "runtime", "wrapper"})
 
 
@@ -73,7 +75,7 @@ class Declarations:
         marked = (one for one, marker in self._markers(self._program.module_of(node)) if marker["negation"])
         return node in marked
 
-    def _markers(self, module: Module) -> Iterator[tuple[ast.AST, re.Match[str]]]:
+    def _markers(self, module: LazyModule) -> Iterator[tuple[ast.AST, re.Match[str]]]:
         """Each class, and each value of a variable, with a marker on its first line or in the comments above it."""
         if "schemalint:" not in module.text:
             return
@@ -85,9 +87,9 @@ class Declarations:
                 if isinstance(node, ast.ClassDef | ast.Dict | ast.Call) and (marker := _marker_at(module, binding)):
                     yield node, marker
 
-    def _class_attributes(self, module: Module) -> Iterator[Handover]:
+    def _class_attributes(self, module: LazyModule) -> Iterator[Handover]:
         for name in self._attributes:
-            for target in module.mentions(name, "(?!)"):
+            for target in module.mentions(name, _IN_NO_FUNCTION):
                 cls, statement = self._program.scope_around(target).node, self._program.parents[target]
                 value = getattr(statement, "value", None) if assigned_to(statement) is target else None
                 if value and isinstance(cls, ast.ClassDef) and self._is_prompt_class(cls, name):
@@ -102,7 +104,7 @@ class Declarations:
         has_prompt = not words["model-arguments"].isdisjoint(self._program.scope_inside(cls).bindings)
         return has_prompt or not name_words(f"{cls.name} {names}").isdisjoint(words["model"])
 
-    def _settings_assigned(self, module: Module) -> Iterator[Handover]:
+    def _settings_assigned(self, module: LazyModule) -> Iterator[Handover]:
         """`settings.response_format = Answer`, after the object is built."""
         for name in sorted(catalog().words["settings"]):
             for target in module.mentions(name, " = _?[A-Z]"):
@@ -112,7 +114,7 @@ class Declarations:
                             facts = _ATTRIBUTE_FACTS.get(name, {})
                             yield Handover(value, None, f"assigned to `{dotted(target)}`", facts, "nothing")
 
-    def _type_arguments(self, module: Module) -> Iterator[Handover]:
+    def _type_arguments(self, module: LazyModule) -> Iterator[Handover]:
         """`Agent[In, Out]`, for a library's class. The project's own are followed from their model calls."""
         for name, index in catalog().generics.items():
             for mention in module.mentions(name, r"\["):
@@ -121,7 +123,7 @@ class Declarations:
                     for argument in subscripts(generic)[index : index + 1]:
                         yield Handover(argument, None, f"a type argument of `{name}`", {}, "nothing")
 
-    def _decorated(self, module: Module) -> Iterator[Handover]:
+    def _decorated(self, module: LazyModule) -> Iterator[Handover]:
         for name in self._decorators:
             for _, function in self._functions_under(module, name):
                 for parameter in parameters(function):
@@ -134,7 +136,7 @@ class Declarations:
                 if function.returns and not catalog().words["answer-decorators"].isdisjoint(libraries):
                     yield Handover(function.returns, None, f"the return type of `{function.name}`", {}, "nothing")
 
-    def _functions_under(self, module: Module, name: str) -> Iterator[tuple[ast.AST, Function]]:
+    def _functions_under(self, module: LazyModule, name: str) -> Iterator[tuple[ast.AST, Function]]:
         for mention in module.mentions(name, rf"(?<=[@.]{name})(?:\(.*)?\n\s*(?:@|def |async def )"):
             parent = self._program.parents[mention]
             decorator = parent if isinstance(parent, ast.Call) and parent.func is mention else mention
@@ -144,7 +146,7 @@ class Declarations:
                 yield mention, function
 
 
-def _marker_at(module: Module, binding: ast.AST) -> re.Match[str] | None:
+def _marker_at(module: LazyModule, binding: ast.AST) -> re.Match[str] | None:
     line = position(binding)[0]
     first = min([line, *(decorator.lineno for decorator in getattr(binding, "decorator_list", ()))])
     while first > 1 and module.lines[first - 2].lstrip().startswith("#"):

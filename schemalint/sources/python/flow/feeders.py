@@ -6,11 +6,17 @@ from collections.abc import Iterator
 
 from schemalint.sources.python.flow.code.arguments import argument_at, position_of, receiver
 from schemalint.sources.python.flow.code.calls import IN_CODE, Calls, Definition
-from schemalint.sources.python.flow.code.containers import is_mapping
 from schemalint.sources.python.flow.code.evaluator import Evaluator
-from schemalint.sources.python.flow.code.indexing import Callable
-from schemalint.sources.python.flow.code.shapes import dotted, last_name, position, subscripts, type_variables
-from schemalint.sources.python.flow.code.skeleton import Function
+from schemalint.sources.python.flow.code.shapes import (
+    Function,
+    FunctionOrLambda,
+    dotted,
+    is_mapping,
+    last_name,
+    position,
+    subscripts,
+    type_variables,
+)
 from schemalint.sources.python.flow.code.values import Code, Invocation, Member, Parameter
 from schemalint.sources.python.flow.model import Handover
 
@@ -77,8 +83,7 @@ class Feeders:
 
     def _given(self, invocation: Invocation, keyword: str, index: int | None) -> Iterator[Handover]:
         call, containers = invocation.call, self._evaluator.containers
-        callee = call.args[invocation.skipped - 1] if invocation.skipped else call.func
-        reason = f"`{keyword}` of `{dotted(callee)}()`"
+        reason = f"`{keyword}` of `{dotted(invocation.callee)}()`"
         if argument := argument_at(invocation, keyword, index):
             yield Handover(argument, call, reason, skipped=invocation.skipped)
             return
@@ -117,7 +122,7 @@ class Feeders:
         yield from self._type_arguments(slot.cls, {slot.name})
 
     def _values_given(self, binding: ast.AST) -> list[ast.expr]:
-        if isinstance(binding, Callable):
+        if isinstance(binding, FunctionOrLambda):
             return [leaving.value for leaving in self._program.scope_inside(binding).exits if leaving.value]
         value = getattr(self._program.parents[binding], "value", None)
         return [value] if value else []

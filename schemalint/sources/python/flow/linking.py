@@ -8,11 +8,9 @@ from typing import Any
 
 from schemalint.config.discovery import DiscoverySettings
 from schemalint.sources.python.flow.code.calls import Calls
-from schemalint.sources.python.flow.code.containers import assigned_to
 from schemalint.sources.python.flow.code.evaluator import Evaluator
 from schemalint.sources.python.flow.code.memory import Memory
-from schemalint.sources.python.flow.code.shapes import last_name, position, text_of
-from schemalint.sources.python.flow.code.skeleton import Function
+from schemalint.sources.python.flow.code.shapes import Function, assigned_to, last_name, position, text_of
 from schemalint.sources.python.flow.code.values import Member, Parameter
 from schemalint.sources.python.flow.declarations import Declarations
 from schemalint.sources.python.flow.feeders import Feeders

@@ -5,13 +5,14 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from schemalint.sources.python.flow.code.containers import is_mapping, is_sequence
 from schemalint.sources.python.flow.code.evaluator import Evaluator
-from schemalint.sources.python.flow.code.indexing import Callable
 from schemalint.sources.python.flow.code.shapes import (
+    FunctionOrLambda,
     bound_name,
     chain,
     dotted,
+    is_mapping,
+    is_sequence,
     keyword_of,
     last_name,
     name_words,
@@ -116,7 +117,7 @@ class Origins:
     def _type_argument(self, node: ast.AST) -> Member | None:
         """`get_args(self.__orig_bases__[0])[1]` and the like: a parameter of the generic class around it."""
         cls, function = self._program.enclosing(node, ast.ClassDef), self._program.scope_around(node).home.node
-        if not cls or not isinstance(function, Callable):
+        if not cls or not isinstance(function, FunctionOrLambda):
             return None
         if not any(last_name(part) in _GENERIC_METADATA for part in ast.walk(function)):
             return None
@@ -242,7 +243,7 @@ class Origins:
 
     def _is_helper(self, call: ast.Call, frame: Frame | None) -> bool:
         callees = self._evaluator.sources(call.func, frame)
-        return any(isinstance(callee, Code) and isinstance(callee.node, Callable) for callee in callees)
+        return any(isinstance(callee, Code) and isinstance(callee.node, FunctionOrLambda) for callee in callees)
 
     def _of_arguments(self, call: ast.Call, frame: Frame | None, facts: Facts) -> Found:
         """The schemas among the arguments of a call that is not understood."""
@@ -258,9 +259,9 @@ class Origins:
                 return text
             if isinstance(part, ast.Name) and depth < 3:
                 for source in self._evaluator.sources(part, frame):
-                    is_expression = isinstance(source, Code) and isinstance(source.node, ast.expr)
-                    if is_expression and isinstance(source, Code) and (found := self._file_name(*source, depth + 1)):
-                        return found
+                    match source:
+                        case Code(ast.expr() as held, inner) if found := self._file_name(held, inner, depth + 1):
+                            return found
         return None
 
     def _is_edited(self, node: ast.AST) -> bool:

@@ -4,7 +4,7 @@ import ast
 from collections.abc import Iterator
 
 from schemalint.sources.python.flow.code.evaluator import Evaluator
-from schemalint.sources.python.flow.code.module import Module
+from schemalint.sources.python.flow.code.module import LazyModule
 from schemalint.sources.python.flow.code.shapes import last_name, name_words, text_of
 from schemalint.sources.python.flow.model import Handover
 
@@ -14,7 +14,7 @@ _IN_PROMPT = {"via": "none", "mode": "json-mode"}
 _MAX_HOLDERS = 30
 
 
-def schemas_in_prompts(evaluator: Evaluator, module: Module) -> Iterator[Handover]:
+def schemas_in_prompts(evaluator: Evaluator, module: LazyModule) -> Iterator[Handover]:
     for mention in module.mentions("model_json_schema", r"\(\)"):
         if isinstance(mention, ast.Attribute):
             texts = map(name_words, _texts_around(evaluator, evaluator.program.parents[mention]))

@@ -4,8 +4,8 @@ import ast
 from collections import defaultdict
 from collections.abc import Iterator
 
-from schemalint.sources.python.flow.code.indexing import Callable
 from schemalint.sources.python.flow.code.program import Anchor, Program
+from schemalint.sources.python.flow.code.shapes import FunctionOrLambda
 from schemalint.sources.python.flow.code.values import Frame, Invocation
 from schemalint.sources.python.flow.linking import Linker
 from schemalint.sources.python.flow.model import Link, Site, Slot
@@ -70,7 +70,7 @@ class Routes:
             if not following or len(functions) > 1:
                 found.append(Site(call, current.returns, (current.facts or {}).get("via"), frame, owner))
                 continue
-            if call and functions and isinstance(function := self._program.node_at(functions[0]), Callable):
+            if call and functions and isinstance(function := self._program.node_at(functions[0]), FunctionOrLambda):
                 frame = Frame(Invocation(call, current.skipped), function, frame)
             pending += [(one, frame, passed | {key}) for key, one in following.items()]
         return list(dict.fromkeys(found))

@@ -11,7 +11,7 @@ from schemalint.sources.paths import is_test_path
 from schemalint.sources.python.flow.code.calls import Calls
 from schemalint.sources.python.flow.code.evaluator import Evaluator
 from schemalint.sources.python.flow.code.memory import Memory
-from schemalint.sources.python.flow.code.program import Locate, Program, text_or_nothing
+from schemalint.sources.python.flow.code.program import Locate, Program
 from schemalint.sources.python.flow.linking import Linker
 from schemalint.sources.python.flow.model import Link, Output, Site
 from schemalint.sources.python.flow.routes import Routes
@@ -83,7 +83,7 @@ def _is_test(tree: Tree, path: str) -> bool:
     folder, _, name = path.rpartition("/")
     if not is_test_path(path) or is_test_path(f"{folder}/") or name == "conftest.py":
         return is_test_path(path)
-    return re.search(r"\bdef test|pytest|unittest", text_or_nothing(tree, path)) is not None
+    return re.search(r"\bdef test|pytest|unittest", tree.text_or_nothing(path)) is not None
 
 
 def may_name(text: str, path: str) -> bool:

@@ -3,9 +3,8 @@
 import ast
 from collections.abc import Iterable, Iterator
 
-from schemalint.sources.python.flow.code.containers import is_mapping
 from schemalint.sources.python.flow.code.evaluator import Evaluator
-from schemalint.sources.python.flow.code.shapes import is_none, keyword_of, last_name
+from schemalint.sources.python.flow.code.shapes import is_mapping, is_none, keyword_of, last_name
 from schemalint.sources.python.flow.code.values import Code, External, Frame, Member, Parameter, Value
 from schemalint.sources.python.flow.spellings import Facts, Spelling, catalog
 

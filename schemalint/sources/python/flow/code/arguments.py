@@ -2,25 +2,24 @@
 
 import ast
 
-from schemalint.sources.python.flow.code.indexing import Callable
 from schemalint.sources.python.flow.code.program import Program
-from schemalint.sources.python.flow.code.shapes import decorators, keyword_of, parameters, positional
+from schemalint.sources.python.flow.code.shapes import FunctionOrLambda, decorators, keyword_of, parameters, positional
 from schemalint.sources.python.flow.code.values import Invocation
 
 
-def receiver(program: Program, function: Callable) -> ast.arg | None:
+def receiver(program: Program, function: FunctionOrLambda) -> ast.arg | None:
     """The `self` or `cls` of a method."""
     program.scope_inside(function)
     is_bound = program.class_of(function) and "staticmethod" not in decorators(function)
     return next(iter(positional(function)), None) if is_bound else None
 
 
-def passed_by_position(program: Program, function: Callable) -> list[ast.arg]:
+def passed_by_position(program: Program, function: FunctionOrLambda) -> list[ast.arg]:
     skipped = 1 if receiver(program, function) else 0
     return positional(function)[skipped:]
 
 
-def position_of(program: Program, function: Callable, parameter: ast.arg) -> int | None:
+def position_of(program: Program, function: FunctionOrLambda, parameter: ast.arg) -> int | None:
     ordered = passed_by_position(program, function)
     return ordered.index(parameter) if parameter in ordered else None
 
@@ -42,7 +41,9 @@ def argument_at(invocation: Invocation, keyword: str | None, position: int | Non
     return None if any(isinstance(argument, ast.Starred) for argument in given[: position + 1]) else given[position]
 
 
-def parameter_for(program: Program, invocation: Invocation, function: Callable, argument: ast.expr) -> ast.arg | None:
+def parameter_for(
+    program: Program, invocation: Invocation, function: FunctionOrLambda, argument: ast.expr
+) -> ast.arg | None:
     """None when the argument lands in `*args` or `**kwargs`, or nowhere."""
     program.scope_inside(function)
     for parameter in parameters(function):

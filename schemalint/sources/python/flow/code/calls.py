@@ -4,12 +4,9 @@ import ast
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from schemalint.sources.python.flow.code.containers import assigned_to
 from schemalint.sources.python.flow.code.evaluator import Evaluator
-from schemalint.sources.python.flow.code.indexing import Callable
 from schemalint.sources.python.flow.code.search import word_pattern
-from schemalint.sources.python.flow.code.shapes import bound_name, last_name
-from schemalint.sources.python.flow.code.skeleton import Function
+from schemalint.sources.python.flow.code.shapes import Function, FunctionOrLambda, assigned_to, bound_name, last_name
 from schemalint.sources.python.flow.code.values import (
     Code,
     External,
@@ -21,8 +18,6 @@ from schemalint.sources.python.flow.code.values import (
     Parameter,
 )
 
-# Library functions that call their argument at this position with the arguments after it.
-RUNNERS = {"partial": 0, "to_thread": 0, "run_in_executor": 1, "submit": 0, "run_sync": 0, "run_in_threadpool": 0}
 # What follows a name in code, and seldom in prose.
 IN_CODE = r"(?! (?!if |else |or |and |for )[A-Za-z])"
 _MAX_ALIASES = 50
@@ -52,7 +47,9 @@ class Calls:
         holder = self._program.scope_around(definition).node
         is_method = self._program.class_of(definition) is not None
         paths = (
-            [home] if isinstance(holder, Callable) else self.files_naming(definition.name, home, followed_by, is_method)
+            [home]
+            if isinstance(holder, FunctionOrLambda)
+            else self.files_naming(definition.name, home, followed_by, is_method)
         )
         if (definition, followed_by) not in self._references:
             found = [one for path in paths for one in self.references_in(path, definition, followed_by)]
@@ -136,15 +133,15 @@ class Calls:
             parent = self._program.parents[node]
             if isinstance(parent, ast.Call) and parent.func is node:
                 found.append(Invocation(parent))
-            elif isinstance(parent, ast.Call) and node in parent.args[RUNNERS.get(last_name(parent), 99) :][:1]:
-                found.append(Invocation(parent, RUNNERS[last_name(parent)] + 1))
+            elif isinstance(parent, ast.Call) and Invocation.of(parent).callee is node:
+                found.append(Invocation.of(parent))
             elif isinstance(parent, ast.IfExp | ast.BoolOp) or (
                 isinstance(parent, ast.Subscript) and parent.value is node
             ):
                 reached.append(parent)
             elif isinstance(target := assigned_to(parent), ast.Name) and len(reached) < _MAX_ALIASES:
                 reached += [use for use in self._evaluator.variables.uses(target) if use not in reached]
-                if not isinstance(self._program.scope_around(target).node, Callable):
+                if not isinstance(self._program.scope_around(target).node, FunctionOrLambda):
                     found.append(None)
             else:
                 found.append(None)
@@ -155,7 +152,7 @@ class Calls:
         found: list[Code] = []
         for value in self._evaluator.values(callee, frame):
             match value:
-                case Code(node) if isinstance(node, Callable | ast.ClassDef):
+                case Code(node) if isinstance(node, FunctionOrLambda | ast.ClassDef):
                     found.append(value)
                 case Member(cls, name):
                     overrides = (self._classes.declared(child, name) for child in self._classes.descendants(cls))

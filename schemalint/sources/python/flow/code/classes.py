@@ -4,14 +4,13 @@ import ast
 from typing import TYPE_CHECKING
 
 from schemalint.sources.python.flow.code.arguments import receiver
-from schemalint.sources.python.flow.code.indexing import Callable
-from schemalint.sources.python.flow.code.shapes import last_name
+from schemalint.sources.python.flow.code.shapes import FunctionOrLambda, last_name
 from schemalint.sources.python.flow.code.values import Code
 
 if TYPE_CHECKING:
     from schemalint.sources.python.flow.code.evaluator import Evaluator
 
-ASSIGNED = r"[^\n=(]*=(?!=)"
+_ASSIGNED = r"[^\n=(]*=(?!=)"
 
 
 class Classes:
@@ -59,7 +58,7 @@ class Classes:
     def bindings(self, cls: ast.ClassDef, name: str) -> list[ast.AST]:
         """What an instance's attribute may be: what the class declares, and what its methods assign."""
         declared = self.declared(cls, name)
-        if declared and isinstance(declared[0], Callable):
+        if declared and isinstance(declared[0], FunctionOrLambda):
             return declared
         return [*declared, *(store for ancestor in self.lineage(cls) for store in self.stores(ancestor, name))]
 
@@ -67,7 +66,7 @@ class Classes:
         """Each `self.name = ...` in the class's own methods."""
         if (cls, name) not in self._stores:
             module = self._program.module_of(cls)
-            mentions = module.mentions(name, rf"(?<=\.{name}){ASSIGNED}")
+            mentions = module.mentions(name, rf"(?<=\.{name}){_ASSIGNED}")
             self._stores[cls, name] = [
                 node
                 for node in mentions
@@ -81,13 +80,13 @@ class Classes:
         """The class, if the expression is a method's `self`."""
         for binding in self._evaluator.variables.definitions(node) if isinstance(node, ast.Name) else ():
             function = self._program.scope_around(binding).node
-            if isinstance(function, Callable) and receiver(self._program, function) is binding:
+            if isinstance(function, FunctionOrLambda) and receiver(self._program, function) is binding:
                 return self._program.class_of(function)
         return None
 
-    def methods(self, cls: ast.ClassDef) -> list[Callable]:
+    def methods(self, cls: ast.ClassDef) -> list[FunctionOrLambda]:
         scopes = (self._program.scope_inside(ancestor) for ancestor in self.lineage(cls))
-        return [child.node for scope in scopes for child in scope.children if isinstance(child.node, Callable)]
+        return [child.node for scope in scopes for child in scope.children if isinstance(child.node, FunctionOrLambda)]
 
     def fields(self, cls: ast.ClassDef) -> list[str]:
         """The annotated attributes, in the order in which a generated constructor takes them."""

@@ -4,7 +4,7 @@ import ast
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
-from schemalint.sources.python.flow.code.shapes import is_none, last_name, text_of
+from schemalint.sources.python.flow.code.shapes import assigned_to, is_mapping, is_none, is_sequence, text_of
 from schemalint.sources.python.flow.code.values import Code, External, Frame, Member, Opaque, Parameter, Value
 
 if TYPE_CHECKING:
@@ -12,15 +12,9 @@ if TYPE_CHECKING:
 
 # A key, where it is a literal string, and the value under it.
 Entry = tuple[str | None, Code]
+# The key of an entry that stands for all those of another dict.
+_SPREAD = "**"
 _MAX_SPREADS = 20
-
-
-def is_mapping(node: ast.AST) -> bool:
-    return isinstance(node, ast.Dict | ast.DictComp) or (isinstance(node, ast.Call) and last_name(node.func) == "dict")
-
-
-def is_sequence(node: ast.AST) -> bool:
-    return isinstance(node, ast.List | ast.Tuple | ast.Set | ast.ListComp | ast.SetComp | ast.GeneratorExp)
 
 
 class Containers:
@@ -32,9 +26,14 @@ class Containers:
         """The values of an expression, with `dict(...)` kept as it is written."""
         found: list[Value] = []
         for source in self._evaluator.sources(node, frame):
-            is_call = isinstance(source, Code) and isinstance(source.node, ast.Call) and not is_mapping(source.node)
-            found += self._evaluator.values(*source) if is_call and isinstance(source, Code) else [source]
+            found += [source] if isinstance(source, Code) and is_mapping(source.node) else self._called(source)
         return found
+
+    def _called(self, source: Value) -> list[Value]:
+        """What a call returns. Any other value stays as it is."""
+        if isinstance(source, Code) and isinstance(source.node, ast.Call):
+            return self._evaluator.values(*source)
+        return [source]
 
     def entries(self, mapping: Code) -> list[Entry]:
         """What a dict is written with, what is spread into it, and what is later put in its variable."""
@@ -135,8 +134,7 @@ class Containers:
 
     def unpack(self, wholes: Iterable[Value], index: int, asker: ast.expr) -> Iterator[Value]:
         for source in wholes:
-            is_call = isinstance(source, Code) and isinstance(source.node, ast.Call)
-            for whole in self._evaluator.values(*source) if is_call and isinstance(source, Code) else [source]:
+            for whole in self._called(source):
                 match whole:
                     case Code(ast.Tuple(items) | ast.List(items), frame) if index < len(items):
                         yield from self._evaluator.sources(items[index], frame)
@@ -144,9 +142,6 @@ class Containers:
                         yield whole
                     case _:
                         yield Opaque(asker)
-
-
-_SPREAD = "**"
 
 
 def _written(node: ast.AST) -> Iterator[tuple[str | None, ast.expr]]:
@@ -158,9 +153,3 @@ def _written(node: ast.AST) -> Iterator[tuple[str | None, ast.expr]]:
         case ast.Call():
             yield from ((_SPREAD, argument) for argument in node.args)
             yield from ((keyword.arg or _SPREAD, keyword.value) for keyword in node.keywords)
-
-
-def assigned_to(statement: ast.AST | None) -> ast.expr | None:
-    if isinstance(statement, ast.Assign):
-        return statement.targets[0]
-    return statement.target if isinstance(statement, ast.AnnAssign | ast.NamedExpr) else None

@@ -7,9 +7,17 @@ from schemalint.sources.python.flow.code.arguments import argument_at, position_
 from schemalint.sources.python.flow.code.classes import Classes
 from schemalint.sources.python.flow.code.containers import Containers
 from schemalint.sources.python.flow.code.imports import Imports
-from schemalint.sources.python.flow.code.indexing import Callable
 from schemalint.sources.python.flow.code.program import Program
-from schemalint.sources.python.flow.code.shapes import chain, decorators, default_of, keyword_of, last_name, subscripts
+from schemalint.sources.python.flow.code.shapes import (
+    FunctionOrLambda,
+    chain,
+    decorators,
+    default_of,
+    is_property,
+    keyword_of,
+    last_name,
+    subscripts,
+)
 from schemalint.sources.python.flow.code.values import (
     Code,
     External,
@@ -27,7 +35,6 @@ _MAX_DEPTH = 40
 _MAX_FRAMES = 4
 _MAX_STEPS = 5_000
 _MAX_EXTERNAL_NAME = 200
-_PROPERTIES = frozenset({"property", "cached_property"})
 _TRANSPARENT_TYPES = frozenset({"Optional", "Union", "Annotated", "ClassVar", "Final"})
 _UNINFORMATIVE_TYPES = ("typing", "builtins.", "collections.", "pydantic.")
 
@@ -140,7 +147,7 @@ class Evaluator:
 
     def _parameter(self, parameter: ast.arg, frame: Frame | None) -> Iterable[Value]:
         function = self.program.scope_around(parameter).node
-        assert isinstance(function, Callable)
+        assert isinstance(function, FunctionOrLambda)
         if parameter is receiver(self.program, function) and (cls := self.program.class_of(function)):
             return [Code(cls) if "classmethod" in decorators(function) else Instance(cls)]
         default = default_of(function, parameter)
@@ -174,7 +181,7 @@ class Evaluator:
     def _member(self, cls: ast.ClassDef, node: ast.Attribute) -> Iterator[Value]:
         bindings = self.classes.bindings(cls, node.attr)
         for binding in bindings:
-            if isinstance(binding, Callable) and decorators(binding) & _PROPERTIES:
+            if isinstance(binding, FunctionOrLambda) and is_property(binding):
                 yield from self.returns(binding, None)
             else:
                 yield from self.sources(binding)
@@ -194,7 +201,9 @@ class Evaluator:
                     yield Instance(cls)
                 case Code(ast.Subscript() as generic):
                     yield from self._invoke(self.values(generic.value), call, frame)
-                case Code(function) if isinstance(function, Callable) and (not frame or frame.depth < _MAX_FRAMES):
+                case Code(function) if isinstance(function, FunctionOrLambda) and (
+                    not frame or frame.depth < _MAX_FRAMES
+                ):
                     yield from self.returns(function, Frame(Invocation(call), function, frame))
                 case External(name, calls) if not name.startswith("builtins."):
                     yield External(f"{name}()", (*calls, Code(call, frame)))
@@ -203,7 +212,7 @@ class Evaluator:
                 case _:
                     yield Opaque(call)
 
-    def returns(self, function: Callable, frame: Frame | None) -> list[Value]:
+    def returns(self, function: FunctionOrLambda, frame: Frame | None) -> list[Value]:
         if isinstance(function, ast.Lambda):
             return list(self.sources(function.body, frame))
         exits = self.program.scope_inside(function).exits

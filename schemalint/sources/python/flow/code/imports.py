@@ -5,7 +5,7 @@ import builtins
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from schemalint.sources.python.flow.code.module import Module
+from schemalint.sources.python.flow.code.module import LazyModule
 from schemalint.sources.python.flow.code.values import Code, External, Opaque, Value
 
 if TYPE_CHECKING:
@@ -33,7 +33,7 @@ class Imports:
         is_own = statement.level or (module and module is not here)
         return [Opaque(alias) if is_own else External(f"{package}.{alias.name}")]
 
-    def member(self, module: Module, name: str) -> Sequence[Value]:
+    def member(self, module: LazyModule, name: str) -> Sequence[Value]:
         """A module's variable or submodule."""
         if found := [value for binding in self._bindings(module, name) for value in self._evaluator.sources(binding)]:
             return found
@@ -47,7 +47,7 @@ class Imports:
         bindings = self._bindings(self._program.module_of(use), use.id)
         return [value for binding in bindings for value in self._evaluator.sources(binding)] or [Opaque(use)]
 
-    def _bindings(self, start: Module, name: str) -> list[ast.AST]:
+    def _bindings(self, start: LazyModule, name: str) -> list[ast.AST]:
         reached = [start]
         for module in reached:
             if name in module.scope.bindings:

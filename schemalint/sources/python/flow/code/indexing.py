@@ -4,10 +4,11 @@ import ast
 from collections import defaultdict
 from typing import TYPE_CHECKING, Any
 
-if TYPE_CHECKING:
-    from schemalint.sources.python.flow.code.module import Module
+from schemalint.sources.python.flow.code.shapes import FunctionOrLambda
 
-Callable = ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda
+if TYPE_CHECKING:
+    from schemalint.sources.python.flow.code.module import LazyModule
+
 Comprehension = ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
 
 _LONGEST_KEY = 200
@@ -18,7 +19,7 @@ _CHILD_FIELDS: dict[type, tuple[str, ...]] = {}
 class Scope:
     __slots__ = ("bindings", "children", "exits", "loads", "module", "node", "parent", "shared")
 
-    def __init__(self, module: "Module", node: ast.AST, parent: "Scope | None") -> None:
+    def __init__(self, module: "LazyModule", node: ast.AST, parent: "Scope | None") -> None:
         self.module = module
         self.node = node
         self.parent = parent
@@ -67,7 +68,7 @@ class Indexer:
         self._parents, self._around, self._inside = syntax.parents, syntax.around, syntax.inside
         self.mentions: dict[str, list[ast.AST]] = defaultdict(list)
         self.star_imports: list[ast.ImportFrom] = []
-        self.functions: list[Callable] = []
+        self.functions: list[FunctionOrLambda] = []
 
     def visit(self, node: Any, parent: ast.AST, scope: Scope) -> None:
         """This runs for every node, so the commonest kinds come first and nothing is called for them."""
@@ -113,7 +114,7 @@ class Indexer:
         outer.children.append(inner)
         return inner
 
-    def _function(self, node: Callable, scope: Scope) -> None:
+    def _function(self, node: FunctionOrLambda, scope: Scope) -> None:
         self.functions.append(node)
         if not isinstance(node, ast.Lambda):
             scope.bind(node.name, node)
@@ -121,7 +122,7 @@ class Indexer:
         self._enter(node, scope)
         self.function_body(node)
 
-    def function_body(self, node: Callable) -> None:
+    def function_body(self, node: FunctionOrLambda) -> None:
         inner, outer, signature = self._inside[node], self._around[node], node.args
         self._parents[signature], self._around[signature] = node, inner
         self.visit_all([*signature.defaults, *signature.kw_defaults], signature, outer)

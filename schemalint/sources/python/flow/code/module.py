@@ -9,12 +9,12 @@ from functools import cached_property
 from schemalint.schema import Location
 from schemalint.sources.python.flow.code.indexing import Indexer, Scope, Syntax
 from schemalint.sources.python.flow.code.search import word_pattern
-from schemalint.sources.python.flow.code.shapes import end_position, position
-from schemalint.sources.python.flow.code.skeleton import Excerpt, Function, parse_skeleton
+from schemalint.sources.python.flow.code.shapes import Function, end_position, position
+from schemalint.sources.python.flow.code.skeleton import Excerpt, parse_skeleton
 from schemalint.sources.python.syntax import parse_expression
 
 
-class Module:
+class LazyModule:
     def __init__(self, path: str, text: str, syntax: Syntax) -> None:
         self.path = path
         self.text = text

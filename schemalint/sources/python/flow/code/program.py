@@ -6,13 +6,11 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Sequence
 from typing import NamedTuple, TypeVar
 
-from schemalint.errors import SchemalintError
 from schemalint.schema import Location
 from schemalint.sources.python.flow.code.indexing import Scope, Syntax
-from schemalint.sources.python.flow.code.module import Module
+from schemalint.sources.python.flow.code.module import LazyModule
 from schemalint.sources.python.flow.code.search import Search, word_pattern
-from schemalint.sources.python.flow.code.shapes import bound_name, end_position, position
-from schemalint.sources.python.flow.code.skeleton import Function
+from schemalint.sources.python.flow.code.shapes import Function, bound_name, end_position, position
 from schemalint.tree import Tree
 
 # The file that an import names, from the importing file, the dotted name and the number of leading dots.
@@ -32,14 +30,6 @@ class Anchor(NamedTuple):
     end_column: int
 
 
-def text_or_nothing(tree: Tree, path: str) -> str:
-    """Empty for a file that cannot be read, which is reported by whoever was asked to read it."""
-    try:
-        return tree.read_text(path)
-    except SchemalintError:
-        return ""
-
-
 class Program:
     def __init__(self, tree: Tree, paths: Sequence[str], locate: Locate, libraries: Collection[str] = ()) -> None:
         self.tree = tree
@@ -47,7 +37,7 @@ class Program:
         self._locate = locate
         self._libraries = libraries
         self._syntax = Syntax()
-        self._modules: dict[str, Module] = {}
+        self._modules: dict[str, LazyModule] = {}
         self._anchored: dict[Anchor, ast.AST] = {}
         self.search = Search(paths, self.text)
         self.files_with = self.search.files_with
@@ -56,14 +46,14 @@ class Program:
         self.parents = self._syntax.parents
 
     def text(self, path: str) -> str:
-        return text_or_nothing(self.tree, path)
+        return self.tree.text_or_nothing(path)
 
-    def module(self, path: str) -> Module:
+    def module(self, path: str) -> LazyModule:
         if path not in self._modules:
-            self._modules[path] = Module(path, self.text(path), self._syntax)
+            self._modules[path] = LazyModule(path, self.text(path), self._syntax)
         return self._modules[path]
 
-    def imported(self, importer: Module, name: str, level: int = 0) -> Module | None:
+    def imported(self, importer: LazyModule, name: str, level: int = 0) -> LazyModule | None:
         package = name.partition(".")[0]
         if not level and package in self._libraries and package not in importer.path.split("/")[:-1]:
             return None
@@ -94,7 +84,7 @@ class Program:
         searched = (self._modules[path] for path in self.files_with(word) if path in self._modules)
         return any(module.unreadable and re.search(word_pattern(word), module.unreadable) for module in searched)
 
-    def module_of(self, node: ast.AST) -> Module:
+    def module_of(self, node: ast.AST) -> LazyModule:
         return self._syntax.around[node].module
 
     def scope_around(self, node: ast.AST) -> Scope:
@@ -115,6 +105,14 @@ class Program:
 
     def enclosing(self, node: ast.AST, kind: type[NodeT]) -> NodeT | None:
         return next((ancestor for ancestor in self.ancestors(node) if isinstance(ancestor, kind)), None)
+
+    def block_of(self, statement: ast.stmt) -> list[ast.stmt]:
+        """A statement and those beside it."""
+        blocks = (getattr(self.parents[statement], name, []) for name in ("body", "orelse", "finalbody"))
+        return next(block for block in blocks if statement in block)
+
+    def is_decorator(self, node: ast.AST) -> bool:
+        return node in getattr(self.parents[node], "decorator_list", ())
 
     def class_of(self, function: ast.AST) -> ast.ClassDef | None:
         """The class of which a function is a method."""

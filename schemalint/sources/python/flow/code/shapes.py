@@ -4,7 +4,8 @@ import ast
 import re
 from collections.abc import Iterator
 
-from schemalint.sources.python.flow.code.indexing import Callable
+Function = ast.FunctionDef | ast.AsyncFunctionDef
+FunctionOrLambda = Function | ast.Lambda
 
 
 def last_name(node: ast.AST | None) -> str:
@@ -40,6 +41,20 @@ def is_none(node: ast.AST | None) -> bool:
     return isinstance(node, ast.Constant) and node.value is None
 
 
+def is_mapping(node: ast.AST) -> bool:
+    return isinstance(node, ast.Dict | ast.DictComp) or (isinstance(node, ast.Call) and last_name(node.func) == "dict")
+
+
+def is_sequence(node: ast.AST) -> bool:
+    return isinstance(node, ast.List | ast.Tuple | ast.Set | ast.ListComp | ast.SetComp | ast.GeneratorExp)
+
+
+def assigned_to(statement: ast.AST | None) -> ast.expr | None:
+    if isinstance(statement, ast.Assign):
+        return statement.targets[0]
+    return statement.target if isinstance(statement, ast.AnnAssign | ast.NamedExpr) else None
+
+
 def keyword_of(call: ast.Call, name: str) -> ast.expr | None:
     return next((keyword.value for keyword in call.keywords if keyword.arg == name), None)
 
@@ -52,15 +67,23 @@ def decorators(node: ast.AST) -> set[str]:
     return {last_name(decorator) for decorator in getattr(node, "decorator_list", ())}
 
 
-def positional(function: Callable) -> list[ast.arg]:
+def is_property(node: ast.AST) -> bool:
+    return not decorators(node).isdisjoint(("property", "cached_property"))
+
+
+def is_validator(node: ast.AST) -> bool:
+    return any("validator" in name for name in decorators(node))
+
+
+def positional(function: FunctionOrLambda) -> list[ast.arg]:
     return [*function.args.posonlyargs, *function.args.args]
 
 
-def parameters(function: Callable) -> list[ast.arg]:
+def parameters(function: FunctionOrLambda) -> list[ast.arg]:
     return [*positional(function), *function.args.kwonlyargs]
 
 
-def default_of(function: Callable, parameter: ast.arg) -> ast.expr | None:
+def default_of(function: FunctionOrLambda, parameter: ast.arg) -> ast.expr | None:
     pairs = [
         *zip(reversed(positional(function)), reversed(function.args.defaults), strict=False),
         *zip(function.args.kwonlyargs, function.args.kw_defaults, strict=True),

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 
 from schemalint.errors import SchemalintError
 from schemalint.sources.python import syntax
+from schemalint.sources.python.flow.code.shapes import Function
 
 _STRING_OR_COMMENT = "|".join(
     [rf"{q * 3}[^{q}\\]*+(?:(?:\\.|{q}(?!{q}{q}))[^{q}\\]*+)*+(?:{q * 3})?" for q in "\"'"]
@@ -21,8 +22,6 @@ _FUNCTION = re.compile(
     rf"""(?:[^\n"'#]++|\n(?=(?P=indent)[ \t)\]]|[ \t]*+[\n#])|{_STRING_OR_COMMENT})*+""",
     re.DOTALL,
 )
-
-Function = ast.FunctionDef | ast.AsyncFunctionDef
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,7 +6,10 @@ import ast
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from schemalint.sources.python.flow.code.indexing import Callable
+from schemalint.sources.python.flow.code.shapes import FunctionOrLambda, last_name
+
+# Library functions that call their argument at this position with the arguments after it.
+_RUNNERS = {"partial": 0, "to_thread": 0, "run_in_executor": 1, "submit": 0, "run_sync": 0, "run_in_threadpool": 0}
 
 
 class Invocation(NamedTuple):
@@ -15,12 +18,22 @@ class Invocation(NamedTuple):
     call: ast.Call
     skipped: int = 0
 
+    @staticmethod
+    def of(call: ast.Call) -> Invocation:
+        """Seen through the runner, if it is one."""
+        index = _RUNNERS.get(last_name(call.func))
+        return Invocation(call, index + 1 if index is not None and index < len(call.args) else 0)
+
+    @property
+    def callee(self) -> ast.expr:
+        return self.call.args[self.skipped - 1] if self.skipped else self.call.func
+
 
 class Frame(NamedTuple):
     """A function as one call runs it, which gives its parameters their values."""
 
     invocation: Invocation
-    function: Callable
+    function: FunctionOrLambda
     caller: Frame | None = None
 
     @property

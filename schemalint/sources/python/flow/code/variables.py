@@ -79,7 +79,5 @@ class Variables:
         return self._is_on_the_way(statement, use)
 
     def _is_on_the_way(self, statement: ast.stmt, use: ast.Name) -> bool:
-        holder = self._program.parents[statement]
-        blocks = (getattr(holder, field, None) for field in ("body", "orelse", "finalbody"))
-        block = next(block for block in blocks if block and position(statement) <= position(block[-1]))
-        return isinstance(holder, ast.Module) or position(use) < end_position(block[-1])
+        is_global = isinstance(self._program.parents[statement], ast.Module)
+        return is_global or position(use) < end_position(self._program.block_of(statement)[-1])
