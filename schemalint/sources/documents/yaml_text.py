@@ -45,10 +45,18 @@ def read_yaml(text: str, path: str) -> list[Document]:
         roots = [builder.build(next(events), 1) for event in events if isinstance(event, yaml.DocumentStartEvent)]
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 0
-        raise SchemalintError(f"invalid YAML: {error.problem}", path, line) from None
+        raise SchemalintError(f"invalid YAML: {error.problem}{_unseen_cause(text, line)}", path, line) from None
     except yaml.YAMLError as error:
         raise SchemalintError(f"invalid YAML: {str(error).splitlines()[0]}", path) from None
     return [Document(path, text, "yaml", root.value, root.span) for root in roots if root.value is not None]
+
+
+def _unseen_cause(text: str, line: int) -> str:
+    """What an editor shows as a plain space. The parser may notice it only on the next line."""
+    near = text.split("\n", line)[max(line - 2, 0) : line]
+    if any(each.lstrip(" ").startswith("\t") for each in near):
+        return "; indent with spaces, not tabs"
+    return "; replace the no-break space here or on the line above" if "\xa0" in "".join(near) else ""
 
 
 @dataclass(slots=True)
