@@ -93,6 +93,7 @@ SENDS = [
     ("def f(writer):\n    writer.kickoff(text, response_format=Out)", "None None output None"),
     ("def f(settings):\n    settings.response_format = Out", "None None output None"),
     ("class Search:\n    def narrow(self):\n        self.args_schema = Out", "None None tool None"),
+    ("import outlines\nmodel = outlines.from_transformers(a, b)\nmodel('Hi', Out)", "None None output True"),
     ("ScraperGraph(prompt='List them', schema=Out)", "None None output None"),
 ]
 

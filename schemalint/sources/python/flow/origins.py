@@ -198,7 +198,7 @@ class Origins:
     def _is_placeholder(self, literal: ast.expr) -> bool:
         """Whether a literal is the empty schema that stands in for a missing one: `given or {"properties": {}}`."""
         parent = self._program.parents[literal]
-        is_fallback = isinstance(parent, ast.BoolOp) or (isinstance(parent, ast.Call) and last_name(parent) == "get")
+        is_fallback = isinstance(parent, ast.BoolOp | ast.IfExp | ast.Lambda) or last_name(parent) == "get"
         return is_fallback and "'properties': {}" in ast.unparse(literal)
 
     def _text(self, code: Code) -> str | None:

@@ -45,7 +45,7 @@ class Recognition:
 
     def fits(self, argument: Argument, spelling: Spelling) -> bool:
         call = argument.call
-        if spelling.names and (call is None or last_name(call.func) not in spelling.names):
+        if spelling.names and not spelling.made and (call is None or last_name(call.func) not in spelling.names):
             return False
         if call and spelling.callee:
             return self._is_named(call, spelling.callee)

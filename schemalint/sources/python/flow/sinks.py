@@ -90,10 +90,11 @@ class Sinks:
                         yield Argument(value, keyword, self._consumer(holder), holder)
         for name in spelling.names if spelling.position is not None else ():
             for node in module.mentions(name, r"\("):
-                match parents[node]:
-                    case ast.Call(callee) as call if callee is node:
-                        if given := argument_at(Invocation(call), None, spelling.position):
-                            yield Argument(given, None, call)
+                for callee in self._evaluator.containers.holder_uses(parents[node]) if spelling.made else [node]:
+                    match parents[callee]:
+                        case ast.Call(called) as call if called is callee:
+                            if given := argument_at(Invocation(call), None, spelling.position):
+                                yield Argument(given, None, call)
 
     def _consumer(self, start: ast.AST) -> ast.Call | None:
         """The call to which a dict or an object of settings is passed, directly or by a variable."""

@@ -21,6 +21,7 @@ class Spelling:
     keywords: Sequence[str] = ()
     position: int | None = None
     names: Sequence[str] = ()
+    made: bool = False
     packages: Sequence[str] = ()
     needs: str = ""
     anywhere: bool = False

@@ -7,7 +7,7 @@ from schemalint.cache import Cache, digest
 from schemalint.sources.python.flow.code.program import Program
 from schemalint.sources.python.flow.code.search import Query
 
-_KIND = "python-flow-3"
+_KIND = "python-flow-4"
 
 
 class Memory:
