@@ -1,6 +1,6 @@
 """With no target known: what most of the large providers agree is a fault. A guess is only ever a note."""
 
-from schemalint.schema import Node, Schema
+from schemalint.schema import Node, Schema, Send
 from schemalint.targets.judge import Ruling, judge
 from schemalint.targets.outcomes import KINDS, Kind, Outcome, cure_for, predicate
 from schemalint.targets.profiles import Catalog
@@ -10,7 +10,7 @@ _NAME_A_TARGET = "no target is known: name yours with --target, or with `targets
 
 
 def common_outcomes(catalog: Catalog, schema: Schema) -> list[Outcome]:
-    if schema.sends and all(send.mode == "json-mode" or send.strict is False for send in schema.sends):
+    if schema.sends and not any(map(_may_be_enforced, schema.sends)):
         return []
     mode = "tool" if schema.sends and all(send.mode == "tool" for send in schema.sends) else "output"
     votes: dict[tuple[Node, str], dict[str, Ruling]] = {}
@@ -23,6 +23,13 @@ def common_outcomes(catalog: Catalog, schema: Schema) -> list[Outcome]:
         for (node, _), rulings in votes.items()
         if len(rulings) > 1 and not schema.is_unknown(node.pointer)
     ]
+
+
+def _may_be_enforced(send: Send) -> bool:
+    """The large providers hold a function's arguments to its schema only when asked to."""
+    if send.mode == "tool" and not send.is_output:
+        return send.strict is True
+    return send.mode != "json-mode" and send.strict is not False
 
 
 def _agreed(rulings: dict[str, Ruling]) -> Outcome:

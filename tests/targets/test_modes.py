@@ -154,5 +154,11 @@ def test_a_type_that_could_not_be_read_is_not_blamed(target):
 def test_a_tool_may_take_no_arguments():
     empty = {"type": "object", "properties": {}}
     assert [one.keyword for one in common_outcomes(Catalog(), schema_of(empty, send(None, "output")))] == ["properties"]
-    assert common_outcomes(Catalog(), schema_of(empty, send(None, "tool"))) == []
+    assert common_outcomes(Catalog(), schema_of(empty, send(None, "tool", True))) == []
     assert findings(empty, "openai", send("openai", "tool", False)) == []
+
+
+@pytest.mark.parametrize(("strict", "keywords"), [(True, ["additionalProperties"]), (None, [])])
+def test_with_no_target_a_tool_is_judged_only_if_it_is_strict(strict, keywords):
+    schema = schema_of({**closed(a=STRING), "additionalProperties": True}, send(None, "tool", strict))
+    assert [one.keyword for one in common_outcomes(Catalog(), schema)] == keywords
