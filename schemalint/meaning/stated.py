@@ -14,10 +14,12 @@ _SERIES = re.compile(
     r"(?=\s*(?:[.);]|$|\b(?:only|depending|based)\b))"
 )
 _CUE = re.compile(
-    r"\b(?:one of(?: the following| these)?(?: values| options)?|either|(?:must|should|can) (?:only )?be"
+    r"\b(?:one of(?: the following| these)?(?: values| options)?|either|(?:must|should|can) only be"
     r"|(?:allowed|valid|possible|accepted) (?:values|options)(?: are)?|options|choices|choose from|answer)[:\s\[({]*$",
     re.I,
 )
+# Before a pair of plain words this often says what a value is like: a path "can be absolute or relative".
+_WEAK_CUE = re.compile(r"\b(?:must|should|can) be[:\s\[({]*$", re.I)
 _INTRODUCED = re.compile(r"(?:^|[:(\[]|\s-)\s*$")
 _LEFT_OPEN = re.compile(
     r"\be\.?g\b|\bsuch as\b|\bexamples?\b|\binstance\b|\betc\b|\blike\b|\bincluding\b|\.\.\.|…|\bformat|yy"
@@ -43,6 +45,7 @@ def stated_values(description: str, *, is_label: bool) -> list[Json]:
         is_exact = all(item[0] in "\"'`" or item.lstrip("-").isdigit() for item in items)
         if (
             _CUE.search(lead)
+            or (_WEAK_CUE.search(lead) and (is_label or is_exact or len(items) > 2))
             or (_INTRODUCED.search(lead) and (is_label or is_exact))
             or (is_exact and " or " in series[0])
         ):

@@ -154,3 +154,17 @@ def test_config_extends_and_overrides_the_words():
 )
 def test_the_values_by_which_a_model_abstains(schema, escapes):
     assert escape_values(Outline(schema).root, words_for(Config())) == escapes
+
+
+def test_a_description_that_doubts_the_input_marks_a_fact():
+    assert reported("forced-field", obj(nickname=said(TEXT, "Their nickname, if mentioned"))) == ["nickname"]
+    assert reported("forced-field", obj(nickname=said(TEXT, "Their nickname if mentioned, else 'unknown'"))) == []
+
+
+def test_a_post_code_is_a_fact_and_a_post_id_is_not():
+    assert reported("forced-field", obj(post_id=TEXT, post_code=TEXT)) == ["post_code"]
+
+
+@pytest.mark.parametrize("labels", [("portrait", "landscape", "square"), ("pie", "bar", "line", "table")])
+def test_ways_to_draw_something_need_no_escape(labels):
+    assert reported("enum-without-escape", obj(type=enum(*labels))) == []
