@@ -35,6 +35,8 @@ class Delivery:
         # The SDK would expand the schema past what can be judged, so it stands here as declared.
         self.is_too_large = False
         self.draft = self._convert()
+        # Whether decoding is constrained at all in this mode.
+        self.is_enforced = self._is_enforced()
 
     def _convert(self) -> Draft | None:
         convert = sdk.converter(self.via, self.schema.language)
@@ -66,9 +68,7 @@ class Delivery:
         """The schema as sent, with the keys of every object declared in the order that the target generates them."""
         return in_generation_order(self.document, self.profile)
 
-    @property
-    def is_enforced(self) -> bool:
-        """Whether decoding is constrained at all in this mode."""
+    def _is_enforced(self) -> bool:
         enforcement = self.profile.enforcement.get(self.mode, "always")
         return (
             self.mode != "json-mode"
