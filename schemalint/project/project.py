@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import cached_property, partial
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from schemalint.cache import Cache
@@ -23,8 +23,8 @@ if TYPE_CHECKING:
     from schemalint.sources.zod import ZodSource
     from schemalint.usage.analysis import UsageAnalysis
 
-# With fewer files than this in either language, a second process costs more than it saves.
-MIN_FILES_TO_FORK = 50
+# With fewer Python files than this, a second process costs more than it saves.
+MIN_FILES_TO_FORK = 200
 
 
 class Project:
@@ -103,15 +103,16 @@ class Project:
         return _merged([source.read(own) for source, own in by_source.items()])
 
     def _read_side_by_side(self, files: Mapping[str, Scope]) -> Discovery:
-        """Python and scripts are analysed apart, so a child can take the scripts."""
-        scripts = {path: scope for path, scope in files.items() if path.lower().endswith(SCRIPT_SUFFIXES)}
-        others = {path: scope for path, scope in files.items() if path not in scripts}
-        if min(len(scripts), sum(path.lower().endswith(PYTHON_SUFFIXES) for path in others)) < MIN_FILES_TO_FORK:
+        """Tracing Python is the longest job, so a child takes the scripts and the search for broken Python."""
+        python, scripts = (_ending(files, suffixes) for suffixes in (PYTHON_SUFFIXES, SCRIPT_SUFFIXES))
+        if len(python) < MIN_FILES_TO_FORK:
             return self.read(files)
-        with in_child(partial(self._read_with_usage, scripts)) as answer:
-            in_others = self.read(others)
-            in_scripts, self._usage_from_child = answer()
-        return _merged([in_others, in_scripts])
+        documents = {path: scope for path, scope in files.items() if path not in python and path not in scripts}
+        source = self.python
+        with in_child(lambda: (source.unreadable(python), *self._read_with_usage(scripts))) as answer:
+            own = [source.schemas(python), self.read(documents)]
+            unreadable, in_scripts, self._usage_from_child = answer()
+        return _merged([*own, in_scripts, Discovery(errors=unreadable)])
 
     def _read_with_usage(self, files: Mapping[str, Scope]) -> tuple[Discovery, dict[Schema, Usage]]:
         """Usage needs the syntax trees, which end with the child that parsed them."""
@@ -170,6 +171,10 @@ class Project:
         """The pointers of the fields whose state in `usage` is unread, found without listing every read."""
         known = self._usage_from_child.get(schema)
         return known.unread if known else self._usage.unread(schema)
+
+
+def _ending(files: Mapping[str, Scope], suffixes: tuple[str, ...]) -> dict[str, Scope]:
+    return {path: scope for path, scope in files.items() if path.lower().endswith(suffixes)}
 
 
 def _merged(readings: Sequence[Discovery]) -> Discovery:

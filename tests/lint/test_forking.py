@@ -87,11 +87,11 @@ async function review(model) {
 """
 
 
-def test_a_child_takes_the_scripts_of_a_project_in_two_languages(workspace):
+def test_a_child_takes_the_scripts_and_the_broken_files_of_a_large_project(workspace):
     for number in range(MIN_FILES_TO_FORK):
         workspace.write(f"empty{number}.py", "")
-        workspace.write(f"empty{number}.ts", "")
     workspace.write("models.py", REVIEW_CLASS)
+    workspace.write("broken.py", "class Answer(BaseModel:\n")
     workspace.write("review.ts", SCRIPT)
     workspace.write("broken.ts", 'import { z } from "zod";\nconst = ;\n')
 
@@ -101,6 +101,6 @@ def test_a_child_takes_the_scripts_of_a_project_in_two_languages(workspace):
     parent = open_project()[0]
     alone, shared = checked(open_project()[0], 1), checked(parent, 2)
     assert {"unused-field", "open-label"} <= {one.rule for one in alone.findings if one.location.path == "review.ts"}
-    assert [error.path for error in alone.errors] == ["broken.ts"]
+    assert [error.path for error in alone.errors] == ["broken.py", "broken.ts"]
     assert render(shared, "json") == render(alone, "json")
     assert "zod" not in vars(parent)

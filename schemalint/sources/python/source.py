@@ -7,7 +7,7 @@ from functools import cached_property
 
 from schemalint.cache import Cache
 from schemalint.config import Config
-from schemalint.errors import SchemalintError
+from schemalint.errors import Failure, SchemalintError
 from schemalint.schema import Location, Schema, Send
 from schemalint.schema.repair import Repair
 from schemalint.sources.base import Declined, Discovery, Patch, Scope, UnresolvedCall
@@ -53,12 +53,17 @@ class PythonSource:
         return Flow(self._tree, self._config, self.index.locate, self._cache)
 
     def read(self, files: Mapping[str, Scope]) -> Discovery:
+        found = self.schemas(files)
+        found.errors += self.unreadable(files)
+        return found
+
+    def schemas(self, files: Mapping[str, Scope]) -> Discovery:
+        """All of `read` but `unreadable`, which another process can work out meanwhile."""
         with _without_collection():
             found = Discovery(unresolved=[call for call in self.flow.unresolved if call.location.path in files])
             wanted = dict(self._traced)
             for path, scope in files.items():
                 try:
-                    self._require_readable(path, scope)
                     for origin in self._origins(path) if scope is Scope.EVERYTHING else ():
                         wanted.setdefault(origin, ())
                 except SchemalintError as error:
@@ -68,10 +73,17 @@ class PythonSource:
             self._store.save()
         return found
 
-    def _require_readable(self, path: str, scope: Scope) -> None:
-        module = self.index.module(path)
-        if scope is Scope.EVERYTHING or (not is_test_path(path) and _is_relevant(module.text)):
-            module.require_valid()
+    def unreadable(self, files: Mapping[str, Scope]) -> list[Failure]:
+        """The broken files that might have held a schema or a model call."""
+        failures = []
+        for path, scope in files.items():
+            module = self.index.module(path)
+            try:
+                if scope is Scope.EVERYTHING or (not is_test_path(path) and _is_relevant(module.text)):
+                    module.require_valid()
+            except SchemalintError as error:
+                failures.append(error.failure)
+        return failures
 
     def _collect(self, origin: Origin, sends: tuple[Send, ...], files: Mapping[str, Scope], found: Discovery) -> None:
         try:

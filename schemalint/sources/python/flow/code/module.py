@@ -13,6 +13,8 @@ from schemalint.sources.python.flow.code.shapes import Function, end_position, p
 from schemalint.sources.python.flow.code.skeleton import Excerpt, parse_skeleton
 from schemalint.sources.python.syntax import parse_expression
 
+_GLOBAL_STATEMENT = r"global (?<=[ \t]global )\s*(?:\\|\w+[ \t]*(?:[,;#\\\n]|$))"
+
 
 class LazyModule:
     def __init__(self, path: str, text: str, syntax: Syntax) -> None:
@@ -35,7 +37,7 @@ class LazyModule:
         self._excerpts: dict[Function, Excerpt] = {function: excerpts[function.lineno] for function in functions}
         if "global " in text:
             # These add to the module's own variables.
-            self.open_matching(r"global (?<=[ \t]global )")
+            self.open_matching(_GLOBAL_STATEMENT)
 
     def open(self, function: ast.AST) -> None:
         """Fill in a function, if it is still a stub."""
