@@ -14,6 +14,7 @@ JSON_SUFFIXES = (".json", ".jsonc")
 YAML_SUFFIXES = (".yaml", ".yml")
 SOURCE_SUFFIXES = PYTHON_SUFFIXES + SCRIPT_SUFFIXES + JSON_SUFFIXES + YAML_SUFFIXES
 
+_ROUGH_BYTES = 1_000_000
 _SKIPPED_FOLDERS = frozenset(
     {".git", ".hg", ".jj", ".svn", ".idea", ".vscode"}
     | {"node_modules", "site-packages", ".direnv", ".eggs", ".nox", ".pixi", ".terraform", ".tox", ".venv", ".yarn"}
@@ -67,6 +68,13 @@ class Tree(ABC):
     def read_start(self, path: str, size: int) -> bytes:
         """The first bytes. On disk, a file that is too large has them too."""
         return self.read_bytes(path)[:size]
+
+    def rough_text(self, path: str) -> str:
+        """What can be made out at the start of a file that `read_text` refuses, to tell whether it matters."""
+        try:
+            return self.read_start(path, _ROUGH_BYTES).replace(b"\0", b"").decode("utf-8-sig", "ignore")
+        except SchemalintError:
+            return ""
 
     def read_text(self, path: str) -> str:
         """The text with no byte order mark, and with every line end as a line feed."""

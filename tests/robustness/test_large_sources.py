@@ -76,3 +76,10 @@ def test_the_referee_gives_up_on_a_fan_of_references_in_full_only_once(monkeypat
     assert judge.accepts("a") is None
     assert len(leaves) - first < first / 4
     assert judge.accepts("a", "/$defs/d18") is True
+
+
+def test_a_huge_python_literal_is_refused(workspace):
+    source = f"from pydantic import BaseModel, Field\nclass A(BaseModel):\n    x: int = Field(le=0x{'f' * 4000})\n"
+    workspace.write("a.py", source)
+    (error,) = workspace.report("check", "a.py")["errors"]
+    assert (error["path"], "4300 digits" in error["message"]) == ("a.py", True)

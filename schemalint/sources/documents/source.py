@@ -21,9 +21,6 @@ from schemalint.tree import Tree
 from schemalint.tree.base import JSON_SUFFIXES, YAML_SUFFIXES
 from schemalint.tree.ignore import globs
 
-# Enough of a file that cannot be read to tell what it was meant to be.
-_START_BYTES = 1_000_000
-
 
 @dataclass(frozen=True)
 class _Candidate:
@@ -79,15 +76,9 @@ class DocumentSource:
             if recognition.might_hold_schema(self._tree.read_text(path)) or recognition.is_named_as_schema(path):
                 return self._documents(path)
         except SchemalintError:
-            if recognition.was_meant_as_schema(self._rough_text(path), path):
+            if recognition.was_meant_as_schema(self._tree.rough_text(path), path):
                 raise
         return []
-
-    def _rough_text(self, path: str) -> str:
-        try:
-            return self._tree.read_start(path, _START_BYTES).replace(b"\0", b"").decode("utf-8-sig", "ignore")
-        except SchemalintError:
-            return ""
 
     def _referenced(self, path: str) -> Document:
         documents = self._documents(path)

@@ -10,6 +10,7 @@ from schemalint.errors import SchemalintError
 from schemalint.sources.python.lowering import Lowering
 
 _TYPE_STATEMENT = re.compile(r"type[ \t]+\w+[ \t]*[\[=]")
+_LONG_LITERAL = re.compile(r"0[xXoObB]\w{3000}")
 _HAS_TYPE_STATEMENTS = sys.version_info >= (3, 12)
 
 
@@ -17,7 +18,11 @@ def parse(text: str, path: str) -> ast.Module:
     """On every interpreter, `type X = ...` comes back as an assignment that has `type_params`."""
     try:
         with warnings.catch_warnings(action="ignore"):
-            return _parse_any_version(text)
+            tree = _parse_any_version(text)
+        # Python refuses a decimal literal that is too long to print, but not a hexadecimal one.
+        if _LONG_LITERAL.search(text):
+            ast.unparse(tree)
+        return tree
     except SyntaxError as error:
         version = ".".join(map(str, sys.version_info[:2]))
         raise SchemalintError(f"not valid Python {version}: {error.msg}", path, error.lineno or 0) from None

@@ -104,14 +104,16 @@ class ZodSource:
             if "zod" in text and _IMPORTS_ZOD.search(text) and not is_test_path(path):
                 self.files.check_syntax(path)
             failure = self.files.failures.get(path)
-            if failure and (self._uses_zod or scope is Scope.EVERYTHING) and self._matters(path, scope):
+            if failure and self._matters(path, scope):
                 yield failure
 
     def _matters(self, path: str, scope: Scope) -> bool:
         if scope is Scope.EVERYTHING:
             return True
-        text = self.files.texts.get(path)
-        return not is_test_path(path) and (text is None or bool(_MAY_HOLD_SCHEMA.search(text)))
+        sign = _MAY_HOLD_SCHEMA if self._uses_zod else _IMPORTS_ZOD
+        return not is_test_path(path) and bool(
+            sign.search(self.files.texts.get(path) or self.files.tree.rough_text(path))
+        )
 
     def reading(self, schema: Schema) -> Reading | None:
         """How this tree declares a schema, if it does."""
