@@ -89,6 +89,7 @@ def _declaring_parts(scope: Syntax) -> list[Syntax]:
 class Scopes:
     def __init__(self) -> None:
         self._tables: dict[Syntax, dict[str, Syntax]] = {}
+        self._declarations: dict[Syntax, Syntax | None] = {}
         self._uses: dict[Syntax, list[Syntax]] = {}
 
     def table(self, scope: Syntax) -> dict[str, Syntax]:
@@ -98,11 +99,10 @@ class Scopes:
         return self._tables[scope]
 
     def declaration(self, use: Syntax) -> Syntax | None:
-        name = use.text
-        for scope in use.ancestors():
-            if scope.kind in _SCOPES and (found := self.table(scope).get(name)):
-                return found
-        return None
+        if use not in self._declarations:
+            name, tables = use.text, (self.table(scope) for scope in use.ancestors() if scope.kind in _SCOPES)
+            self._declarations[use] = next((table[name] for table in tables if name in table), None)
+        return self._declarations[use]
 
     def uses(self, declared: Syntax) -> list[Syntax]:
         """Every other mention of a variable in its own file, assignments included."""

@@ -105,7 +105,7 @@ class Script:
 class Syntax:
     """A node that knows its file and its parent. There is one object to a node, so they compare by identity."""
 
-    __slots__ = ("_children", "end", "kind", "node", "parent", "script", "start")
+    __slots__ = ("_children", "_fields", "_tokens", "end", "kind", "node", "parent", "script", "start")
 
     def __init__(self, script: Script, node: Node, parent: Syntax | None) -> None:
         self.script = script
@@ -114,7 +114,9 @@ class Syntax:
         self.kind = node.type
         self.start = node.start_byte
         self.end = node.end_byte
+        self._tokens: list[Syntax] | None = None
         self._children: list[Syntax] | None = None
+        self._fields: dict[str, Syntax | None] = {}
 
     def __repr__(self) -> str:
         return f"<{self.kind} at {self.location}>"
@@ -134,20 +136,21 @@ class Syntax:
     @property
     def tokens(self) -> list[Syntax]:
         """Every child, punctuation and comments included."""
-        if self._children is None:
-            self._children = [Syntax(self.script, child, self) for child in self.node.children]
-        return self._children
+        if self._tokens is None:
+            self._tokens = [Syntax(self.script, child, self) for child in self.node.children]
+        return self._tokens
 
     @property
     def children(self) -> list[Syntax]:
-        return [child for child in self.tokens if child.node.is_named and child.kind != "comment"]
+        if self._children is None:
+            self._children = [child for child in self.tokens if child.node.is_named and child.kind != "comment"]
+        return self._children
 
     def field(self, name: str) -> Syntax | None:
-        wanted = self.node.child_by_field_name(name)
-        for child in self.tokens if wanted else ():
-            if child.node == wanted:
-                return child
-        return None
+        if name not in self._fields:
+            wanted = self.node.child_by_field_name(name)
+            self._fields[name] = next((one for one in self.tokens if one.node == wanted), None) if wanted else None
+        return self._fields[name]
 
     def field_text(self, name: str) -> str:
         child = self.field(name)
