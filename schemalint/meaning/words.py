@@ -121,6 +121,8 @@ class Words:
         whole = self._tags.get(words, _NO_TAGS)
         if len(words) < 2 or words in self._own:
             return Phrase(words, whole, whole, whole, whole)
+        if self._longest.keys().isdisjoint(words):
+            return Phrase(words, _NO_TAGS, _NO_TAGS, _NO_TAGS, _NO_TAGS)
         heads = self._head_ends(words)
         anywhere = first = head = _NO_TAGS
         for start, word in enumerate(words):

@@ -88,12 +88,13 @@ class Project:
         """
         files: dict[str, Scope] = {}
         for path in paths:
-            if self.tree.is_folder(path):
+            if self.tree.is_file(path):
+                if scope is not Scope.OUTPUTS or not self.is_excluded(path):
+                    files[path] = scope or Scope.EVERYTHING
+            elif self.tree.is_folder(path):
                 for file in self.tree.files(path):
                     if not self.is_excluded(file):
                         files.setdefault(file, scope or Scope.OUTPUTS)
-            elif self.tree.is_file(path) and (scope is not Scope.OUTPUTS or not self.is_excluded(path)):
-                files[path] = scope or Scope.EVERYTHING
         return files
 
     def read(self, files: Mapping[str, Scope]) -> Discovery:

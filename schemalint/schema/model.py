@@ -84,7 +84,7 @@ class Schema:
     # The folder that its paths start from. Only the library sets it, since a caller may hold schemas of many projects.
     root: Path | None = field(default=None, repr=False)
 
-    @property
+    @cached_property
     def id(self) -> str:
         return f"{self.path}::{self.name}" if self.name else self.path
 

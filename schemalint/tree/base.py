@@ -39,6 +39,7 @@ class Tree(ABC):
         self.root = root
         self.viewpoint = viewpoint or root
         self._texts: dict[str, str] = {}
+        self._displayed: dict[str, str] = {}
         # The viewpoint as a prefix of the tree's paths, if it is inside the tree.
         is_inside = self.viewpoint.is_relative_to(root)
         self._here = "".join(f"{part}/" for part in self.viewpoint.relative_to(root).parts) if is_inside else None
@@ -95,6 +96,11 @@ class Tree(ABC):
 
     def display(self, path_or_id: str) -> str:
         """A path or schema id as the user would type it from the folder in which they stand."""
+        if path_or_id not in self._displayed:
+            self._displayed[path_or_id] = self._display(path_or_id)
+        return self._displayed[path_or_id]
+
+    def _display(self, path_or_id: str) -> str:
         if not path_or_id or path_or_id.startswith("<"):
             return path_or_id
         if self._here is not None and path_or_id.startswith(self._here):

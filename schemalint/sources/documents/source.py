@@ -132,11 +132,11 @@ def _candidates(document: Document, wanted: bool) -> list[_Candidate]:
 
 def _named_apart(candidates: list[_Candidate]) -> Iterator[_Candidate]:
     """Where a file holds several schemas, each needs a name of its own."""
+    if len(candidates) == 1:
+        yield candidates[0]
+        return
     uses: Counter[str] = Counter()
     for candidate in candidates:
-        if len(candidates) == 1:
-            yield candidate
-            return
         title = candidate.value.get("title") if isinstance(candidate.value, dict) else None
         name = candidate.name or (title if isinstance(title, str) else "") or ("output" if candidate.send else "schema")
         uses[name] += 1
