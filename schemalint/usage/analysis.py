@@ -89,10 +89,14 @@ class UsageAnalysis:
         """The fields of every output that may have a part in a file. Python's are all read at once."""
         key = language if language == "python" else path
         if key not in self._sharing:
-            source = self._python() if language == "python" else self._zod()
-            paths = {output.path for output in self._python().flow.outputs} if language == "python" else {path}
             found = self._sharing[key] = defaultdict(list)
-            for schema in source.read(dict.fromkeys(paths, Scope.OUTPUTS)).schemas:
+            for schema in self._outputs(language, path):
                 for field in schema.outline.fields:
                     found[schema.locate(field.pointer)].append((schema, field.pointer))
         return self._sharing[key]
+
+    def _outputs(self, language: str, path: str) -> list[Schema]:
+        if language == "zod":
+            return self._zod().read({path: Scope.OUTPUTS}).schemas
+        python = self._python()
+        return python.schemas({output.path: Scope.OUTPUTS for output in python.flow.outputs}).schemas

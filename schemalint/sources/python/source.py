@@ -58,7 +58,7 @@ class PythonSource:
         return found
 
     def schemas(self, files: Mapping[str, Scope]) -> Discovery:
-        """All of `read` but `unreadable`, which another process can work out meanwhile."""
+        """All of `read` but `unreadable`, which costs a parse of many files."""
         with _without_collection():
             found = Discovery(unresolved=[call for call in self.flow.unresolved if call.location.path in files])
             wanted = dict(self._traced)
