@@ -16,8 +16,18 @@ _DECLARATIONS = (".d.ts", ".d.mts", ".d.cts")
 _MINIFIED_LINE = 500
 _MINIFIED_SIZE = 10_000
 # Searching every file for a word is quicker than indexing them all, up to about this many words.
-_SEARCHES_BEFORE_INDEX = 60
+_SEARCHES_BEFORE_INDEX = 20
 _WORD = re.compile(r"[\w$]+")
+_ONLY_WORDS = {code: chr(code) if _WORD.match(chr(code)) else " " for code in range(128)}
+
+
+def _words_of(text: str) -> set[str]:
+    """Splitting is several times quicker than the pattern, which only lines beyond ASCII need."""
+    if text.isascii():
+        return set(text.translate(_ONLY_WORDS).split())
+    lines = text.split("\n")
+    plain = " ".join(line for line in lines if line.isascii())
+    return _words_of(plain).union(*(_WORD.findall(line) for line in lines if not line.isascii()))
 
 
 def _is_minified(path: str, text: str) -> bool:
@@ -81,7 +91,7 @@ class Files:
     def _paths_by_word(self) -> dict[str, list[str]]:
         index = defaultdict(list)
         for path, text in self.texts.items():
-            for word in set(_WORD.findall(text)):
+            for word in _words_of(text):
                 index[word].append(path)
         return index
 
