@@ -1,9 +1,10 @@
-"""A cache of JSON values on disk, keyed by content and release. Losing or damaging it only costs time."""
+"""A cache of JSON values on disk, keyed by content and build. Losing or damaging it only costs time."""
 
 import hashlib
 import json
 import os
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +18,18 @@ def digest(*parts: str | bytes) -> str:
         hasher.update(len(data).to_bytes(8))
         hasher.update(data)
     return hasher.hexdigest()[:32]
+
+
+@cache
+def build_name() -> str:
+    """The release and a digest of its code: two commits installed from git can share a release number."""
+    files = (
+        f"{folder}/{name}"
+        for folder, _, names in os.walk(Path(__file__).parent)
+        for name in names
+        if name.endswith((".py", ".toml"))
+    )
+    return f"{__version__}-{digest(*(Path(file).read_bytes() for file in sorted(files)))[:12]}"
 
 
 def default_folder() -> Path | None:
@@ -40,7 +53,7 @@ class Cache:
         if self.folder is None:
             return None
         try:
-            checksum, _, body = (self.folder / __version__ / kind / key).read_bytes().partition(b"\n")
+            checksum, _, body = (self.folder / build_name() / kind / key).read_bytes().partition(b"\n")
         except OSError:
             return None
         return json.loads(body) if checksum == digest(key, body).encode() else None
@@ -48,7 +61,7 @@ class Cache:
     def put(self, kind: str, key: str, value: Any) -> None:
         if self.folder is None:
             return
-        entry = self.folder / __version__ / kind / key
+        entry = self.folder / build_name() / kind / key
         draft = entry.with_name(f"{key}.{os.urandom(6).hex()}.tmp")
         body = json.dumps(value, separators=(",", ":")).encode()
         with suppress(OSError):

@@ -1,3 +1,3 @@
-"""The release number, read by the build and by every cache key."""
+"""The release number, read by the build."""
 
 __version__ = "0.1.0"

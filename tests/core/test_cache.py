@@ -2,7 +2,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from schemalint.cache import Cache, digest
+from schemalint.cache import Cache, build_name, digest
 
 
 @pytest.mark.parametrize("damage", [lambda data: data[:-3], lambda data: data.replace(b"42", b"43"), lambda _: b"\xff"])
@@ -30,6 +30,19 @@ def test_an_unwritable_folder_is_no_error(tmp_path):
     (tmp_path / "file").write_text("")
     cache = Cache(tmp_path / "file")
     cache.put("kind", "key", 1)
+    assert cache.get("kind", "key") is None
+
+
+def test_another_build_does_not_read_the_entries(tmp_path, monkeypatch):
+    package = tmp_path / "package"
+    package.mkdir()
+    monkeypatch.setattr("schemalint.cache.__file__", str(package / "cache.py"))
+    monkeypatch.setattr("schemalint.cache.build_name", build_name.__wrapped__)
+    cache = Cache(tmp_path / "cache")
+    (package / "reader.py").write_text("LIMIT = 1")
+    cache.put("kind", "key", 1)
+    assert cache.get("kind", "key") == 1
+    (package / "reader.py").write_text("LIMIT = 2")
     assert cache.get("kind", "key") is None
 
 
