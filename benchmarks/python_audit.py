@@ -3,7 +3,8 @@
 Usage: python_audit.py PROJECT [FILE]
 
 PROJECT should hold about 1,000 Python files or more; it is copied, never changed. FILE is the one to check warm,
-relative to PROJECT; by default, the file with the most findings.
+relative to PROJECT; by default, the file with the most findings. Times are by the clock, and on Linux a cold audit uses
+two cores; `taskset -c 0` gives the figure for one.
 """
 
 import ast
