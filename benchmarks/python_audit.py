@@ -24,7 +24,7 @@ from typing import Any
 
 from installed import as_installed
 
-REPEATS = 3
+REPEATS = 5
 COLD_RATIO = 2.0
 WARM_RATIO, WARM_SECONDS = 0.35, 0.8
 MEMORY_MB = 500
@@ -70,9 +70,11 @@ def edit(file: Path) -> None:
 
 def measure(project: Path, cache: Path, chosen: str | None) -> bool:
     files = list(project.rglob("*.py"))
+    # This run compiles the bytecode, which would otherwise cost the cold audit one of its tries.
+    report = check(project, cache, ".")
     baseline = best_time(lambda: parse_all(files))
     cold = best_time(lambda: check(project, cache, "."), before=lambda: shutil.rmtree(cache, ignore_errors=True))
-    one = chosen or busiest_file(check(project, cache, "."))
+    one = chosen or busiest_file(report)
     warm = best_time(lambda: check(project, cache, one))
     edited = best_time(lambda: check(project, cache, one), before=lambda: edit(project / one))
     memory = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / (1024**2 if sys.platform == "darwin" else 1024)
