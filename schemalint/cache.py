@@ -3,6 +3,7 @@
 import hashlib
 import json
 import os
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -22,14 +23,17 @@ def digest(*parts: str | bytes) -> str:
 
 @cache
 def build_name() -> str:
-    """The release and a digest of its code: two commits installed from git can share a release number."""
-    files = (
-        f"{folder}/{name}"
-        for folder, _, names in os.walk(Path(__file__).parent)
-        for name in names
-        if name.endswith((".py", ".toml"))
-    )
-    return f"{__version__}-{digest(*(Path(file).read_bytes() for file in sorted(files)))[:12]}"
+    """The release, and a digest of its files' sizes: two commits installed from git can share a release number."""
+    return f"{__version__}-{digest(str(sorted(_source_sizes(Path(__file__).parent))))[:12]}"
+
+
+def _source_sizes(folder: os.PathLike[str]) -> Iterator[tuple[str, int]]:
+    with os.scandir(folder) as entries:
+        for entry in entries:
+            if entry.name.endswith((".py", ".toml")):
+                yield entry.name, entry.stat().st_size
+            elif entry.name != "__pycache__" and entry.is_dir():
+                yield from _source_sizes(entry)
 
 
 def default_folder() -> Path | None:

@@ -42,7 +42,7 @@ def test_another_build_does_not_read_the_entries(tmp_path, monkeypatch):
     (package / "reader.py").write_text("LIMIT = 1")
     cache.put("kind", "key", 1)
     assert cache.get("kind", "key") == 1
-    (package / "reader.py").write_text("LIMIT = 2")
+    (package / "reader.py").write_text("LIMIT = 20")
     assert cache.get("kind", "key") is None
 
 
