@@ -65,4 +65,6 @@ def main() -> None:
         sys.exit(2)
     finally:
         # Otherwise Python takes every schema and syntax tree apart on its way out.
-        gc.freeze()
+        # It must with torch loaded, or else native extensions print a report of leaks.
+        if "torch" not in sys.modules:
+            gc.freeze()

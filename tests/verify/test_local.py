@@ -33,7 +33,7 @@ def base_model(tmp_path_factory):
 
 def test_masked_decoding_and_then_a_cached_run_that_never_imports_torch(workspace):
     command = *write_pair(workspace, cases=TICKETS[:3] + TICKETS[3::6]), "--model", MODEL, "--trace", "x2"
-    run = workspace.run(*command, "--format", "json")
+    run = workspace.spawn(*command, "--format", "json")
     old, new = run.json["runs"]
     assert counts(old["valid"]) == counts(new["valid"]) == (4, 4)
     assert (counts(old["abstention"]["topic"]), len(run.json["model"]["revision"])) == ((0, 1), 40)
@@ -42,7 +42,7 @@ def test_masked_decoding_and_then_a_cached_run_that_never_imports_torch(workspac
     )
     [choice] = (step for step in old["outputs"][-1]["trace"] if not step["forced"])
     assert choice["probability"] <= choice["kept"] < 1 - choice["vetoed"][0][1] + 1e-3
-    assert "4/4" in run.err
+    assert "4/4" in run.err.splitlines()[-1], "nothing may follow the progress bar"
     assert "Trace of x2 in v1" in workspace.run(*command).out
 
     program = "import sys, atexit; atexit.register(lambda: print('torch' in sys.modules, file=sys.stderr))"
