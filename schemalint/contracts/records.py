@@ -9,6 +9,7 @@ from schemalint.schema import Schema
 from schemalint.schema.pointer import Json
 from schemalint.sources.documents.json_text import parse_json, read_json
 from schemalint.tree import Tree
+from schemalint.wording import as_json
 
 _BETWEEN_OBJECTS = re.compile(r"(?<=\n\})(?=\s*\n\{)")
 
@@ -91,4 +92,4 @@ def output_text(record: dict[str, Json], schema: Schema) -> str:
     output = record["output"]
     if isinstance(output, str) and (output.startswith('"') or "string" not in schema.outline.root.types):
         return output
-    return json.dumps(output, ensure_ascii=False)
+    return as_json(output)

@@ -74,12 +74,19 @@ def check(
 
 def _planner(project: Project, schemas: Sequence[Schema], options: CheckOptions) -> Planner:
     try:
+        return Planner(project.tree, project.config, options.targets, options.via, schemas)
+    except SchemalintError:
+        _raise_if_config_is_wrong(project)
+        raise
+
+
+def _raise_if_config_is_wrong(project: Project) -> None:
+    try:
         Planner(project.tree, project.config)
     except SchemalintError as error:
         # With no flag in play, a wrong name is the config's.
         failure = error.failure
         raise SchemalintError(failure.message, failure.path or project.config_path, failure.line) from None
-    return Planner(project.tree, project.config, options.targets, options.via, schemas)
 
 
 def _survey(project: Project, contexts: list[Context], options: CheckOptions) -> CheckResult:

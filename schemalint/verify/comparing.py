@@ -20,7 +20,7 @@ from schemalint.verify.model import (
     Run,
     Verdict,
 )
-from schemalint.verify.rates import LOWER_IS_BETTER, by_case, counter
+from schemalint.verify.rates import by_case, counter, is_gain
 from schemalint.verify.slots import Slot
 from schemalint.verify.statistics import chance_of_at_most, paired_interval, paired_p_value
 
@@ -58,7 +58,7 @@ def decide(contrast: Contrast, families: Counter[tuple[Metric, bool]], alpha: fl
     p_value = min(1.0, size * paired_p_value(differences))
     verdict: Verdict = "inconclusive"
     if p_value <= alpha:
-        verdict = "better" if (delta < 0) == (contrast.metric in LOWER_IS_BETTER) else "worse"
+        verdict = "better" if is_gain(contrast.metric, delta) else "worse"
     low, high = paired_interval(differences, alpha / size)
     # On few cases the interval is bolder than the exact test, and must not exclude what the test does not.
     covered = (delta, 0.0) if verdict == "inconclusive" else (delta,)

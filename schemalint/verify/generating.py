@@ -14,6 +14,7 @@ from schemalint.verify.model import Mode, Output
 from schemalint.verify.planning import Trial
 from schemalint.verify.prompt import Prompt, Template
 from schemalint.verify.slots import Slot
+from schemalint.wording import as_json
 
 # What a model tries to write in an enum that has no escape. Anywhere else it tries null.
 _WISHED_FOR = ("other", "none", "unknown")
@@ -100,4 +101,4 @@ def _watches(root: Slot) -> Iterator[Watch]:
 
 
 def _as_text(values: Sequence[object]) -> tuple[str, ...]:
-    return tuple(json.dumps(value, ensure_ascii=False).encode(errors="replace").decode() for value in values)
+    return tuple(as_json(value).encode(errors="replace").decode() for value in values)

@@ -1,6 +1,5 @@
 """From a version's completions to its run: each output judged, and each field summed up."""
 
-import json
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
@@ -27,6 +26,7 @@ from schemalint.verify.planning import Trial
 from schemalint.verify.rates import added, counter, rate
 from schemalint.verify.scoring import Answer, mark, written
 from schemalint.verify.slots import Slot
+from schemalint.wording import as_json
 
 _EXAMPLES = 5
 _Entry = TypeVar("_Entry", Mark, Written)
@@ -124,7 +124,7 @@ def _share(
 
 
 def spelt(value: Json) -> str:
-    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+    return value if isinstance(value, str) else as_json(value)
 
 
 def _baseline(marks: Sequence[Mark], cases: int) -> Baseline | None:

@@ -12,6 +12,7 @@ from schemalint.sources.documents.json_text import parse_json
 from schemalint.tree import Tree
 from schemalint.verify.decoding.request import Message
 from schemalint.verify.slots import ROOT, Slot
+from schemalint.wording import as_json
 
 _NAMES = ("input", "description", "fields", "schema")
 # Doubled braces are how Jinja and Mustache write a placeholder. Any other braces are the prompt's own.
@@ -68,13 +69,13 @@ class Prompt:
         self._values = {
             "description": root.nodes[0].description,
             "fields": "\n".join(map(_describe, root.fields())),
-            "schema": json.dumps(document, ensure_ascii=False),
+            "schema": as_json(document),
         }
         self._examples = tuple(message for text, answer in shots for message in self._example(text, answer))
 
     def _example(self, text: str, answer: Json) -> Iterator[Message]:
         yield self._turn(text)
-        yield Message("assistant", _fill(json.dumps(answer, ensure_ascii=False), {}))
+        yield Message("assistant", _fill(as_json(answer), {}))
 
     def _turn(self, text: str, ending: str = "") -> Message:
         return Message("user", _fill(self._template.turn, {**self._values, "input": text}) + ending)

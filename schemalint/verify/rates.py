@@ -8,7 +8,7 @@ from schemalint.verify.model import Mark, Metric, Output, Rate
 Count = tuple[int, int]
 Counter = Callable[[Output], Count]
 
-LOWER_IS_BETTER = ("false_abstention", "missed_items")
+_LOWER_IS_BETTER = ("false_abstention", "missed_items")
 
 _OF_MARK: dict[Metric, Callable[[Mark], Count]] = {
     "score": lambda mark: (mark.right, 1),
@@ -17,6 +17,10 @@ _OF_MARK: dict[Metric, Callable[[Mark], Count]] = {
     "false_abstention": lambda mark: (0, 0) if mark.absent else (mark.abstained, 1),
     "missed_items": lambda mark: (mark.missed, mark.items),
 }
+
+
+def is_gain(metric: Metric, delta: float) -> bool:
+    return (delta < 0) == (metric in _LOWER_IS_BETTER)
 
 
 def added(counts: Iterable[Count]) -> Count:

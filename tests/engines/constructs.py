@@ -5,6 +5,8 @@ Valid values are ones that a model is meant to write: declared keys, in declared
 
 from typing import NamedTuple
 
+from tests.samples import closed
+
 INTEGER, NUMBER, STRING, NULL = ({"type": name} for name in ("integer", "number", "string", "null"))
 DRAFT_4 = {"$schema": "http://json-schema.org/draft-04/schema#"}
 DRAFT_7 = {"$schema": "http://json-schema.org/draft-07/schema#"}
@@ -28,16 +30,12 @@ class Raw(NamedTuple):
 
 def field(schema, *values, root=None):
     """The schema as the one field of an object, which also gets the keywords of `root`."""
-    document = {**(root or {}), **record(v=schema)}
+    document = {**(root or {}), **closed(v=schema)}
     return Construct(document, [value if isinstance(value, Raw) else {"v": value} for value in values])
 
 
 def under_older_draft(construct, draft):
     return Construct({**draft, **construct.schema}, construct.values, meant=construct.schema)
-
-
-def record(**properties):
-    return {"type": "object", "properties": properties, "required": list(properties), "additionalProperties": False}
 
 
 def integer(**keywords):
@@ -276,9 +274,9 @@ OBJECTS = {
     "required without a type": field({"required": ["a"]}, *PAIRS),
     "draft 3 required": field(pair(required=True)),
     "properties without a type": field({"properties": {"a": INTEGER}, "required": ["a"]}, {}, {"a": 1}, {"a": "x"}),
-    "properties in a type list": field({**record(a=INTEGER), "type": ["object", "null"]}, {}, {"a": 1}, None),
+    "properties in a type list": field({**closed(a=INTEGER), "type": ["object", "null"]}, {}, {"a": 1}, None),
     "properties on an array": field(array(items=INTEGER, properties={"a": INTEGER}), [1], {"a": 1}),
-    "key with escapes": field(record(**{'a"b': INTEGER, "é.": INTEGER}), {'a"b': 1, "é.": 1}, {}),
+    "key with escapes": field(closed(**{'a"b': INTEGER, "é.": INTEGER}), {'a"b': 1, "é.": 1}, {}),
     "closed object": field(pair(additionalProperties=False), *PAIRS, {"a": 1, "c": 1}),
     "open object": field(pair(additionalProperties=True), *PAIRS, {"a": 1, "c": 1}),
     "typed extra keys": field(pair(additionalProperties=STRING), *PAIRS, {"a": 1, "c": "x"}, {"a": 1, "c": 1}),
@@ -334,7 +332,7 @@ OBJECTS = {
     "unevaluatedProperties": field(pair(unevaluatedProperties=False), *PAIRS, {"c": 1}),
 }
 
-TAGGED = [record(kind=string(const=name), size=INTEGER) for name in ("a", "b")]
+TAGGED = [closed(kind=string(const=name), size=INTEGER) for name in ("a", "b")]
 EITHER_KEY = [{"required": ["a"]}, {"required": ["b"]}]
 COMPOSITION = {
     "anyOf": field({"anyOf": [integer(), string(maxLength=1), NULL]}, *ANYTHING, "long"),
@@ -360,7 +358,7 @@ COMPOSITION = {
         *({"kind": kind, "size": 1} for kind in "ac"),
         root={"$defs": dict(zip("AB", TAGGED, strict=True))},
     ),
-    "oneOf of closed objects": field({"oneOf": [record(a=INTEGER), record(b=INTEGER)]}, *PAIRS),
+    "oneOf of closed objects": field({"oneOf": [closed(a=INTEGER), closed(b=INTEGER)]}, *PAIRS),
     "oneOf of patterns": field({"oneOf": [string(pattern="^a$"), string(pattern="^b$")]}, "a", "c"),
     "overlapping oneOf": field({"oneOf": [INTEGER, NUMBER]}, 1, 1.5),
     "oneOf beside properties": field(pair(oneOf=EITHER_KEY), *PAIRS),
@@ -381,15 +379,15 @@ def chain(depth):
 
 def levels(count):
     steps = [{"$ref": f"#/$defs/{level}"} for level in range(2, count + 1)]
-    return {"$defs": {str(level): record(next=step) for level, step in enumerate([*steps, NULL], 1)}}
+    return {"$defs": {str(level): closed(next=step) for level, step in enumerate([*steps, NULL], 1)}}
 
 
-LINK = {"$defs": {"Link": record(next={"anyOf": [{"$ref": "#/$defs/Link"}, NULL]})}}
+LINK = {"$defs": {"Link": closed(next={"anyOf": [{"$ref": "#/$defs/Link"}, NULL]})}}
 REFERENCES = {
     "reference": field(TO_SMALL, 1, 3, root=DEFS),
     "reference to definitions": field({"$ref": "#/definitions/Small"}, 1, 3, root={"definitions": DEFS["$defs"]}),
     "reference to a property": Construct(
-        record(a=SMALL, b={"$ref": "#/properties/a"}), [{"a": 1, "b": b} for b in (1, 3)]
+        closed(a=SMALL, b={"$ref": "#/properties/a"}), [{"a": 1, "b": b} for b in (1, 3)]
     ),
     "reference into a list": field({"$ref": "#/$defs/U/anyOf/0"}, 1, 3, root={"$defs": {"U": {"anyOf": [SMALL]}}}),
     "reference with an escape": field({"$ref": "#/$defs/a~1b"}, 1, 3, root={"$defs": {"a/b": SMALL}}),
@@ -411,11 +409,11 @@ REFERENCES = {
     "unused set": field(INTEGER, 1, "x", root={"$defs": {"Set": array(uniqueItems=True)}}),
     "recursion": field({"$ref": "#/$defs/Link"}, chain(1), chain(2), chain(8), {"next": 1}, root=LINK),
     "recursion to the root": Construct(
-        record(next={"anyOf": [{"$ref": "#"}, NULL]}), [chain(1), chain(8), {"next": 1}]
+        closed(next={"anyOf": [{"$ref": "#"}, NULL]}), [chain(1), chain(8), {"next": 1}]
     ),
     "four nested references": field({"$ref": "#/$defs/1"}, chain(4), chain(3), root=levels(4)),
     "five nested references": field({"$ref": "#/$defs/1"}, chain(5), chain(4), root=levels(5)),
-    "deep nesting": field(nested(12, lambda inner: record(next=inner), NULL), chain(12), chain(11)),
+    "deep nesting": field(nested(12, lambda inner: closed(next=inner), NULL), chain(12), chain(11)),
 }
 
 CONSTRUCTS = TYPES | ENUMS | NUMBERS | STRINGS | ARRAYS | OBJECTS | COMPOSITION | REFERENCES

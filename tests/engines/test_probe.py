@@ -8,13 +8,14 @@ import pytest
 
 from schemalint.targets.engines import process
 from schemalint.targets.engines.process import Engine, shared_engine
-from tests.engines.constructs import INTEGER, STRING, array, integer, record, string
+from tests.engines.constructs import INTEGER, STRING, array, integer, string
+from tests.samples import closed
 
 pytestmark = pytest.mark.xdist_group("engines")
 
-SET = record(z=STRING, v=array(items=INTEGER, uniqueItems=True), a=STRING)
+SET = closed(z=STRING, v=array(items=INTEGER, uniqueItems=True), a=STRING)
 # A finite automaton needs a state for each count.
-ENDLESS = record(v=array(items=array(items=STRING, maxItems=5000), maxItems=5000))
+ENDLESS = closed(v=array(items=array(items=STRING, maxItems=5000), maxItems=5000))
 
 
 def probe(workspace, document, *flags):
@@ -30,10 +31,10 @@ def shown_output(finding):
     ("target", "document", "keyword"),
     [
         ("xgrammar", SET, "uniqueItems"),
-        ("sglang", record(v=string(pattern="^a+$", maxLength=2)), "maxLength"),
-        ("xgrammar", record(v={"oneOf": [integer(minimum=1), INTEGER]}), "oneOf"),
-        ("xgrammar", record(v={"allOf": [integer(minimum=1), integer(maximum=3)]}), "allOf"),
-        ("outlines", record(v=array(items=record(z=INTEGER, a=integer(minimum=1)))), "minimum"),
+        ("sglang", closed(v=string(pattern="^a+$", maxLength=2)), "maxLength"),
+        ("xgrammar", closed(v={"oneOf": [integer(minimum=1), INTEGER]}), "oneOf"),
+        ("xgrammar", closed(v={"allOf": [integer(minimum=1), integer(maximum=3)]}), "allOf"),
+        ("outlines", closed(v=array(items=closed(z=INTEGER, a=integer(minimum=1)))), "minimum"),
     ],
 )
 def test_the_probe_prints_an_invalid_value_that_gets_through(workspace, target, document, keyword):
@@ -47,7 +48,7 @@ def test_the_probe_prints_an_invalid_value_that_gets_through(workspace, target, 
 
 
 def test_the_probe_prints_a_valid_value_that_is_shut_out(workspace):
-    (finding,) = probe(workspace, record(v=string(pattern="[0-9]")), "--target", "xgrammar").json["findings"]
+    (finding,) = probe(workspace, closed(v=string(pattern="[0-9]")), "--target", "xgrammar").json["findings"]
     text = json.loads(shown_output(finding))["v"]
     assert re.search("[0-9]", text)
     assert not re.fullmatch("[0-9]", text)
@@ -55,7 +56,7 @@ def test_the_probe_prints_a_valid_value_that_is_shut_out(workspace):
 
 @pytest.mark.parametrize("target", ["xgrammar", "llguidance", "outlines"])
 def test_a_sound_schema_stays_clean(workspace, target):
-    run = probe(workspace, record(a=string(maxLength=3), b=array(items={"type": "number"})), "--target", target)
+    run = probe(workspace, closed(a=string(maxLength=3), b=array(items={"type": "number"})), "--target", target)
     assert (run.code, run.json["findings"]) == (0, [])
 
 
@@ -81,14 +82,14 @@ def test_the_engine_has_the_last_word_over_a_profile(workspace, engine, verdict,
     workspace.write("schemalint.toml", 'profiles = ["own.toml"]')
     facts = f'facts = [{{ keywords = ["uniqueItems"], verdict = "{verdict}" }}]'
     workspace.write("own.toml", f'format-version = 1\nname = "{engine}"\n{facts}')
-    document = record(v=array(items={"enum": [1]}, minItems=2, uniqueItems=True))
+    document = closed(v=array(items={"enum": [1]}, minItems=2, uniqueItems=True))
     found = probe(workspace, document, "--target", engine).json["findings"]
     assert sorted((one["rule"], one["severity"], one["pointer"]) for one in found) == expected
 
 
 def test_an_engine_that_hangs_costs_one_schema(workspace, monkeypatch):
     monkeypatch.setattr(shared_engine("outlines"), "seconds", 2)
-    workspace.write("b.json", record(v=integer(minimum=1)))
+    workspace.write("b.json", closed(v=integer(minimum=1)))
     stuck, later = probe(workspace, ENDLESS, "b.json", "--target", "outlines").json["findings"]
     assert "may never start" in stuck["message"]
     assert json.loads(shown_output(later))["v"] < 1
@@ -131,7 +132,7 @@ def test_only_the_probe_needs_the_engine_installed(workspace, monkeypatch):
     ("target", "part"), [("xgrammar", "root ::= "), ("outlines", '"v"[ ]?:'), ("llguidance", '"json_schema"')]
 )
 def test_show_prints_the_grammar(workspace, target, part):
-    workspace.write("a.json", record(v=INTEGER))
+    workspace.write("a.json", closed(v=INTEGER))
     run = workspace.run("show", "a.json", "--grammar", "--target", target)
     assert run.code == 0
     assert part in run.out

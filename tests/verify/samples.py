@@ -2,13 +2,11 @@
 
 import json
 
+from tests.samples import closed
+
 MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 STRING = {"type": "string"}
 NULLABLE = {"type": ["string", "null"]}
-
-
-def record(**properties):
-    return {"type": "object", "properties": properties, "required": list(properties), "additionalProperties": False}
 
 
 def enum(*members):
@@ -32,8 +30,8 @@ def comparison(report, metric, field=None):
     return found
 
 
-CLOSED = record(topic=enum("billing", "shipping"))
-OPEN = record(topic=enum("billing", "shipping", "other"))
+CLOSED = closed(topic=enum("billing", "shipping"))
+OPEN = closed(topic=enum("billing", "shipping", "other"))
 TICKETS = [
     {"id": "s1", "input": "I was charged twice.", "expected": {"topic": "billing"}, "shot": True},
     {"id": "s2", "input": "Do you like jazz?", "absent": ["topic"], "shot": True},

@@ -7,7 +7,8 @@ from hypothesis import strategies as st
 from schemalint.contracts.cases import read_cases
 from schemalint.errors import SchemalintError
 from schemalint.tree import FolderTree, MemoryTree
-from tests.verify.samples import STRING, array, jsonl, record
+from tests.samples import closed
+from tests.verify.samples import STRING, array, jsonl
 
 ROWS = [
     {"id": "a", "input": "Grüße\u2028😀", "expected": {"city": "Zürich"}},
@@ -72,7 +73,7 @@ def test_every_way_of_saving_gives_the_same_cases(workspace, data, lines):
     ids=lambda value: value[:40],
 )
 def test_a_bad_line_is_named_before_a_model_is_looked_for(workspace, line, cause):
-    workspace.write("booking.json", record(city=STRING, guest=record(name=STRING), dishes=array(record(name=STRING))))
+    workspace.write("booking.json", closed(city=STRING, guest=closed(name=STRING), dishes=array(closed(name=STRING))))
     workspace.write("data/cases.jsonl", jsonl(ROWS[:1]) + b"\n" + line.encode())
     (workspace.root / "empty").mkdir()
     run = workspace.run("verify", "booking.json", "--cases", "data/cases.jsonl", "--model", "empty")

@@ -19,14 +19,15 @@ from schemalint.verify.decoding.local.packed import PackedRunner, packed_runner
 from schemalint.verify.decoding.local.plain import PlainRunner
 from schemalint.verify.decoding.local.runner import Feed
 from schemalint.verify.decoding.request import Message, Request, Sampling
-from tests.verify.samples import MODEL, NULLABLE, STRING, array, enum, record
+from tests.samples import closed
+from tests.verify.samples import MODEL, NULLABLE, STRING, array, enum
 
 pytestmark = [pytest.mark.model, pytest.mark.xdist_group("model"), pytest.mark.usefixtures("one_thread")]
 
 SMALL = {"vocab_size": 49152, "hidden_size": 32, "num_hidden_layers": 2, "initializer_range": 0.3}
 ATTENTION = {**SMALL, "intermediate_size": 32, "num_attention_heads": 4, "num_key_value_heads": 2, "head_dim": 8}
 OPENING = (Message("user", "I live in Rome."), Message("assistant", '{"city": "Rome", "size": "large"}'))
-PLACE = record(city=NULLABLE, size=enum("large", "largest", "small", "other"))
+PLACE = closed(city=NULLABLE, size=enum("large", "largest", "small", "other"))
 INPUTS = ("Oslo.", "I have moved to a small town called Bad Säckingen.", "No idea")
 
 
@@ -85,7 +86,7 @@ def test_without_forced_tokens_the_outputs_are_those_of_generate(engine, referen
 )
 def test_the_escapes_probability_is_the_models_own_even_where_it_is_forbidden(engine, reference, node, escape):
     watch = Watch("city", (escape,), tuple(map(json.dumps, node.get("enum", ()))))
-    [request] = asking(record(city=node), ["No idea"], max_tokens=6, watches=(watch,))
+    [request] = asking(closed(city=node), ["No idea"], max_tokens=6, watches=(watch,))
     [completion] = decoded(engine, [request])
     start = engine.vocabulary.prompt(request.messages) + engine.vocabulary.split(b'{"city":')
     ending = engine.vocabulary.split(b" " + escape.rstrip('"').encode())
@@ -142,7 +143,7 @@ def test_each_architecture_gets_a_runner_that_gives_its_own_logits(kind, options
 
 @pytest.mark.parametrize("sampling", [Sampling(), Sampling(1.0, 0.9, 50, seed=3)], ids=["greedy", "sampled"])
 def test_outputs_do_not_depend_on_the_batch(quick, sampling):
-    schema = record(tags=array(enum("directions", "direct debit", "dire")), note={**STRING, "maxLength": 40})
+    schema = closed(tags=array(enum("directions", "direct debit", "dire")), note={**STRING, "maxLength": 40})
     inputs = [f"word{n} " * (n * n % 23) for n in range(9)]
     requests = asking(schema, inputs, max_tokens=90, sampling=sampling, watches=(Watch("note", ("null",)),))
     model, together = tiny("llama", **ATTENTION), [completion.text for completion in decoded(quick, requests)]
@@ -176,12 +177,12 @@ def test_a_prompt_longer_than_the_context_is_an_error_for_that_case_alone(quick)
 
 
 def test_an_output_that_reaches_the_limit_is_truncated(quick):
-    [completion] = decoded(quick, asking(record(text={**STRING, "minLength": 500}), ["Hi"], max_tokens=9))
+    [completion] = decoded(quick, asking(closed(text={**STRING, "minLength": 500}), ["Hi"], max_tokens=9))
     assert (completion.ending, completion.tokens) == ("truncated", 9)
 
 
 def test_an_output_that_is_all_forced_needs_no_pass_unless_it_is_traced(quick):
-    requests = asking(record(kind={"const": "ticket"}), ["Hi"])
+    requests = asking(closed(kind={"const": "ticket"}), ["Hi"])
     assert (decoded(quick, requests)[0].text, quick.passes) == ('{"kind": "ticket"}', 0)
     steps = decoded(quick, [replace(requests[0], traced=True)])[0].steps
     assert "".join(step.token for step in steps if step.forced) == '{"kind": "ticket"}'

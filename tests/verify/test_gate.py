@@ -2,7 +2,8 @@
 
 import pytest
 
-from tests.verify.samples import CLOSED, OPEN, STRING, TICKETS, comparison, counts, jsonl, record, write_pair
+from tests.samples import closed
+from tests.verify.samples import CLOSED, OPEN, STRING, TICKETS, comparison, counts, jsonl, write_pair
 
 
 def test_an_escape_is_called_better_and_the_report_leads_with_that(workspace, stub):
@@ -47,7 +48,7 @@ def test_too_few_cases_are_inconclusive(workspace, stub):
 @pytest.mark.parametrize(("fields", "verdict"), [(1, "worse"), (5, "inconclusive")])
 def test_more_fields_need_more_evidence(workspace, fields, verdict):
     right = {f"f{n}": "a" for n in range(fields)}
-    schema = record(**dict.fromkeys(right, STRING))
+    schema = closed(**dict.fromkeys(right, STRING))
     command = write_pair(workspace, schema, schema, [{"input": str(n), "expected": right} for n in range(7)])
     workspace.write("old.jsonl", jsonl([right] * 7))
     workspace.write("new.jsonl", jsonl([{**right, "f0": "b"}] * 7))
@@ -88,7 +89,7 @@ def test_bare_inputs_show_where_the_versions_disagree(workspace, stub):
 
 
 def test_fixes_show_gain_and_price_and_change_no_file(workspace, stub):
-    schema = record(topic={"enum": ["billing", "shipping", "returns"], "description": "What the message is about"})
+    schema = closed(topic={"enum": ["billing", "shipping", "returns"], "description": "What the message is about"})
     before = workspace.write("ticket.json", schema).read_bytes()
     workspace.write("cases.jsonl", jsonl(TICKETS))
     usual = stub.answer

@@ -12,7 +12,8 @@ from schemalint.verify.decoding.local.locating import locate
 from schemalint.verify.options import VerifyOptions
 from schemalint.verify.run import verify
 from schemalint.verify.subjects import between
-from tests.verify.samples import CLOSED, MODEL, STRING, TICKETS, counts, jsonl, record, write_pair
+from tests.samples import closed
+from tests.verify.samples import CLOSED, MODEL, STRING, TICKETS, counts, jsonl, write_pair
 
 pytestmark = [pytest.mark.model, pytest.mark.xdist_group("model"), pytest.mark.usefixtures("one_thread")]
 
@@ -74,8 +75,8 @@ def test_an_interrupted_run_resumes(workspace, base_model):
 
 def test_what_the_grammar_misses_or_refuses_is_reported_and_hides_nothing_else(workspace, base_model):
     twins = {"type": "array", "items": {"const": 1}, "minItems": 2, "maxItems": 2, "uniqueItems": True}
-    workspace.write("twins.json", record(pair=twins))
-    workspace.write("refused.json", record(code={**STRING, "pattern": r"^(a)\1$"}))
+    workspace.write("twins.json", closed(pair=twins))
+    workspace.write("refused.json", closed(code={**STRING, "pattern": r"^(a)\1$"}))
     workspace.write("cases.jsonl", jsonl([{"input": "Hi"}, {"input": "word " * 2000}]))
     report = workspace.report("verify", "refused.json", "twins.json", "--cases", "cases.jsonl", "--model", base_model)
     assert counts(report["runs"][0]["forbidden"]) == (1, 1)

@@ -2,10 +2,11 @@
 
 import pytest
 
-from tests.verify.samples import NULLABLE, OPEN, STRING, array, counts, enum, jsonl, record
+from tests.samples import closed
+from tests.verify.samples import NULLABLE, OPEN, STRING, array, counts, enum, jsonl
 
 NUMBER = {"type": "number"}
-LINES = record(lines=array(record(sku=STRING, price={"type": ["number", "null"]})))
+LINES = closed(lines=array(closed(sku=STRING, price={"type": ["number", "null"]})))
 
 
 def scored(workspace, schema, *rows, config=""):
@@ -46,25 +47,25 @@ def scored(workspace, schema, *rows, config=""):
 )
 def test_matching(workspace, node, settings, expected, actual, right):
     row = {"expected": {"value": expected}, "output": {"value": actual}}
-    run = scored(workspace, record(value=node), row, config=f'[verify.fields."order::value"]\n{settings}')
+    run = scored(workspace, closed(value=node), row, config=f'[verify.fields."order::value"]\n{settings}')
     assert counts(run["accuracy"]["value"]) == (right, 1)
 
 
 @pytest.mark.parametrize(
     ("schema", "output", "abstains"),
     [
-        (record(city=NULLABLE), {"city": None}, True),
-        (record(city=NULLABLE), {"city": "Oslo"}, False),
-        (record(city=STRING), {"city": None}, False),
-        (record(city=STRING), {"city": ""}, False),
-        (record(city=STRING), {}, False),
-        (record(city={**STRING, "description": "Use 'unknown' if none is named"}), {"city": "Unknown"}, True),
-        (record(city=enum("oslo", "other")), {"city": "other"}, True),
-        (record(city=array(STRING)), {"city": []}, True),
+        (closed(city=NULLABLE), {"city": None}, True),
+        (closed(city=NULLABLE), {"city": "Oslo"}, False),
+        (closed(city=STRING), {"city": None}, False),
+        (closed(city=STRING), {"city": ""}, False),
+        (closed(city=STRING), {}, False),
+        (closed(city={**STRING, "description": "Use 'unknown' if none is named"}), {"city": "Unknown"}, True),
+        (closed(city=enum("oslo", "other")), {"city": "other"}, True),
+        (closed(city=array(STRING)), {"city": []}, True),
         ({"properties": {"city": STRING}}, {}, True),
         ({"properties": {"city": {**STRING, "default": "Oslo"}}}, {}, False),
-        ({"anyOf": [record(city=STRING), record(error=STRING)]}, {"error": "no booking"}, True),
-        ({"anyOf": [record(city=STRING), {"type": "null"}]}, None, True),
+        ({"anyOf": [closed(city=STRING), closed(error=STRING)]}, {"error": "no booking"}, True),
+        ({"anyOf": [closed(city=STRING), {"type": "null"}]}, None, True),
     ],
 )
 def test_only_the_schemas_own_escape_is_an_abstention(workspace, schema, output, abstains):
@@ -77,7 +78,7 @@ def test_only_the_schemas_own_escape_is_an_abstention(workspace, schema, output,
 def test_the_config_can_name_the_escape(workspace):
     rows = [{"absent": ["pet"], "output": {"pet": pet}} for pet in ("stray", "stray", "other")]
     config = '[verify.fields.pet]\nescapes = ["stray"]'
-    assert counts(scored(workspace, record(pet=enum("stray", "other")), *rows, config=config)["abstention"]["pet"]) == (
+    assert counts(scored(workspace, closed(pet=enum("stray", "other")), *rows, config=config)["abstention"]["pet"]) == (
         2,
         3,
     )
@@ -89,8 +90,8 @@ def test_an_expected_escape_counts_as_absent(workspace):
 
 
 def test_nested_fields_are_scored_through_references_and_null_parents(workspace):
-    schema = record(guest={"anyOf": [{"$ref": "#/$defs/Guest"}, {"type": "null"}]})
-    schema["$defs"] = {"Guest": record(name=STRING, friend={"anyOf": [{"$ref": "#/$defs/Guest"}, {"type": "null"}]})}
+    schema = closed(guest={"anyOf": [{"$ref": "#/$defs/Guest"}, {"type": "null"}]})
+    schema["$defs"] = {"Guest": closed(name=STRING, friend={"anyOf": [{"$ref": "#/$defs/Guest"}, {"type": "null"}]})}
     run = scored(
         workspace,
         schema,
@@ -142,7 +143,7 @@ def test_an_enum_gets_a_confusion_table_a_baseline_and_escape_examples(workspace
 
 
 def test_values_that_are_not_in_the_input_are_found_without_labels(workspace):
-    schema = record(reasoning=STRING, city=NULLABLE, total=NUMBER)
+    schema = closed(reasoning=STRING, city=NULLABLE, total=NUMBER)
     outputs = [("OSLO", 1200.5), ("Rome", 12), (None, 1200.50)]
     rows = (
         {"id": n, "input": f"Oslo: 1,200.50 ({n})", "output": {"reasoning": "Hm.", "city": city, "total": total}}
@@ -172,7 +173,7 @@ def test_recorded_outputs_find_their_cases(workspace, outputs):
 
 
 def test_a_schema_may_have_fields_named_like_a_record(workspace):
-    run = scored(workspace, record(id=STRING, output=STRING, text=STRING), {"id": "1", "output": "x", "text": "y"})
+    run = scored(workspace, closed(id=STRING, output=STRING, text=STRING), {"id": "1", "output": "x", "text": "y"})
     assert counts(run["valid"]) == (1, 1)
 
 

@@ -6,7 +6,8 @@ import sys
 
 import pytest
 
-from tests.verify.samples import CLOSED, OPEN, STRING, TICKETS, comparison, counts, enum, jsonl, record, write_pair
+from tests.samples import closed
+from tests.verify.samples import CLOSED, OPEN, STRING, TICKETS, comparison, counts, enum, jsonl, write_pair
 
 MODELS = """
     from typing import Literal
@@ -100,7 +101,7 @@ def test_folders_and_cases_may_lie_outside_the_project(workspace, stub):
 @pytest.mark.parametrize("label", [{"topic": "bug"}, {"topic": "defect"}])
 def test_a_renamed_enum_value_is_one_label(workspace, stub, label):
     cases = [{"input": "Shot.", "expected": label, "shot": True}, {"input": "Invoice", "expected": label}]
-    pair = write_pair(workspace, record(topic=enum("bug", "sales")), record(topic=enum("defect", "sales")), cases)
+    pair = write_pair(workspace, closed(topic=enum("bug", "sales")), closed(topic=enum("defect", "sales")), cases)
     report = workspace.report(*pair, *stub.flags)
     assert [counts(run["accuracy"]["topic"]) for run in report["runs"]] == [(1, 1), (1, 1)]
     assert list(map(answers, stub.requests)) == [[{"topic": "bug"}], [{"topic": "defect"}]]
@@ -110,7 +111,7 @@ def test_a_renamed_enum_value_is_one_label(workspace, stub, label):
 @pytest.mark.parametrize("label", [{"guest": {"town": "Oslo"}}, {"guest.town_name": "Oslo"}])
 def test_a_renamed_field_is_one_field(workspace, stub, label):
     old, new = (
-        record(guest=record(**{name: {**STRING, "description": "Their town"}})) for name in ("town", "town_name")
+        closed(guest=closed(**{name: {**STRING, "description": "Their town"}})) for name in ("town", "town_name")
     )
     stub.answer = lambda asked: answers(asked)[0]
     cases = [{"input": "Shot.", "expected": label, "shot": True}, {"input": "In Oslo", "expected": label}]
@@ -129,7 +130,7 @@ def test_a_version_gets_the_worked_examples_that_it_can_express(workspace, stub,
 
 
 def test_the_schema_and_examples_go_in_the_targets_key_order(workspace, stub):
-    workspace.write("note.json", record(why=STRING, answer=STRING))
+    workspace.write("note.json", closed(why=STRING, answer=STRING))
     shot = {"input": "Shot.", "expected": {"why": "a", "answer": "b"}, "shot": True}
     workspace.write("cases.jsonl", jsonl([shot, {"input": "Hi"}]))
     stub.answer = lambda asked: answers(asked)[0]

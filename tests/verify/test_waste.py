@@ -1,8 +1,9 @@
 import pytest
 
-from tests.verify.samples import STRING, enum, jsonl, record
+from tests.samples import closed
+from tests.verify.samples import STRING, enum, jsonl
 
-SCHEMA = record(kind=enum("ticket"), first={}, second={})
+SCHEMA = closed(kind=enum("ticket"), first={}, second={})
 
 
 def verified(workspace, values, size=40, config="", **extra):
@@ -52,7 +53,7 @@ def test_the_config_is_honoured(workspace, config, severities):
 
 
 def test_in_decoded_outputs_a_finding_is_a_note_at_the_fields_line(workspace, stub):
-    workspace.write("ticket.json", record(mood=STRING))
+    workspace.write("ticket.json", closed(mood=STRING))
     workspace.write("cases.jsonl", jsonl({"input": f"text {n}"} for n in range(30)))
     stub.answer = lambda asked: {"mood": "calm"}
     run = workspace.run("verify", "ticket.json", "--cases", "cases.jsonl", *stub.flags)

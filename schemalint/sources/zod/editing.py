@@ -1,6 +1,5 @@
 """The three repairs, as edits of a script's text that keep its comments and layout."""
 
-import json
 import re
 from itertools import takewhile
 
@@ -11,6 +10,7 @@ from schemalint.sources.zod.reading.drafting import Draft
 from schemalint.sources.zod.reading.rendering import Rendering
 from schemalint.sources.zod.script.declarations import taken_key
 from schemalint.sources.zod.script.syntax import Call, Syntax
+from schemalint.wording import as_json
 
 _ANNOTATIONS = ("describe", "meta")
 _OPTIONAL = ("optional", "exactOptional", "default", "prefault")
@@ -148,7 +148,7 @@ def _relocate(moved: Syntax, anchor: Syntax, text: str) -> tuple[TextEdit, ...]:
 
 def _spelt(value: Json, like: str) -> str:
     """A constant in the quotes that its neighbour uses."""
-    text = json.dumps(value, ensure_ascii=False)
+    text = as_json(value)
     if isinstance(value, str) and like.startswith("'"):
         return "'" + text[1:-1].replace('\\"', '"').replace("'", "\\'") + "'"
     return text

@@ -6,7 +6,7 @@ from itertools import groupby
 from schemalint.report.terminal import Style, Terminal
 from schemalint.report.verify_summary import change_text, floor_text, subject_of
 from schemalint.verify.model import Comparison, Run, Verification
-from schemalint.verify.rates import LOWER_IS_BETTER
+from schemalint.verify.rates import is_gain
 from schemalint.wording import count
 
 STYLES: dict[str, Style] = {"better": "good", "worse": "error", "inconclusive": "dim"}
@@ -50,17 +50,13 @@ def pair_lines(verification: Verification, terminal: Terminal) -> Iterator[str]:
         yield terminal.wrap(f" ({fixes}{advice})" if fixes else "", f"{new} against {old}", "bold")
         moved = [comparison for comparison in group if round(comparison.delta, 9)]
         parts = {
-            "gain": [one for one in moved if one.metric != "score" and _is_gain(one)],
-            "price": [one for one in moved if one.metric != "score" and not _is_gain(one)],
+            "gain": [one for one in moved if one.metric != "score" and is_gain(one.metric, one.delta)],
+            "price": [one for one in moved if one.metric != "score" and not is_gain(one.metric, one.delta)],
             "net": [one for one in moved if one.metric == "score"],
         }
         for title, comparisons in parts.items():
             for text in map(_described, comparisons) if comparisons else ["none measured"]:
                 yield terminal.wrap(text, f"{title + ':':7}", "dim", indent=2)
-
-
-def _is_gain(comparison: Comparison) -> bool:
-    return (comparison.delta < 0) == (comparison.metric in LOWER_IS_BETTER)
 
 
 def _described(comparison: Comparison) -> str:

@@ -1,7 +1,6 @@
 """The layout of Python statements and of items in brackets, in the form that the shared editors work on."""
 
 import ast
-import json
 import re
 from collections.abc import Sequence
 
@@ -11,6 +10,7 @@ from schemalint.sources.editing.layout import Entry, Layout
 from schemalint.sources.python.module import Module, Positioned
 from schemalint.sources.python.reading.classes import attribute_docstrings
 from schemalint.sources.python.reading.code import Code
+from schemalint.wording import as_json
 
 # A value's syntax node does not include the parentheses around it.
 _CLOSING = re.compile(r"(?:(?:\s|#[^\n]*+)*+\))*")
@@ -95,4 +95,4 @@ def spell(value: Json, neighbour: str) -> str:
         return "[" + ", ".join(spell(item, neighbour) for item in value) + "]"
     quote = re.search("['\"]", neighbour)
     is_double = isinstance(value, str) and (quote is None or quote[0] == '"')
-    return json.dumps(value, ensure_ascii=False) if is_double else repr(value)
+    return as_json(value) if is_double else repr(value)
