@@ -12,7 +12,7 @@ import pytest
 from docs.generate import PAGES
 from schemalint.config.loading import load_config
 from schemalint.lint.registry import all_rules
-from tests.rule_examples import examples
+from tests.rules.examples import examples
 
 CHECKOUT = Path(__file__).parent.parent
 DOCUMENTS = [CHECKOUT / "README.md", *sorted(CHECKOUT.glob("docs/*.md"))]

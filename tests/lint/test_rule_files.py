@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from schemalint.lint.registry import all_rules
-from tests.rule_examples import examples
+from tests.rules.examples import examples
 
 FIXTURES = Path(__file__).parents[2] / "fixtures" / "rules"
 SUFFIXES = {"python": "py", "json": "json", "yaml": "yaml", "typescript": "ts"}

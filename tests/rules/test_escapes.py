@@ -3,7 +3,7 @@ import pytest
 from schemalint.config import Config
 from schemalint.meaning import escape_values, words_for
 from schemalint.schema import Outline, Send, Unknown
-from tests.design.schemas import FLAG, INTEGER, NULL, NUMBER, TEXT, enum, findings, many, obj, reported, said
+from tests.rules.schemas import FLAG, INTEGER, NULL, NUMBER, TEXT, enum, findings, many, obj, reported, said
 
 ENUM, FORCED = "enum-without-escape", "forced-field"
 

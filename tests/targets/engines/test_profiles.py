@@ -12,7 +12,7 @@ from schemalint.targets.engines.masks import PACKAGES
 from schemalint.targets.engines.process import as_output, shared_engine
 from schemalint.targets.judge import judge
 from schemalint.targets.profiles import Catalog
-from tests.engines.constructs import CONSTRUCTS, INTEGER, Raw, mapping
+from tests.targets.engines.constructs import CONSTRUCTS, INTEGER, Raw, mapping
 
 pytestmark = pytest.mark.xdist_group("engines")
 

@@ -1,7 +1,7 @@
 import pytest
 
 from schemalint.meaning.stated import stated_values
-from tests.design.schemas import INTEGER, TEXT, obj, reported, said
+from tests.rules.schemas import INTEGER, TEXT, obj, reported, said
 
 
 @pytest.mark.parametrize(

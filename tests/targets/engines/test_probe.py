@@ -8,8 +8,8 @@ import pytest
 
 from schemalint.targets.engines import process
 from schemalint.targets.engines.process import Engine, shared_engine
-from tests.engines.constructs import INTEGER, STRING, array, integer, string
 from tests.samples import closed
+from tests.targets.engines.constructs import INTEGER, STRING, array, integer, string
 
 pytestmark = pytest.mark.xdist_group("engines")
 

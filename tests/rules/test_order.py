@@ -1,7 +1,7 @@
 import pytest
 
 from schemalint.schema import Unknown
-from tests.design.schemas import FLAG, INTEGER, NUMBER, TEXT, enum, findings, many, obj, reported, said
+from tests.rules.schemas import FLAG, INTEGER, NUMBER, TEXT, enum, findings, many, obj, reported, said
 
 RULE = "conclusion-before-evidence"
 

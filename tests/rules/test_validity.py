@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.design.schemas import INTEGER, NULL, NUMBER, TEXT, enum, findings, many, obj
+from tests.rules.schemas import INTEGER, NULL, NUMBER, TEXT, enum, findings, many, obj
 
 SELF = {"$ref": "#"}
 

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from schemalint.lint.fixes.draft import Draft
-from tests.design.schemas import NUMBER, TEXT, enum, obj
+from tests.rules.schemas import NUMBER, TEXT, enum, obj
 
 FIX_ALL = ("check", "--fix", "--unsafe-fixes")
 CLOSED = {"additionalProperties": False}

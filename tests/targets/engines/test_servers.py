@@ -5,7 +5,7 @@ import pytest
 from schemalint.schema import Outline
 from schemalint.targets.judge import deciding_profile
 from schemalint.targets.profiles import Catalog
-from tests.engines.constructs import CONSTRUCTS
+from tests.targets.engines.constructs import CONSTRUCTS
 from tests.targets.helpers import findings
 
 ROUTES = {
