@@ -11,7 +11,8 @@ from schemalint.targets.checks.regex import FEATURES
 from schemalint.targets.checks.sizes import SIZES
 from schemalint.targets.checks.structure import STRUCTURE
 from schemalint.targets.checks.traits import TRAITS
-from schemalint.targets.profiles import Catalog, Fact, Profile
+from schemalint.targets.facts import Fact, Profile
+from schemalint.targets.profiles import Catalog
 
 _OPENING = """\
 <!-- Generated from rules/targets/*.toml by `make docs`. -->

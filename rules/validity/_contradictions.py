@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from schemalint.schema import Node
 from schemalint.schema.keywords import JSON_TYPES
-from schemalint.schema.node import json_type
 from schemalint.schema.pointer import Json
+from schemalint.schema.values import json_type
 
 # The cause, and the cure.
 Contradiction = tuple[str, str]

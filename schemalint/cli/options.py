@@ -7,23 +7,13 @@ from typing import Annotated
 
 import typer
 
+from schemalint.report import Format as Format
 from schemalint.schema.model import Semantics
 
 
-class Format(StrEnum):
-    TEXT = "text"
-    JSON = "json"
-    GITHUB = "github"
-    SARIF = "sarif"
-    GITLAB = "gitlab"
-    JUNIT = "junit"
-    MARKDOWN = "markdown"
-    HTML = "html"
-
-
 class PlainFormat(StrEnum):
-    TEXT = "text"
-    JSON = "json"
+    TEXT = Format.TEXT
+    JSON = Format.JSON
 
 
 def complete_rule(incomplete: str) -> list[str]:

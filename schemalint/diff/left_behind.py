@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from schemalint.diff.changes.values import member_key
 from schemalint.diff.kinds import Kind
 from schemalint.diff.model import Change, LeftBehind, SchemaDiff
 from schemalint.project import Project
 from schemalint.schema import Schema
+from schemalint.schema.values import value_key
 from schemalint.usage.model import FieldUsage, Read, State, Usage
 from schemalint.wording import listing, shown
 
@@ -56,7 +56,7 @@ class _Readers:
                 yield from (LeftBehind(read.location, f"still reads `{name}`") for read in reads)
         elif change.kind in _GONE_MEMBER:
             tests = (test for branch in usage.branches for test in branch.values)
-            places = (place for value, place in tests if member_key(value) == member_key(change.old))
+            places = (place for value, place in tests if value_key(value) == value_key(change.old))
             yield from (LeftBehind(place, f"still compares `{name}` with {shown(change.old)}") for place in places)
         elif change.kind in _NEW_MEMBER:
             yield from self._incomplete_branches(change, usage, old_pointer)
@@ -77,9 +77,9 @@ class _Readers:
             return
         is_opened = change.kind is Kind.TYPE_WIDENED
         for branch in usage.branches:
-            tested = {member_key(value): value for value, _ in branch.values if value is not None}
+            tested = {value_key(value): value for value, _ in branch.values if value is not None}
             # A lone test asks about one member, and means to let all the others by.
-            if len(tested) > 1 and not branch.has_default and (is_opened or member_key(change.new) not in tested):
+            if len(tested) > 1 and not branch.has_default and (is_opened or value_key(change.new) not in tested):
                 cases = listing([shown(value) for value in tested.values()])
                 missing = "any other value" if is_opened else shown(change.new)
                 yield LeftBehind(branch.location, f"has cases for {cases}, and none for {missing}")

@@ -14,9 +14,9 @@ from schemalint.limits import MAX_FILE_BYTES
 from schemalint.schema import Schema
 from schemalint.schema.dialects import with_nullable
 from schemalint.schema.model import Semantics
-from schemalint.schema.node import json_type
 from schemalint.schema.pointer import Json, split
 from schemalint.schema.validation import UNCHECKED, BulkValidator, Problem
+from schemalint.schema.values import json_type
 from schemalint.sources.documents.json_text import parse_json
 from schemalint.tree import FolderTree
 from schemalint.tree.paths import relative_path

@@ -2,7 +2,6 @@
 
 from schemalint.schema.location import Location, SourceMap
 from schemalint.schema.model import Part, Schema, Send, Unknown
-from schemalint.schema.node import Field, Node
-from schemalint.schema.outline import Outline
+from schemalint.schema.outline import Field, Node, Outline
 
 __all__ = ["Field", "Location", "Node", "Outline", "Part", "Schema", "Send", "SourceMap", "Unknown"]

@@ -1,11 +1,23 @@
-"""A JSON Schema document, walked once: its nodes, and the objects and fields that a model writes."""
+"""A JSON Schema document, walked once, as a graph of nodes whose views see through `$ref` and unions."""
 
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
 from functools import cached_property
 
-from schemalint.schema.keywords import APPLICATORS, SCHEMA_LISTS, SCHEMA_MAPS, SINGLE_SCHEMAS
-from schemalint.schema.node import Field, Node
+from schemalint.schema.keywords import APPLICATORS, JSON_TYPES, SCHEMA_LISTS, SCHEMA_MAPS, SINGLE_SCHEMAS
 from schemalint.schema.pointer import Json, escape, lookup
 from schemalint.schema.refs import RefIndex
+from schemalint.schema.values import json_type
+
+_UNIONS = ("anyOf", "oneOf")
+_INDIRECT = frozenset({"$ref", "allOf", *_UNIONS})
+_SAME_VALUE = frozenset({"allOf", *_UNIONS, "then", "else", "dependentSchemas", "dependencies"})
+_ELEMENTS = frozenset({"items", "prefixItems", "additionalItems"})
+_MAP_VALUES = frozenset({"additionalProperties", "patternProperties"})
+_BEYOND_TYPE = frozenset({"const", "enum", "nullable"})
+_ONLY = {name: frozenset({name}) for name in JSON_TYPES}
 
 
 class Outline:
@@ -88,3 +100,189 @@ class Outline:
     def field_at(self, pointer: str) -> Field | None:
         node = self.at(pointer)
         return next((f for f in node.parent.fields if f.node is node), None) if node and node.parent else None
+
+
+class Node:
+    """A subschema. It sits in its parent under `keyword` and, where that holds several, under `key`."""
+
+    __slots__ = (
+        "_branches",
+        "_description",
+        "_fields",
+        "_types",
+        "children",
+        "key",
+        "keyword",
+        "keywords",
+        "outline",
+        "parent",
+        "pointer",
+        "value",
+    )
+
+    def __init__(
+        self, outline: Outline, value: Json, pointer: str, parent: Node | None, keyword: str | None, key: str | None
+    ) -> None:
+        self.outline = outline
+        self.value = value
+        self.keywords: dict[str, Json] = value if isinstance(value, dict) else {}
+        self.pointer = pointer
+        self.parent = parent
+        self.keyword = keyword
+        self.key = key
+        self.children: list[Node] = []
+        self._branches: list[Node] | None = None
+        self._description: str | None = None
+        self._fields: list[Field] | None = None
+        self._types: frozenset[str] | None = None
+
+    def __repr__(self) -> str:
+        return f"Node({self.pointer!r})"
+
+    def under(self, *keywords: str) -> list[Node]:
+        return [child for child in self.children if child.keyword in keywords]
+
+    @property
+    def referent(self) -> Node | None:
+        reference = self.keywords.get("$ref")
+        return self.outline.follow(reference, self) if isinstance(reference, str) else None
+
+    def steps(self, path: str) -> Iterator[tuple[Node, str]]:
+        """The subschemas that describe this value or its parts, each with its path in the output."""
+        for child in self.children:
+            if child.keyword == "properties":
+                yield child, f"{path}.{child.key}" if path else str(child.key)
+            elif child.keyword in _SAME_VALUE:
+                yield child, path
+            elif child.keyword in _ELEMENTS:
+                yield child, f"{path}[]"
+            elif child.keyword in _MAP_VALUES:
+                yield child, f"{path}.*" if path else "*"
+        if referent := self.referent:
+            yield referent, path
+
+    def _alternatives(self) -> list[Node]:
+        """What this node hands its value on to; nothing if it describes the value itself."""
+        keywords = self.keywords
+        if _INDIRECT.isdisjoint(keywords) or "enum" in keywords or "const" in keywords or "properties" in keywords:
+            return []
+        if referent := self.referent:
+            return [referent]
+        wrapped = self.under("allOf")
+        return self.under(*_UNIONS) or (wrapped if len(wrapped) == 1 else [])
+
+    @property
+    def branches(self) -> list[Node]:
+        """The alternatives for this value once `$ref`, `anyOf`, `oneOf` and a lone `allOf` are followed."""
+        if self._branches is not None:
+            return self._branches
+        # Every link of a chain of `$ref`s has the same answer, so the chain is walked once.
+        chain, last = {self}, self
+        while last._branches is None and len(onward := last._alternatives()) == 1 and onward[0] not in chain:
+            chain.add(last := onward[0])
+        found = last._find_branches() if last._branches is None else last._branches
+        for link in chain:
+            link._branches = found
+        return found
+
+    def _find_branches(self) -> list[Node]:
+        found, seen, pending = [], set(), [self]
+        while pending:
+            if (node := pending.pop()) not in seen:
+                seen.add(node)
+                if alternatives := node._alternatives():
+                    pending.extend(reversed(alternatives))
+                else:
+                    found.append(node)
+        return found
+
+    def _own_values(self) -> list[Json] | None:
+        if "const" in self.keywords:
+            return [self.keywords["const"]]
+        if isinstance(members := self.keywords.get("enum"), list):
+            return members
+        return [None] if self.keywords.get("type") == "null" else None
+
+    def _own_types(self) -> frozenset[str]:
+        declared = self.keywords.get("type")
+        if isinstance(declared, str) and declared in _ONLY and _BEYOND_TYPE.isdisjoint(self.keywords):
+            return _ONLY[declared]
+        # Gemini's OpenAPI dialect spells types in capitals.
+        names = [declared] if isinstance(declared, str) else declared if isinstance(declared, list) else []
+        types = {name.lower() for name in names if isinstance(name, str)}
+        if (values := self._own_values()) is not None:
+            listed = set(map(json_type, values))
+            types = listed if not types or "null" in types else listed - {"null"}
+        elif not types and ("properties" in self.keywords or "items" in self.keywords):
+            types = {"object" if "properties" in self.keywords else "array"}
+        return frozenset(types | {"null"} if types and self.keywords.get("nullable") is True else types)
+
+    @property
+    def types(self) -> frozenset[str]:
+        """The JSON types that the value can have; empty when the schema does not say."""
+        if self._types is None and _INDIRECT.isdisjoint(self.keywords):
+            self._types = self._own_types()
+        elif self._types is None:
+            of_branches = [branch._own_types() or self._own_types() for branch in self.branches]
+            self._types = frozenset().union(*of_branches) if all(of_branches) else frozenset()
+        return self._types
+
+    @property
+    def nullable(self) -> bool:
+        return "null" in self.types or self.keywords.get("nullable") is True
+
+    @property
+    def members(self) -> list[Json] | None:
+        """Every value that is allowed, when `enum` and `const` list them all."""
+        if _INDIRECT.isdisjoint(self.keywords):
+            return self._own_values()
+        listed = [branch._own_values() for branch in self.branches]
+        return None if not listed or None in listed else [value for values in listed for value in values or ()]
+
+    def get(self, keyword: str) -> Json:
+        """A keyword's value on this node, or else on the first branch that has it."""
+        if keyword in self.keywords or _INDIRECT.isdisjoint(self.keywords):
+            return self.keywords.get(keyword)
+        return next((branch.keywords[keyword] for branch in self.branches if keyword in branch.keywords), None)
+
+    @property
+    def description(self) -> str:
+        if self._description is None:
+            self._description = text if isinstance(text := self.get("description"), str) else ""
+        return self._description
+
+    @property
+    def items(self) -> Node | None:
+        """The schema of the elements, when the value can be a list."""
+        return next((child for branch in self.branches for child in branch.under("items") if child.key is None), None)
+
+    @property
+    def fields(self) -> list[Field]:
+        """The fields that this very node declares, in declared order."""
+        if self._fields is None:
+            required = self.keywords.get("required")
+            names = {name for name in required if isinstance(name, str)} if isinstance(required, list) else ()
+            self._fields = [
+                Field(str(child.key), child, self, child.key in names)
+                for child in self.children
+                if child.keyword == "properties"
+            ]
+        return self._fields
+
+
+@dataclass(slots=True, eq=False)
+class Field:
+    """A property of `owner`. `name` is its key in the output."""
+
+    name: str
+    node: Node
+    owner: Node
+    required: bool
+
+    @property
+    def pointer(self) -> str:
+        return self.node.pointer
+
+    @property
+    def path(self) -> str:
+        return self.node.outline.routes.get(self.node, self.name)

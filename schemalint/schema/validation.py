@@ -10,8 +10,7 @@ import jsonschema_rs
 
 from schemalint.schema.dialects import Draft, declared_draft, draft_of
 from schemalint.schema.formats import FORMATS
-from schemalint.schema.node import Node
-from schemalint.schema.outline import Outline
+from schemalint.schema.outline import Node, Outline
 from schemalint.schema.pointer import Json, join
 
 if TYPE_CHECKING:

@@ -6,12 +6,13 @@ from functools import partial
 from schemalint.schema.dialects import Keywords
 from schemalint.schema.formats import FORMATS
 from schemalint.schema.pointer import Json
+from schemalint.schema.values import value_key
 from schemalint.solver.budget import Budget
 from schemalint.solver.declared import declaration
 from schemalint.solver.sites import Site
 from schemalint.solver.terms import Op, Term, Terms
 from schemalint.solver.unevaluated import Unevaluated
-from schemalint.solver.values import Kind, exact, identity, kind_of
+from schemalint.solver.values import Kind, exact, kind_of
 from schemalint.solver.wellformed import malformed, wellformed
 
 _TYPES = {
@@ -75,7 +76,7 @@ class Compiler:
                 yield self._opaque(f"`{keyword}` has an invalid value", site.keywords[keyword])
 
     def _opaque(self, reason: str, subject: Json = None) -> Term:
-        return self._terms.make(Op.OPAQUE, (reason, identity(subject)))
+        return self._terms.make(Op.OPAQUE, (reason, value_key(subject)))
 
     def _choices(self, keywords: Keywords) -> Iterator[Term]:
         names = keywords.get("type", _TYPES)

@@ -5,9 +5,10 @@ from collections.abc import Iterable
 from schemalint.schema import patterns
 from schemalint.schema.formats import FORMATS
 from schemalint.schema.pointer import Json
+from schemalint.schema.values import value_key
 from schemalint.solver.budget import Budget
 from schemalint.solver.terms import Claim, Op, Term
-from schemalint.solver.values import Kind, Undecidable, exact, identity, kind_of
+from schemalint.solver.values import Kind, Undecidable, exact, kind_of
 
 _STEPS_PER_FAILED_MATCH = 20_000
 
@@ -74,7 +75,7 @@ class Evaluator:
                 return FORMATS[term.data](value)
             case Op.PATTERN:
                 return self._matches(term.data, value)
-        return len(set(map(identity, value))) == len(value)
+        return len(set(map(value_key, value))) == len(value)
 
     def _matches(self, pattern: str, text: str) -> bool:
         if (found := patterns.matches(pattern, text)) is None:

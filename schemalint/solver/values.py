@@ -51,15 +51,6 @@ def scalar(value: Json) -> Scalar:
     return kind, int(value) if kind is Kind.INTEGER else value
 
 
-def identity(value: Json) -> Scalar:
-    """Hashable, and equal for exactly the values that JSON Schema calls equal."""
-    if isinstance(value, list):
-        return Kind.ARRAY, tuple(map(identity, value))
-    if isinstance(value, dict):
-        return Kind.OBJECT, frozenset((key, identity(held)) for key, held in value.items())
-    return scalar(value)
-
-
 def exact(number: float) -> Fraction:
     """The decimal that was written, so that 0.1 is one tenth."""
     return Fraction(int(number)) if number == int(number) else Fraction(repr(number))

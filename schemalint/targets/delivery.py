@@ -8,8 +8,9 @@ from schemalint.config import Config
 from schemalint.schema import Field, Node, Outline, Schema, Send
 from schemalint.schema.pointer import Json
 from schemalint.targets import sdk
+from schemalint.targets.facts import Profile
 from schemalint.targets.order import generation_order, in_generation_order
-from schemalint.targets.profiles import Catalog, Profile
+from schemalint.targets.profiles import Catalog
 from schemalint.targets.sdk.draft import Draft, TooLarge, declared_pointer, plain
 from schemalint.tree import Tree
 from schemalint.tree.ignore import globs

@@ -11,8 +11,8 @@ from schemalint.targets.checks.sizes import SIZES
 from schemalint.targets.checks.structure import HELP, STRUCTURE
 from schemalint.targets.checks.survey import TESTS, Survey, survey
 from schemalint.targets.engines.reach import compiled_nodes
-from schemalint.targets.profiles import Catalog, Fact, Profile
-from schemalint.targets.profiles.model import PASSING
+from schemalint.targets.facts import PASSING, Fact, Profile
+from schemalint.targets.profiles import Catalog
 
 NO_FACT = Fact("unknown")
 _REFUSING = ("rejected", "unsupported")

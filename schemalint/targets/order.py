@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from schemalint.schema import Outline
 from schemalint.schema.pointer import Json
-from schemalint.targets.profiles import Profile
+from schemalint.targets.facts import Profile
 from schemalint.targets.sdk.draft import plain
 
 

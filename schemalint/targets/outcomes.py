@@ -10,8 +10,8 @@ from schemalint.targets.advice import advice_for
 from schemalint.targets.checks.constraints import CONSTRAINTS
 from schemalint.targets.checks.survey import survey
 from schemalint.targets.delivery import Delivery, Planner
+from schemalint.targets.facts import Fact
 from schemalint.targets.judge import Ruling, judge, judge_request, judge_sizes
-from schemalint.targets.profiles import Fact
 from schemalint.targets.sdk import FRAMEWORKS
 
 Kind = Literal["rejects", "ignores", "weakens", "unchecked"]

@@ -1,6 +1,5 @@
 """Changes to the text and defaults that steer a model."""
 
-import json
 from collections.abc import Iterator
 from itertools import zip_longest
 
@@ -11,6 +10,7 @@ from schemalint.diff.changes.wording import subject
 from schemalint.diff.kinds import Kind
 from schemalint.diff.model import Change
 from schemalint.schema import Node, Schema
+from schemalint.schema.values import value_key
 from schemalint.wording import shown
 
 _KINDS = {
@@ -39,7 +39,7 @@ def annotation_changes(pair: Pair) -> Iterator[Change]:
 
 def _annotations(value: Value, keyword: str) -> dict[str, Node]:
     holders = (node for node in value.reached if keyword in node.keywords)
-    return {json.dumps(node.keywords[keyword], sort_keys=True): node for node in holders}
+    return {value_key(node.keywords[keyword]): node for node in holders}
 
 
 def _steers(keyword: str, node: Node, schema: Schema) -> bool:

@@ -13,7 +13,7 @@ from schemalint.wording import shown
 
 
 def member_changes(pair: Pair, old: dict[str, Json], new: dict[str, Json]) -> Iterator[Change]:
-    """Each side's members are keyed by `member_key`."""
+    """Each side's members are keyed by `value_key`."""
     if list(old) == list(new):
         return
     name, renames = subject(pair.path), _renames(pair, old, new)

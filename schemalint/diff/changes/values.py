@@ -1,13 +1,12 @@
 """A value of the output in a normal form, so that two spellings of one shape look alike."""
 
-import json
 from collections.abc import Iterable
 from functools import cached_property
 
 from schemalint.schema import Node
 from schemalint.schema.keywords import APPLICATORS, ASSERTIONS, DEFINITIONS, JSON_TYPES, type_family
-from schemalint.schema.node import json_type
 from schemalint.schema.pointer import Json
+from schemalint.schema.values import json_type, value_key
 
 Conjunction = tuple[Node, ...]
 
@@ -19,11 +18,6 @@ _MAX_DEPTH = 100
 
 class TooComplex(Exception):
     """Unions multiply out to more alternatives than are worth naming."""
-
-
-def member_key(value: Json) -> str:
-    """Equal for values that JSON Schema holds equal: 1 is 1.0, and is not true."""
-    return json.dumps(int(value) if isinstance(value, float) and value.is_integer() else value, sort_keys=True)
 
 
 class Variant:
@@ -48,11 +42,11 @@ class Variant:
 
     @cached_property
     def members(self) -> dict[str, Json] | None:
-        """The values that `enum` and `const` allow, by `member_key`; None when they are not listed."""
+        """The values that `enum` and `const` allow, by `value_key`; None when they are not listed."""
         lists = [[value] for value in self.get("const")] + [one for one in self.get("enum") if isinstance(one, list)]
         if not lists:
             return None
-        first, *others = ({member_key(value): value for value in values} for values in lists)
+        first, *others = ({value_key(value): value for value in values} for values in lists)
         families = set(map(type_family, self._declared_types))
         return {
             key: value

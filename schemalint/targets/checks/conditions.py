@@ -4,12 +4,12 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from schemalint.schema import Node
-from schemalint.schema.node import json_type
 from schemalint.schema.pointer import Json
+from schemalint.schema.values import are_equal, json_type
 from schemalint.targets.checks.loops import references_past
 from schemalint.targets.checks.survey import declared_types
 from schemalint.targets.checks.traits import TRAITS
-from schemalint.targets.profiles import Fact
+from schemalint.targets.facts import Fact
 
 # The annotation of the third parameter is what a profile may give as the condition's argument.
 Condition = Callable[[Node, str, Any], bool]
@@ -79,7 +79,7 @@ def type_list(node: Node, _keyword: str, wanted: bool) -> bool:
 def value(node: Node, keyword: str, values: list[Any]) -> bool:
     """The keyword's value is one of these."""
     held = node.keywords.get(keyword)
-    return held in values and isinstance(held, bool) is isinstance(values[values.index(held)], bool)
+    return any(are_equal(held, listed) for listed in values)
 
 
 @condition

@@ -4,6 +4,7 @@ from collections.abc import Collection
 
 from schemalint.schema import Node
 from schemalint.schema.keywords import APPLICATORS, DEFINITIONS, SAFE_INTEGER, STANDARD_FORMATS
+from schemalint.schema.values import are_equal
 from schemalint.targets.checks.survey import declared_types
 
 APPLIES_TO: dict[str, tuple[str, ...]] = {
@@ -40,10 +41,10 @@ def constrains(node: Node, keyword: str) -> bool:
     if _is_generated(node, keyword):
         return False
     if keyword == "const":
-        return node.keywords.get("enum") != [value]
+        return not are_equal(node.keywords.get("enum"), [value])
     if keyword == "propertyNames" and value == {"type": "string"}:
         return False
-    return not any(value == no_op and type(value) is type(no_op) for no_op in _NO_OPS.get(keyword, ()))
+    return not any(are_equal(value, no_op) for no_op in _NO_OPS.get(keyword, ()))
 
 
 def _is_generated(node: Node, keyword: str) -> bool:

@@ -7,11 +7,11 @@ from schemalint.schema import Node, Outline
 from schemalint.schema.keywords import DEFINITIONS
 from schemalint.schema.pointer import Json
 from schemalint.targets.checks.survey import survey
+from schemalint.targets.facts import Profile
 from schemalint.targets.judge import Ruling, judge, judge_request, judge_sizes
 from schemalint.targets.outcomes import KINDS, predicate
 from schemalint.targets.portable.basic import Stuck
 from schemalint.targets.portable.rewrites import rewrite
-from schemalint.targets.profiles import Profile
 from schemalint.targets.remarks import Remark, RemarkKind, merged
 from schemalint.targets.sdk.draft import Draft, TooLarge, declared_pointer, plain
 from schemalint.targets.sdk.edits import inline

@@ -1,7 +1,7 @@
 """Rewrites of types, listed values and tuples."""
 
 from schemalint.schema import Node
-from schemalint.schema.node import json_type
+from schemalint.schema.values import json_type
 from schemalint.targets.checks.constraints import APPLIES_TO, CONSTRAINTS
 from schemalint.targets.judge import Ruling
 from schemalint.targets.portable.basic import Cost, Stuck, allow_null, remove

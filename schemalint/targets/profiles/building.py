@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import fields, replace
 from typing import Any
 
-from schemalint.targets.profiles.model import PASSING, Fact, Profile
+from schemalint.targets.facts import PASSING, Fact, Profile
 
 Table = Mapping[str, Any]
 

@@ -7,8 +7,8 @@ from functools import cache
 from pathlib import Path
 
 from schemalint.errors import SchemalintError, unknown_name
+from schemalint.targets.facts import Profile
 from schemalint.targets.profiles.building import Table, build
-from schemalint.targets.profiles.model import Profile
 from schemalint.tree import Tree
 
 

@@ -17,8 +17,8 @@ from schemalint.targets.checks.sizes import SIZES
 from schemalint.targets.checks.structure import STRUCTURE
 from schemalint.targets.checks.traits import TRAITS
 from schemalint.targets.engines.masks import PACKAGES
+from schemalint.targets.facts import PASSING, Enforcement, Evidence, KeyOrder, Verdict
 from schemalint.targets.profiles.building import Table
-from schemalint.targets.profiles.model import PASSING, Enforcement, Evidence, KeyOrder, Verdict
 from schemalint.tree import Tree
 
 FORMAT_VERSION = 1

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from schemalint.schema import Node, Outline
 from schemalint.schema.keywords import SCHEMA_LISTS, SCHEMA_MAPS, SINGLE_SCHEMAS
 from schemalint.schema.pointer import Json
-from schemalint.targets.profiles import Profile
+from schemalint.targets.facts import Profile
 
 _MOST_INLINED = 50_000
 _DEEPEST_INLINED = 100

@@ -7,8 +7,8 @@ from itertools import count
 
 from schemalint.errors import SchemalintError
 from schemalint.schema.keywords import type_family
-from schemalint.schema.node import json_type
 from schemalint.schema.pointer import Json, escape
+from schemalint.schema.values import json_type
 from schemalint.sources.zod.reading.checks import number_keywords, sizes, string_keywords
 from schemalint.sources.zod.reading.types import WRAPPERS, Zod
 from schemalint.sources.zod.script.syntax import Syntax

@@ -1,4 +1,4 @@
-"""A profile in memory, compiled to look-ups."""
+"""Dated facts about a target, and the profile that compiles them to look-ups."""
 
 from __future__ import annotations
 
