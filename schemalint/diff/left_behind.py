@@ -3,12 +3,14 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import groupby
 
 from schemalint.diff.kinds import Kind
 from schemalint.diff.model import Change, LeftBehind, SchemaDiff
 from schemalint.project import Project
 from schemalint.schema import Schema
 from schemalint.schema.values import value_key
+from schemalint.sources.comments import LEFT_BEHIND, ignore_comments
 from schemalint.usage.model import FieldUsage, Read, State, Usage
 from schemalint.wording import listing, shown
 
@@ -24,6 +26,18 @@ def with_left_behind(diff: SchemaDiff, project: Project) -> SchemaDiff:
         return diff
     readers = _Readers(project, diff.old, diff.new)
     return replace(diff, changes=tuple(readers.annotate(change) for change in diff.changes))
+
+
+def _unsuppressed(places: list[LeftBehind], project: Project) -> Iterator[LeftBehind]:
+    for path, in_file in groupby(places, key=lambda place: place.location.path):
+        comments = [one for one in ignore_comments(project.tree.read_text(path), path) if LEFT_BEHIND in one.rules]
+        for place in in_file:
+            line = place.location.line
+            about = [one for one in comments if one.subject in (None, line) or one.location.line == line]
+            if not about:
+                yield place
+            elif not any(comment.reason for comment in about):
+                yield replace(place, message=f"{place.message}, and its suppression gives no reason")
 
 
 @dataclass
@@ -43,9 +57,8 @@ class _Readers:
         found = sorted(place for carrier in change.carriers for place in self._places(change, *carrier))
         by_line = {(place.location.path, place.location.line): place for place in reversed(found)}
         states = [self._usage.of(pointer).state for pointer, _ in change.carriers]
-        return replace(
-            change, left_behind=tuple(sorted(by_line.values())), untraced=not states or State.UNKNOWN in states
-        )
+        left_behind = tuple(_unsuppressed(sorted(by_line.values()), self.project))
+        return replace(change, left_behind=left_behind, untraced=not states or State.UNKNOWN in states)
 
     def _places(self, change: Change, old_pointer: str, new_pointer: str) -> Iterator[LeftBehind]:
         usage, name = self._usage.of(old_pointer), self.old.field_name(old_pointer)

@@ -182,12 +182,20 @@ class DiffResult(Result):
         return self.tree_of("new" if schema.new else "old").display(schema.id)
 
     def fails(self, schema: SchemaDiff, change: Change) -> bool:
-        """Whether this change is one that stops the merge."""
-        if schema.released_as or self.settings.fail_on == "never":
+        """Whether this change is one that stops the merge. A release accepts a change, but not a broken reader."""
+        if (schema.released_as and not change.left_behind) or self.settings.fail_on == "never":
             return False
         if self.settings.fail_on == "left-behind":
             return bool(change.left_behind)
         return self.settings.fail_on == "change" or not set(change.audiences).isdisjoint(self.settings.audiences)
+
+    @property
+    def needs_release(self) -> bool:
+        """Whether some change fails that `accept_command` has yet to record."""
+        unreleased = (schema for schema in self.schemas if not schema.released_as)
+        return bool(self.accept_command) and any(
+            self.fails(one, change) for one in unreleased for change in one.changes
+        )
 
     def replay_fails(self, schema: SchemaDiff) -> bool:
         newly_refused = schema.replay is not None and schema.replay.refused > schema.replay.already_refused

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 from schemalint.errors import Failure, SchemalintError, unknown_name
-from schemalint.lint.comments import directives
 from schemalint.schema import Schema
+from schemalint.sources.comments import directives
 from schemalint.sources.marking import MARKER, MARKER_KEYS
 from schemalint.targets import sdk
 from schemalint.targets.profiles import Catalog

@@ -7,7 +7,6 @@ from fnmatch import fnmatchcase
 
 from schemalint.config.lint import Suppression
 from schemalint.errors import SchemalintError
-from schemalint.lint.comments import IgnoreComment, ignore_comments
 from schemalint.lint.context import Context
 from schemalint.lint.finding import Finding
 from schemalint.lint.registry import all_rules
@@ -16,6 +15,7 @@ from schemalint.lint.selection import Selection, expand
 from schemalint.project import Project
 from schemalint.schema import Location, Schema
 from schemalint.schema.pointer import is_within, lineage
+from schemalint.sources.comments import LEFT_BEHIND, IgnoreComment, ignore_comments
 
 _STALE, _INVALID = "stale-suppression", "invalid-suppression"
 _FORM = "write `schemalint: ignore[rule-id] the reason`"
@@ -69,7 +69,7 @@ class Suppressions:
             problem = _malformation(comment)
             if problem:
                 found.append(self._fault(_INVALID, problem, _FORM, comment.location, contexts[0].schema.id))
-            for name in () if problem else comment.rules:
+            for name in () if problem else _rules_of(comment):
                 if self._is_stale(comment, name, contexts, targets_were_changed):
                     found.append(self._stale(name, comment.location, contexts[0].schema.id))
         for index, entry in enumerate(self._project.config.suppress):
@@ -124,11 +124,15 @@ def _about(comments: list[IgnoreComment], schema: Schema, pointers: list[str]) -
     ]
 
 
+def _rules_of(comment: IgnoreComment) -> list[str]:
+    return [name for name in comment.rules if name != LEFT_BEHIND]
+
+
 def _malformation(comment: IgnoreComment) -> str | None:
     if not comment.rules:
         return "this comment names no rule, so it suppresses nothing"
     try:
-        expand(comment.rules)
+        expand(_rules_of(comment))
     except SchemalintError as error:
         return str(error)
     return None if comment.reason else "this suppression gives no reason, so nobody can tell whether it still holds"

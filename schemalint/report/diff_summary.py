@@ -8,6 +8,8 @@ from schemalint.diff.kinds import Kind
 from schemalint.diff.model import Change, DiffResult, SchemaDiff
 from schemalint.wording import count
 
+MEND_READERS = "mend each line that is left behind, or give it the comment `schemalint: ignore[left-behind] REASON`"
+
 
 @dataclass(frozen=True)
 class Edit:
@@ -65,4 +67,10 @@ def not_compared(result: DiffResult) -> str:
 
 
 def outcome_of(schema: SchemaDiff, fails: bool) -> str:
-    return f"released as {schema.released_as}" if schema.released_as else "fails" if fails else "passes"
+    if schema.released_as:
+        return f"released as {schema.released_as}" + (", but code is left behind" if fails else "")
+    return "fails" if fails else "passes"
+
+
+def has_broken_readers(found: list[Edit]) -> bool:
+    return any(edit.fails and edit.change.left_behind for edit in found)

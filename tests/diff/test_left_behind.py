@@ -79,3 +79,56 @@ def test_typescript_is_left_behind_too(workspace, after):
     workspace.write("handle.ts", ZOD.replace("summary: z.string(),", after))
     [schema] = workspace.report("diff")["schemas"]
     assert [place["line"] for change in schema["changes"] for place in change["left_behind"]] == [8]
+
+
+READ = "print(ticket.summary.upper())"
+IGNORE = "schemalint: ignore[left-behind]"
+
+
+@pytest.fixture
+def released_break(workspace):
+    workspace.write("models.py", MODELS)
+    workspace.write("handler.py", HANDLER)
+    workspace.commit()
+    workspace.write("models.py", MODELS.replace("summary: str", ""))
+    assert workspace.run("release").code == 0
+    return workspace
+
+
+@pytest.mark.parametrize("fail_on", ["break", "change", "left-behind"])
+def test_a_release_does_not_accept_a_broken_reader(released_break, fail_on):
+    run = released_break.run("diff", "--fail-on", fail_on)
+    assert (run.code, "ignore[left-behind]" in run.out, "accept it with" in run.out) == (1, True, False)
+    assert released_break.run("diff", "--fail-on", "never").code == 0
+    annotations = released_break.run("diff", "--format", "github").out.splitlines()
+    assert ["file=handler.py,line=5" in line for line in annotations if line.startswith("::error")] == [True]
+    released_break.write("handler.py", HANDLER.replace(READ, "pass"))
+    assert released_break.run("diff", "--fail-on", fail_on).code == 0
+
+
+@pytest.mark.parametrize(
+    ("line", "named"),
+    [
+        (f"{READ}  # {IGNORE} only old rows get here", []),
+        (f"# {IGNORE} only old rows get here\n        {READ}", []),
+        (f"{READ}\n        # schemalint: ignore-file[left-behind] a migration", []),
+        (f"{READ}  # {IGNORE}", ["still reads `summary`, and its suppression gives no reason"]),
+        (f"{READ}  # schemalint: ignore[unused-field] another rule", ["still reads `summary`"]),
+        (f"{READ}\n        # {IGNORE} another line", ["still reads `summary`"]),
+    ],
+)
+def test_a_line_is_suppressed_with_a_reason(released_break, line, named):
+    released_break.write("handler.py", HANDLER.replace(READ, line))
+    run = released_break.run("diff", "--format", "json")
+    [change] = run.json["schemas"][0]["changes"]
+    assert (run.code, [place["message"] for place in change["left_behind"]]) == (len(named), named)
+
+
+def test_check_takes_the_suppression_for_neither_stale_nor_invalid(workspace):
+    workspace.write("handle.ts", ZOD)
+    workspace.commit()
+    workspace.write(
+        "handle.ts", ZOD.replace("summary: z.string(),", "") + "// schemalint: ignore-file[left-behind] old"
+    )
+    assert workspace.run("diff", "--fail-on", "left-behind").code == 0
+    assert workspace.report("check", "--select", "suppressions")["findings"] == []

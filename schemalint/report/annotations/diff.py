@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from schemalint.diff.model import Change, DiffResult, SchemaDiff
 from schemalint.report.annotations.model import Annotation, in_repository
-from schemalint.report.diff_summary import Edit, edits
+from schemalint.report.diff_summary import MEND_READERS, Edit, edits
 from schemalint.schema import Location
 
 
@@ -40,7 +40,9 @@ def annotations(result: DiffResult) -> Iterator[Annotation]:
 
 
 def _of_edit(edit: Edit, result: DiffResult) -> Iterator[Annotation]:
-    change, schema, fails = edit.change, edit.schemas[0], edit.fails
+    change, schema = edit.change, edit.schemas[0]
+    # Once a change is released, only its readers are at fault.
+    fails = edit.fails and not schema.released_as
     advice = change.help + (f"; to accept it, run `{result.accept_command}`" if fails and result.accept_command else "")
     yield Annotation(
         change.kind,
@@ -57,13 +59,13 @@ def _of_edit(edit: Edit, result: DiffResult) -> Iterator[Annotation]:
         yield Annotation(
             "left-behind",
             "Code that still assumes the old schema.",
-            "error" if fails else "warning",
+            "error" if edit.fails else "warning",
             reader.message,
-            change.help,
+            MEND_READERS if schema.released_as else change.help,
             in_repository(result.tree, reader.location),
             schema.id,
             f"{change.kind} {change.field} {reader.location.path}",
-            fails,
+            edit.fails,
         )
 
 

@@ -3,7 +3,15 @@
 from collections.abc import Iterator
 
 from schemalint.diff.model import DiffResult
-from schemalint.report.diff_summary import Edit, diff_tally, edits, not_compared, outcome_of
+from schemalint.report.diff_summary import (
+    MEND_READERS,
+    Edit,
+    diff_tally,
+    edits,
+    has_broken_readers,
+    not_compared,
+    outcome_of,
+)
 from schemalint.report.markdown.escaping import code, folded_table, text
 from schemalint.wording import listing
 
@@ -24,7 +32,9 @@ def lines(result: DiffResult) -> Iterator[str]:
     ]
     if remarks := remarks + ([f"Not compared: {not_compared(result)}"] if result.unresolved else []):
         yield from ("", *(f"- {text(remark)}" for remark in remarks))
-    if result.accept_command and any(edit.fails for edit in found):
+    if result.accept_command and has_broken_readers(found):
+        yield from ("", text(f"No release accepts a broken reader: {MEND_READERS}."))
+    if result.accept_command and result.needs_release:
         yield from ("", f"If the break is intended, accept it with {code(result.accept_command)}.")
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from schemalint.diff.kinds import Kind
 from schemalint.diff.model import DiffResult, Replay, SchemaDiff, Violation, Witness
-from schemalint.report.diff_summary import Edit, diff_tally, edits, not_compared
+from schemalint.report.diff_summary import MEND_READERS, Edit, diff_tally, edits, has_broken_readers, not_compared
 from schemalint.report.terminal import Style, Terminal
 from schemalint.report.text.excerpt import excerpt, place
 from schemalint.wording import count, listing, shown
@@ -129,6 +129,8 @@ def _closing(result: DiffResult, found: list[Edit], terminal: Terminal) -> Itera
     if result.unresolved:
         yield terminal.wrap(not_compared(result), "not compared: ", "note")
     yield terminal.wrap(diff_tally(result, found))
-    if result.accept_command and any(edit.fails for edit in found):
+    if result.accept_command and has_broken_readers(found):
+        yield terminal.wrap(f"No release accepts a broken reader: {MEND_READERS}.")
+    if result.accept_command and result.needs_release:
         yield terminal.wrap("If the change is intended, accept it with:")
         yield f"  {terminal.paint(result.accept_command, 'bold')}"

@@ -10,6 +10,9 @@ from dataclasses import dataclass
 from schemalint.schema import Location
 from schemalint.tree.base import PYTHON_SUFFIXES, YAML_SUFFIXES
 
+# The one name in a comment that is not a rule of `check`: `diff` reports it.
+LEFT_BEHIND = "left-behind"
+
 _DIRECTIVE = re.compile(r"schemalint:\s*ignore(-file)?\b(?:\s*\[([^\]]*)\])?[\s:–—-]*(.*)")
 _QUOTED = r""""(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'"""
 _YAML_COMMENT = re.compile(rf"(?<![^\s\[{{,])(?:{_QUOTED})|((?<!\S)#.*)")
