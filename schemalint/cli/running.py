@@ -8,13 +8,14 @@ from typing import NoReturn, TypeVar
 
 import typer
 
+from schemalint.cli.destinations import guarding, write_report
 from schemalint.errors import SchemalintError
 from schemalint.report import render
 from schemalint.report.terminal import Terminal, printable
 from schemalint.result import Result
 from schemalint.tree import FolderTree
 
-_Result = TypeVar("_Result", bound=Result)
+_Result = TypeVar("_Result")
 
 
 def run(
@@ -26,20 +27,28 @@ def run(
     also: Sequence[tuple[str, Path]] = (),
 ) -> NoReturn:
     """If the job cannot be done, a machine format still gets a whole document: an empty `kind` with the error."""
+    reports = [*also, *([(output_format, output)] if output else ())]
     try:
-        result = attempt(job)
+        raise typer.Exit(attempt(lambda: _deliver(job, kind, None if output else output_format, reports, verbose)))
     except SchemalintError as error:
-        if output_format == "text" and not also:
-            fail(error)
-        result = kind(tree=FolderTree(Path.cwd()), errors=(error.failure,))
-    if output is None:
-        emit(render(result, output_format, Terminal.detect(verbose)))
-    for file_format, file in (*also, *([(output_format, output)] if output else ())):
+        fail(error)
+
+
+def _deliver(
+    job: Callable[[], Result], kind: type[Result], printed: str | None, reports: list[tuple[str, Path]], verbose: bool
+) -> int:
+    with guarding([file for _, file in reports]):
         try:
-            file.write_text(render(result, file_format, Terminal(verbose=verbose)), "utf-8", "backslashreplace")
-        except OSError as error:
-            fail(SchemalintError(f"cannot write the report: {error.strerror}", str(file)))
-    raise typer.Exit(result.exit_code)
+            result = attempt(job)
+        except SchemalintError as error:
+            if {printed or "text", *(name for name, _ in reports)} == {"text"}:
+                raise
+            result = kind(tree=FolderTree(Path.cwd()), errors=(error.failure,))
+    if printed:
+        emit(render(result, printed, Terminal.detect(verbose)))
+    for name, file in reports:
+        write_report(file, render(result, name, Terminal(verbose=verbose)))
+    return result.exit_code
 
 
 def attempt(job: Callable[[], _Result]) -> _Result:

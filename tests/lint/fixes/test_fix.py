@@ -156,7 +156,7 @@ def test_many_fixes_take_few_trials(workspace, monkeypatch):
 
 def test_a_file_that_cannot_be_written_stays_whole_and_is_an_error(workspace, monkeypatch):
     def refuse(*_):
-        raise PermissionError(13, "Permission denied")
+        raise OSError(28, "No space left on device")
 
     before = workspace.write("s.json", FAULTY).read_bytes()
     monkeypatch.setattr(Path, "replace", refuse)
