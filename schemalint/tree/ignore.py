@@ -2,54 +2,48 @@
 
 import os
 import re
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from schemalint.tree.paths import nearest_with
 
-# How pathspec starts a pattern that applies in every folder.
-_AT_ANY_DEPTH = "^(?:.+/)?"
+if TYPE_CHECKING:
+    from pathspec import Pattern
 
 
 class Globs:
     """Patterns in `.gitignore` syntax. The last one that matches a path decides."""
 
-    def __init__(self, patterns: Iterable[str]) -> None:
-        self._rules = [rule for pattern in patterns if (rule := _compile(pattern))]
-        # Most paths match nothing, and one search says so.
-        self._any = _any_of([source for source, _ in self._rules])
+    def __init__(self, lines: Sequence[str]) -> None:
+        self._last_first = [(_needed_word(line), pattern) for line in reversed(lines) if (pattern := _compile(line))]
 
     def verdict(self, path: str) -> bool | None:
         """True if matched, False if matched by a `!` pattern, None if no pattern speaks of the path."""
-        if not self._any.match(path):
-            return None
-        return next(included for source, included in reversed(self._rules) if re.search(source, path))
+        for word, pattern in self._last_first:
+            if word in path and pattern.match_file(path):
+                return pattern.include
+        return None
 
     def match(self, path: str) -> bool:
         return bool(self.verdict(path))
 
 
-def _any_of(sources: list[str]) -> re.Pattern[str]:
-    """The start that most patterns share is written once, so that a path is not scanned again for each."""
-    floating = [source.removeprefix(_AT_ANY_DEPTH) for source in sources if source.startswith(_AT_ANY_DEPTH)]
-    others = [source for source in sources if not source.startswith(_AT_ANY_DEPTH)]
-    shared = [f"{_AT_ANY_DEPTH}(?:{'|'.join(floating)})"] if floating else []
-    anchored = [source if source.startswith("^") else f"(?s:.*?)(?:{source})" for source in (*shared, *others)]
-    return re.compile("|".join(anchored) or "(?!)")
+def _needed_word(line: str) -> str:
+    """A word that every matching path holds. Looking for it first spares most paths most patterns."""
+    return max(re.findall(r"\w+", line.partition("[")[0]), key=len, default="")
 
 
-def _compile(pattern: str) -> tuple[str, bool] | None:
+def _compile(line: str) -> "Pattern | None":
     from pathspec import GitIgnoreSpec
 
-    # git skips a malformed line too.
-    with suppress(ValueError, re.error):
-        for parsed in GitIgnoreSpec.from_lines([pattern]).patterns:
-            if parsed.include is not None and (regex := getattr(parsed, "regex", None)):
-                return re.sub(r"\(\?P<\w+>", "(?:", regex.pattern), parsed.include
-    return None
+    try:
+        patterns = GitIgnoreSpec.from_lines([line]).patterns
+    except (ValueError, re.error):  # git skips a malformed line too.
+        return None
+    return next((pattern for pattern in patterns if pattern.include is not None), None)
 
 
 @cache

@@ -17,6 +17,8 @@ SAVED = {
     "utf-16": TEXT.replace("\n", "\r\n").encode("utf-16"),
     "utf-16 be": codecs.BOM_UTF16_BE + TEXT.encode("utf-16-be"),
     "utf-16 without a mark": TEXT.encode("utf-16-le"),
+    "utf-32 be": codecs.BOM_UTF32_BE + TEXT.encode("utf-32-be"),
+    "utf-32 without a mark": TEXT.encode("utf-32-le"),
     "utf-32": TEXT.encode("utf-32"),
 }
 
@@ -33,6 +35,19 @@ def test_a_new_line_takes_the_usual_line_end():
 
 def test_python_coding_comment():
     assert decode(b"#!/bin/python\n# coding: latin-1\nx = '\xe9'\n", "a.py").endswith("'é'\n")
+
+
+@pytest.mark.parametrize("head", [b"# caf\xe9\r\n# coding: cp1252\r\n", b"# -*- coding: latin-1 -*- caf\xe9\n"])
+def test_a_coding_comment_beside_other_letters(head):
+    text = decode(data := head + b"x = '\xe9'", "a.py")
+    assert text.endswith("x = 'é'")
+    assert encode_like(data, text, "a.py") == data
+
+
+@pytest.mark.parametrize("name", ["nonsense", "hex"])
+def test_a_coding_comment_that_names_no_text_encoding(name):
+    with pytest.raises(SchemalintError, match="unknown encoding"):
+        decode(f"# coding: {name}\n".encode(), "a.py")
 
 
 def test_undecodable_bytes_name_the_file_and_line():
