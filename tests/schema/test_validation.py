@@ -1,7 +1,11 @@
+import itertools
 import json
 
 import jsonschema
+import jsonschema_rs
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from schemalint.schema.dialects import Draft
 from schemalint.schema.referee import Referee
@@ -45,6 +49,67 @@ def test_formats_can_be_asserted(validator):
 def test_a_file_is_never_read(validator, tmp_path):
     (tmp_path / "other.json").write_text(json.dumps({"type": "string"}))
     assert validator({"$ref": (tmp_path / "other.json").as_uri()}).accepts("a") is None
+
+
+@pytest.mark.parametrize("draft", [Draft.V2019, Draft.V2020])
+@pytest.mark.parametrize(
+    "around",
+    [
+        lambda keys: keys,
+        lambda keys: {"additionalProperties": False, **keys},
+        lambda keys: {"unevaluatedProperties": False, **keys},
+        lambda keys: {"unevaluatedProperties": False, "anyOf": [keys]},
+        lambda keys: {"unevaluatedProperties": False, "$ref": "#/$defs/a", "$defs": {"a": keys}},
+        lambda keys: {"unevaluatedProperties": False, "allOf": [{"$schema": Draft.V7.uri, **keys}]},
+        lambda keys: {"allOf": [{"$schema": Draft.V7.uri, "additionalProperties": False, **keys}]},
+    ],
+)
+def test_keys_are_matched_as_ecma_and_within_bounds(draft, around):
+    def verdict(pattern, value):
+        keys = {"patternProperties": {pattern: {"type": "integer"}}}
+        return Referee({"$schema": draft.uri, **around(keys)}).accepts(value)
+
+    assert verdict(r"^\p{L}$", {"é": 1}) is True
+    assert verdict(r"^\p{L}$", {"é": "1"}) is False
+    assert verdict(r"^(a+)+\1(?=c)$", {"a" * 80 + "b": 1}) is None
+
+
+def test_each_pattern_for_keys_has_its_own_groups():
+    schema = {"patternProperties": {r"^(a)\1$": True, r"^(b)\1$": True}, "additionalProperties": False}
+    assert [Referee(schema).accepts({key: 1}) for key in ("aa", "bb", "b")] == [True, True, False]
+
+
+def object_schemas(inner):
+    return st.fixed_dictionaries(
+        {},
+        optional={
+            **dict.fromkeys(("if", "then", "else", "not"), inner),
+            **{keyword: st.lists(inner, min_size=1, max_size=2) for keyword in ("allOf", "anyOf", "oneOf")},
+            "dependentSchemas": st.dictionaries(st.just("a"), inner),
+            "unevaluatedProperties": st.sampled_from([False, INTEGER]),
+        },
+    )
+
+
+INTEGER = {"type": "integer"}
+KEYED = st.sampled_from(
+    [
+        {"properties": {"a": INTEGER}},
+        {"patternProperties": {"^b": INTEGER}},
+        {"patternProperties": {"c": True}, "required": ["c"]},
+        {"properties": {"a": True}, "patternProperties": {"^b": True}, "additionalProperties": INTEGER},
+        {"$ref": "#/$defs/c"},
+    ]
+)
+
+
+@given(st.recursive(KEYED, object_schemas, max_leaves=8))
+def test_the_referee_agrees_with_jsonschema_rs_on_unevaluated_keys(schema):
+    schema = {**schema, "unevaluatedProperties": False, "$defs": {"c": {"patternProperties": {"^c": INTEGER}}}}
+    referee, peer = Referee(schema), jsonschema_rs.validator_for(schema)
+    for held in itertools.product([None, 1, "x"], repeat=3):
+        value = {key: member for key, member in zip("abc", held, strict=True) if member}
+        assert referee.accepts(value) is peer.is_valid(value), value
 
 
 def test_other_users_of_jsonschema_keep_pythons_regexes():
