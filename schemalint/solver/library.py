@@ -17,15 +17,15 @@ _UNTRUSTED = frozenset({"$dynamicRef", "$ref", "unevaluatedItems", "unevaluatedP
 def proves_inclusion(inner: Json, outer: Json, *, generated: bool) -> bool:
     """A proof under standard semantics serves for generated too, unless a keyword means more there."""
     untrusted = _UNTRUSTED | {"format", "nullable"} if generated else _UNTRUSTED
-    if not (_is_tame(inner, untrusted) and _is_tame(outer, untrusted)):
-        return False
     try:
+        if not (_is_tame(inner, untrusted) and _is_tame(outer, untrusted)):
+            return False
         wide, narrow = (
             jsonschema_rs.canonicalize(side, validate_formats=False, offline=True) for side in (outer, inner)
         )
         return bool(wide.covers(narrow) == jsonschema_rs.canonical.Containment.YES)
     except BaseException as error:
-        if isinstance(error, ValueError | jsonschema_rs.ReferencingError) or is_panic(error):
+        if isinstance(error, RecursionError | ValueError | jsonschema_rs.ReferencingError) or is_panic(error):
             return False
         raise
 

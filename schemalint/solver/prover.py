@@ -14,7 +14,6 @@ from schemalint.solver.compiler import Compiler
 from schemalint.solver.confirmation import Judge
 from schemalint.solver.search import Search
 from schemalint.solver.sites import Site
-from schemalint.solver.stack import with_deep_stack
 from schemalint.solver.terms import Claim, Sign, Term, Terms
 from schemalint.solver.values import EMPTY, Outcome, Undecidable, unknown
 
@@ -80,10 +79,6 @@ class Prover:
         return self._readings[key]
 
     def _find(self, demands: list[_Demand]) -> Outcome:
-        outcome = self._confirmed_value(demands)
-        return with_deep_stack(lambda: self._confirmed_value(demands)) if outcome is _TOO_DEEP else outcome
-
-    def _confirmed_value(self, demands: list[_Demand]) -> Outcome:
         self._budget.renew()
         refused: list[Json] = []
         for _ in range(_WITNESSES_TRIED):

@@ -5,7 +5,9 @@ disjunction is split only when that value breaks it. Members of arrays and objec
 """
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from itertools import islice
+from typing import NamedTuple
 
 from schemalint.schema.pointer import Json
 from schemalint.solver.budget import Budget
@@ -24,6 +26,20 @@ from schemalint.solver.values import EMPTY, Kind, Outcome, Undecidable, best, sc
 _Goal = frozenset[Claim]
 _Container = Arrays | Objects | None
 _ALL_VALUES = {Kind.NULL: frozenset([scalar(None)]), Kind.BOOLEAN: frozenset(map(scalar, (False, True)))}
+# A goal takes about a dozen calls, so this many leave room within Python's default recursion limit.
+_MAX_GOALS_ON_THE_STACK = 32
+
+
+class _OpenGoal(NamedTuple):
+    """`start` is its place among the provisional goals."""
+
+    goal: _Goal
+    claims: list[Claim]
+    start: int
+
+
+class _Suspended(Exception):
+    """Unwinds the stack, so that the innermost goal goes on from the top of it."""
 
 
 class Search:
@@ -37,17 +53,33 @@ class Search:
         # Goals that are empty only provided that those still being solved are, oldest first.
         self._provisional: list[_Goal] = []
         self._relied_on: set[_Goal] = set()
+        # The goals that are being solved, outermost first, and how many of them are suspended.
+        self._open: list[_OpenGoal] = []
+        self._suspended = 0
 
     def run(self, claims: Iterable[Claim]) -> Outcome:
         """Solve a goal from the outside. Raises `Exhausted`, and stays usable after it."""
+        self._suspended = 0
         try:
-            return self.solve(claims)
+            with suppress(_Suspended):
+                return self.solve(claims)
+            return self._resume()
         except BaseException:
             self._retract(0)
             raise
         finally:
+            self._open.clear()
             self._provisional.clear()
             self._relied_on.clear()
+
+    def _resume(self) -> Outcome:
+        """Finish the open goals from the inside out. Each starts again, and finds the outcomes of its parts known."""
+        while True:
+            self._suspended = len(self._open) - 1
+            with suppress(_Suspended):
+                outcome = self._finish_innermost()
+                if not self._open:
+                    return outcome
 
     def solve(self, claims: Iterable[Claim]) -> Outcome:
         """A goal is taken as empty while it is being solved: its smallest value cannot contain another of its own."""
@@ -57,17 +89,24 @@ class Search:
         if known := self._outcomes.get(goal):
             self._relied_on.add(goal)
             return known
-        start = len(self._provisional)
+        self._open.append(_OpenGoal(goal, list(ordered), len(self._provisional)))
         self._provisional.append(goal)
         self._outcomes[goal] = EMPTY
         self._relied_on.discard(goal)
+        if len(self._open) - self._suspended > _MAX_GOALS_ON_THE_STACK:
+            raise _Suspended
+        return self._finish_innermost()
+
+    def _finish_innermost(self) -> Outcome:
+        goal, claims, start = self._open[-1]
         try:
-            outcome = self._solve_afresh(list(ordered))
+            outcome = self._solve_afresh(claims)
         except Undecidable as error:
             outcome = unknown(str(error))
         if outcome is not EMPTY and goal in self._relied_on:
             self._retract(start)
         self._outcomes[goal] = outcome
+        self._open.pop()
         return outcome
 
     def _retract(self, start: int) -> None:

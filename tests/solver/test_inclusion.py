@@ -182,6 +182,40 @@ def test_a_long_chain_of_definitions_is_followed():
     assert "too large" in includes(chain(NUMBER), chain(INTEGER)).reason
 
 
+@pytest.mark.parametrize("changed", [0, 31, 32, 33, 99])
+def test_a_ring_of_definitions_longer_than_the_stack(changed):
+    def ring(leaf):
+        links = {
+            str(n): {
+                "type": "object",
+                "properties": {"next": {"$ref": f"#/$defs/{(n + 1) % 100}"}, "own": leaf if n == changed else INTEGER},
+            }
+            for n in range(100)
+        }
+        return {"$ref": "#/$defs/0", "$defs": links}
+
+    assert includes(ring(INTEGER), ring(NUMBER)).holds is True
+    assert includes(ring(NUMBER), ring(INTEGER)).holds is False
+
+
+def test_what_is_too_deep_is_undecided_and_the_process_is_left_alone(monkeypatch):
+    def chain(leaf):
+        links = {str(n): {"allOf": [{"$ref": f"#/$defs/{n + 1}"}], "minimum": -n} for n in range(3000)}
+        return {"$ref": "#/$defs/0", "$defs": links | {"3000": leaf}}
+
+    monkeypatch.delattr("sys.setrecursionlimit")
+    monkeypatch.delattr("threading.stack_size")
+    answer = includes(chain(NUMBER), chain(INTEGER))
+    assert (answer.holds, answer.reason) == (None, "the schema is nested too deeply, or its references loop")
+
+
+def test_a_document_nested_past_the_recursion_limit_is_undecided():
+    inner, outer = NUMBER, INTEGER
+    for _ in range(5000):
+        inner, outer = {"items": inner}, {"items": outer}
+    assert includes(inner, outer).holds is None
+
+
 def test_the_library_answers_when_the_search_runs_out(monkeypatch):
     monkeypatch.setattr(budget, "BASE_STEPS", -(10**6))
     assert includes(INTEGER, NUMBER).holds is True

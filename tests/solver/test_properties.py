@@ -35,6 +35,14 @@ def test_no_value_contradicts_a_yes_and_every_witness_stands(seed):
     assert min(answers.count(True), answers.count(False)) > 50
 
 
+def test_suspending_at_every_goal_changes_no_answer(monkeypatch):
+    rng = random.Random(0)
+    pairs = [random_schemas.pair(rng) for _ in range(300)]
+    expected = [includes(*pair).holds for pair in pairs]
+    monkeypatch.setattr("schemalint.solver.search._MAX_GOALS_ON_THE_STACK", 1)
+    assert [includes(*pair).holds for pair in pairs] == expected
+
+
 def respellings(schema):
     moved = json.loads(json.dumps(schema).replace('"#"', '"#/$defs/moved"'))
     yield {"$ref": "#/$defs/moved", "$defs": {"moved": moved}}
