@@ -7,7 +7,7 @@ from schemalint.lint import Context, Problem, Unchecked
 from schemalint.schema import Schema
 from schemalint.targets.consensus import common_outcomes
 from schemalint.targets.delivery import Planner
-from schemalint.targets.outcomes import Kind, Outcome, outcomes_of
+from schemalint.targets.outcomes import Outcome, OutcomeKind, outcomes_of
 
 
 @lru_cache(maxsize=1)
@@ -23,7 +23,7 @@ def _outcomes(planner: Planner, schema: Schema, probe: bool) -> list[Outcome]:
     return outcomes
 
 
-def problems(context: Context, wanted: Kind) -> Iterator[Problem | Unchecked]:
+def problems(context: Context, wanted: OutcomeKind) -> Iterator[Problem | Unchecked]:
     outcomes = _outcomes(context.planner, context.schema, context.probe)
     for kind, pointer, keyword, message, cure, severity, target in outcomes:
         if kind == wanted:

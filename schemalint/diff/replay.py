@@ -15,7 +15,7 @@ from schemalint.schema import Schema
 from schemalint.schema.dialects import with_nullable
 from schemalint.schema.model import Semantics
 from schemalint.schema.pointer import Json, split
-from schemalint.schema.validation import UNCHECKED, BulkValidator, Problem
+from schemalint.schema.validation import UNCHECKED, BulkValidator, Violation
 from schemalint.schema.values import json_type
 from schemalint.sources.documents.json_text import parse_json
 from schemalint.tree import FolderTree
@@ -99,7 +99,7 @@ def _output(line: Json, schema: Schema) -> Json:
     return output
 
 
-def _reason(problem: Problem, output: Json) -> tuple[str, str]:
+def _reason(problem: Violation, output: Json) -> tuple[str, str]:
     """The field and the cause, worded so that outputs refused for one cause fall together."""
     field, value = "", output
     for key in split(problem.pointer):

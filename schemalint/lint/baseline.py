@@ -15,7 +15,7 @@ from schemalint.tree.writing import write_text
 FORMAT_VERSION = 1
 
 
-class Entry(NamedTuple):
+class BaselineEntry(NamedTuple):
     schema: str
     pointer: str
     rule: str
@@ -33,11 +33,11 @@ class BaselineResult(Result):
     removed: int = 0
 
 
-def baseline_key(finding: Finding) -> Entry:
-    return Entry(finding.schema, finding.pointer, finding.rule, finding.target or "", finding.keyword or "")
+def baseline_key(finding: Finding) -> BaselineEntry:
+    return BaselineEntry(finding.schema, finding.pointer, finding.rule, finding.target or "", finding.keyword or "")
 
 
-def read_baseline(project: Project) -> set[Entry]:
+def read_baseline(project: Project) -> set[BaselineEntry]:
     path = project.config.baseline
     if not project.tree.is_file(path):
         return set()
@@ -46,7 +46,7 @@ def read_baseline(project: Project) -> set[Entry]:
     if isinstance(version, int) and version > FORMAT_VERSION:
         raise SchemalintError(unreadable_version("baseline format", version), path)
     try:
-        entries = {Entry(**entry) for entry in stored["findings"]}
+        entries = {BaselineEntry(**entry) for entry in stored["findings"]}
         if version == FORMAT_VERSION and all(isinstance(value, str) for entry in entries for value in entry):
             return entries
     except (KeyError, TypeError):
@@ -82,7 +82,7 @@ def update_baseline(project: Project, request: Request, checked: CheckResult, *,
     )
 
 
-def _serialise(entries: set[Entry]) -> str:
+def _serialise(entries: set[BaselineEntry]) -> str:
     """One entry to a line, so that two branches merge."""
     rows = (
         json.dumps({key: value for key, value in entry._asdict().items() if value or key == "pointer"})

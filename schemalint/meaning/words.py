@@ -10,7 +10,7 @@ from typing import NamedTuple
 from schemalint.config import Config
 from schemalint.config.words import WordSettings
 
-Term = tuple[str, ...]
+WordRun = tuple[str, ...]
 
 _HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 _WORD = re.compile(r"[^\W\d_]+|\d+")
@@ -66,7 +66,7 @@ _NO_TAGS: frozenset[Tag] = frozenset()
 class Phrase(NamedTuple):
     """A name or a description, with the lists that match anywhere in it, at its start, at its head, and all of it."""
 
-    words: Term
+    words: WordRun
     anywhere: frozenset[Tag]
     first: frozenset[Tag]
     head: frozenset[Tag]
@@ -82,7 +82,7 @@ def _singular(word: str) -> str:
     return word[:-2] if word.endswith(("sses", "xes")) else word[:-1]
 
 
-def split(text: str) -> Term:
+def split(text: str) -> WordRun:
     """The words of a text in lower case and the singular: `lineItems` and `LINE_ITEM` are the same."""
     text = text[:_MAX_TEXT]
     has_no_hump = text[1:].islower()
@@ -93,7 +93,7 @@ class Words:
     """The built-in lists with a project's additions. Each text is looked up once."""
 
     def __init__(self, settings: WordSettings) -> None:
-        self._tags: dict[Term, frozenset[Tag]] = {}
+        self._tags: dict[WordRun, frozenset[Tag]] = {}
         self._phrases: dict[str, Phrase] = {}
         for key, entries in tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8")).items():
             tag = frozenset({Tag(key.replace("-", "_"))})
@@ -101,7 +101,7 @@ class Words:
                 self._tags[term] = self._tags.get(term, _NO_TAGS) | tag
         for entry in settings.ignore:
             self._tags.pop(split(entry), None)
-        self._own: dict[Term, frozenset[Tag]] = {}
+        self._own: dict[WordRun, frozenset[Tag]] = {}
         for key, entries in settings:
             for term in map(split, entries if key != "ignore" else ()):
                 self._own[term] = self._own.get(term, _NO_TAGS) | {Tag(key)}
@@ -117,7 +117,7 @@ class Words:
         except KeyError:
             return self._phrases.setdefault(text, self._look_up(split(text)))
 
-    def _look_up(self, words: Term) -> Phrase:
+    def _look_up(self, words: WordRun) -> Phrase:
         whole = self._tags.get(words, _NO_TAGS)
         if len(words) < 2 or words in self._own:
             return Phrase(words, whole, whole, whole, whole)
@@ -137,7 +137,7 @@ class Words:
                         head |= tags
         return Phrase(words, anywhere, first, head | whole, whole)
 
-    def _head_ends(self, words: Term) -> range:
+    def _head_ends(self, words: WordRun) -> range:
         """Where the main word can end: before a preposition, and before or after units, forms and numbers."""
         tags = [self._tags.get((word,), _NO_TAGS) for word in words[:8]]
         last = end = next((at for at in range(1, len(tags)) if Tag.PREPOSITION in tags[at]), len(tags))

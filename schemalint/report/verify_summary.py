@@ -7,7 +7,7 @@ from schemalint.verify.model import FIELD_METRICS, Comparison, FloorCheck, Metri
 
 
 @dataclass(frozen=True)
-class Row:
+class MetricRow:
     """One metric across a schema's runs, with the last comparison of it."""
 
     field: str | None
@@ -16,16 +16,16 @@ class Row:
     comparison: Comparison | None
 
 
-def rows(verification: Verification) -> Iterator[Row]:
+def rows(verification: Verification) -> Iterator[MetricRow]:
     runs = verification.runs
     compared = {(comparison.field, comparison.metric): comparison for comparison in verification.comparisons}
-    yield Row(None, "parsed", [run.parsed for run in runs], compared.get((None, "parsed")))
-    yield Row(None, "valid", [run.valid for run in runs], compared.get((None, "valid")))
+    yield MetricRow(None, "parsed", [run.parsed for run in runs], compared.get((None, "parsed")))
+    yield MetricRow(None, "valid", [run.valid for run in runs], compared.get((None, "valid")))
     for path in dict.fromkeys(path for run in reversed(runs) for path in run.fields):
         for metric in FIELD_METRICS:
             rates = [run.fields[path].rates.get(metric) if path in run.fields else None for run in runs]
             if any(rate and rate.total for rate in rates):
-                yield Row(path, metric, rates, compared.get((path, metric)))
+                yield MetricRow(path, metric, rates, compared.get((path, metric)))
 
 
 def metric_name(metric: Metric) -> str:

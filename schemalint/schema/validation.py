@@ -27,7 +27,7 @@ _GAVE_UP = jsonschema_rs.ValidationErrorKind.BacktrackLimitExceeded
 
 
 @dataclass(frozen=True)
-class Problem:
+class Violation:
     """`pointer` leads into the value. `keyword` is the one that refused it, or `UNCHECKED` when none could tell."""
 
     pointer: str
@@ -54,7 +54,7 @@ class BulkValidator:
         problems = self.problems(value)
         return None if problems and all(problem.keyword == UNCHECKED for problem in problems) else not problems
 
-    def problems(self, value: Json) -> list[Problem]:
+    def problems(self, value: Json) -> list[Violation]:
         """Why the value is refused: empty when it is valid."""
         if self._fast is None:
             return self._refereed(value)
@@ -63,7 +63,7 @@ class BulkValidator:
         except ValueError:  # Not representable in Rust, such as a lone surrogate.
             return self._refereed(value)
 
-    def _refereed(self, value: Json) -> list[Problem]:
+    def _refereed(self, value: Json) -> list[Violation]:
         from jsonschema.exceptions import best_match
 
         from schemalint.schema.referee import CannotValidate
@@ -71,13 +71,13 @@ class BulkValidator:
         try:
             errors = [best_match([error]) for error in self._referee.errors(value, limit=_MAX_PROBLEMS)]
         except CannotValidate as error:
-            return [Problem("", UNCHECKED, f"the schema cannot be applied: {error}")]
+            return [Violation("", UNCHECKED, f"the schema cannot be applied: {error}")]
         return [
-            Problem(join("", *e.absolute_path), str(e.validator or "falseSchema"), _short(e.message)) for e in errors
+            Violation(join("", *e.absolute_path), str(e.validator or "falseSchema"), _short(e.message)) for e in errors
         ]
 
 
-def metaschema_problems(document: Json) -> list[Problem]:
+def metaschema_problems(document: Json) -> list[Violation]:
     """Where the document breaks the metaschema of its draft, once for each place. Patterns are not parsed."""
     try:
         # Whatever would suggest an older draft is invalid in 2020-12, so a valid document need not be searched for it.
@@ -85,7 +85,7 @@ def metaschema_problems(document: Json) -> list[Problem]:
             return []
         problems = _problems(_metaschema(draft_of(document)).iter_errors(document))
     except ValueError as error:
-        return [Problem("", UNCHECKED, _short(str(error)))]
+        return [Violation("", UNCHECKED, _short(str(error)))]
     return list({problem.pointer: problem for problem in reversed(problems)}.values())[::-1]
 
 
@@ -129,10 +129,10 @@ def _expands_modestly(document: Json) -> bool:
         return False
 
 
-def _problems(errors: Iterable[jsonschema_rs.ValidationError]) -> list[Problem]:
+def _problems(errors: Iterable[jsonschema_rs.ValidationError]) -> list[Violation]:
     causes = (cause for error in errors for cause in _causes(error))
     return [
-        Problem(
+        Violation(
             join("", *e.instance_path), UNCHECKED if isinstance(e.kind, _GAVE_UP) else e.kind.name, _short(e.message)
         )
         for e in islice(causes, _MAX_PROBLEMS)

@@ -8,7 +8,7 @@ from functools import cached_property
 from schemalint.schema.dialects import with_nullable
 from schemalint.schema.pointer import Json
 from schemalint.schema.referee import is_panic
-from schemalint.solver import library
+from schemalint.solver import second_opinion
 from schemalint.solver.budget import Budget, Exhausted
 from schemalint.solver.compiler import Compiler
 from schemalint.solver.confirmation import Judge
@@ -66,7 +66,7 @@ class Prover:
         asked = demands(self._generated, self._sign)
         outcome = self._find(asked)
         if outcome.found is None and outcome is not _UNCONFIRMED:
-            return EMPTY if library.proves_inclusion(inner, outer, generated=self._generated) else outcome
+            return EMPTY if second_opinion.proves_inclusion(inner, outer, generated=self._generated) else outcome
         if outcome.found and self._generated and not _confirmed(outcome.value, plain := demands(False, Sign.HOLDS)):
             better = self._find(asked + plain)
             return better if better.found else replace(outcome, reason=_NOT_PLAIN)

@@ -2,7 +2,7 @@
 
 from schemalint.schema import Node, Schema, Send
 from schemalint.targets.judge import Ruling, judge
-from schemalint.targets.outcomes import KINDS, Kind, Outcome, cure_for, predicate
+from schemalint.targets.outcomes import KINDS, Outcome, OutcomeKind, cure_for, predicate
 from schemalint.targets.profiles import Catalog
 
 PANEL = ("openai", "anthropic", "gemini")
@@ -37,6 +37,8 @@ def _agreed(rulings: dict[str, Ruling]) -> Outcome:
     for name, ruling in rulings.items():
         saying.setdefault(predicate(ruling), []).append(name)
     message = "; ".join(f"{' and '.join(names)} {words}" for words, names in saying.items())
-    kind: Kind = "rejects" if any(KINDS[ruling.fact.verdict] == "rejects" for ruling in rulings.values()) else "ignores"
+    kind: OutcomeKind = (
+        "rejects" if any(KINDS[ruling.fact.verdict] == "rejects" for ruling in rulings.values()) else "ignores"
+    )
     first = next(iter(rulings.values()))
     return Outcome(kind, first.node.pointer, first.keyword, message, f"{cure_for(first)}; {_NAME_A_TARGET}", "note")

@@ -11,7 +11,7 @@ from schemalint.targets import sdk
 from schemalint.targets.facts import Profile
 from schemalint.targets.order import generation_order, in_generation_order
 from schemalint.targets.profiles import Catalog
-from schemalint.targets.sdk.draft import Draft, TooLarge, declared_pointer, plain
+from schemalint.targets.sdk.draft import SdkDraft, TooLarge, declared_pointer, plain
 from schemalint.tree import Tree
 from schemalint.tree.ignore import globs
 
@@ -39,11 +39,11 @@ class Delivery:
         # Whether decoding is constrained at all in this mode.
         self.is_enforced = self._is_enforced()
 
-    def _convert(self) -> Draft | None:
+    def _convert(self) -> SdkDraft | None:
         convert = sdk.converter(self.via, self.schema.language)
         if convert is None or self.mode == "json-mode" or not isinstance(self.schema.document, dict):
             return None
-        draft = Draft(
+        draft = SdkDraft(
             self.schema.outline, self.profile, self.mode if self.send else None, self.strict, self.schema.library
         )
         try:

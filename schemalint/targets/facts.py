@@ -10,7 +10,7 @@ from typing import Any, Literal
 
 # `blocks` is enforcement that also shuts out valid values. `unsupported` is the vendor's word where it does not say
 # whether the request fails. `accepted` is an annotation, or enforcement that nobody has shown.
-Verdict = Literal["enforced", "accepted", "ignored", "blocks", "unsupported", "rejected", "unknown"]
+FactVerdict = Literal["enforced", "accepted", "ignored", "blocks", "unsupported", "rejected", "unknown"]
 Evidence = Literal["measured", "doc", "source", "report", "inferred"]
 KeyOrder = Literal["declared", "required-first", "alphabetical"]
 Enforcement = Literal["always", "strict", "never"]
@@ -22,7 +22,7 @@ PASSING = ("enforced", "accepted")
 class Fact:
     """One claim about a target, with where it comes from."""
 
-    verdict: Verdict
+    verdict: FactVerdict
     evidence: Evidence | None = None
     sources: tuple[str, ...] = ()
     # What speaks against the claim. A disputed fact is only ever a note.

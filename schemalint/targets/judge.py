@@ -9,7 +9,7 @@ from schemalint.targets.checks.conditions import applies
 from schemalint.targets.checks.constraints import constrains
 from schemalint.targets.checks.sizes import SIZES
 from schemalint.targets.checks.structure import HELP, STRUCTURE
-from schemalint.targets.checks.survey import TESTS, Survey, survey
+from schemalint.targets.checks.survey import TESTS, KeywordSurvey, survey
 from schemalint.targets.engines.reach import compiled_nodes
 from schemalint.targets.facts import PASSING, Fact, Profile
 from schemalint.targets.profiles import Catalog
@@ -54,7 +54,7 @@ def _decide(outline: Outline, profile: Profile, mode: str) -> tuple[Profile, lis
     return profile, rulings
 
 
-def _as_compiled(walked: Survey, rulings: list[Ruling]) -> list[Ruling]:
+def _as_compiled(walked: KeywordSurvey, rulings: list[Ruling]) -> list[Ruling]:
     """What a server calls unsupported stays, since it scans the whole document before the engine sees it."""
     dropped = {(r.node, r.keyword) for r in rulings if r.fact.verdict == "ignored" and not r.check}
     reached = compiled_nodes(walked.root, dropped)
@@ -76,7 +76,7 @@ def _handed_over(first: list[Ruling], second: list[Ruling], fallback: Profile) -
     ]
 
 
-def _own_rulings(walked: Survey, profile: Profile, mode: str) -> list[Ruling]:
+def _own_rulings(walked: KeywordSurvey, profile: Profile, mode: str) -> list[Ruling]:
     rulings = _keyword_rulings(walked, profile, mode)
     if walked.tests and rulings:
         rulings = _without_consequences(rulings)
@@ -94,7 +94,7 @@ def _holds(fact: Fact, node: Node, keyword: str, mode: str) -> bool:
     return (not fact.modes or mode in fact.modes) and applies(fact, node, keyword)
 
 
-def _keyword_rulings(walked: Survey, profile: Profile, mode: str) -> list[Ruling]:
+def _keyword_rulings(walked: KeywordSurvey, profile: Profile, mode: str) -> list[Ruling]:
     rulings = []
     harmless = profile.harmless
     for keyword, nodes in walked.uses.items():
@@ -141,7 +141,7 @@ def judge_request(members: Sequence[tuple[Outline, str]], profile: Profile) -> I
     return _broken_limits([(survey(outline), mode) for outline, mode in members], profile.request_limits)
 
 
-def _broken_limits(members: list[tuple[Survey, str]], limits: Mapping[str, Fact]) -> Iterator[Ruling]:
+def _broken_limits(members: list[tuple[KeywordSurvey, str]], limits: Mapping[str, Fact]) -> Iterator[Ruling]:
     for name, fact in limits.items():
         size = SIZES[name]
         counted = [walked for walked, mode in members if not fact.modes or mode in fact.modes]

@@ -14,10 +14,15 @@ from schemalint.targets.facts import Fact
 from schemalint.targets.judge import Ruling, judge, judge_request, judge_sizes
 from schemalint.targets.sdk import FRAMEWORKS
 
-Kind = Literal["rejects", "ignores", "weakens", "unchecked"]
+OutcomeKind = Literal["rejects", "ignores", "weakens", "unchecked"]
 Cap = Literal["warning", "note"] | None
 
-KINDS: dict[str, Kind] = {"rejected": "rejects", "unsupported": "rejects", "ignored": "ignores", "blocks": "ignores"}
+KINDS: dict[str, OutcomeKind] = {
+    "rejected": "rejects",
+    "unsupported": "rejects",
+    "ignored": "ignores",
+    "blocks": "ignores",
+}
 # Each follows the name of one target or of several.
 _PREDICATES = {
     "rejected": "will reject {}",
@@ -34,7 +39,7 @@ _PLAIN_SHAPE = frozenset({"$ref", "anyOf", "enum", "items", "properties", "requi
 class Outcome(NamedTuple):
     """`pointer` is as declared. `severity` lowers that of the rule."""
 
-    kind: Kind
+    kind: OutcomeKind
     pointer: str
     keyword: str | None
     message: str

@@ -9,7 +9,7 @@ import jsonschema_rs
 import pytest
 
 from schemalint.schema.formats import FORMATS
-from schemalint.solver import Solver, includes, library
+from schemalint.solver import Solver, includes, second_opinion
 from schemalint.solver.builders.format_shapes import SHAPES, samples
 from tests.solver import random_schemas
 
@@ -30,7 +30,7 @@ def test_no_value_contradicts_a_yes_and_every_witness_stands(seed):
             assert all(outside(value) for value in values if inside(value)), (inner, outer)
         elif answer.holds is False:
             assert inside(answer.witness) and not outside(answer.witness), (inner, outer)
-            assert not library.proves_inclusion(inner, outer, generated=False), (inner, outer)
+            assert not second_opinion.proves_inclusion(inner, outer, generated=False), (inner, outer)
     assert answers.count(None) <= 2
     assert min(answers.count(True), answers.count(False)) > 50
 

@@ -7,7 +7,7 @@ from schemalint.lint.finding import SEVERITY_RANK, CheckResult, Finding
 from schemalint.lint.manual import as_markdown
 from schemalint.lint.registry import get_rule
 from schemalint.report.annotations.model import Annotation, in_repository
-from schemalint.report.entries import entries
+from schemalint.report.finding_groups import group_findings
 from schemalint.tree import Tree
 
 
@@ -16,7 +16,7 @@ def annotations(result: CheckResult) -> Iterator[Annotation]:
 
 
 def of_findings(findings: Iterable[Finding], tree: Tree, fail_on: FailOn) -> Iterator[Annotation]:
-    for entry in entries(findings):
+    for entry in group_findings(findings):
         lead = entry.lead
         yield Annotation(
             lead.rule,

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from schemalint.lint.finding import CheckResult, Finding, Gap
-from schemalint.report.entries import Entry, entries
+from schemalint.report.check_summary import coverage, tally
+from schemalint.report.finding_groups import FindingGroup, group_findings
 from schemalint.report.html.drawing import Drawing
-from schemalint.report.summary import coverage, tally
 from schemalint.schema import Schema
 from schemalint.targets.delivery import Delivery
 
@@ -16,7 +16,7 @@ Item = TypeVar("Item", Finding, Gap)
 
 
 @dataclass(frozen=True)
-class Cell:
+class TargetCell:
     """What one target does with one schema. `tone` is a severity, "good" or "unknown"."""
 
     tone: str
@@ -26,13 +26,13 @@ class Cell:
 
 
 @dataclass(frozen=True)
-class Card:
+class CheckCard:
     schema: Schema
     counts: Counter[str]
-    drawing: Drawing[Entry]
+    drawing: Drawing[FindingGroup]
     order: str
     gaps: list[Gap]
-    cells: list[Cell]
+    cells: list[TargetCell]
 
     @property
     def need(self) -> tuple[int, ...]:
@@ -47,21 +47,21 @@ class _Matrix:
         self._findings, self._gaps = _by_schema(survey.findings), _by_schema(survey.unchecked)
         self.targets = list(dict.fromkeys(one.target for own in survey.deliveries.values() for one in own))
 
-    def cell(self, schema_id: str, target: str, *, in_use: bool) -> Cell:
+    def cell(self, schema_id: str, target: str, *, in_use: bool) -> TargetCell:
         if not any(delivery.target == target for delivery in self._deliveries[schema_id]):
-            return Cell("unknown", "-", "", in_use)
-        return Cell(*_verdict(target, self._findings[schema_id], self._gaps[schema_id]), in_use)
+            return TargetCell("unknown", "-", "", in_use)
+        return TargetCell(*_verdict(target, self._findings[schema_id], self._gaps[schema_id]), in_use)
 
 
 def view(result: CheckResult) -> dict[str, Any]:
     matrix = _Matrix(result.survey or result)
     findings, gaps = _by_schema(result.findings), _by_schema(result.unchecked)
     cards = [
-        _card(schema, result.deliveries[schema.id], entries(findings[schema.id]), gaps[schema.id], matrix)
+        _card(schema, result.deliveries[schema.id], group_findings(findings[schema.id]), gaps[schema.id], matrix)
         for schema in result.schemas
     ]
     cards.sort(key=lambda card: card.need, reverse=True)
-    shown = entries(result.findings)
+    shown = group_findings(result.findings)
     elsewhere = [entry for entry in shown if entry.lead.schema not in result.deliveries]
     return {
         "cards": cards,
@@ -72,14 +72,16 @@ def view(result: CheckResult) -> dict[str, Any]:
     }
 
 
-def _card(schema: Schema, deliveries: list[Delivery], shown: list[Entry], gaps: list[Gap], matrix: _Matrix) -> Card:
-    drawing: Drawing[Entry] = Drawing(schema, deliveries[0].key_order) if deliveries else Drawing(schema)
+def _card(
+    schema: Schema, deliveries: list[Delivery], shown: list[FindingGroup], gaps: list[Gap], matrix: _Matrix
+) -> CheckCard:
+    drawing: Drawing[FindingGroup] = Drawing(schema, deliveries[0].key_order) if deliveries else Drawing(schema)
     for entry in shown:
         drawing.attach(entry.lead.pointer, entry)
     in_use = {delivery.target for delivery in deliveries}
     cells = [matrix.cell(schema.id, target, in_use=target in in_use) for target in matrix.targets]
     order = f"in the order in which {deliveries[0].target} generates them" if deliveries else "in declared order"
-    return Card(schema, Counter(entry.lead.severity for entry in shown), drawing, order, gaps, cells)
+    return CheckCard(schema, Counter(entry.lead.severity for entry in shown), drawing, order, gaps, cells)
 
 
 def _by_schema(items: Iterable[Item]) -> defaultdict[str, list[Item]]:

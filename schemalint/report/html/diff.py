@@ -10,7 +10,7 @@ from schemalint.wording import as_json
 
 
 @dataclass(frozen=True)
-class Card:
+class DiffCard:
     diff: SchemaDiff
     # By side. A remark is the number of a change, counted from 1.
     drawings: dict[str, Drawing[int]]
@@ -28,7 +28,7 @@ def view(result: DiffResult) -> dict[str, Any]:
     }
 
 
-def _card(diff: SchemaDiff, result: DiffResult) -> Card:
+def _card(diff: SchemaDiff, result: DiffResult) -> DiffCard:
     drawings: dict[str, Drawing[int]] = {
         side: Drawing(schema) for side, schema in (("old", diff.old), ("new", diff.new)) if schema
     }
@@ -36,7 +36,9 @@ def _card(diff: SchemaDiff, result: DiffResult) -> Card:
         for side, pointer in _places(change).items():
             if side in drawings:
                 drawings[side].attach(pointer, number)
-    return Card(diff, drawings, result.replay_fails(diff) or any(result.fails(diff, change) for change in diff.changes))
+    return DiffCard(
+        diff, drawings, result.replay_fails(diff) or any(result.fails(diff, change) for change in diff.changes)
+    )
 
 
 def _places(change: Change) -> dict[str, str]:

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 
 from schemalint.lint.finding import SEVERITY_RANK, CheckResult
-from schemalint.report.entries import entries
+from schemalint.report.check_summary import coverage, tally
+from schemalint.report.finding_groups import group_findings
 from schemalint.report.markdown.escaping import code, folded_table, text
-from schemalint.report.summary import coverage, tally
 
 
 def lines(result: CheckResult) -> Iterator[str]:
-    shown = sorted(entries(result.findings), key=lambda entry: -SEVERITY_RANK[entry.lead.severity])
+    shown = sorted(group_findings(result.findings), key=lambda entry: -SEVERITY_RANK[entry.lead.severity])
     yield from ("### Findings", "", f"**{text(tally(result, shown))}** {text(coverage(result))}")
     rows = [
         (

@@ -3,7 +3,15 @@
 from collections.abc import Iterator
 
 from schemalint.report.markdown.escaping import code, folded_table, text
-from schemalint.report.verify_summary import Row, change_text, floor_text, metric_name, rate_text, rows, scope_text
+from schemalint.report.verify_summary import (
+    MetricRow,
+    change_text,
+    floor_text,
+    metric_name,
+    rate_text,
+    rows,
+    scope_text,
+)
 from schemalint.verify.model import Verification, VerifyResult
 
 
@@ -31,6 +39,6 @@ def _of_schema(verification: Verification) -> Iterator[str]:
         yield from ("", *(f"- {text(remark)}" for remark in remarks))
 
 
-def _cells(row: Row) -> tuple[str, ...]:
+def _cells(row: MetricRow) -> tuple[str, ...]:
     change = f"{change_text(row.comparison)}, {row.comparison.verdict}" if row.comparison else ""
     return code(row.field or ""), metric_name(row.metric), *map(rate_text, row.rates), change

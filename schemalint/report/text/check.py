@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from schemalint.lint.finding import CheckResult
 from schemalint.lint.fixes.outcome import FixResult
-from schemalint.report.entries import Entry, entries
-from schemalint.report.summary import coverage, tally
+from schemalint.report.check_summary import coverage, tally
+from schemalint.report.finding_groups import FindingGroup, group_findings
 from schemalint.report.terminal import Terminal
 from schemalint.report.text import fixes
 from schemalint.report.text.excerpt import excerpt, place
@@ -22,7 +22,7 @@ def lines(result: CheckResult, terminal: Terminal) -> Iterator[str]:
     if isinstance(result, FixResult) and result.is_preview:
         yield from fixes.lines(result, terminal)
         return
-    shown = entries(result.findings)
+    shown = group_findings(result.findings)
     for first, *repeats in _habits(shown):
         yield from entry_lines(first, result, terminal)
         if repeats:
@@ -39,15 +39,15 @@ def lines(result: CheckResult, terminal: Terminal) -> Iterator[str]:
     yield terminal.wrap(coverage(result))
 
 
-def entry_lines(entry: Entry, result: Result, terminal: Terminal) -> Iterator[str]:
+def entry_lines(entry: FindingGroup, result: Result, terminal: Terminal) -> Iterator[str]:
     lead = entry.lead
     yield terminal.wrap(lead.message, f"{lead.severity}[{entry.rules}]: ", lead.severity)
     notes = [*(("also", finding.message) for finding in entry.also), *(("help", advice) for advice in entry.advice)]
     yield from excerpt(result.tree, lead.location, terminal, lead.severity, lead.related, notes)
 
 
-def _habits(shown: list[Entry]) -> list[list[Entry]]:
-    by_wording: dict[object, list[Entry]] = {}
+def _habits(shown: list[FindingGroup]) -> list[list[FindingGroup]]:
+    by_wording: dict[object, list[FindingGroup]] = {}
     for entry in shown:
         said = tuple((finding.rule, finding.severity, finding.message) for finding in (entry.lead, *entry.also))
         by_wording.setdefault(said, []).append(entry)
@@ -57,7 +57,7 @@ def _habits(shown: list[Entry]) -> list[list[Entry]]:
     return sorted(groups, key=lambda group: group[0].lead.location)
 
 
-def _next_steps(result: CheckResult, shown: list[Entry]) -> Iterator[str]:
+def _next_steps(result: CheckResult, shown: list[FindingGroup]) -> Iterator[str]:
     fixable = sum(entry.lead.repair is not None for entry in shown)
     if fixable and not isinstance(result, FixResult):
         yield f"{fixable:,} may be fixable: preview with --diff --unsafe-fixes."

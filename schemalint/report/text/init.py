@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from schemalint.adoption.setup import InitResult
-from schemalint.report.summary import coverage
+from schemalint.report.check_summary import coverage
 from schemalint.report.terminal import Terminal
 from schemalint.wording import count
 

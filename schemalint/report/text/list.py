@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from schemalint.project.listing import ListResult
-from schemalint.report.summary import found_counts
+from schemalint.report.check_summary import found_counts
 from schemalint.report.terminal import Terminal
 from schemalint.report.text.excerpt import place
 from schemalint.schema import Schema, Send

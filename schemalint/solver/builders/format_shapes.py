@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 
 @dataclass(frozen=True)
-class Shape:
+class FormatShape:
     """Every text of the format matches `pattern`. With `is_exact`, no other text does."""
 
     pattern: str
@@ -23,9 +23,9 @@ _URIS = ("https://example.com/", "urn:example:a", "http://example.com/a?b=c#d")
 _IRIS = (*_URIS, "https://example.com/é")
 
 
-def _uuid(version: str, sample: str, *within: str) -> Shape:
+def _uuid(version: str, sample: str, *within: str) -> FormatShape:
     pattern = f"^h{{8}}-h{{4}}-{version}h{{3}}-h{{4}}-h{{12}}$".replace("h", "[0-9a-fA-F]")
-    return Shape(pattern, (f"123e4567-e89b-{sample}2d3-a456-426614174000",), within, is_exact=True)
+    return FormatShape(pattern, (f"123e4567-e89b-{sample}2d3-a456-426614174000",), within, is_exact=True)
 
 
 # The beginning and end of a text that stays valid however long its middle is.
@@ -46,24 +46,24 @@ def samples(name: str, least: int) -> list[str]:
 
 
 SHAPES = {
-    "date": Shape(f"^{_DATE}$", ("2024-01-31", "1999-12-01")),
-    "date-time": Shape(f"^{_DATE}[Tt]{_TIME}$", tuple(f"2024-01-31T{time}" for time in _TIMES)),
-    "time": Shape(f"^{_TIME}$", _TIMES),
-    "duration": Shape(r"^P[0-9TYMWDHS]{2,}$", ("P1D", "PT1H30M")),
-    "email": Shape(r"^[^]+@[^]+$", ("user@example.com", "First.Last+tag@example.org"), ("idn-email",)),
-    "idn-email": Shape(r"^[^]+@[^]+$", ("user@example.com", "é@example.com")),
-    "hostname": Shape(r"^[A-Za-z0-9][A-Za-z0-9.-]*$", ("example.com", "localhost"), ("idn-hostname",)),
-    "idn-hostname": Shape(r"[^]", ("example.com", "é.example")),
-    "ipv4": Shape(rf"^({_OCTET}\.){{3}}{_OCTET}$", ("192.0.2.1",), is_exact=True),
-    "ipv6": Shape(r"^[0-9a-fA-F]*:[0-9a-fA-F]*:[0-9a-fA-F:.]*$", ("2001:db8::1", "::ffff:192.0.2.1")),
-    "uri": Shape(f"{_SCHEME}[!-~]*$", _URIS, ("uri-reference", "iri", "iri-reference")),
-    "uri-reference": Shape(r"^[!-~]*$", (*_URIS, "/a"), ("iri-reference",)),
-    "iri": Shape(_SCHEME, _IRIS, ("iri-reference",)),
-    "iri-reference": Shape("", (*_IRIS, "/a")),
-    "uri-template": Shape("", ("https://example.com/{id}",)),
-    "json-pointer": Shape(f"^{_POINTER}$", ("/a",), is_exact=True),
-    "relative-json-pointer": Shape(r"^\d", ("0/a",)),
-    "regex": Shape("", ("^a+$",)),
+    "date": FormatShape(f"^{_DATE}$", ("2024-01-31", "1999-12-01")),
+    "date-time": FormatShape(f"^{_DATE}[Tt]{_TIME}$", tuple(f"2024-01-31T{time}" for time in _TIMES)),
+    "time": FormatShape(f"^{_TIME}$", _TIMES),
+    "duration": FormatShape(r"^P[0-9TYMWDHS]{2,}$", ("P1D", "PT1H30M")),
+    "email": FormatShape(r"^[^]+@[^]+$", ("user@example.com", "First.Last+tag@example.org"), ("idn-email",)),
+    "idn-email": FormatShape(r"^[^]+@[^]+$", ("user@example.com", "é@example.com")),
+    "hostname": FormatShape(r"^[A-Za-z0-9][A-Za-z0-9.-]*$", ("example.com", "localhost"), ("idn-hostname",)),
+    "idn-hostname": FormatShape(r"[^]", ("example.com", "é.example")),
+    "ipv4": FormatShape(rf"^({_OCTET}\.){{3}}{_OCTET}$", ("192.0.2.1",), is_exact=True),
+    "ipv6": FormatShape(r"^[0-9a-fA-F]*:[0-9a-fA-F]*:[0-9a-fA-F:.]*$", ("2001:db8::1", "::ffff:192.0.2.1")),
+    "uri": FormatShape(f"{_SCHEME}[!-~]*$", _URIS, ("uri-reference", "iri", "iri-reference")),
+    "uri-reference": FormatShape(r"^[!-~]*$", (*_URIS, "/a"), ("iri-reference",)),
+    "iri": FormatShape(_SCHEME, _IRIS, ("iri-reference",)),
+    "iri-reference": FormatShape("", (*_IRIS, "/a")),
+    "uri-template": FormatShape("", ("https://example.com/{id}",)),
+    "json-pointer": FormatShape(f"^{_POINTER}$", ("/a",), is_exact=True),
+    "relative-json-pointer": FormatShape(r"^\d", ("0/a",)),
+    "regex": FormatShape("", ("^a+$",)),
     "uuid": _uuid("h", "4"),
     **{f"uuid{version}": _uuid(version, version, "uuid") for version in "1345678"},
 }

@@ -6,7 +6,7 @@ from functools import lru_cache
 from schemalint.schema import Node, Outline
 from schemalint.schema.keywords import DEFINITIONS
 
-Steps = Callable[[Node], Iterator[Node]]
+NextNodes = Callable[[Node], Iterator[Node]]
 
 
 def every_step(node: Node) -> Iterator[Node]:
@@ -29,7 +29,7 @@ def unavoidable_steps(node: Node) -> Iterator[Node]:
         yield from (step for step in required_steps(node) if step.keyword != "items" or node.keywords.get("minItems"))
 
 
-def closing_references(outline: Outline, steps: Steps) -> set[Node]:
+def closing_references(outline: Outline, steps: NextNodes) -> set[Node]:
     """For each loop that `steps` can go round, the `$ref` that closes it."""
     closing: set[Node] = set()
     seen: set[Node] = set()

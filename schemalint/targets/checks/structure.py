@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 
 from schemalint.schema import Node
 from schemalint.targets.checks.branches import have_overlap
-from schemalint.targets.checks.survey import Fault, Survey, declared_types
+from schemalint.targets.checks.survey import Fault, KeywordSurvey, declared_types
 from schemalint.wording import listing
 
 _COMPOSING = ("$ref", "allOf", "anyOf", "oneOf")
@@ -12,13 +12,13 @@ _TYPING = frozenset({"const", "enum", "type", *_COMPOSING})
 _NAMES_SHOWN = 5
 
 
-Check = Callable[[Survey], Iterator[Fault]]
-STRUCTURE: dict[str, Check] = {}
+StructureCheck = Callable[[KeywordSurvey], Iterator[Fault]]
+STRUCTURE: dict[str, StructureCheck] = {}
 HELP: dict[str, str] = {}
 
 
-def structure(help: str) -> Callable[[Check], Check]:
-    def register(check: Check) -> Check:
+def structure(help: str) -> Callable[[StructureCheck], StructureCheck]:
+    def register(check: StructureCheck) -> StructureCheck:
         name = check.__name__.replace("_", "-")
         STRUCTURE[name], HELP[name] = check, help
         return check
@@ -27,7 +27,7 @@ def structure(help: str) -> Callable[[Check], Check]:
 
 
 @structure("wrap it in an object with one required property")
-def non_object_root(survey: Survey) -> Iterator[Fault]:
+def non_object_root(survey: KeywordSurvey) -> Iterator[Fault]:
     """The root's `type` is not `object`."""
     if declared_types(survey.root) != ["object"]:
         keyword = next((keyword for keyword in _COMPOSING if keyword in survey.root.keywords), "type")
@@ -35,7 +35,7 @@ def non_object_root(survey: Survey) -> Iterator[Fault]:
 
 
 @structure('add `"additionalProperties": false` (in Pydantic, `extra="forbid"`)')
-def open_object(survey: Survey) -> Iterator[Fault]:
+def open_object(survey: KeywordSurvey) -> Iterator[Fault]:
     """An object has no `additionalProperties`."""
     for node in survey.objects:
         if "additionalProperties" not in node.keywords:
@@ -43,7 +43,7 @@ def open_object(survey: Survey) -> Iterator[Fault]:
 
 
 @structure("list every property in `required`, and allow null where a value can be missing")
-def optional_property(survey: Survey) -> Iterator[Fault]:
+def optional_property(survey: KeywordSurvey) -> Iterator[Fault]:
     """An object has a property that is not in `required`."""
     for node in survey.objects:
         if names := [f"`{field.name}`" for field in node.fields if not field.required]:
@@ -51,7 +51,7 @@ def optional_property(survey: Survey) -> Iterator[Fault]:
 
 
 @structure("require at least one property")
-def no_required_property(survey: Survey) -> Iterator[Fault]:
+def no_required_property(survey: KeywordSurvey) -> Iterator[Fault]:
     """An object that is not a map requires nothing."""
     for node in survey.objects:
         if not node.keywords.get("required") and (node.fields or _is_empty(node)):
@@ -59,7 +59,7 @@ def no_required_property(survey: Survey) -> Iterator[Fault]:
 
 
 @structure("declare its properties; for a map, use a list of objects with a key and a value")
-def empty_object(survey: Survey) -> Iterator[Fault]:
+def empty_object(survey: KeywordSurvey) -> Iterator[Fault]:
     """An object below the root declares no properties and is not a map."""
     for node in survey.objects:
         if _is_empty(node) and node is not survey.root:
@@ -67,14 +67,14 @@ def empty_object(survey: Survey) -> Iterator[Fault]:
 
 
 @structure("declare at least one property")
-def empty_root(survey: Survey) -> Iterator[Fault]:
+def empty_root(survey: KeywordSurvey) -> Iterator[Fault]:
     """The root is an object that declares no properties and is not a map."""
     if survey.objects[:1] == [survey.root] and _is_empty(survey.root):
         yield Fault(survey.root, "properties", "an object with no properties")
 
 
 @structure("give `items` a type, as `list[str]` does")
-def untyped_items(survey: Survey) -> Iterator[Fault]:
+def untyped_items(survey: KeywordSurvey) -> Iterator[Fault]:
     """An array that is not a tuple has no `items`, or items of any type."""
     for node in survey.arrays:
         items = node.keywords.get("items")
@@ -83,7 +83,7 @@ def untyped_items(survey: Survey) -> Iterator[Fault]:
 
 
 @structure("give it a type")
-def untyped_value(survey: Survey) -> Iterator[Fault]:
+def untyped_value(survey: KeywordSurvey) -> Iterator[Fault]:
     """A property can hold a value of any type."""
     for node in survey.values:
         if "type" not in node.keywords and node.keyword == "properties" and _TYPING.isdisjoint(node.keywords):
@@ -91,7 +91,7 @@ def untyped_value(survey: Survey) -> Iterator[Fault]:
 
 
 @structure("give it a type, or remove the property")
-def boolean_property(survey: Survey) -> Iterator[Fault]:
+def boolean_property(survey: KeywordSurvey) -> Iterator[Fault]:
     """A property's schema is `true` or `false`."""
     for node in survey.values:
         if isinstance(node.value, bool) and node.keyword == "properties":
@@ -99,7 +99,7 @@ def boolean_property(survey: Survey) -> Iterator[Fault]:
 
 
 @structure("remove it")
-def false_schema(survey: Survey) -> Iterator[Fault]:
+def false_schema(survey: KeywordSurvey) -> Iterator[Fault]:
     """A subschema is `false`, other than to close an object or a tuple."""
     for node in survey.values:
         if node.value is False and node.keyword not in ("additionalItems", "additionalProperties", "items"):
@@ -107,7 +107,7 @@ def false_schema(survey: Survey) -> Iterator[Fault]:
 
 
 @structure("give it a type")
-def empty_schema(survey: Survey) -> Iterator[Fault]:
+def empty_schema(survey: KeywordSurvey) -> Iterator[Fault]:
     """The schema of a property, or of a map's values, is `{}`."""
     for node in survey.values:
         if node.value == {} and node.keyword in ("properties", "additionalProperties") and not _is_beside_shape(node):
@@ -115,7 +115,7 @@ def empty_schema(survey: Survey) -> Iterator[Fault]:
 
 
 @structure("give it a type")
-def shapeless_schema(survey: Survey) -> Iterator[Fault]:
+def shapeless_schema(survey: KeywordSurvey) -> Iterator[Fault]:
     """A subschema other than `{}` has no type, listed values, properties, branches or `$ref`."""
     for node in survey.values:
         is_open_map = node.value is True and node.keyword == "additionalProperties"
@@ -125,7 +125,7 @@ def shapeless_schema(survey: Survey) -> Iterator[Fault]:
 
 
 @structure("make the branches exclusive, with a tag in each; or use `anyOf` if a value may fit several")
-def overlapping_branches(survey: Survey) -> Iterator[Fault]:
+def overlapping_branches(survey: KeywordSurvey) -> Iterator[Fault]:
     """Two branches of a `oneOf` plainly share a value."""
     for node in survey.uses.get("oneOf", ()):
         if have_overlap(node, "oneOf"):

@@ -21,7 +21,7 @@ class Fault(NamedTuple):
     what: str
 
 
-class Survey:
+class KeywordSurvey:
     def __init__(self, outline: Outline) -> None:
         self.outline = outline
         self.root = outline.root
@@ -80,8 +80,8 @@ class Survey:
 
 
 @lru_cache(maxsize=8)
-def survey(outline: Outline) -> Survey:
-    return Survey(outline)
+def survey(outline: Outline) -> KeywordSurvey:
+    return KeywordSurvey(outline)
 
 
 def declared_types(node: Node) -> list[str]:

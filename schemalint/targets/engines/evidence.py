@@ -3,7 +3,7 @@
 from schemalint.errors import SchemalintError
 from schemalint.targets.delivery import Delivery, Planner
 from schemalint.targets.engines.probe import Probe, Proof
-from schemalint.targets.engines.process import Engine, shared_engine
+from schemalint.targets.engines.process import EngineProcess, shared_engine
 from schemalint.targets.judge import deciding_profile, judge
 from schemalint.targets.outcomes import Cap, Outcome
 
@@ -11,7 +11,7 @@ _LONGEST_OUTPUT = 400
 _VALIDATE = "validate every output"
 
 
-def engine_for(delivery: Delivery) -> Engine | None:
+def engine_for(delivery: Delivery) -> EngineProcess | None:
     """The engine that decodes a schema, if one does and can be run locally. Raises if it is not installed."""
     if delivery.profile.engine is None or not delivery.is_enforced or delivery.is_too_large:
         return None

@@ -8,7 +8,7 @@ _BYTES = [bytes([byte]) for byte in range(END)]
 _TOKENS = [*_BYTES, b"<end>"]
 
 
-Steps = Generator[list[int], int, None]
+MaskSteps = Generator[list[int], int, None]
 
 
 class Mask(NamedTuple):
@@ -16,18 +16,18 @@ class Mask(NamedTuple):
     # Whether a model could write this whole output.
     admits: Callable[[bytes], bool]
     # Yields the tokens that may come next, and is sent the one that was chosen.
-    steps: Callable[[], Steps]
+    steps: Callable[[], MaskSteps]
 
 
 # Takes a schema as JSON text, and raises if the engine refuses it.
-Compiler = Callable[[str], Mask]
+MaskCompiler = Callable[[str], Mask]
 
 
 def _set_bits(bitmask: bytes) -> list[int]:
     return [token for token in range(len(_TOKENS)) if bitmask[token // 8] >> token % 8 & 1]
 
 
-def _xgrammar() -> Compiler:
+def _xgrammar() -> MaskCompiler:
     import xgrammar
 
     vocabulary = xgrammar.TokenizerInfo(_TOKENS, stop_token_ids=[END])
@@ -40,7 +40,7 @@ def _xgrammar() -> Compiler:
             matcher = xgrammar.GrammarMatcher(compiled)
             return bool(matcher.accept_string(output) and matcher.accept_token(END))
 
-        def steps() -> Steps:
+        def steps() -> MaskSteps:
             matcher, bitmask = xgrammar.GrammarMatcher(compiled), xgrammar.allocate_token_bitmask(1, len(_TOKENS))
             while True:
                 matcher.fill_next_token_bitmask(bitmask)
@@ -61,7 +61,7 @@ class _ByteTokenizer:
         return list(text)
 
 
-def _llguidance() -> Compiler:
+def _llguidance() -> MaskCompiler:
     from llguidance import LLMatcher, LLTokenizer, TokenizerWrapper
 
     vocabulary = LLTokenizer(TokenizerWrapper(_ByteTokenizer()))
@@ -76,7 +76,7 @@ def _llguidance() -> Compiler:
             matcher = start.deep_copy()
             return bool(matcher.consume_tokens(list(output)) and matcher.is_accepting())
 
-        def steps() -> Steps:
+        def steps() -> MaskSteps:
             matcher = start.deep_copy()
             while True:
                 allowed = _set_bits(matcher.compute_bitmask())
@@ -87,7 +87,7 @@ def _llguidance() -> Compiler:
     return compile_schema
 
 
-def _outlines() -> Compiler:
+def _outlines() -> MaskCompiler:
     from outlines_core import Index, Vocabulary
     from outlines_core.json_schema import build_regex_from_schema
 
@@ -104,7 +104,7 @@ def _outlines() -> Compiler:
                     return False
             return bool(automaton.is_final_state(state))
 
-        def steps() -> Steps:
+        def steps() -> MaskSteps:
             state = automaton.get_initial_state()
             while True:
                 state = automaton.get_next_state(state, (yield sorted(automaton.get_allowed_tokens(state) or ())))
@@ -117,7 +117,7 @@ def _outlines() -> Compiler:
 class Package(NamedTuple):
     distribution: str
     module: str
-    load: Callable[[], Compiler]
+    load: Callable[[], MaskCompiler]
 
 
 PACKAGES = {

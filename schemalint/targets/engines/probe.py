@@ -13,7 +13,7 @@ from schemalint.schema.dialects import with_nullable
 from schemalint.schema.referee import CannotValidate, Referee
 from schemalint.targets.engines import candidates
 from schemalint.targets.engines.blame import Blame
-from schemalint.targets.engines.process import Engine, Trial, as_output
+from schemalint.targets.engines.process import EngineAnswer, EngineProcess, as_output
 from schemalint.targets.judge import Ruling
 
 _MOST_RULINGS = 25
@@ -32,10 +32,10 @@ class Proof(NamedTuple):
 class Probe:
     """`trial` says whether the engine takes the schema at all."""
 
-    def __init__(self, engine: Engine, outline: Outline) -> None:
+    def __init__(self, engine: EngineProcess, outline: Outline) -> None:
         self.engine = engine
         self.outline = outline
-        self.trial: Trial = engine.trial(outline.document)
+        self.trial: EngineAnswer = engine.trial(outline.document)
         refereed = Outline(with_nullable(outline.document))
         self._referee = Referee(refereed.document, formats=True)
         # The referee's errors hold the subschema that was broken, and not its place.

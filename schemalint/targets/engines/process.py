@@ -21,7 +21,7 @@ _START_SECONDS = 180.0
 
 
 @dataclass(frozen=True)
-class Trial:
+class EngineAnswer:
     """`refusal` is in the engine's words. `failure` follows its name, and says why it gave no answer."""
 
     admitted: Sequence[bool] = ()
@@ -36,7 +36,7 @@ def as_output(value: Json) -> str:
     return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
 
 
-class Engine:
+class EngineProcess:
     """The worker starts on first use, and again after one that hung or died."""
 
     def __init__(self, name: str, seconds: float = _TRIAL_SECONDS) -> None:
@@ -63,12 +63,12 @@ class Engine:
         *,
         samples: int = 0,
         grammar: bool = False,
-    ) -> Trial:
+    ) -> EngineAnswer:
         """Compile a schema, say for each output whether the mask admits it, and draw random outputs through it."""
         if self._worker is None:
             self._start()
         request = {"schema": json.dumps(document), "outputs": outputs, "samples": samples, "grammar": grammar}
-        return Trial(**self._exchange(json.dumps(request) + "\n", self.seconds))
+        return EngineAnswer(**self._exchange(json.dumps(request) + "\n", self.seconds))
 
     def close(self) -> None:
         if worker := self._worker:
@@ -111,8 +111,8 @@ class Engine:
 
 
 @cache
-def shared_engine(name: str) -> Engine:
+def shared_engine(name: str) -> EngineProcess:
     """One worker serves the whole process, since loading xgrammar takes seconds."""
-    engine = Engine(name)
+    engine = EngineProcess(name)
     atexit.register(engine.close)
     return engine

@@ -11,7 +11,7 @@ from contextlib import suppress
 from functools import lru_cache
 from typing import Any
 
-from schemalint.targets.engines.masks import PACKAGES, Compiler
+from schemalint.targets.engines.masks import PACKAGES, MaskCompiler
 from schemalint.targets.engines.sampling import samples
 
 _MEMORY_BYTES = 4 << 30
@@ -35,7 +35,7 @@ def serve(name: str) -> None:
             print(json.dumps(_answer(compile_schema, json.loads(line))), file=answers, flush=True)
 
 
-def _answer(compile_schema: Compiler, request: dict[str, Any]) -> dict[str, Any]:
+def _answer(compile_schema: MaskCompiler, request: dict[str, Any]) -> dict[str, Any]:
     try:
         mask = compile_schema(request["schema"])
     except MemoryError:

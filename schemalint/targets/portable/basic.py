@@ -7,7 +7,7 @@ from schemalint.schema.keywords import ANNOTATIONS, APPLICATORS, DEFINITIONS, ID
 from schemalint.targets.checks.constraints import constrains
 from schemalint.targets.judge import Ruling
 from schemalint.targets.sdk import edits
-from schemalint.targets.sdk.draft import Draft, Subschema
+from schemalint.targets.sdk.draft import SdkDraft, Subschema
 from schemalint.wording import as_json, shown
 
 # Dropping one of these drops those that depend on it.
@@ -25,7 +25,7 @@ class Cost(NamedTuple):
     is_loss: bool = False
 
 
-def remove(_draft: Draft, node: Node, ruling: Ruling) -> Cost | None:
+def remove(_draft: SdkDraft, node: Node, ruling: Ruling) -> Cost | None:
     keyword, subschema = ruling.keyword, node.value
     is_loss = constrains(node, keyword)
     held = subschema.pop(keyword)

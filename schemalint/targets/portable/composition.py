@@ -10,10 +10,10 @@ from schemalint.targets.portable.basic import Cost, Stuck, remove
 from schemalint.targets.portable.merging import clone, merge
 from schemalint.targets.portable.objects import wrap_root
 from schemalint.targets.sdk import edits
-from schemalint.targets.sdk.draft import Draft
+from schemalint.targets.sdk.draft import SdkDraft
 
 
-def loosen_one_of(draft: Draft, node: Node, ruling: Ruling) -> Cost | None:
+def loosen_one_of(draft: SdkDraft, node: Node, ruling: Ruling) -> Cost | None:
     if "anyOf" in node.keywords:
         return remove(draft, node, ruling)
     is_harmless = are_exclusive(node, "oneOf")
@@ -21,7 +21,7 @@ def loosen_one_of(draft: Draft, node: Node, ruling: Ruling) -> Cost | None:
     return None if is_harmless else Cost("`oneOf` becomes `anyOf`, so a value may fit several branches", is_loss=True)
 
 
-def isolate_any_of(draft: Draft, node: Node, ruling: Ruling) -> Cost | None:
+def isolate_any_of(draft: SdkDraft, node: Node, ruling: Ruling) -> Cost | None:
     subschema = node.value
     if node.parent is None:
         return wrap_root(draft, node, ruling)
@@ -34,7 +34,7 @@ def isolate_any_of(draft: Draft, node: Node, ruling: Ruling) -> Cost | None:
     )
 
 
-def merge_all_of(draft: Draft, node: Node, _ruling: Ruling) -> Cost | None:
+def merge_all_of(draft: SdkDraft, node: Node, _ruling: Ruling) -> Cost | None:
     branches = list(node.value.children("allOf"))
     del node.value["allOf"]
     return _clashes([keyword for branch in branches for keyword in merge(draft, node.value, branch)])
@@ -45,7 +45,7 @@ def _clashes(keywords: list[str]) -> Cost | None:
     return Cost(f"merging the branches keeps only the first {names}", is_loss=True) if keywords else None
 
 
-def mend_reference(draft: Draft, node: Node, ruling: Ruling) -> None:
+def mend_reference(draft: SdkDraft, node: Node, ruling: Ruling) -> None:
     definition = draft.referent(node.value)
     if definition is None:
         raise Stuck
@@ -57,7 +57,7 @@ def mend_reference(draft: Draft, node: Node, ruling: Ruling) -> None:
         raise Stuck
 
 
-def inline_definitions(draft: Draft, node: Node, ruling: Ruling) -> None:
+def inline_definitions(draft: SdkDraft, node: Node, ruling: Ruling) -> None:
     if survey(draft.declared).recursive:
         raise Stuck
     del node.value[ruling.keyword]

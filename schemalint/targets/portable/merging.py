@@ -3,7 +3,7 @@
 from schemalint.schema.pointer import Json
 from schemalint.targets.checks.constraints import CONSTRAINTS
 from schemalint.targets.sdk import edits
-from schemalint.targets.sdk.draft import Draft, Subschema, TooLarge
+from schemalint.targets.sdk.draft import SdkDraft, Subschema, TooLarge
 
 _MOST_LINKS = 100
 
@@ -15,7 +15,7 @@ def clone(value: Json) -> Json:
     return [clone(inner) for inner in value] if isinstance(value, list) else value
 
 
-def merge(draft: Draft, into: Subschema, other: Subschema, depth: int = 0) -> list[str]:
+def merge(draft: SdkDraft, into: Subschema, other: Subschema, depth: int = 0) -> list[str]:
     """Returns the keywords of `other` that clashed and were left out."""
     for subschema in (into, other):
         for _ in range(_MOST_LINKS):
@@ -36,7 +36,7 @@ def merge(draft: Draft, into: Subschema, other: Subschema, depth: int = 0) -> li
     return clashes
 
 
-def _merge_properties(draft: Draft, into: Subschema, other: Subschema, depth: int) -> list[str]:
+def _merge_properties(draft: SdkDraft, into: Subschema, other: Subschema, depth: int) -> list[str]:
     clashes = []
     merged = into["properties"] = dict(into.properties)
     for name, theirs in other.properties.items():

@@ -4,10 +4,10 @@ from schemalint.schema import Node
 from schemalint.targets.judge import Ruling
 from schemalint.targets.portable.basic import Cost, Stuck, allow_null, remove
 from schemalint.targets.sdk import edits
-from schemalint.targets.sdk.draft import Draft, Subschema
+from schemalint.targets.sdk.draft import SdkDraft, Subschema
 
 
-def wrap_root(draft: Draft, node: Node, _ruling: Ruling) -> Cost | None:
+def wrap_root(draft: SdkDraft, node: Node, _ruling: Ruling) -> Cost | None:
     if node.fields and {"type", "anyOf"}.isdisjoint(node.keywords):
         node.value["type"] = "object"
         return Cost("the root must be an object")
@@ -20,7 +20,7 @@ def wrap_root(draft: Draft, node: Node, _ruling: Ruling) -> Cost | None:
     return Cost("the output is wrapped in an object, under the key `value`")
 
 
-def close(draft: Draft, node: Node, ruling: Ruling) -> Cost | None:
+def close(draft: SdkDraft, node: Node, ruling: Ruling) -> Cost | None:
     subschema = node.value
     extra = subschema.get("additionalProperties")
     if not node.fields and isinstance(extra, Subschema) and extra:
@@ -49,7 +49,7 @@ def _map_to_entries(subschema: Subschema, values: Subschema) -> Cost:
     return Cost("the map becomes a list of `key` and `value` objects, in which a key can repeat", is_loss=True)
 
 
-def require_all(_draft: Draft, node: Node, _ruling: Ruling) -> Cost:
+def require_all(_draft: SdkDraft, node: Node, _ruling: Ruling) -> Cost:
     optional = [field for field in node.fields if not field.required]
     for field in optional:
         if isinstance(field.node.value, Subschema) and not field.node.nullable:
@@ -60,7 +60,7 @@ def require_all(_draft: Draft, node: Node, _ruling: Ruling) -> Cost:
     )
 
 
-def declare_object(_draft: Draft, node: Node, _ruling: Ruling) -> Cost:
+def declare_object(_draft: SdkDraft, node: Node, _ruling: Ruling) -> Cost:
     if "type" in node.keywords:
         del node.value["properties"]
         return Cost("`properties` is removed")
@@ -68,12 +68,12 @@ def declare_object(_draft: Draft, node: Node, _ruling: Ruling) -> Cost:
     return Cost("the value must be an object")
 
 
-def trim_required(_draft: Draft, node: Node, _ruling: Ruling) -> Cost:
+def trim_required(_draft: SdkDraft, node: Node, _ruling: Ruling) -> Cost:
     node.value["required"] = [field.name for field in node.fields if field.required]
     return Cost("keys that are not declared are no longer required", is_loss=True)
 
 
-def require_first(_draft: Draft, node: Node, _ruling: Ruling) -> Cost:
+def require_first(_draft: SdkDraft, node: Node, _ruling: Ruling) -> Cost:
     if not node.fields:
         raise Stuck
     node.value["required"] = [node.fields[0].name]

@@ -7,9 +7,9 @@ from schemalint.schema.keywords import DEFINITIONS
 from schemalint.targets.judge import Ruling
 from schemalint.targets.portable import composition, objects, values
 from schemalint.targets.portable.basic import Cost, Stuck, remove
-from schemalint.targets.sdk.draft import Draft, Subschema
+from schemalint.targets.sdk.draft import SdkDraft, Subschema
 
-Rewrite = Callable[[Draft, Node, Ruling], Cost | None]
+Rewrite = Callable[[SdkDraft, Node, Ruling], Cost | None]
 
 
 _FOR_CHECKS: dict[str, Rewrite] = {
@@ -38,7 +38,7 @@ _FOR_KEYWORDS: dict[str, Rewrite] = {
 }
 
 
-def rewrite(draft: Draft, ruling: Ruling) -> Cost | None:
+def rewrite(draft: SdkDraft, ruling: Ruling) -> Cost | None:
     if not isinstance(ruling.node.value, Subschema):
         raise Stuck
     chosen = _FOR_CHECKS.get(ruling.check) if ruling.check else _FOR_KEYWORDS.get(ruling.keyword, remove)

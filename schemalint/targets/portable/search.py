@@ -13,7 +13,7 @@ from schemalint.targets.outcomes import KINDS, predicate
 from schemalint.targets.portable.basic import Stuck
 from schemalint.targets.portable.rewrites import rewrite
 from schemalint.targets.remarks import Remark, RemarkKind, merged
-from schemalint.targets.sdk.draft import Draft, TooLarge, declared_pointer, plain
+from schemalint.targets.sdk.draft import SdkDraft, TooLarge, declared_pointer, plain
 from schemalint.targets.sdk.edits import inline
 
 # Each round peels one layer, such as a level of references.
@@ -31,7 +31,7 @@ class Portable:
 
 def make_portable(declared: Outline, profiles: Mapping[str, Profile]) -> Portable:
     """`profiles` are by the names that the user gave. A disputed refusal is mended too, where that can be done."""
-    draft = Draft(declared, next(iter(profiles.values())), "output", True)
+    draft = SdkDraft(declared, next(iter(profiles.values())), "output", True)
     remarks: list[Remark] = []
     seen: dict[str, int] = {}
     history: list[list[tuple[str, Ruling]]] = []
@@ -57,7 +57,7 @@ def _dangling(outline: Outline) -> bool:
     return any(node.referent is None for node in survey(outline).uses.get("$ref", ()))
 
 
-def _inline_inner_references(draft: Draft) -> None:
+def _inline_inner_references(draft: SdkDraft) -> None:
     """A reference into the middle of the schema would change its meaning as rewrites move things about."""
     if survey(draft.declared).recursive:
         return
@@ -66,7 +66,7 @@ def _inline_inner_references(draft: Draft) -> None:
             inline(draft, subschema, definition, 0)
 
 
-def _rulings(draft: Draft, profiles: Mapping[str, Profile]) -> list[tuple[str, Ruling]]:
+def _rulings(draft: SdkDraft, profiles: Mapping[str, Profile]) -> list[tuple[str, Ruling]]:
     outline = Outline(draft.root)
     if len(outline.nodes) > _MOST_NODES:
         raise TooLarge
@@ -87,7 +87,7 @@ def _is_worth_mending(ruling: Ruling) -> bool:
     return kind == "rejects" or (kind == "ignores" and ruling.keyword == "const" and not ruling.fact.is_conditional)
 
 
-def _mend(draft: Draft, refusals: list[tuple[str, Ruling]]) -> list[Remark]:
+def _mend(draft: SdkDraft, refusals: list[tuple[str, Ruling]]) -> list[Remark]:
     """One rewrite for each node, since an edit outdates what else was ruled on it. The innermost go first."""
     by_fault: dict[tuple[Node, str], list[tuple[str, Ruling]]] = {}
     for target, ruling in refusals:

@@ -7,15 +7,15 @@ from schemalint.targets.judge import Ruling
 from schemalint.targets.portable.basic import Cost, Stuck, allow_null, remove
 from schemalint.targets.portable.merging import clone
 from schemalint.targets.sdk import edits
-from schemalint.targets.sdk.draft import Draft, Subschema
+from schemalint.targets.sdk.draft import SdkDraft, Subschema
 
 
-def respell_nullable(_draft: Draft, node: Node, _ruling: Ruling) -> None:
+def respell_nullable(_draft: SdkDraft, node: Node, _ruling: Ruling) -> None:
     if node.value.pop("nullable") is True:
         allow_null(node.value)
 
 
-def split_types(_draft: Draft, node: Node, _ruling: Ruling) -> None:
+def split_types(_draft: SdkDraft, node: Node, _ruling: Ruling) -> None:
     """Turn a list of types into a union, each branch with the keywords that concern it."""
     subschema = node.value
     if not isinstance(subschema.get("type"), list) or "anyOf" in subschema:
@@ -38,7 +38,7 @@ def _for_type(shape: Subschema, name: str) -> Subschema:
     return branch
 
 
-def mend_enum(draft: Draft, node: Node, ruling: Ruling) -> Cost | None:
+def mend_enum(draft: SdkDraft, node: Node, ruling: Ruling) -> Cost | None:
     if isinstance(node.keywords.get("type"), list):
         split_types(draft, node, ruling)
         return None
@@ -50,11 +50,11 @@ def mend_enum(draft: Draft, node: Node, ruling: Ruling) -> Cost | None:
     return remove(draft, node, ruling)
 
 
-def const_to_enum(_draft: Draft, node: Node, _ruling: Ruling) -> None:
+def const_to_enum(_draft: SdkDraft, node: Node, _ruling: Ruling) -> None:
     edits.const_to_enum(node.value)
 
 
-def tuple_to_list(_draft: Draft, node: Node, ruling: Ruling) -> Cost:
+def tuple_to_list(_draft: SdkDraft, node: Node, ruling: Ruling) -> Cost:
     subschema = node.value
     positions = [*subschema.children("prefixItems", "items", "additionalItems")]
     distinct = [one for index, one in enumerate(positions) if one not in positions[:index]]

@@ -17,7 +17,7 @@ from schemalint.targets.checks.sizes import SIZES
 from schemalint.targets.checks.structure import STRUCTURE
 from schemalint.targets.checks.traits import TRAITS
 from schemalint.targets.engines.masks import PACKAGES
-from schemalint.targets.facts import PASSING, Enforcement, Evidence, KeyOrder, Verdict
+from schemalint.targets.facts import PASSING, Enforcement, Evidence, FactVerdict, KeyOrder
 from schemalint.targets.profiles.building import Table
 from schemalint.tree import Tree
 
@@ -72,15 +72,15 @@ class Backed(Section):
     note: str = ""
 
 
-class Claim(Backed):
-    verdict: Verdict = "rejected"
+class FactTable(Backed):
+    verdict: FactVerdict = "rejected"
     disputed: str = ""
     severity: Literal["warning", "note"] | None = None
     help: str = ""
     modes: tuple[Literal["output", "tool"], ...] = ()
 
 
-class StructureFact(Claim):
+class StructureFact(FactTable):
     when: Conditions = Field(default_factory=dict)
     unless: Conditions = Field(default_factory=dict)
     without_strict: StrictBool = False
@@ -89,15 +89,15 @@ class StructureFact(Claim):
 
 class KeywordFact(StructureFact):
     keywords: tuple[str, ...] = Field(min_length=1)
-    verdict: Verdict
+    verdict: FactVerdict
     case: str = ""
 
 
-class Unlisted(Claim):
-    verdict: Verdict
+class Unlisted(FactTable):
+    verdict: FactVerdict
 
 
-class Limit(Claim):
+class Limit(FactTable):
     max: StrictInt | None = Field(default=None, ge=0)
 
     @model_validator(mode="after")

@@ -2,13 +2,13 @@
 
 from schemalint.schema.pointer import Json
 from schemalint.targets.sdk import edits
-from schemalint.targets.sdk.draft import Draft, Subschema
+from schemalint.targets.sdk.draft import SdkDraft, Subschema
 
 FORMATS = ("date-time", "time", "date", "duration", "email", "hostname", "uri", "ipv4", "ipv6", "uuid")
 _PATTERN_HELP = "the API does enforce patterns: to keep it, pass the schema as a dict in `output_config.format`"
 
 
-def convert(draft: Draft) -> None:
+def convert(draft: SdkDraft) -> None:
     for subschema in draft.root.walk():
         if "$ref" in subschema:
             edits.drop(draft, subschema, [key for key in subschema if key not in ("$defs", "$ref", "description")])
@@ -20,7 +20,7 @@ def _is_scalar(value: Json) -> bool:
     return not isinstance(value, dict | list)
 
 
-def _kept(draft: Draft, subschema: Subschema) -> set[str]:
+def _kept(draft: SdkDraft, subschema: Subschema) -> set[str]:
     """Settle the node's shape, and return the keywords that stay."""
     members = subschema.get("enum")
     literals = {"enum"} if isinstance(members, list) and members and all(map(_is_scalar, members)) else set()
@@ -38,7 +38,7 @@ def _kept(draft: Draft, subschema: Subschema) -> set[str]:
     return kept
 
 
-def _kept_for_type(draft: Draft, subschema: Subschema) -> set[str]:
+def _kept_for_type(draft: SdkDraft, subschema: Subschema) -> set[str]:
     kept = set()
     if subschema.has_type("object"):
         edits.close(draft, subschema)
@@ -51,7 +51,7 @@ def _kept_for_type(draft: Draft, subschema: Subschema) -> set[str]:
     return kept
 
 
-def _describe_the_rest(draft: Draft, subschema: Subschema, kept: set[str]) -> None:
+def _describe_the_rest(draft: SdkDraft, subschema: Subschema, kept: set[str]) -> None:
     # The SDK takes these two out and puts them back, so they come last.
     rest = sorted((key for key in subschema if key not in kept), key=lambda key: key in ("format", "minItems"))
     for keyword in rest:

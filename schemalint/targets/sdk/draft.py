@@ -108,7 +108,7 @@ def plain(value: Json) -> Json:
 
 
 @dataclass(frozen=True)
-class Change:
+class SdkEffect:
     """Something that a conversion lost or could not do. `what` is a clause that follows the SDK's name."""
 
     pointer: str
@@ -119,7 +119,7 @@ class Change:
     minor: bool = False
 
 
-class Draft:
+class SdkDraft:
     """A conversion may settle `mode` and `strict` where the call left them open."""
 
     def __init__(
@@ -132,8 +132,8 @@ class Draft:
         self.mode = mode
         self.strict = strict
         self.library = library
-        self.losses: list[Change] = []
-        self.refusals: list[Change] = []
+        self.losses: list[SdkEffect] = []
+        self.refusals: list[SdkEffect] = []
         self._inlined = 0
 
     def inlined(self, definition: Node, depth: int) -> Json:
@@ -151,11 +151,11 @@ class Draft:
 
     def lose(self, subschema: Subschema, keyword: str, what: str, help: str, *, minor: bool = False) -> None:
         """Record a constraint that does not reach the target."""
-        self.losses.append(Change(subschema.origin_of(keyword), keyword, what, help, minor))
+        self.losses.append(SdkEffect(subschema.origin_of(keyword), keyword, what, help, minor))
 
     def refuse(self, subschema: Subschema, keyword: str, what: str, help: str) -> None:
         """Record that the SDK raises, so that no request is made."""
-        self.refusals.append(Change(subschema.origin_of(keyword), keyword, what, help))
+        self.refusals.append(SdkEffect(subschema.origin_of(keyword), keyword, what, help))
 
 
-Converter = Callable[[Draft], None]
+Converter = Callable[[SdkDraft], None]

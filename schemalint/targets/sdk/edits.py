@@ -6,7 +6,7 @@ from schemalint.schema import Node
 from schemalint.schema.keywords import DEFINITIONS
 from schemalint.targets.advice import advice_for
 from schemalint.targets.checks.constraints import constrains
-from schemalint.targets.sdk.draft import Draft, Subschema
+from schemalint.targets.sdk.draft import SdkDraft, Subschema
 
 USE_ENTRIES = "use a list of objects with a key and a value"
 BREAK_THE_LOOP = "use a flat list of nodes with parent ids, or a class for each level"
@@ -19,7 +19,7 @@ def is_map(subschema: Subschema) -> bool:
     return subschema.has_type("object") and "properties" not in subschema and is_open
 
 
-def close(draft: Draft, subschema: Subschema) -> None:
+def close(draft: SdkDraft, subschema: Subschema) -> None:
     """Forbid undeclared keys, whatever the schema said about them."""
     extra = subschema.get("additionalProperties", False)
     if is_map(subschema) or (extra is not False and not subschema.properties):
@@ -31,7 +31,7 @@ def close(draft: Draft, subschema: Subschema) -> None:
     subschema["additionalProperties"] = False
 
 
-def close_open_objects(draft: Draft) -> None:
+def close_open_objects(draft: SdkDraft) -> None:
     for subschema in draft.root.walk():
         if subschema.has_type("object"):
             subschema.setdefault("additionalProperties", False)
@@ -42,7 +42,7 @@ def require_all(subschema: Subschema) -> None:
         subschema["required"] = list(subschema["properties"])
 
 
-def record_loss(draft: Draft, subschema: Subschema, keyword: str, *, described: bool) -> None:
+def record_loss(draft: SdkDraft, subschema: Subschema, keyword: str, *, described: bool) -> None:
     """Record that a keyword is about to go, if it constrains anything."""
     declared = draft.declared.at(subschema.origin_of(keyword))
     if declared is None or keyword not in declared.keywords or not constrains(declared, keyword):
@@ -55,13 +55,13 @@ def record_loss(draft: Draft, subschema: Subschema, keyword: str, *, described: 
     draft.lose(subschema, keyword, what, _CHECKED_LATE if is_bound else advice_for(keyword))
 
 
-def drop(draft: Draft, subschema: Subschema, keywords: Iterable[str]) -> None:
+def drop(draft: SdkDraft, subschema: Subschema, keywords: Iterable[str]) -> None:
     for keyword in [keyword for keyword in keywords if keyword in subschema]:
         record_loss(draft, subschema, keyword, described=False)
         del subschema[keyword]
 
 
-def describe(draft: Draft, subschema: Subschema, keywords: Iterable[str]) -> None:
+def describe(draft: SdkDraft, subschema: Subschema, keywords: Iterable[str]) -> None:
     """Move keywords to the end of the description."""
     moved = [keyword for keyword in keywords if keyword in subschema]
     for keyword in moved:
@@ -101,20 +101,20 @@ def wrap_reference(subschema: Subschema) -> None:
     subschema["anyOf"] = [Subschema(subschema.origin, {"$ref": subschema.pop("$ref")})]
 
 
-def wrap_root(draft: Draft, key: str) -> None:
+def wrap_root(draft: SdkDraft, key: str) -> None:
     """Frameworks put an output that is not an object under the only key of one."""
     declared = draft.declared.root
     if declared.types - {"object"} or declared.under("anyOf", "oneOf"):
         put_root_under(draft, key)
 
 
-def put_root_under(draft: Draft, key: str) -> None:
+def put_root_under(draft: SdkDraft, key: str) -> None:
     inner, draft.root = draft.root, Subschema("", {"type": "object"})
     draft.root.update(properties={key: inner}, required=[key])
     draft.root.update({keyword: inner.pop(keyword) for keyword in sorted(DEFINITIONS) if keyword in inner})
 
 
-def inline_references(draft: Draft, prepare: Callable[[Subschema], None] = lambda _: None) -> list[Subschema]:
+def inline_references(draft: SdkDraft, prepare: Callable[[Subschema], None] = lambda _: None) -> list[Subschema]:
     """Write every definition out in place, as declared. Returns the references that close a loop, which stay.
 
     `prepare` sees each subschema before its `$ref` is followed.
@@ -138,14 +138,14 @@ def inline_references(draft: Draft, prepare: Callable[[Subschema], None] = lambd
     return loops
 
 
-def inline(draft: Draft, subschema: Subschema, definition: Node, depth: int) -> None:
+def inline(draft: SdkDraft, subschema: Subschema, definition: Node, depth: int) -> None:
     """Replace a `$ref` with the keywords of its definition. Those beside it win."""
     del subschema["$ref"]
     if isinstance(copy := draft.inlined(definition, depth), Subschema):
         subschema.absorb(copy)
 
 
-def cut_loops(draft: Draft, loops: Iterable[Subschema]) -> None:
+def cut_loops(draft: SdkDraft, loops: Iterable[Subschema]) -> None:
     for subschema in loops:
         draft.lose(
             subschema, "$ref", "replaces this recursive reference with `{}`, which allows anything", BREAK_THE_LOOP

@@ -3,13 +3,13 @@
 from collections.abc import Set
 
 from schemalint.targets.sdk import edits
-from schemalint.targets.sdk.draft import Draft
+from schemalint.targets.sdk.draft import SdkDraft
 from schemalint.targets.sdk.google_genai import SCHEMA_FIELDS, flatten_null
 
 _ACCEPTED = SCHEMA_FIELDS - {"additionalProperties"}
 
 
-def fit(draft: Draft, kept: Set[str] = _ACCEPTED) -> None:
+def fit(draft: SdkDraft, kept: Set[str] = _ACCEPTED) -> None:
     edits.cut_loops(draft, edits.inline_references(draft))
     for subschema in draft.root.walk():
         edits.one_of_to_any_of(subschema)

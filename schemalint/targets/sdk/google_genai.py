@@ -2,7 +2,7 @@
 
 from schemalint.targets.advice import advice_for
 from schemalint.targets.sdk import edits
-from schemalint.targets.sdk.draft import Draft, Subschema
+from schemalint.targets.sdk.draft import SdkDraft, Subschema
 
 OPENAPI = "gemini-openapi"
 # The fields of the SDK's `Schema` type, which forbids any other.
@@ -14,7 +14,7 @@ SCHEMA_FIELDS = frozenset(
 _VISITED = ("anyOf", "properties", "additionalProperties", "items")
 
 
-def convert(draft: Draft) -> None:
+def convert(draft: SdkDraft) -> None:
     if draft.profile.provider != OPENAPI:
         return
     edits.cut_loops(draft, edits.inline_references(draft, lambda subschema: _before_inlining(draft, subschema)))
@@ -45,7 +45,7 @@ def flatten_null(subschema: Subschema) -> bool:
     return True
 
 
-def _before_inlining(draft: Draft, subschema: Subschema) -> None:
+def _before_inlining(draft: SdkDraft, subschema: Subschema) -> None:
     """A definition replaces a plain reference whole. It is laid over an optional one, and over the root."""
     is_laid_over = flatten_null(subschema) or subschema is draft.root
     if (definition := draft.referent(subschema)) is None:
@@ -58,7 +58,7 @@ def _before_inlining(draft: Draft, subschema: Subschema) -> None:
         edits.drop(draft, subschema, [keyword for keyword in subschema if keyword != "$ref"])
 
 
-def _validate(draft: Draft, subschema: Subschema) -> None:
+def _validate(draft: SdkDraft, subschema: Subschema) -> None:
     def refuse(keyword: str, what: str) -> None:
         draft.refuse(subschema, keyword, f"raises on {what}", f"{advice_for(keyword)}; or use `response_json_schema`")
 

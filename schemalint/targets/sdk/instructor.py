@@ -2,7 +2,7 @@
 
 from schemalint.targets.advice import advice_for
 from schemalint.targets.sdk import anthropic, edits, gemini_declarations, google_genai
-from schemalint.targets.sdk.draft import Draft
+from schemalint.targets.sdk.draft import SdkDraft
 from schemalint.targets.sdk.openai import make_strict
 
 _VISITED = ("properties", "items", "anyOf", "oneOf", "allOf", "prefixItems")
@@ -12,7 +12,7 @@ _KEPT_IN_GEMINI_TOOLS = frozenset(
 )
 
 
-def convert(draft: Draft) -> None:
+def convert(draft: SdkDraft) -> None:
     provider = draft.profile.provider
     draft.mode = draft.mode or ("output" if provider == google_genai.OPENAPI else "tool")
     if draft.strict is None:
@@ -26,7 +26,7 @@ def convert(draft: Draft) -> None:
         {"anthropic": anthropic.convert, "bedrock": _for_bedrock}.get(provider, _for_openai)(draft)
 
 
-def _for_openai(draft: Draft) -> None:
+def _for_openai(draft: SdkDraft) -> None:
     make_strict(draft, _VISITED, lambda _: None)
     for subschema in draft.root.walk("$defs", "definitions", *_VISITED):
         extra = subschema.get("additionalProperties")
@@ -37,7 +37,7 @@ def _for_openai(draft: Draft) -> None:
             edits.close(draft, subschema)
 
 
-def _for_bedrock(draft: Draft) -> None:
+def _for_bedrock(draft: SdkDraft) -> None:
     edits.close_open_objects(draft)
     for subschema in draft.root.walk():
         barred = [keyword for keyword in _BARRED_ON_BEDROCK if keyword in subschema]

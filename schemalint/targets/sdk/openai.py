@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from schemalint.schema import Node
 from schemalint.targets.sdk import edits
-from schemalint.targets.sdk.draft import Draft, Subschema
+from schemalint.targets.sdk.draft import SdkDraft, Subschema
 
 # The SDK does not look under any other keyword.
 _VISITED = ("$defs", "definitions", "properties", "items", "anyOf", "allOf")
@@ -15,14 +15,14 @@ _UNDERSTOOD = frozenset(
 )
 
 
-def convert(draft: Draft) -> None:
+def convert(draft: SdkDraft) -> None:
     if draft.strict is None:
         draft.strict = True
     make_strict(draft, _VISITED, lambda subschema: _refuse_loop(draft, subschema))
     _rewrite_tagged_unions(draft)
 
 
-def make_strict(draft: Draft, visited: tuple[str, ...], on_loop: Callable[[Subschema], None]) -> None:
+def make_strict(draft: SdkDraft, visited: tuple[str, ...], on_loop: Callable[[Subschema], None]) -> None:
     """Close objects, require every key, and write out each `$ref` that has siblings. `on_loop` gets those it cannot."""
 
     def visit(subschema: Subschema, open_definitions: tuple[Node, ...], depth: int) -> None:
@@ -46,12 +46,12 @@ def make_strict(draft: Draft, visited: tuple[str, ...], on_loop: Callable[[Subsc
         visit(top, (), 0)
 
 
-def _refuse_loop(draft: Draft, subschema: Subschema) -> None:
+def _refuse_loop(draft: SdkDraft, subschema: Subschema) -> None:
     what = "recurses for ever on a field that has a description or default and refers to its own class"
     draft.refuse(subschema, "$ref", what, "make the field optional, or move its description to the class")
 
 
-def _rewrite_tagged_unions(draft: Draft) -> None:
+def _rewrite_tagged_unions(draft: SdkDraft) -> None:
     subschemas = list(draft.root.walk())
     if all(map(_is_understood, subschemas)):
         for subschema in subschemas[1:]:
@@ -64,7 +64,7 @@ def _is_understood(subschema: Subschema) -> bool:
     return nested <= _UNDERSTOOD and "$id" not in subschema
 
 
-def _has_distinct_tags(draft: Draft, union: Subschema) -> bool:
+def _has_distinct_tags(draft: SdkDraft, union: Subschema) -> bool:
     discriminator = union.get("discriminator")
     if not isinstance(discriminator, dict):
         return False

@@ -1,13 +1,13 @@
 """openai-agents 0.28.0: what `output_type` and `function_tool` do, through `ensure_strict_json_schema`."""
 
 from schemalint.targets.sdk import edits
-from schemalint.targets.sdk.draft import Draft
+from schemalint.targets.sdk.draft import SdkDraft
 from schemalint.targets.sdk.openai import make_strict
 
 _VISITED = ("properties", "items", "anyOf", "oneOf", "allOf")
 
 
-def convert(draft: Draft) -> None:
+def convert(draft: SdkDraft) -> None:
     edits.wrap_root(draft, "response")
     if draft.strict is False:
         return

@@ -6,7 +6,7 @@ from schemalint.schema import Outline
 from schemalint.targets.checks.regex import features
 from schemalint.targets.judge import judge_sizes
 from schemalint.targets.sdk import anthropic, edits, gemini_declarations, google_genai
-from schemalint.targets.sdk.draft import Draft, Subschema
+from schemalint.targets.sdk.draft import SdkDraft, Subschema
 
 _NOT_IN_OPENAI_STRICT = (
     *("patternProperties", "unevaluatedProperties", "propertyNames", "minProperties", "maxProperties"),
@@ -25,7 +25,7 @@ _NOT_IN_BEDROCK_STRICT = (
 _LOOKAROUND = frozenset({"lookahead", "lookbehind"})
 
 
-def convert(draft: Draft) -> None:
+def convert(draft: SdkDraft) -> None:
     draft.mode = draft.mode or "tool"
     edits.wrap_root(draft, "response")
     provider = draft.profile.provider
@@ -48,7 +48,7 @@ def _uses(subschema: Subschema, regex_features: frozenset[str]) -> bool:
     return isinstance(pattern := subschema.get("pattern"), str) and not features(pattern).isdisjoint(regex_features)
 
 
-def _for_gemini(draft: Draft) -> None:
+def _for_gemini(draft: SdkDraft) -> None:
     if draft.profile.provider == google_genai.OPENAPI:
         gemini_declarations.fit(draft)
     for subschema in draft.root.walk():
@@ -61,7 +61,7 @@ def _for_gemini(draft: Draft) -> None:
             edits.describe(draft, subschema, ["format"])
 
 
-def _for_bedrock(draft: Draft) -> None:
+def _for_bedrock(draft: SdkDraft) -> None:
     for subschema in draft.root.walk():
         if subschema.get("type") == "object":
             edits.close(draft, subschema)
@@ -71,7 +71,7 @@ def _for_bedrock(draft: Draft) -> None:
         edits.describe(draft, subschema, moved)
 
 
-def _for_openai(draft: Draft) -> None:
+def _for_openai(draft: SdkDraft) -> None:
     if draft.strict is None:
         draft.strict = _fits_strict_mode(draft)
     if not draft.strict:
@@ -119,7 +119,7 @@ def _misfits(subschema: Subschema) -> Iterator[str]:
         yield "an optional field"
 
 
-def _fits_strict_mode(draft: Draft) -> bool:
+def _fits_strict_mode(draft: SdkDraft) -> bool:
     """Left to itself, the library turns strict mode on only where nothing would have to change."""
     causes = [(subschema, cause) for subschema in draft.root.walk() for cause in _misfits(subschema)]
     too_large = judge_sizes(Outline(draft.root), draft.profile)

@@ -7,7 +7,7 @@ import jsonschema
 import pytest
 
 from schemalint.targets.engines import process
-from schemalint.targets.engines.process import Engine, shared_engine
+from schemalint.targets.engines.process import EngineProcess, shared_engine
 from tests.samples import closed
 from tests.targets.engines.constructs import INTEGER, STRING, array, integer, string
 
@@ -96,7 +96,7 @@ def test_an_engine_that_hangs_costs_one_schema(workspace, monkeypatch):
 
 
 def test_an_engine_that_dies_is_started_again():
-    engine = Engine("llguidance")
+    engine = EngineProcess("llguidance")
     assert engine.trial(INTEGER, ["1"]).admitted == [True]
     engine._worker.kill()
     assert engine.trial(INTEGER, ["1"]).failure == "crashed"
@@ -106,7 +106,7 @@ def test_an_engine_that_dies_is_started_again():
 
 def test_the_worker_imports_nothing_from_the_users_folder(workspace):
     workspace.write("llguidance.py", "open('ran', 'w')")
-    engine = Engine("llguidance")
+    engine = EngineProcess("llguidance")
     assert engine.trial(INTEGER, ["1"]).admitted == [True]
     engine.close()
     assert not (workspace.root / "ran").exists()
@@ -121,7 +121,7 @@ def test_the_probe_needs_an_engine_target(workspace, flags):
 
 def test_only_the_probe_needs_the_engine_installed(workspace, monkeypatch):
     monkeypatch.setattr(process, "find_spec", lambda module: None)
-    monkeypatch.setattr("schemalint.targets.engines.evidence.shared_engine", Engine)
+    monkeypatch.setattr("schemalint.targets.engines.evidence.shared_engine", EngineProcess)
     run = probe(workspace, SET, "--target", "outlines")
     assert run.code == 2
     assert "pip install outlines-core" in run.json["errors"][0]["message"]

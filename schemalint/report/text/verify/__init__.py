@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from schemalint.report.entries import entries
+from schemalint.report.finding_groups import group_findings
 from schemalint.report.terminal import Terminal
 from schemalint.report.text.check import entry_lines
 from schemalint.report.text.verify.details import detail_lines, trace_lines
@@ -19,7 +19,7 @@ def lines(result: VerifyResult, terminal: Terminal) -> Iterator[str]:
         for section in (verdict_lines, measure_lines, pair_lines, detail_lines, trace_lines):
             if written := list(section(verification, terminal)):
                 yield from (*written, "")
-    for entry in entries(result.findings):
+    for entry in group_findings(result.findings):
         yield from (*entry_lines(entry, result, terminal), "")
     is_recorded = result.model is not None and result.model.source == "recorded"
     if result.unavailable:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from schemalint.report.terminal import Terminal
 from schemalint.report.text.verify.grid import Cell, grid
 from schemalint.report.text.verify.verdicts import STYLES
-from schemalint.report.verify_summary import Row, metric_name, rows
+from schemalint.report.verify_summary import MetricRow, metric_name, rows
 from schemalint.verify.model import FieldResult, Rate, Run, Verification
 
 
@@ -30,7 +30,7 @@ def _rate(rate: Rate | None) -> str:
     return f"{rate.hits}/{rate.total} ({rate.low * 100:.0f}-{rate.high:.0%})" if rate and rate.total else ""
 
 
-def _says_something(row: Row, fields: Sequence[FieldResult | None]) -> bool:
+def _says_something(row: MetricRow, fields: Sequence[FieldResult | None]) -> bool:
     """No version can abstain wrongly if none can abstain."""
     return row.metric != "false_abstention" or any(rate and rate.hits for rate in row.rates) or _can_abstain(fields)
 
@@ -39,7 +39,7 @@ def _can_abstain(fields: Sequence[FieldResult | None]) -> bool:
     return any(field and field.has_escape for field in fields)
 
 
-def _scored(row: Row, indent: str, compares: bool) -> list[Cell]:
+def _scored(row: MetricRow, indent: str, compares: bool) -> list[Cell]:
     cells: list[Cell] = [indent + metric_name(row.metric), *(_rate(rate) or "-" for rate in row.rates)]
     if compares and (change := row.comparison) and (change.rose or change.fell):
         figures = f"{change.delta * 100:+.0f} ({change.low * 100:+.0f} to {change.high * 100:+.0f})"

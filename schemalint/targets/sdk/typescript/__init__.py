@@ -1,11 +1,11 @@
 """What the TypeScript helpers do to a Zod schema. `make zod-expected` records the real ones for the tests."""
 
-from schemalint.targets.sdk.draft import Converter, Draft
+from schemalint.targets.sdk.draft import Converter, SdkDraft
 from schemalint.targets.sdk.typescript import ai_sdk, langchain, vendors, zod
 
 
 def _quiet_on_implied(convert: Converter) -> Converter:
-    def converted(draft: Draft) -> None:
+    def converted(draft: SdkDraft) -> None:
         convert(draft)
         draft.losses = [loss for loss in draft.losses if not zod.is_implied_loss(draft, loss)]
 

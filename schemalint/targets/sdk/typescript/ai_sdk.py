@@ -2,7 +2,7 @@
 
 from schemalint.schema import Node
 from schemalint.targets.sdk import anthropic, edits
-from schemalint.targets.sdk.draft import Draft, Subschema
+from schemalint.targets.sdk.draft import SdkDraft, Subschema
 from schemalint.targets.sdk.google_genai import OPENAPI
 from schemalint.targets.sdk.typescript import zod
 
@@ -32,7 +32,7 @@ _DESCRIBED_FOR_ANTHROPIC = (
 )
 
 
-def convert(draft: Draft) -> None:
+def convert(draft: SdkDraft) -> None:
     zod.input_side(draft)
     edits.close_open_objects(draft)
     provider = draft.profile.provider
@@ -45,7 +45,7 @@ def convert(draft: Draft) -> None:
         _for_anthropic(draft)
 
 
-def convert_array(draft: Draft) -> None:
+def convert_array(draft: SdkDraft) -> None:
     """`Output.array` and `output: "array"`: the schema is that of one element."""
     element = draft.root
     element.pop("$schema", None)
@@ -56,7 +56,7 @@ def convert_array(draft: Draft) -> None:
     convert(draft)
 
 
-def _for_anthropic(draft: Draft) -> None:
+def _for_anthropic(draft: SdkDraft) -> None:
     subschemas = list(draft.root.walk())
     is_open = any(each.invites_extra_keys for each in subschemas)
     optional = sum(not field.required for field in draft.declared.fields)

@@ -1,13 +1,13 @@
 """LangChain.js: @langchain/core 1.5.1, with its OpenAI 1.5.8 and Anthropic 1.6.6 packages."""
 
 from schemalint.targets.sdk import edits
-from schemalint.targets.sdk.draft import Draft
+from schemalint.targets.sdk.draft import SdkDraft
 from schemalint.targets.sdk.google_genai import OPENAPI
 from schemalint.targets.sdk.langchain import is_tool_by_default
 from schemalint.targets.sdk.typescript import vendors, zod
 
 
-def convert(draft: Draft) -> None:
+def convert(draft: SdkDraft) -> None:
     provider = draft.profile.provider
     if draft.strict is None and (draft.mode == "tool" or is_tool_by_default(draft)):
         draft.mode, draft.strict = "tool", False

@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 
 from schemalint.targets.sdk import anthropic, edits
-from schemalint.targets.sdk.draft import Draft, Subschema
+from schemalint.targets.sdk.draft import SdkDraft, Subschema
 from schemalint.targets.sdk.google_genai import OPENAPI
 from schemalint.targets.sdk.typescript import zod
 
 _USE_NULLABLE = "use `.nullable()` in place of `.optional()`"
 
 
-def _cannot_be_left_out(draft: Draft, owner: Subschema) -> Iterator[Subschema]:
+def _cannot_be_left_out(draft: SdkDraft, owner: Subschema) -> Iterator[Subschema]:
     """The optional fields that have no null and no default to stand in for a missing value."""
     for key, field in owner.properties.items():
         if key not in owner.get("required", ()) and isinstance(field, Subschema) and not zod.has_default(field):
@@ -27,7 +27,7 @@ def _make_strict(subschema: Subschema) -> None:
     edits.drop_null_default(subschema)
 
 
-def openai_helper(draft: Draft) -> None:
+def openai_helper(draft: SdkDraft) -> None:
     """`zodResponseFormat`, `zodTextFormat` and `zodFunction`."""
     if draft.strict is None:
         draft.strict = draft.mode != "tool"
@@ -40,7 +40,7 @@ def openai_helper(draft: Draft) -> None:
         _make_strict(subschema)
 
 
-def openai_agents(draft: Draft) -> None:
+def openai_agents(draft: SdkDraft) -> None:
     """Optional fields become nullable ones."""
     zod.input_side(draft)
     if draft.strict is False:
@@ -55,7 +55,7 @@ def openai_agents(draft: Draft) -> None:
             edits.close(draft, subschema)
 
 
-def anthropic_helper(draft: Draft) -> None:
+def anthropic_helper(draft: SdkDraft) -> None:
     """`zodOutputFormat` transforms a schema as the Python SDK does. `betaZodTool` does not."""
     if draft.mode == "tool" and draft.strict is None:
         draft.strict = False
@@ -66,14 +66,14 @@ def anthropic_helper(draft: Draft) -> None:
         draft.refuse(draft.root, "type", "throws on arguments that are not an object", "wrap them in `z.object`")
 
 
-def transform_for_anthropic(draft: Draft) -> None:
+def transform_for_anthropic(draft: SdkDraft) -> None:
     for subschema in draft.root.walk():
         if "prefixItems" in subschema or isinstance(subschema.get("items"), list):
             draft.refuse(subschema, "prefixItems", "throws on a tuple", "use an object with a field for each position")
     anthropic.convert(draft)
 
 
-def google_genai(draft: Draft) -> None:
+def google_genai(draft: SdkDraft) -> None:
     """Google ships no Zod helper, so the code converts the schema itself or a framework does."""
     zod.output_side(draft)
     if draft.profile.provider == OPENAPI:

@@ -5,13 +5,13 @@ from collections.abc import Mapping, Set
 from schemalint.schema.keywords import SAFE_INTEGER
 from schemalint.schema.pointer import Json
 from schemalint.targets.sdk import edits, gemini_declarations
-from schemalint.targets.sdk.draft import Change, Draft, Subschema
+from schemalint.targets.sdk.draft import SdkDraft, SdkEffect, Subschema
 
 _IMPLIED = (("minimum", -SAFE_INTEGER), ("maximum", SAFE_INTEGER), ("propertyNames", {"type": "string"}))
 _AFFIXES = ("starts_with", "ends_with", "includes")
 
 
-def is_zod3(draft: Draft) -> bool:
+def is_zod3(draft: SdkDraft) -> bool:
     return draft.library == "zod3"
 
 
@@ -22,19 +22,19 @@ def is_implied(keywords: Mapping[str, Json], keyword: str) -> bool:
     return (keyword, keywords.get(keyword)) in _IMPLIED
 
 
-def is_implied_loss(draft: Draft, loss: Change) -> bool:
+def is_implied_loss(draft: SdkDraft, loss: SdkEffect) -> bool:
     declared = draft.declared.at(loss.pointer)
     return declared is not None and is_implied(declared.keywords, loss.keyword)
 
 
-def input_side(draft: Draft) -> None:
+def input_side(draft: SdkDraft) -> None:
     """Draft 7, with the keys that have a default left optional."""
     _start(draft)
     for subschema in draft.root.walk():
         _list_items(subschema, closes=not is_zod3(draft))
 
 
-def output_side(draft: Draft) -> None:
+def output_side(draft: SdkDraft) -> None:
     """What `z.toJSONSchema` writes unless told otherwise: closed objects, whose defaults are always present."""
     _start(draft)
     for subschema in draft.root.walk():
@@ -47,7 +47,7 @@ def output_side(draft: Draft) -> None:
                 subschema["required"] = keys
 
 
-def fit_to_gemini(draft: Draft, *kept: Set[str]) -> None:
+def fit_to_gemini(draft: SdkDraft, *kept: Set[str]) -> None:
     """Gemini's OpenAPI dialect has no list of types."""
     for subschema in draft.root.walk():
         if isinstance(subschema.get("type"), list):
@@ -63,7 +63,7 @@ def has_default(subschema: object) -> bool:
     return isinstance(subschema, dict) and "default" in subschema
 
 
-def _start(draft: Draft) -> None:
+def _start(draft: SdkDraft) -> None:
     draft.root.pop("$schema", None)
     if is_zod3(draft):
         for subschema in draft.root.walk():

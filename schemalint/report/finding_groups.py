@@ -1,4 +1,4 @@
-"""Findings as a person wants to read them: those that say one thing about one place become one entry."""
+"""Findings as a person wants to read them: those that say one thing about one place form one group."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
@@ -9,7 +9,7 @@ _TARGET_RULES = ("target-rejects", "target-ignores", "sdk-weakens")
 
 
 @dataclass(frozen=True)
-class Entry:
+class FindingGroup:
     """`lead` is the most severe finding, reworded to speak for the others where they say the same."""
 
     lead: Finding
@@ -33,7 +33,7 @@ class Entry:
         return "; ".join(self.advice)
 
 
-def entries(findings: Iterable[Finding]) -> list[Entry]:
+def group_findings(findings: Iterable[Finding]) -> list[FindingGroup]:
     """A class that several schemas share is reported once, and so is a node that several targets object to."""
     by_place: dict[object, list[Finding]] = {}
     for finding in findings:
@@ -42,14 +42,14 @@ def entries(findings: Iterable[Finding]) -> list[Entry]:
     return _with_unread_evidence_merged([_merged(group) for group in by_place.values()])
 
 
-def _merged(group: list[Finding]) -> Entry:
+def _merged(group: list[Finding]) -> FindingGroup:
     if len(group) == 1:
-        return Entry(group[0])
+        return FindingGroup(group[0])
     by_claim: dict[tuple[str, str], list[Finding]] = {}
     for finding in sorted(group, key=lambda finding: -SEVERITY_RANK[finding.severity]):
         by_claim.setdefault((finding.severity, finding.message.removeprefix(finding.target or "")), []).append(finding)
     lead, *also = (_naming_all(same, claim) for (_, claim), same in by_claim.items())
-    return Entry(lead, tuple(also))
+    return FindingGroup(lead, tuple(also))
 
 
 def _naming_all(same: list[Finding], claim: str) -> Finding:
@@ -61,7 +61,7 @@ def _naming_all(same: list[Finding], claim: str) -> Finding:
     return replace(first, message=f"{claim} (on {names})" if claim == first.message else names + claim)
 
 
-def _with_unread_evidence_merged(merged: list[Entry]) -> list[Entry]:
+def _with_unread_evidence_merged(merged: list[FindingGroup]) -> list[FindingGroup]:
     """Evidence that comes after the decision and that nothing reads has one cure: move it or drop it."""
     unread = {entry.lead.location: entry for entry in merged if entry.lead.rule == "unused-field"}
     absorbed: set[int] = set()
@@ -69,6 +69,8 @@ def _with_unread_evidence_merged(merged: list[Entry]) -> list[Entry]:
         if entry.lead.rule == "conclusion-before-evidence":
             for unused in (unread[spot] for spot, _ in entry.lead.related if spot in unread):
                 advice = f"move it or drop it: {entry.lead.help}, or delete `{unused.lead.field}`"
-                merged[index] = Entry(replace(entry.lead, help=advice), (*entry.also, replace(unused.lead, help="")))
+                merged[index] = FindingGroup(
+                    replace(entry.lead, help=advice), (*entry.also, replace(unused.lead, help=""))
+                )
                 absorbed.add(id(unused))
     return [entry for entry in merged if id(entry) not in absorbed]

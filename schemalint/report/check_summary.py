@@ -4,13 +4,13 @@ from collections import Counter
 from collections.abc import Sequence
 
 from schemalint.lint.finding import CheckResult
-from schemalint.report.entries import Entry
+from schemalint.report.finding_groups import FindingGroup
 from schemalint.schema import Schema
 from schemalint.sources.base import UnresolvedCall
 from schemalint.wording import count
 
 
-def tally(result: CheckResult, shown: Sequence[Entry]) -> str:
+def tally(result: CheckResult, shown: Sequence[FindingGroup]) -> str:
     severities = Counter(entry.lead.severity for entry in shown)
     found = ", ".join(count(severities[name], name) for name in ("error", "warning", "note") if severities[name])
     aside = [
