@@ -233,3 +233,10 @@ def test_a_remote_reference_that_stayed_does_not_cloud_the_rest():
     remote = {"$ref": "https://example.com/address.json"}
     diff = compared(record(home=remote, age=INTEGER), record(home=remote, age={**INTEGER, "description": "Years."}))
     assert (named(diff), diff.bump) == ([("description-changed", "age", "model")], "patch")
+
+
+def test_a_whole_number_is_the_same_however_it_is_written():
+    old, new = (record(x={"enum": [[one], [2]]}, y={**NUMBER, "default": one}) for one in (1, 1.0))
+    assert named(compared(old, record(**new["properties"], z=STRING))) == named(
+        compared(old, record(**old["properties"], z=STRING))
+    )
