@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from schemalint.report import FORMATS
+from schemalint.report import Format
 from tests.samples import closed
 
 FAULTY = closed(verdict={"type": "boolean"}, reasoning={"type": "string"})
@@ -90,7 +90,7 @@ def test_a_file_that_the_run_reads_is_refused(workspace):
 @pytest.mark.parametrize("now", [FAULTY, closed(summary={"type": "string"}), b'{"properties": '], ids=range(3))
 def test_an_earlier_report_is_replaced_whatever_its_name(project, command, now):
     project.write("s.json", now)
-    for output_format in ("text", "json", "markdown") if command == "log" else FORMATS:
+    for output_format in ("text", "json", "markdown") if command == "log" else list(Format):
         project.run(*COMMANDS[command], "--format", output_format, "-o", f"{output_format}.1")
         run = project.run("log", "--format", "json", "-o", f"{output_format}.1")
         assert "will not write" not in run.err, project.read(f"{output_format}.1")
