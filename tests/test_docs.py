@@ -53,7 +53,8 @@ def test_the_readme_walkthrough(workspace):
     workspace.commit()
     (walkthrough,) = (block for block in blocks("README.md", "sh") if "schemalint release" in block)
     commands = [shlex.split(line, comments=True)[1:] for line in walkthrough.splitlines()]
-    assert [workspace.run(*command).code for command in commands] == [1, 0, 1, 0, 0]
+    assert [workspace.run(*command).code for command in commands] == [1, 0, 1, 0, 1]
+    assert "No release accepts a broken reader" in workspace.run("diff").out
 
 
 def test_every_config_example_is_valid(workspace):

@@ -127,8 +127,7 @@ def test_a_line_is_suppressed_with_a_reason(released_break, line, named):
 def test_check_takes_the_suppression_for_neither_stale_nor_invalid(workspace):
     workspace.write("handle.ts", ZOD)
     workspace.commit()
-    workspace.write(
-        "handle.ts", ZOD.replace("summary: z.string(),", "") + "// schemalint: ignore-file[left-behind] old"
-    )
+    comment = "// schemalint: ignore-file[left-behind] a migration"
+    workspace.write("handle.ts", ZOD.replace("summary: z.string(),", "") + comment)
     assert workspace.run("diff", "--fail-on", "left-behind").code == 0
     assert workspace.report("check", "--select", "suppressions")["findings"] == []
