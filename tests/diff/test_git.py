@@ -142,12 +142,12 @@ def test_the_base_comes_from_the_ci_environment(repo, monkeypatch, variable):
     assert outcome(repo) == CHANGED
 
 
-@pytest.mark.parametrize(("before", "expected"), [("feature", UNCHANGED), ("0" * 40, CHANGED), ("1" * 40, CHANGED)])
-def test_a_push_is_judged_from_its_start_or_else_from_the_default_branch(repo, monkeypatch, before, expected):
+@pytest.mark.parametrize("before", ["feature", "0" * 40, "1" * 40])
+def test_a_push_to_an_unnamed_branch_is_judged_from_the_default_branch(repo, monkeypatch, before):
     pushed = break_on_branch(repo)
     event = repo.write("../event", {"before": pushed if before == "feature" else before})
     monkeypatch.setenv("GITHUB_EVENT_PATH", str(event))
-    assert outcome(repo) == expected
+    assert outcome(repo) == CHANGED
 
 
 def test_a_shallow_clone_names_the_cure(repo, monkeypatch):

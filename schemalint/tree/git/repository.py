@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from schemalint.errors import SchemalintError
 from schemalint.tree.base import check_size
-from schemalint.tree.paths import nearest_with
+from schemalint.tree.paths import nearest_with, relative_path
 
 if TYPE_CHECKING:
     from git import Git
@@ -32,6 +32,11 @@ class Entry(NamedTuple):
     mode: str
     object_id: str
     repository: "Repository"
+
+
+def branch_name(ref: str) -> str:
+    """`main`, for `refs/heads/main` and for that branch on any remote."""
+    return ref.split("/", 3)[-1] if ref.startswith("refs/remotes/") else ref.removeprefix("refs/heads/")
 
 
 class Repository:
@@ -94,6 +99,37 @@ class Repository:
     def merge_base(self, commit: str, *heads: str) -> str | None:
         """The last commit that `commit` shares with a merge of `heads`."""
         return self._run("merge-base", commit, *heads)
+
+    def heads(self) -> list[str]:
+        """A merge in progress has two, and a repository with no commit has none."""
+        return list(filter(None, map(self.resolve, ("HEAD", "MERGE_HEAD"))))
+
+    def contains(self, commit: str, ancestor: str) -> bool:
+        return self._run("merge-base", "--is-ancestor", ancestor, commit) is not None
+
+    def last_commit_to(self, path: str) -> str | None:
+        heads = self.heads()
+        return (self._run("rev-list", "-1", *heads, "--", path) or None) if heads else None
+
+    def path_of(self, file: Path) -> str:
+        return relative_path(file, self.top)
+
+    def setting(self, name: str) -> list[str]:
+        """Each value that git's config gives it."""
+        return self._records("config", "-z", "--get-all", name)
+
+    def has_uncommitted_changes(self) -> bool:
+        return bool(self._run("status", "--porcelain", "--untracked-files=no"))
+
+    @cached_property
+    def is_single_branch(self) -> bool:
+        fetched = self.setting("remote.origin.fetch")
+        return bool(fetched) and not any("*" in refspec for refspec in fetched)
+
+    @property
+    def is_partial(self) -> bool:
+        """Whether the clone was made without some commits or branches."""
+        return self.is_shallow or self.is_single_branch
 
     @cached_property
     def is_shallow(self) -> bool:
