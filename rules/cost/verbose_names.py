@@ -54,4 +54,5 @@ def check(context: Context) -> Iterator[Problem]:
                 field.pointer,
                 f"to choose a label of {named(context.schema, field)}, the model writes all of {literals(wordy[:1])}",
                 "use short labels, and explain them in the description",
+                subjects=tuple(wordy),
             )

@@ -25,9 +25,9 @@ def _outcomes(planner: Planner, schema: Schema, probe: bool) -> list[Outcome]:
 
 def problems(context: Context, wanted: OutcomeKind) -> Iterator[Problem | Unchecked]:
     outcomes = _outcomes(context.planner, context.schema, context.probe)
-    for kind, pointer, keyword, message, cure, severity, target in outcomes:
+    for kind, pointer, keyword, message, cure, severity, target, subjects in outcomes:
         if kind == wanted:
-            yield Problem(pointer, message, cure, severity=severity, target=target, keyword=keyword)
+            yield Problem(pointer, message, cure, severity=severity, target=target, keyword=keyword, subjects=subjects)
         elif kind == "unchecked" and wanted != "weakens":
             yield Unchecked(pointer, message)
     if context.probe and not context.planner.has_engine_target:

@@ -45,10 +45,14 @@ def _broken_reference(reference: str, node: Node, context: Context) -> Iterator[
         return
     if "://" in reference.partition("#")[0]:
         message = f"`$ref` names the remote address `{reference}`, which no provider or engine fetches"
-        yield Problem(node.pointer, message, "copy that schema into `$defs` and refer to it there")
+        yield Problem(
+            node.pointer, message, "copy that schema into `$defs` and refer to it there", subjects=(reference,)
+        )
     elif context.schema.unknown_shapes <= {node.pointer}:
         message = f"`$ref` names `{reference}`, which does not exist, so the schema cannot be compiled"
-        yield Problem(node.pointer, message, "correct the reference, or add the definition that it names")
+        yield Problem(
+            node.pointer, message, "correct the reference, or add the definition that it names", subjects=(reference,)
+        )
 
 
 def _broken_patterns(node: Node) -> Iterator[Problem]:
@@ -60,4 +64,5 @@ def _broken_patterns(node: Node) -> Iterator[Problem]:
             parse(pattern)
         except PatternError as error:
             message = f"the pattern `{pattern[:80]}` is not a regular expression: {error}"
-            yield Problem(node.pointer, message, "correct it; JSON Schema uses the syntax of JavaScript (ECMA-262)")
+            cure = "correct it; JSON Schema uses the syntax of JavaScript (ECMA-262)"
+            yield Problem(node.pointer, message, cure, subjects=(pattern,))

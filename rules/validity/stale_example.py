@@ -18,9 +18,12 @@ upper end, is held to the current schema too. In the examples, 2.0.0 renamed `bu
 ```
 """
 
+import json
 from collections.abc import Iterator
 from functools import lru_cache
 
+from schemalint.cache import digest
+from schemalint.contracts.cases import Case
 from schemalint.contracts.store import Contracts
 from schemalint.lint import Context, Problem, rule
 from schemalint.project import Project
@@ -30,6 +33,11 @@ from schemalint.project import Project
 def _contracts(project: Project) -> Contracts:
     """Shared by the schemas of one run, so that each contract is read once."""
     return Contracts(project.tree, project.config)
+
+
+def _subject(case: Case) -> str:
+    """A case that has no id is numbered by its place, which an edit above it would change."""
+    return digest(json.dumps(case.input))[:12] if case.id.startswith("#") else case.id
 
 
 @rule("error")
@@ -45,4 +53,5 @@ def check(context: Context) -> Iterator[Problem]:
             pointers.get(misfit.field, ""),
             f"case `{case.id}` (line {case.line} of the cases of `{contract.name}`) {misfit.problem}",
             'update the case, or tie it to the versions that it fits, as with `"version": "<2"`',
+            subjects=(_subject(case),),
         )

@@ -6,7 +6,7 @@ from typing import ClassVar
 from schemalint.adoption.config_file import write_config
 from schemalint.adoption.snippets import Snippet, snippets
 from schemalint.errors import SchemalintError
-from schemalint.lint.baseline import update_baseline
+from schemalint.lint.baselining import update_baseline
 from schemalint.lint.engine import audit
 from schemalint.lint.finding import CheckResult
 from schemalint.lint.options import CheckOptions
@@ -36,8 +36,8 @@ def initialise(project: Project, targets: tuple[str, ...] = ()) -> InitResult:
         project = Project(
             project.tree, project.config.model_copy(update={"targets": targets}), project.cache, project.config_path
         )
-    request = Request(may_be_empty=True)
-    checked = audit(project, request, CheckOptions(use_baseline=False))
+    request, options = Request(may_be_empty=True), CheckOptions(use_baseline=False)
+    checked = audit(project, request, options)
     had_baseline = project.tree.is_file(project.config.baseline)
     return InitResult(
         tree=project.tree,
@@ -47,6 +47,6 @@ def initialise(project: Project, targets: tuple[str, ...] = ()) -> InitResult:
         wrote_config=not project.config_path,
         baseline=project.config.baseline,
         had_baseline=had_baseline,
-        recorded=0 if had_baseline else update_baseline(project, request, checked).recorded,
+        recorded=0 if had_baseline else update_baseline(project, request, options, checked).recorded,
         snippets=snippets(project.tree),
     )

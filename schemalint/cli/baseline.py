@@ -20,13 +20,13 @@ def command(
     no_cache: shared.NoCache = False,
 ) -> None:
     """Accept today's findings, so that `check` reports only new ones."""
-    from schemalint.lint.baseline import BaselineResult, update_baseline
+    from schemalint.lint.baselining import BaselineResult, update_baseline
     from schemalint.lint.engine import audit
     from schemalint.lint.options import CheckOptions
 
     def job() -> BaselineResult:
         project, request = open_request(paths, config, no_cache, everything=everything)
-        checked = audit(project, request, CheckOptions(shared.split_commas(target), via, use_baseline=False))
-        return update_baseline(project, request, checked, prune=prune)
+        options = CheckOptions(shared.split_commas(target), via, use_baseline=False)
+        return update_baseline(project, request, options, audit(project, request, options), prune=prune)
 
     run(job, BaselineResult, output_format)

@@ -10,6 +10,7 @@ from schemalint.config.model import Config
 from schemalint.config.tables import explain, parse_toml
 from schemalint.errors import SchemalintError
 from schemalint.tree import FolderTree
+from schemalint.tree.conflicts import refuse_conflict
 
 OWN_FILE = "schemalint.toml"
 PYPROJECT = "pyproject.toml"
@@ -40,6 +41,7 @@ def _table(file: Path) -> Any:
     # Another tool's broken pyproject.toml is not ours to report.
     if file.name == PYPROJECT and "schemalint" not in text:
         return None
+    refuse_conflict(text, shown)
     document = parse_toml(text, shown)
     tools = document.get("tool")
     if isinstance(tools, dict) and "schemalint" in tools:

@@ -1,92 +1,83 @@
 """The baseline: findings that a team has accepted for now. Entries hold no line numbers, so they survive edits."""
 
 import json
-from dataclasses import dataclass
-from typing import ClassVar, NamedTuple
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from typing import NamedTuple
 
 from schemalint.errors import SchemalintError, unreadable_version
-from schemalint.lint.finding import CheckResult, Finding
+from schemalint.lint.finding import Finding
 from schemalint.project import Project
-from schemalint.project.listing import Request
-from schemalint.result import Result
 from schemalint.sources.documents.json_text import parse_json
-from schemalint.tree.writing import write_text
+from schemalint.tree.conflicts import refuse_conflict
+from schemalint.wording import listing
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 
 class BaselineEntry(NamedTuple):
+    """`subject` is what is at fault, where one finding can speak of several things. Format 1 has none."""
+
     schema: str
     pointer: str
     rule: str
     target: str = ""
     keyword: str = ""
+    subject: str = ""
 
 
-@dataclass(frozen=True, kw_only=True)
-class BaselineResult(Result):
-    command: ClassVar[str] = "baseline"
-
-    path: str = ""
-    recorded: int = 0
-    added: int = 0
-    removed: int = 0
-
-
-def baseline_key(finding: Finding) -> BaselineEntry:
+def place_of(finding: Finding) -> BaselineEntry:
     return BaselineEntry(finding.schema, finding.pointer, finding.rule, finding.target or "", finding.keyword or "")
 
 
-def read_baseline(project: Project) -> set[BaselineEntry]:
+def entries_for(findings: Iterable[Finding]) -> set[BaselineEntry]:
+    return {place_of(one)._replace(subject=subject) for one in findings for subject in one.subjects or ("",)}
+
+
+def not_accepted(findings: Iterable[Finding], accepted: set[BaselineEntry]) -> Iterator[Finding]:
+    """A finding stays for as long as one of its subjects is new."""
+    for finding in findings:
+        if (place := place_of(finding)) in accepted:
+            continue
+        new = [subject for subject in finding.subjects if place._replace(subject=subject) not in accepted]
+        if len(new) == len(finding.subjects):
+            yield finding
+        elif new:
+            names = listing([f"`{subject}`" for subject in new])
+            yield replace(finding, message=f"{finding.message} (not in the baseline: {names})")
+
+
+def baseline_text(project: Project) -> str | None:
     path = project.config.baseline
-    if not project.tree.is_file(path):
-        return set()
-    stored = parse_json(project.tree.read_text(path), path)
+    return project.tree.read_text(path) if project.tree.is_file(path) else None
+
+
+def read_baseline(project: Project) -> set[BaselineEntry]:
+    text = baseline_text(project)
+    return set() if text is None else parse_baseline(text, project.config.baseline)
+
+
+def parse_baseline(text: str, path: str) -> set[BaselineEntry]:
+    refuse_conflict(text, path, "`schemalint baseline --prune` resolves it")
+    stored = parse_json(text, path)
     version = stored.get("format_version") if isinstance(stored, dict) else None
     if isinstance(version, int) and version > FORMAT_VERSION:
         raise SchemalintError(unreadable_version("baseline format", version), path)
     try:
         entries = {BaselineEntry(**entry) for entry in stored["findings"]}
-        if version == FORMAT_VERSION and all(isinstance(value, str) for entry in entries for value in entry):
+        if version in (1, 2) and all(isinstance(value, str) for entry in entries for value in entry):
             return entries
     except (KeyError, TypeError):
         pass
-    raise SchemalintError("not a baseline file; delete it and run `schemalint baseline`", path)
+    raise SchemalintError("not a baseline file; restore it from git, or delete it and run `schemalint baseline`", path)
 
 
-def update_baseline(project: Project, request: Request, checked: CheckResult, *, prune: bool = False) -> BaselineResult:
-    """Record the findings of a check that ignored the baseline. With `prune`, only drop the entries that are fixed.
-
-    Entries for files that were not checked, or could not be read, are kept.
-    """
-    path = project.config.baseline
-    if not project.tree.holds(path):
-        raise SchemalintError(f"the baseline `{path}` lies outside the project", project.config_path)
-    before = read_baseline(project)
-    unread = {error.path for error in checked.errors}
-    kept = {
-        entry for entry in before if (file := entry.schema.partition("::")[0]) in unread or not request.covers(file)
-    }
-    # A faulty suppression is repaired, not accepted.
-    current = {baseline_key(finding) for finding in checked.findings if not finding.rule.endswith("-suppression")}
-    after = kept | (current & before if prune else current)
-    if after != before:
-        write_text(project.tree, path, _serialise(after))
-    return BaselineResult(
-        tree=project.tree,
-        errors=checked.errors,
-        path=path,
-        recorded=len(after),
-        added=len(after - before),
-        removed=len(before - after),
-    )
-
-
-def _serialise(entries: set[BaselineEntry]) -> str:
-    """One entry to a line, so that two branches merge."""
+def serialise(entries: set[BaselineEntry]) -> str:
+    """One entry to a line, so that two branches merge, and in the oldest format that holds them."""
     rows = (
         json.dumps({key: value for key, value in entry._asdict().items() if value or key == "pointer"})
         for entry in sorted(entries)
     )
     body = ",".join(f"\n    {row}" for row in rows)
-    return f'{{\n  "format_version": {FORMAT_VERSION},\n  "findings": [{body}\n  ]\n}}\n'
+    version = FORMAT_VERSION if any(entry.subject for entry in entries) else 1
+    return f'{{\n  "format_version": {version},\n  "findings": [{body}\n  ]\n}}\n'

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from schemalint.errors import SchemalintError
-from schemalint.lint.baseline import baseline_key, read_baseline
+from schemalint.lint.baseline import BaselineEntry, not_accepted, read_baseline
+from schemalint.lint.baseline_migration import migrated
 from schemalint.lint.context import Context
 from schemalint.lint.finding import CheckResult, Finding
 from schemalint.lint.markers import marker_faults
@@ -48,7 +49,7 @@ def check(
     options = options or CheckOptions()
     selection = Selection(project.config, options, project.config_path)
     planner = _planner(project, schemas, options)
-    accepted = read_baseline(project) if options.use_baseline else set()
+    stored = read_baseline(project) if options.use_baseline else set()
     contexts = [Context(schema, project, planner, selection.pedantic, options.probe) for schema in schemas]
     # A probe talks to an engine's process, which two callers cannot share.
     harvest = run_all(contexts, selection, 1 if options.probe else options.processes)
@@ -56,7 +57,8 @@ def check(
     suppressions = Suppressions(project, contexts, selection)
     unsuppressed = [finding for finding in harvest.findings if not suppressions.covers(finding)]
     suppressed = len(harvest.findings) - len(unsuppressed)
-    new = [finding for finding in unsuppressed if not accepted or baseline_key(finding) not in accepted]
+    accepted = accepted_in(stored, unsuppressed, project, options) if stored else stored
+    new = list(not_accepted(unsuppressed, accepted)) if accepted else unsuppressed
     faulty = suppressions.faults(is_whole_project, targets_were_changed=bool(options.targets or options.via))
     return CheckResult(
         tree=project.tree,
@@ -70,6 +72,14 @@ def check(
         fail_on=options.fail_on or project.config.fail_on,
         errors=tuple(sorted({*harvest.errors, *marker_faults(project.tree, schemas, planner.catalog)})),
     )
+
+
+def accepted_in(
+    stored: set[BaselineEntry], findings: Sequence[Finding], project: Project, options: CheckOptions
+) -> set[BaselineEntry]:
+    """The stored entries in today's format, as far as the findings of a check with these options bear on them."""
+    plain = replace(options, use_baseline=False, survey=False)
+    return migrated(stored, findings, project, lambda past, schemas: check(past, schemas, plain).findings)
 
 
 def _planner(project: Project, schemas: Sequence[Schema], options: CheckOptions) -> Planner:

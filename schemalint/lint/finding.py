@@ -30,6 +30,7 @@ class Finding:
     keyword: str | None = None
     related: tuple[tuple[Location, str], ...] = ()
     repair: Repair | None = None
+    subjects: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, order=True, slots=True)

@@ -23,6 +23,8 @@ class Problem:
     severity: Severity | None = None
     target: str | None = None
     keyword: str | None = None
+    # What is at fault, where a node can have several such faults. The baseline accepts each by itself.
+    subjects: tuple[str, ...] = ()
 
 
 @dataclass(slots=True)

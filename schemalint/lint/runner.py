@@ -81,4 +81,5 @@ def to_finding(problem: Problem, rule: Rule, schema: Schema, selection: Selectio
         problem.keyword,
         tuple((schema.locate(pointer), label) for pointer, label in problem.related),
         problem.repair,
+        problem.subjects,
     )

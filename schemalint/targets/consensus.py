@@ -41,4 +41,5 @@ def _agreed(rulings: dict[str, Ruling]) -> Outcome:
         "rejects" if any(KINDS[ruling.fact.verdict] == "rejects" for ruling in rulings.values()) else "ignores"
     )
     first = next(iter(rulings.values()))
-    return Outcome(kind, first.node.pointer, first.keyword, message, f"{cure_for(first)}; {_NAME_A_TARGET}", "note")
+    cure = f"{cure_for(first)}; {_NAME_A_TARGET}"
+    return Outcome(kind, first.node.pointer, first.keyword, message, cure, "note", subjects=first.subjects)

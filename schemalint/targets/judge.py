@@ -29,6 +29,7 @@ class Ruling(NamedTuple):
     what: str
     help: str = ""
     check: str = ""
+    subjects: tuple[str, ...] = ()
 
 
 def judge(outline: Outline, profile: Profile, mode: str = "output") -> list[Ruling]:
@@ -84,9 +85,9 @@ def _own_rulings(walked: KeywordSurvey, profile: Profile, mode: str) -> list[Rul
     for name, fact in profile.structure.items():
         if name not in walked.faults:
             walked.faults[name] = list(STRUCTURE[name](walked))
-        for node, keyword, what in walked.faults[name]:
+        for node, keyword, what, subjects in walked.faults[name]:
             if (node, keyword) not in ruled and (not fact.is_conditional or _holds(fact, node, keyword, mode)):
-                rulings.append(Ruling(node, keyword, fact, what, HELP[name], name))
+                rulings.append(Ruling(node, keyword, fact, what, HELP[name], name, subjects))
     return rulings
 
 
@@ -104,7 +105,8 @@ def _keyword_rulings(walked: KeywordSurvey, profile: Profile, mode: str) -> list
         for node in nodes:
             fact = next((fact for fact in facts if _holds(fact, node, keyword, mode)), profile.unlisted or NO_FACT)
             if fact.verdict not in PASSING and (fact.verdict != "ignored" or constrains(node, keyword)):
-                rulings.append(Ruling(node, keyword, fact, _describe(node, keyword, fact)))
+                subjects = (str(node.keywords[keyword]),) if keyword == "format" else ()
+                rulings.append(Ruling(node, keyword, fact, _describe(node, keyword, fact), subjects=subjects))
     return rulings
 
 
@@ -150,4 +152,4 @@ def _broken_limits(members: list[tuple[KeywordSurvey, str]], limits: Mapping[str
         shares = {node: share for walked in counted for node, share in size.measure(walked).items()}
         if (total := sum(shares.values())) > fact.max:
             what = f"{total:,} {size.unit} (the limit is {fact.max:,})"
-            yield Ruling(max(shares, key=shares.__getitem__), size.keyword, fact, what, size.help, name)
+            yield Ruling(max(shares, key=shares.__getitem__), size.keyword, fact, what, size.help, name, (name,))

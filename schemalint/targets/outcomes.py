@@ -46,6 +46,7 @@ class Outcome(NamedTuple):
     help: str = ""
     severity: Cap = None
     target: str | None = None
+    subjects: tuple[str, ...] = ()
 
 
 def outcomes_of(planner: Planner, schema: Schema) -> list[Outcome]:
@@ -165,7 +166,7 @@ def _worded(ruling: Ruling, delivery: Delivery) -> Outcome:
     cap: Cap = "note" if fact.disputed else fact.severity or ("warning" if fact.verdict == "unsupported" else None)
     if fact.sdk_repairs and delivery.via_is_assumed and delivery.draft is None:
         cap, cure = "note", f"{cure}; if your client does that for you, name it with --via"
-    return Outcome(KINDS[fact.verdict], pointer, ruling.keyword, message, cure, cap, delivery.target)
+    return Outcome(KINDS[fact.verdict], pointer, ruling.keyword, message, cure, cap, delivery.target, ruling.subjects)
 
 
 def predicate(ruling: Ruling) -> str:

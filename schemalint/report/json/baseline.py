@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from schemalint.lint.baseline import BaselineResult
+from schemalint.lint.baselining import BaselineResult
 
 
 def document(result: BaselineResult) -> dict[str, Any]:

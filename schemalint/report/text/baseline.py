@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from schemalint.lint.baseline import BaselineResult
+from schemalint.lint.baselining import BaselineResult
 from schemalint.report.terminal import Terminal
 from schemalint.wording import count
 

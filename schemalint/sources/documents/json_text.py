@@ -10,6 +10,7 @@ from schemalint.errors import SchemalintError
 from schemalint.limits import MAX_NESTING, MAX_VALUES
 from schemalint.schema.pointer import Json
 from schemalint.sources.documents.document import Document, Span
+from schemalint.tree.conflicts import refuse_conflict
 
 # Unclosed strings and comments match to the end, so that no text is scanned twice.
 _STRING = r'"(?:[^"\\\n]++|\\.)*+"?'
@@ -63,6 +64,7 @@ def _parse(text: str, path: str, first_line: int) -> tuple[Json, str]:
             text = _blank(_TRAILING_COMMA, _blank(_COMMENT, text))
             return _decode(text), text
     except json.JSONDecodeError as error:
+        refuse_conflict(text, path)
         cause = f"{error.msg[0].lower()}{error.msg[1:].removesuffix(' at')} at column {error.colno}"
         raise SchemalintError(f"invalid JSON: {cause}", path, first_line + error.lineno - 1) from None
     except _DuplicateKey:

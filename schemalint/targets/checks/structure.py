@@ -46,8 +46,9 @@ def open_object(survey: KeywordSurvey) -> Iterator[Fault]:
 def optional_property(survey: KeywordSurvey) -> Iterator[Fault]:
     """An object has a property that is not in `required`."""
     for node in survey.objects:
-        if names := [f"`{field.name}`" for field in node.fields if not field.required]:
-            yield Fault(node, "required", f"an object that does not require {listing(names, _NAMES_SHOWN)}")
+        if names := tuple(field.name for field in node.fields if not field.required):
+            shown = listing([f"`{name}`" for name in names], _NAMES_SHOWN)
+            yield Fault(node, "required", f"an object that does not require {shown}", names)
 
 
 @structure("require at least one property")

@@ -19,6 +19,8 @@ class Fault(NamedTuple):
     node: Node
     keyword: str
     what: str
+    # The fields at fault, where it is not the node as a whole.
+    subjects: tuple[str, ...] = ()
 
 
 class KeywordSurvey:
