@@ -17,9 +17,9 @@ import jsonschema_rs
 
 from schemalint.cli import collect_rarely
 from schemalint.diff.compare import Comparer
+from schemalint.languages.documents.document import DocumentMap
+from schemalint.languages.documents.json_text import read_json
 from schemalint.schema import Schema
-from schemalint.sources.documents.document import DocumentMap
-from schemalint.sources.documents.json_text import read_json
 
 MAX_SECONDS = 5
 MAX_GROWTH = 12  # For ten times the properties.

@@ -1,10 +1,14 @@
-"""A cache of JSON values on disk, keyed by content and build. Losing or damaging it only costs time."""
+"""Plain data on disk, keyed by content and build. Losing or damaging it only costs time."""
 
 import hashlib
-import json
+import io
 import os
+import pickle
+import sys
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import is_dataclass
+from enum import Enum
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -23,17 +27,42 @@ def digest(*parts: str | bytes) -> str:
 
 @cache
 def build_name() -> str:
-    """The release, and a digest of its files' sizes: two commits installed from git can share a release number."""
-    return f"{__version__}-{digest(str(sorted(_source_sizes(Path(__file__).parent))))[:12]}"
+    """The release, and a digest of its code: two commits installed from git can share a release number."""
+    return f"{__version__}-{digest(sys.version, *_sources(Path(__file__).parent))[:12]}"
 
 
-def _source_sizes(folder: os.PathLike[str]) -> Iterator[tuple[str, int]]:
+def _sources(folder: os.PathLike[str]) -> Iterator[bytes]:
     with os.scandir(folder) as entries:
-        for entry in entries:
+        for entry in sorted(entries, key=lambda entry: entry.name):
             if entry.name.endswith((".py", ".toml")):
-                yield entry.name, entry.stat().st_size
+                with open(entry, "rb", buffering=0) as file:  # noqa: PTH123 (pathlib doubles the cost)
+                    yield file.read()
             elif entry.name != "__pycache__" and entry.is_dir():
-                yield from _source_sizes(entry)
+                yield from _sources(entry)
+
+
+def encode(value: Any) -> bytes:
+    """For containers, dataclasses, named tuples and enums."""
+    return pickle.dumps(value, pickle.HIGHEST_PROTOCOL)
+
+
+def decode(data: bytes) -> Any:
+    return _DataOnly(io.BytesIO(data)).load()
+
+
+class _DataOnly(pickle.Unpickler):
+    """CI restores caches from elsewhere, so an entry may name our own data types and nothing that runs code."""
+
+    def find_class(self, module: str, name: str) -> type:
+        is_ours = module.startswith("schemalint.") and "__" not in module and "." not in name
+        found = super().find_class(module, name) if is_ours else None
+        if (
+            isinstance(found, type)
+            and found.__module__ == module
+            and (is_dataclass(found) or issubclass(found, tuple | Enum))
+        ):
+            return found
+        raise pickle.UnpicklingError(f"{module}.{name} is not plain data")
 
 
 def default_folder() -> Path | None:
@@ -58,16 +87,16 @@ class Cache:
             return None
         try:
             checksum, _, body = (self.folder / build_name() / kind / key).read_bytes().partition(b"\n")
-        except OSError:
+            return decode(body) if checksum == digest(key, body).encode() else None
+        except (OSError, pickle.UnpicklingError):
             return None
-        return json.loads(body) if checksum == digest(key, body).encode() else None
 
     def put(self, kind: str, key: str, value: Any) -> None:
         if self.folder is None:
             return
         entry = self.folder / build_name() / kind / key
         draft = entry.with_name(f"{key}.{os.urandom(6).hex()}.tmp")
-        body = json.dumps(value, separators=(",", ":")).encode()
+        body = encode(value)
         with suppress(OSError):
             entry.parent.mkdir(parents=True, exist_ok=True)
             draft.write_bytes(digest(key, body).encode() + b"\n" + body)

@@ -42,11 +42,11 @@ def headline(article: str) -> str:
 
 from collections.abc import Iterator
 
+from schemalint.consumers.shape import Shape
 from schemalint.lint.context import Context
 from schemalint.lint.rule import Problem, rule
 from schemalint.meaning import Words, is_conclusion, is_evidence, is_identifier, is_working, words_for
 from schemalint.schema import Field
-from schemalint.usage.shape import Shape
 
 
 @rule()

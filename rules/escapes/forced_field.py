@@ -74,7 +74,7 @@ def _help(schema: Schema, field: Field) -> str:
     declared = field.node.keywords.get("type")
     if not isinstance(declared, str):
         document = "add a null branch under `anyOf`"
-    elif declared.isupper() or any(send.target == "gemini-openapi" for send in schema.sends):
+    elif declared.isupper() or any(send.route.target == "gemini-openapi" for send in schema.sends):
         document = "set `nullable` to true"
     else:
         document = f'make its type `["{declared}", "null"]`'

@@ -43,7 +43,7 @@ def command(
     from schemalint.diff.model import DiffResult
     from schemalint.diff.options import DiffOptions
     from schemalint.diff.run import diff
-    from schemalint.sources.base import Scope
+    from schemalint.discovery.model import Scope
 
     def job() -> DiffResult:
         lists_unchanged = not hook and output_format not in ("text", "github")

@@ -17,9 +17,9 @@ def open_request(
     hook: bool = False,
     imports: "Imports | None" = None,
 ) -> tuple["Project", "Request"]:
+    from schemalint.discovery.model import Scope
     from schemalint.project import open_project
     from schemalint.project.listing import Request
-    from schemalint.sources.base import Scope
 
     # A hook's config must not depend on which files a commit happens to touch.
     start = Path.cwd() if hook else None

@@ -5,9 +5,9 @@ import re
 from collections.abc import Iterable, Iterator
 
 from schemalint.errors import SchemalintError
+from schemalint.languages.documents.json_text import parse_json, read_json
 from schemalint.schema import Schema
 from schemalint.schema.pointer import Json
-from schemalint.sources.documents.json_text import parse_json, read_json
 from schemalint.tree import Tree
 from schemalint.wording import as_json
 

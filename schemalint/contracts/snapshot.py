@@ -6,11 +6,11 @@ from typing import Any
 
 from schemalint.contracts.versions import Version
 from schemalint.errors import SchemalintError, unreadable_version
+from schemalint.languages.documents.document import DocumentMap
+from schemalint.languages.documents.json_text import read_json
 from schemalint.schema import Schema, Unknown
 from schemalint.schema.keywords import SNAPSHOT_KEY
 from schemalint.schema.pointer import Json
-from schemalint.sources.documents.document import DocumentMap
-from schemalint.sources.documents.json_text import read_json
 from schemalint.tree import Tree
 
 FORMAT_VERSION = 1
@@ -39,7 +39,10 @@ def snapshot_text(snapshot: Snapshot) -> str:
     if snapshot.schema is None:
         record["removed"] = True
     elif snapshot.schema.unknowns:
-        record["unknowns"] = [asdict(unknown) for unknown in snapshot.schema.unknowns]
+        record["unknowns"] = [
+            {key: value for key, value in asdict(unknown).items() if key != "behind"}
+            for unknown in snapshot.schema.unknowns
+        ]
     keywords = document if isinstance(document, dict) else {} if document else {"not": {}}
     text = json.dumps({**keywords, SNAPSHOT_KEY: record}, indent=2, ensure_ascii=False)
     # A lone surrogate has no UTF-8 form, and this is how JSON writes it.

@@ -18,10 +18,10 @@ from schemalint.diff.model import DiffResult
 from schemalint.diff.options import DiffOptions
 from schemalint.diff.run import completed, diff_sides
 from schemalint.diff.sides import Sides
+from schemalint.discovery.model import Discovery, Scope
 from schemalint.errors import SchemalintError
 from schemalint.project import Project, open_project
 from schemalint.project.listing import Request
-from schemalint.sources.base import Discovery, Scope
 from schemalint.tree import FolderTree
 
 

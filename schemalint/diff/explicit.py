@@ -5,12 +5,12 @@ from pathlib import Path
 
 from schemalint.contracts.store import Contract, Contracts
 from schemalint.contracts.versions import Version, VersionRange
-from schemalint.diff.following import follow, mere_parts
+from schemalint.diff.moved_schemas import follow, mere_parts
 from schemalint.diff.pairing import Versions
+from schemalint.discovery.model import Discovery, Scope
 from schemalint.errors import SchemalintError
 from schemalint.project import Project
 from schemalint.schema import Schema
-from schemalint.sources.base import Discovery, Scope
 from schemalint.tree.paths import relative_path
 
 

@@ -5,13 +5,13 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import groupby
 
+from schemalint.consumers.model import FieldUsage, Read, State, Usage
 from schemalint.diff.kinds import Kind
 from schemalint.diff.model import Change, LeftBehind, SchemaDiff
+from schemalint.languages.comments import LEFT_BEHIND, ignore_comments
 from schemalint.project import Project
 from schemalint.schema import Schema
 from schemalint.schema.values import value_key
-from schemalint.sources.comments import LEFT_BEHIND, ignore_comments
-from schemalint.usage.model import FieldUsage, Read, State, Usage
 from schemalint.wording import listing, shown
 
 _GONE_FIELD = (Kind.FIELD_REMOVED, Kind.FIELD_RENAMED)

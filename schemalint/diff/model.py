@@ -3,13 +3,13 @@
 from dataclasses import dataclass, field
 from typing import ClassVar, Literal
 
+from schemalint.calls.model import UnresolvedCall
 from schemalint.config.diff import Audience, DiffSettings
 from schemalint.contracts.versions import Bump, Version, largest
 from schemalint.diff.kinds import ADVICE, STEERING, Kind
 from schemalint.result import Result
 from schemalint.schema import Location, Schema
 from schemalint.schema.pointer import Json
-from schemalint.sources.base import UnresolvedCall
 from schemalint.tree import Tree
 
 Side = Literal["old", "new"]

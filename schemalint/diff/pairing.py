@@ -3,13 +3,14 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
-from schemalint.diff.following import follow, mere_parts
+from schemalint.calls.model import UnresolvedCall
+from schemalint.diff.moved_schemas import follow, mere_parts
 from schemalint.diff.sides import Sides
+from schemalint.discovery.model import Discovery, Scope
 from schemalint.errors import Failure
 from schemalint.project import Project
 from schemalint.project.listing import Request
 from schemalint.schema import Schema
-from schemalint.sources.base import Discovery, Scope, UnresolvedCall
 from schemalint.tree.base import PYTHON_SUFFIXES, SCRIPT_SUFFIXES
 
 Versions = tuple[Schema | None, Schema | None]

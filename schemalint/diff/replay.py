@@ -10,6 +10,7 @@ from pathlib import Path
 from schemalint.contracts.records import as_record, output_text, parse_output, read_records, record_lines
 from schemalint.diff.model import Refusal, Replay
 from schemalint.errors import SchemalintError
+from schemalint.languages.documents.json_text import parse_json
 from schemalint.limits import MAX_FILE_BYTES
 from schemalint.schema import Schema
 from schemalint.schema.dialects import with_nullable
@@ -17,7 +18,6 @@ from schemalint.schema.model import Semantics
 from schemalint.schema.pointer import Json, split
 from schemalint.schema.validation import UNCHECKED, BulkValidator, Violation
 from schemalint.schema.values import json_type
-from schemalint.sources.documents.json_text import parse_json
 from schemalint.tree import FolderTree
 from schemalint.tree.paths import relative_path
 from schemalint.wording import shown

@@ -6,19 +6,19 @@ from dataclasses import replace
 
 from schemalint.contracts.store import NOTHING_RECORDED, Contracts
 from schemalint.diff.compare import Comparer
-from schemalint.diff.following import mere_parts
 from schemalint.diff.left_behind import with_left_behind
 from schemalint.diff.model import DiffResult, SchemaDiff
+from schemalint.diff.moved_schemas import mere_parts
 from schemalint.diff.options import DiffOptions
 from schemalint.diff.releases.gates import Gates
 from schemalint.diff.releases.ledger import Ledger
 from schemalint.diff.sides import Sides, git_sides
 from schemalint.diff.survey import Survey, survey
+from schemalint.discovery.model import Scope
 from schemalint.errors import Failure, SchemalintError
 from schemalint.project import Project
 from schemalint.project.listing import Request, list_schemas
 from schemalint.schema import Schema
-from schemalint.sources.base import Scope
 
 
 def diff(project: Project, request: Request | None = None, options: DiffOptions | None = None) -> DiffResult:

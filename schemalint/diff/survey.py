@@ -2,15 +2,16 @@
 
 from dataclasses import dataclass, field, replace
 
+from schemalint.calls.model import UnresolvedCall
 from schemalint.diff.compare import Comparer, fingerprint
 from schemalint.diff.model import SchemaDiff
 from schemalint.diff.pairing import pair_schemas
 from schemalint.diff.releases.ledger import Ledger
 from schemalint.diff.sides import Sides
+from schemalint.discovery.model import Scope
 from schemalint.errors import Failure, SchemalintError
 from schemalint.project.listing import Request, list_schemas
 from schemalint.schema import Schema
-from schemalint.sources.base import Scope, UnresolvedCall
 
 
 @dataclass

@@ -11,9 +11,9 @@ from pathlib import Path
 
 from schemalint.contracts.cases import Case, read_cases
 from schemalint.errors import SchemalintError
+from schemalint.notations.pydantic.live import NO_FILE, from_object
 from schemalint.project import Project, open_project
 from schemalint.schema import Schema
-from schemalint.sources.python.live import NO_FILE, from_object
 from schemalint.tree import MemoryTree
 from schemalint.verify.paths import inside
 

@@ -6,9 +6,9 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from schemalint.errors import SchemalintError, unreadable_version
+from schemalint.languages.documents.json_text import parse_json
 from schemalint.lint.finding import Finding
 from schemalint.project import Project
-from schemalint.sources.documents.json_text import parse_json
 from schemalint.tree.conflicts import refuse_conflict
 from schemalint.wording import listing
 

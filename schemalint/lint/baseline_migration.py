@@ -3,12 +3,12 @@
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 
+from schemalint.discovery.model import Scope
 from schemalint.errors import SchemalintError
 from schemalint.lint.baseline import BaselineEntry, baseline_text, entries_for, place_of
 from schemalint.lint.finding import Finding
 from schemalint.project import Project
 from schemalint.schema import Schema
-from schemalint.sources.base import Scope
 from schemalint.tree.git import GitTree, Repository
 
 Check = Callable[[Project, Sequence[Schema]], Iterable[Finding]]

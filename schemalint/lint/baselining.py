@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import ClassVar
 
+from schemalint.discovery.model import Scope
 from schemalint.errors import SchemalintError
 from schemalint.lint.baseline import BaselineEntry, baseline_text, entries_for, parse_baseline, serialise
 from schemalint.lint.baseline_migration import declared
@@ -12,7 +13,6 @@ from schemalint.lint.options import CheckOptions
 from schemalint.project import Project
 from schemalint.project.listing import Request
 from schemalint.result import Result
-from schemalint.sources.base import Scope
 from schemalint.targets.profiles import Catalog
 from schemalint.tree.conflicts import conflict_sides
 from schemalint.tree.writing import write_text

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from schemalint.config import Config
+from schemalint.consumers.model import Usage
 from schemalint.project import Project
 from schemalint.schema import Outline, Schema
 from schemalint.targets.delivery import Delivery, Planner
-from schemalint.usage.model import Usage
 
 
 @dataclass

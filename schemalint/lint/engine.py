@@ -22,7 +22,7 @@ from schemalint.targets.delivery import Planner
 
 def audit(project: Project, request: Request, options: CheckOptions) -> CheckResult:
     """Find the schemas that a request names, and check them."""
-    listed = list_schemas(project, request, options.processes)
+    listed = list_schemas(project, request)
     # A nested class is judged within its holder, where a nullable parent is an escape for its fields.
     roots = set(outermost(listed.schemas))
     schemas = [schema for schema in listed.schemas if schema in roots or schema.id in request.paths]

@@ -3,11 +3,11 @@
 from dataclasses import dataclass, field
 from typing import ClassVar
 
+from schemalint.calls.model import UnresolvedCall
 from schemalint.config.lint import FailOn, Severity
 from schemalint.result import Result
 from schemalint.schema import Location, Schema
 from schemalint.schema.repair import Repair
-from schemalint.sources.base import UnresolvedCall
 from schemalint.targets.delivery import Delivery
 
 SEVERITY_RANK = {"note": 0, "warning": 1, "error": 2, "never": 3}

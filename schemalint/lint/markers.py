@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 from schemalint.errors import Failure, SchemalintError, unknown_name
+from schemalint.languages.comments import directives
+from schemalint.languages.marking import MARKER, MARKER_KEYS
 from schemalint.schema import Schema
-from schemalint.sources.comments import directives
-from schemalint.sources.marking import MARKER, MARKER_KEYS
 from schemalint.targets import sdk
 from schemalint.targets.profiles import Catalog
 from schemalint.tree import Tree

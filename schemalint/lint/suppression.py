@@ -7,6 +7,7 @@ from fnmatch import fnmatchcase
 
 from schemalint.config.lint import Suppression
 from schemalint.errors import SchemalintError
+from schemalint.languages.comments import LEFT_BEHIND, IgnoreComment, ignore_comments
 from schemalint.lint.context import Context
 from schemalint.lint.finding import Finding
 from schemalint.lint.registry import all_rules
@@ -15,7 +16,6 @@ from schemalint.lint.selection import Selection, expand
 from schemalint.project import Project
 from schemalint.schema import Location, Schema
 from schemalint.schema.pointer import is_within, lineage
-from schemalint.sources.comments import LEFT_BEHIND, IgnoreComment, ignore_comments
 
 _STALE, _INVALID = "stale-suppression", "invalid-suppression"
 _FORM = "write `schemalint: ignore[rule-id] the reason`"

@@ -30,7 +30,7 @@ def task_of(owner: Node, schema: Schema, words: Words) -> Task:
 
 def is_function_call(schema: Schema, words: Words) -> bool:
     """Whether a schema holds a function's arguments. A tool such as `extract_invoice` is an output in disguise."""
-    if not schema.sends or any(send.mode != "tool" or send.is_output for send in schema.sends):
+    if not schema.sends or any(send.route.asks_for_answer for send in schema.sends):
         return False
     return Tag.READING not in words(schema.short_name).anywhere | words(schema.outline.root.description).first
 

@@ -5,12 +5,13 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import ClassVar
 
+from schemalint.calls.model import UnresolvedCall
+from schemalint.discovery.model import Discovery, Scope
 from schemalint.errors import Failure, SchemalintError
 from schemalint.project.project import Project
 from schemalint.result import Result
 from schemalint.schema import Schema
 from schemalint.schema.pointer import lineage
-from schemalint.sources.base import Discovery, Scope, UnresolvedCall
 
 
 @dataclass(frozen=True)
@@ -52,8 +53,8 @@ class ListResult(Result):
     unresolved: tuple[UnresolvedCall, ...] = ()
 
 
-def list_schemas(project: Project, request: Request, processes: int = 1) -> ListResult:
-    found = project.discover([path for path in request.paths if "::" not in path], request.scope, processes)
+def list_schemas(project: Project, request: Request) -> ListResult:
+    found = project.discover([path for path in request.paths if "::" not in path], request.scope)
     for schema_id in (path for path in request.paths if "::" in path):
         try:
             found.schemas.append(project.find(schema_id))
@@ -65,6 +66,7 @@ def list_schemas(project: Project, request: Request, processes: int = 1) -> List
         found.errors.append(_nothing_found(found, request, project))
     # An imported schema comes last, and so replaces its static reading.
     schemas = sorted({schema.id: schema for schema in found.schemas}.items())
+    project.save()
     return ListResult(
         tree=project.tree,
         schemas=tuple(schema for _, schema in schemas),
@@ -92,7 +94,7 @@ def outermost(schemas: Sequence[Schema]) -> list[Schema]:
 
 def _add_imported(found: Discovery, imports: Imports, project: Project) -> None:
     for spec in imports.specs:
-        from schemalint.sources.python.importing import import_schema
+        from schemalint.notations.pydantic.importing import import_schema
 
         try:
             imported = import_schema(spec, project.tree, imports.interpreter, imports.seconds)

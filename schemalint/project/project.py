@@ -1,30 +1,30 @@
 """The schemas in one tree, and the code that reads their outputs."""
 
-from collections.abc import Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Mapping, Sequence
+from copy import copy
 from dataclasses import replace
 from functools import cached_property
+from importlib.util import find_spec
+from pathlib import Path
 from typing import TYPE_CHECKING
 
-from schemalint.cache import Cache
+from schemalint.cache import Cache, digest
 from schemalint.config import Config
+from schemalint.consumers.model import Usage
+from schemalint.discovery.model import Discovery, Scope, Source
 from schemalint.errors import Failure, SchemalintError, unknown_name
-from schemalint.forking import in_child
+from schemalint.languages.editing.patch import Patch
 from schemalint.schema import Schema
 from schemalint.schema.repair import Repair
-from schemalint.sources.base import Discovery, Patch, Scope, Source
+from schemalint.store import Archive, Store
 from schemalint.tree import Tree
 from schemalint.tree.base import PYTHON_SUFFIXES, SCRIPT_SUFFIXES
 from schemalint.tree.ignore import globs
-from schemalint.usage.model import Usage
 
 if TYPE_CHECKING:
-    from schemalint.sources.python import PythonSource
-    from schemalint.sources.zod import ZodSource
-    from schemalint.usage.analysis import UsageAnalysis
-
-# With fewer Python files than this, a second process costs more than it saves.
-MIN_FILES_TO_FORK = 200
+    from schemalint.consumers.analysis import UsageAnalysis
+    from schemalint.discovery.python import PythonSource
+    from schemalint.discovery.typescript import ZodSource
 
 
 class Project:
@@ -37,27 +37,44 @@ class Project:
         self.config = config or Config.model_construct()
         self.cache = cache or Cache()
         self.config_path = config_path
-        self._usage_from_child: dict[Schema, Usage] = {}
+        self._archive = Archive(self.cache, digest(str(tree.root), repr(self.config.discovery), *_parsers()))
 
     def over(self, tree: Tree) -> "Project":
         """The same settings on another version of the files."""
-        return Project(tree, self.config, self.cache, self.config_path)
+        other = copy(self)
+        other.refresh(tree)
+        return other
+
+    def refresh(self, tree: Tree | None = None) -> None:
+        """Take in the files as they are now, or as another tree has them. Only what read a changed file is redone."""
+        self.tree = tree or self.tree.reread()
+        for name, member in vars(Project).items():
+            if isinstance(member, cached_property):
+                vars(self).pop(name, None)
+
+    def save(self) -> None:
+        """Keep what was worked out for the next run."""
+        self._archive.save()
+
+    @cached_property
+    def store(self) -> Store:
+        return Store(self.tree, self._archive)
 
     @cached_property
     def documents(self) -> Source:
-        from schemalint.sources.documents import DocumentSource
+        from schemalint.discovery.documents import DocumentSource
 
         return DocumentSource(self.tree, self.config)
 
     @cached_property
     def python(self) -> "PythonSource":
-        from schemalint.sources.python import PythonSource
+        from schemalint.discovery.python import PythonSource
 
         return PythonSource(self.tree, self.config, self.cache)
 
     @cached_property
     def zod(self) -> "ZodSource":
-        from schemalint.sources.zod import ZodSource
+        from schemalint.discovery.typescript import ZodSource
 
         return ZodSource(self.tree, self.config, self.cache)
 
@@ -70,10 +87,10 @@ class Project:
         in_contracts = path.startswith(self.config.contracts.strip("/") + "/")
         return in_contracts or path == self.config.baseline or globs(self.config.exclude).match(path)
 
-    def discover(self, paths: Sequence[str] = ("",), scope: Scope | None = None, processes: int = 1) -> Discovery:
-        """The schemas under some files and folders, sorted by id. More than one process may fork."""
+    def discover(self, paths: Sequence[str] = ("",), scope: Scope | None = None) -> Discovery:
+        """The schemas under some files and folders, sorted by id."""
         files = self.scopes(paths, scope)
-        found = self._read_side_by_side(files) if processes > 1 else self.read(files)
+        found = self.read(files)
         missing = (Failure(path, "no such file or folder") for path in paths if not (path in files or self.has(path)))
         found.errors = sorted({*missing, *found.errors})
         return found
@@ -102,27 +119,6 @@ class Project:
         for path, scope in files.items():
             by_source.setdefault(self._source_for(path), {})[path] = scope
         return _merged([source.read(own) for source, own in by_source.items()])
-
-    def _read_side_by_side(self, files: Mapping[str, Scope]) -> Discovery:
-        """Tracing Python is the longest job, so a child takes the scripts and the search for broken Python."""
-        python, scripts = (_ending(files, suffixes) for suffixes in (PYTHON_SUFFIXES, SCRIPT_SUFFIXES))
-        if len(python) < MIN_FILES_TO_FORK:
-            return self.read(files)
-        documents = {path: scope for path, scope in files.items() if path not in python and path not in scripts}
-        source = self.python
-        with in_child(lambda: (source.unreadable(python), *self._read_with_usage(scripts))) as answer:
-            own = [source.schemas(python), self.read(documents)]
-            unreadable, in_scripts, self._usage_from_child = answer()
-        return _merged([*own, in_scripts, Discovery(errors=unreadable)])
-
-    def _read_with_usage(self, files: Mapping[str, Scope]) -> tuple[Discovery, dict[Schema, Usage]]:
-        """Usage needs the syntax trees, which end with the child that parsed them."""
-        found, usage = self.read(files), {}
-        for schema in found.schemas:
-            # Whoever needs this answer asks again, and reports the failure.
-            with suppress(Exception):
-                usage[schema] = self.usage(schema)
-        return found, usage
 
     def find(self, schema_id: str) -> Schema:
         """The one schema that `path::Name`, a path or a bare name stands for."""
@@ -156,7 +152,7 @@ class Project:
 
     @cached_property
     def _usage(self) -> "UsageAnalysis":
-        from schemalint.usage.analysis import UsageAnalysis
+        from schemalint.consumers.analysis import UsageAnalysis
 
         return UsageAnalysis(self.tree, self.config, python=lambda: self.python, zod=lambda: self.zod)
 
@@ -165,22 +161,23 @@ class Project:
 
         The answer is keyed by the pointers of `shape`, if given: pass an older version to find reads of its fields.
         """
-        known = None if shape else self._usage_from_child.get(schema)
-        return known or self._usage.of(schema, shape or schema)
+        return self._usage.of(schema, shape or schema)
 
     def unread_fields(self, schema: Schema) -> set[str]:
         """The pointers of the fields whose state in `usage` is unread, found without listing every read."""
-        known = self._usage_from_child.get(schema)
-        return known.unread if known else self._usage.unread(schema)
+        return self._usage.unread(schema)
 
 
-def _ending(files: Mapping[str, Scope], suffixes: tuple[str, ...]) -> dict[str, Scope]:
-    return {path: scope for path, scope in files.items() if path.lower().endswith(suffixes)}
+def _parsers() -> Iterator[str]:
+    """When the libraries that read code were installed, since another release may read it differently."""
+    for spec in map(find_spec, ("pydantic", "tree_sitter_typescript")):
+        yield str(spec and spec.origin and Path(spec.origin).stat().st_mtime_ns)
 
 
 def _merged(readings: Sequence[Discovery]) -> Discovery:
     return Discovery(
         sorted((schema for reading in readings for schema in reading.schemas), key=lambda schema: schema.id),
+        sorted((call for reading in readings for call in reading.calls), key=lambda call: call.location),
         sorted({call for reading in readings for call in reading.unresolved}),
         sorted({error for reading in readings for error in reading.errors}),
     )

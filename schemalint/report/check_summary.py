@@ -3,10 +3,10 @@
 from collections import Counter
 from collections.abc import Sequence
 
+from schemalint.calls.model import UnresolvedCall
 from schemalint.lint.finding import CheckResult
 from schemalint.report.finding_groups import FindingGroup
 from schemalint.schema import Schema
-from schemalint.sources.base import UnresolvedCall
 from schemalint.wording import count
 
 

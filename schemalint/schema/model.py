@@ -9,10 +9,10 @@ from typing import Literal
 from schemalint.schema.location import Location, SourceMap
 from schemalint.schema.outline import Outline
 from schemalint.schema.pointer import Json, is_within, split
+from schemalint.schema.route import Send
+from schemalint.schema.unknown import Unknown
 
 Language = Literal["json", "yaml", "python", "zod"]
-Affects = Literal["shape", "text"]
-SendMode = Literal["output", "tool", "json-mode"]
 # `generated` assumes that a model writes only declared keys; `standard` is plain JSON Schema.
 Semantics = Literal["generated", "standard"]
 
@@ -24,41 +24,6 @@ class Part:
     pointer: str
     path: str
     name: str
-
-
-@dataclass(frozen=True)
-class Unknown:
-    """A node that could not be read without running code.
-
-    `source` is the text behind it, free of layout, so that a differ can tell whether it was edited. With `affects`
-    set to "text" the shape is known, and only a description, example or default is not.
-    """
-
-    pointer: str
-    reason: str
-    source: str = ""
-    affects: Affects = "shape"
-
-
-@dataclass(frozen=True)
-class Send:
-    """One route by which a schema reaches a model. None means that the source does not say.
-
-    `via` is the SDK that converts the schema on the way: "none" when it is sent as it stands.
-    """
-
-    reason: str
-    location: Location | None = None
-    target: str | None = None
-    via: str | None = None
-    mode: SendMode = "output"
-    strict: bool | None = None
-    # With mode "tool": the tool only carries the call's answer, and is no function of the program's.
-    is_output: bool = False
-    # The call also accepts another type or nothing, so the model can decline this one.
-    has_alternative: bool = False
-    # Sends that share this key travel in one request, whose limits they share.
-    request: str | None = None
 
 
 @dataclass(frozen=True, eq=False)

@@ -12,7 +12,7 @@ _NAME_A_TARGET = "no target is known: name yours with --target, or with `targets
 def common_outcomes(catalog: Catalog, schema: Schema) -> list[Outcome]:
     if schema.sends and not any(map(_may_be_enforced, schema.sends)):
         return []
-    mode = "tool" if schema.sends and all(send.mode == "tool" for send in schema.sends) else "output"
+    mode = "tool" if schema.sends and all(send.route.mode == "tool" for send in schema.sends) else "output"
     votes: dict[tuple[Node, str], dict[str, Ruling]] = {}
     for name in PANEL:
         for ruling in judge(schema.outline, catalog.get(name), mode):
@@ -27,9 +27,9 @@ def common_outcomes(catalog: Catalog, schema: Schema) -> list[Outcome]:
 
 def _may_be_enforced(send: Send) -> bool:
     """The large providers hold a function's arguments to its schema only when asked to."""
-    if send.mode == "tool" and not send.is_output:
-        return send.strict is True
-    return send.mode != "json-mode" and send.strict is not False
+    if not send.route.asks_for_answer:
+        return send.route.strict is True
+    return send.route.mode != "json-mode" and send.route.strict is not False
 
 
 def _agreed(rulings: dict[str, Ruling]) -> Outcome:

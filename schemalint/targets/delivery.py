@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import cached_property
 
 from schemalint.config import Config
-from schemalint.schema import Field, Node, Outline, Schema, Send
+from schemalint.schema import Field, Node, Outline, Route, Schema, Send
 from schemalint.schema.pointer import Json
 from schemalint.targets import sdk
 from schemalint.targets.facts import Profile
@@ -31,8 +31,8 @@ class Delivery:
         self.via = via or profile.sdk
         self.via_is_assumed = via is None
         self.send = send
-        self.mode: str = send.mode if send else "output"
-        self.strict = send.strict if send else None
+        self.mode: str = send.route.mode if send else "output"
+        self.strict = send.route.strict if send else None
         # The SDK would expand the schema past what can be judged, so it stands here as declared.
         self.is_too_large = False
         self.draft = self._convert()
@@ -81,7 +81,7 @@ class Delivery:
     def may_fall_back(self) -> bool:
         """Whether this is a tool whose call leaves strictness to the target, which then does not refuse it."""
         is_open = self.strict is None and self.mode == "tool" and self.profile.enforcement.get("tool") == "strict"
-        return is_open and self.send is not None and self.send.target is not None
+        return is_open and self.send is not None and self.send.route.target is not None
 
     def declared_pointer(self, sent: Node, keyword: str = "") -> str:
         """Where a sent node, or one of its keywords, was declared."""
@@ -103,6 +103,11 @@ class Delivery:
         order = generation_order(sent or declared_object.keywords, self.profile)
         rank = {name: index for index, name in enumerate(order)}
         return sorted(fields, key=lambda field: rank.get(field.name, len(rank)))
+
+
+def _elsewhere(route: Route) -> Route:
+    """Moved to another provider, a call keeps its mode but not the first provider's SDK."""
+    return replace(route, target=None, model=None, via=None if route.via in sdk.VENDOR_SDKS else route.via)
 
 
 class Planner:
@@ -149,7 +154,9 @@ class Planner:
         for override in reversed(self.config.overrides):
             if override.targets and globs(override.paths).match(schema.path):
                 return override.targets
-        return [s.target for s in schema.sends if s.target and self.catalog.find(s.target)] or self.config.targets
+        return [
+            s.route.target for s in schema.sends if s.route.target and self.catalog.find(s.route.target)
+        ] or self.config.targets
 
     def deliveries_to(self, schema: Schema, target: str) -> list[Delivery]:
         """One for each distinct way in which the schema is sent."""
@@ -159,21 +166,20 @@ class Planner:
         routes: dict[tuple[object, ...], Delivery] = {}
         for send in self._sends_to(schema, profile):
             via = self._via(schema, send)
-            if (route := (via, send.mode, send.strict, send.request)) not in routes:
+            if (route := (via, send.route.mode, send.route.strict, send.request)) not in routes:
                 routes[route] = Delivery(schema, target, profile, via, send)
         return list(routes.values())
 
     def _sends_to(self, schema: Schema, profile: Profile) -> list[Send]:
-        called = [(send, self.catalog.find(send.target)) for send in schema.sends if send.target]
+        called = [(send, self.catalog.find(send.route.target)) for send in schema.sends if send.route.target]
         own = [send for send, its in called if its is profile]
         related = [send for send, its in called if its and its.provider == profile.provider]
-        open_ended = [send for send in schema.sends if not send.target]
-        # Moved to another provider, a call keeps its mode but not the first provider's SDK.
-        moved = [replace(s, target=None, via=None if s.via in sdk.VENDOR_SDKS else s.via) for s in schema.sends]
+        open_ended = [send for send in schema.sends if not send.route.target]
+        moved = [replace(send, route=_elsewhere(send.route)) for send in schema.sends]
         return own or related or open_ended or moved
 
     def _via(self, schema: Schema, send: Send | None) -> str | None:
-        stated = self.via or (send.via if send and send.via and sdk.is_known(send.via) else None)
+        stated = self.via or (send.route.via if send and send.route.via and sdk.is_known(send.route.via) else None)
         return stated or (sdk.AS_IT_STANDS if schema.is_literal else self.config.via)
 
     @cached_property

@@ -45,12 +45,8 @@ class Tree(ABC):
         self._here = "".join(f"{part}/" for part in self.viewpoint.relative_to(root).parts) if is_inside else None
 
     @abstractmethod
-    def files(self, folder: str = "") -> list[str]:
-        """The source and document files under a folder, sorted, less ignored ones and skipped folders."""
-
-    def files_ending(self, suffixes: tuple[str, ...]) -> list[str]:
-        """Those of all the files that have one of these suffixes."""
-        return [path for path in self.files() if path.lower().endswith(suffixes)]
+    def files(self, folder: str = "", suffixes: tuple[str, ...] = SOURCE_SUFFIXES) -> list[str]:
+        """The files with these endings under a folder, sorted, less ignored ones and skipped folders."""
 
     @abstractmethod
     def entries(self, folder: str) -> list[str]:
@@ -65,6 +61,10 @@ class Tree(ABC):
     @abstractmethod
     def read_bytes(self, path: str) -> bytes:
         """Raises `SchemalintError` for a file that is missing, unreadable or too large."""
+
+    def reread(self) -> "Tree":
+        """The same files as they are now. A tree keeps what it has read, and only a folder can change."""
+        return self
 
     def read_start(self, path: str, size: int) -> bytes:
         """The first bytes. On disk, a file that is too large has them too."""

@@ -19,21 +19,18 @@ class FolderTree(Tree):
         self._prefix = f"{root}/"
         self._listings: dict[tuple[str, tuple[str, ...]], list[str]] = {}
 
-    def files(self, folder: str = "") -> list[str]:
-        return self._listing(folder, SOURCE_SUFFIXES)
-
-    def files_ending(self, suffixes: tuple[str, ...]) -> list[str]:
+    def files(self, folder: str = "", suffixes: tuple[str, ...] = SOURCE_SUFFIXES) -> list[str]:
         # A walk for one language is spared matching every data file against the ignore rules.
-        return (
-            super().files_ending(suffixes) if ("", SOURCE_SUFFIXES) in self._listings else self._listing("", suffixes)
-        )
-
-    def _listing(self, folder: str, suffixes: tuple[str, ...]) -> list[str]:
+        if (folder, SOURCE_SUFFIXES) in self._listings and set(suffixes) < set(SOURCE_SUFFIXES):
+            return [path for path in self._listings[folder, SOURCE_SUFFIXES] if path.lower().endswith(suffixes)]
         if (folder, suffixes) not in self._listings:
             starts = [self.root / part for part in ([folder] if folder else self._extent or [""])]
             found = {path for start in starts for path in self._walk(str(start), IgnoreRules.above(start), suffixes)}
             self._listings[folder, suffixes] = sorted(found)
         return self._listings[folder, suffixes]
+
+    def reread(self) -> "FolderTree":
+        return FolderTree(self.root, self.viewpoint, self._extent)
 
     def _walk(self, start: str, inherited: IgnoreRules, suffixes: tuple[str, ...]) -> Iterator[str]:
         pending = [(start, inherited)]

@@ -16,9 +16,12 @@ class MemoryTree(Tree):
     def _inside(self, folder: str) -> list[str]:
         return [path for path in self._own if not folder or path.startswith(folder + "/")]
 
-    def files(self, folder: str = "") -> list[str]:
-        own = {path for path in self._inside(folder) if path.lower().endswith(SOURCE_SUFFIXES)}
-        return sorted(own.union(self._under.files(folder) if self._under else ()))
+    def files(self, folder: str = "", suffixes: tuple[str, ...] = SOURCE_SUFFIXES) -> list[str]:
+        own = {path for path in self._inside(folder) if path.lower().endswith(suffixes)}
+        return sorted(own.union(self._under.files(folder, suffixes) if self._under else ()))
+
+    def reread(self) -> "MemoryTree":
+        return MemoryTree(self._own, self._under.reread() if self._under else None)
 
     def entries(self, folder: str) -> list[str]:
         own = {path[len(folder) :].lstrip("/").partition("/")[0] for path in self._inside(folder)}

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
+from schemalint.languages.editing.patch import Declined
 from schemalint.lint.engine import check
 from schemalint.lint.finding import Finding
 from schemalint.lint.fixes.document import repaired
 from schemalint.lint.options import CheckOptions
 from schemalint.project import Project
-from schemalint.sources.base import Declined
 from schemalint.verify.variants import Variant
 
 

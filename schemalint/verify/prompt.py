@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from difflib import get_close_matches
 
 from schemalint.errors import SchemalintError, unknown_name
+from schemalint.languages.documents.json_text import parse_json
 from schemalint.schema.pointer import Json
-from schemalint.sources.documents.json_text import parse_json
 from schemalint.tree import Tree
 from schemalint.verify.decoding.request import Message
 from schemalint.verify.slots import ROOT, Slot

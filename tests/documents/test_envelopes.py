@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from schemalint.sources.documents.envelopes import enclosed_schemas
+from schemalint.calls.envelopes import enclosed_schemas
 from tests.samples import VERDICT_FIRST as S
 
 CHAT = {"type": "json_schema", "json_schema": {"name": "n", "strict": True, "schema": S}}

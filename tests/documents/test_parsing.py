@@ -6,9 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from schemalint.errors import SchemalintError
+from schemalint.languages.documents.json_text import parse_json, read_json
+from schemalint.languages.documents.yaml_text import read_yaml
 from schemalint.schema.pointer import join
-from schemalint.sources.documents.json_text import parse_json, read_json
-from schemalint.sources.documents.yaml_text import read_yaml
 
 VALUES = st.recursive(
     st.none() | st.booleans() | st.integers() | st.text(max_size=5),

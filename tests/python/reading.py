@@ -11,8 +11,8 @@ import warnings
 from pydantic import TypeAdapter
 
 from schemalint.config import Config
-from schemalint.sources.base import Scope
-from schemalint.sources.python import PythonSource
+from schemalint.discovery.model import Scope
+from schemalint.discovery.python import PythonSource
 from schemalint.tree import MemoryTree
 
 PRELUDE = """\

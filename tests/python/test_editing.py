@@ -3,9 +3,10 @@ import textwrap
 import pytest
 
 from schemalint.config import Config
+from schemalint.discovery.model import Scope
+from schemalint.discovery.python import PythonSource
+from schemalint.languages.editing.patch import Declined
 from schemalint.schema.repair import AddMember, MakeNullable, MoveField
-from schemalint.sources.base import Declined, Scope
-from schemalint.sources.python import PythonSource
 from tests.python.reading import PRELUDE, tree_of
 
 MOVE = MoveField("/properties/b", "/properties/a")

@@ -5,9 +5,9 @@ import pytest
 from typing_extensions import TypedDict
 
 from schemalint.errors import SchemalintError
+from schemalint.notations.pydantic.importing import import_schema
+from schemalint.notations.pydantic.live import NO_FILE, from_object
 from schemalint.schema import Location
-from schemalint.sources.python.importing import import_schema
-from schemalint.sources.python.live import NO_FILE, from_object
 from schemalint.tree import FolderTree
 
 MODELS = """

@@ -1,9 +1,9 @@
 import pytest
 
 from schemalint.cache import Cache
-from schemalint.sources.python import module as module_file
-from schemalint.sources.python.index import ModuleIndex
-from schemalint.sources.python.symbols import Definition, External
+from schemalint.notations.pydantic import module as module_file
+from schemalint.notations.pydantic.index import ModuleIndex
+from schemalint.notations.pydantic.symbols import Definition, External
 from tests.python.reading import tree_of
 
 CLASS = "class A: ..."

@@ -3,10 +3,10 @@
 import pytest
 
 from schemalint.cache import Cache
+from schemalint.notations.pydantic import reader
+from schemalint.notations.pydantic.index import ModuleIndex
+from schemalint.notations.pydantic.reader import Reader
 from schemalint.schema import Location, Part
-from schemalint.sources.python.index import ModuleIndex
-from schemalint.sources.python.reading import reader
-from schemalint.sources.python.reading.reader import Reader
 from tests.python.reading import PRELUDE, discover, read, tree_of
 
 BASE = """

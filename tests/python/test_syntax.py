@@ -6,10 +6,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from schemalint.config import Config
+from schemalint.discovery.model import Scope
+from schemalint.discovery.python import PythonSource
 from schemalint.errors import SchemalintError
-from schemalint.sources.base import Scope
-from schemalint.sources.python import PythonSource
-from schemalint.sources.python.syntax import parse
+from schemalint.languages.python.syntax import parse
 from tests.python.reading import read, tree_of
 
 NEWER = [

@@ -2,7 +2,7 @@ import pytest
 
 from schemalint.config import Config
 from schemalint.meaning import escape_values, words_for
-from schemalint.schema import Outline, Send, Unknown
+from schemalint.schema import Outline, Route, Send, Unknown
 from tests.rules.schemas import FLAG, INTEGER, NULL, NUMBER, TEXT, enum, findings, many, obj, reported, said
 
 ENUM, FORCED = "enum-without-escape", "forced-field"
@@ -112,8 +112,8 @@ def test_context_decides(document, fields):
     ("send", "fields"),
     [
         (Send("call"), ["total"]),
-        (Send("call", mode="tool"), []),
-        (Send("call", mode="tool", is_output=True), ["total"]),
+        (Send("call", route=Route(mode="tool")), []),
+        (Send("call", route=Route(mode="tool", is_output=True)), ["total"]),
         (Send("call", has_alternative=True), []),
     ],
 )

@@ -2,7 +2,7 @@
 
 import pytest
 
-from schemalint.schema import Send
+from schemalint.schema import Route, Send
 from tests.samples import closed
 from tests.targets.classes import CLASSES
 from tests.targets.helpers import STRING, findings, outcomes
@@ -89,7 +89,7 @@ def test_a_class_through_the_targets_own_sdk(name, target, expected):
     ],
 )
 def test_a_class_through_a_framework(via, target, mode, strict, name, expected):
-    sends = [Send("call", target=target, via=via, mode=mode, strict=strict)] if mode else []
+    sends = [Send("call", route=Route(target, via, mode, strict))] if mode else []
     assert findings(CLASSES[name], target, *sends, via=via) == expected
 
 

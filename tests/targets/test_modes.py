@@ -7,7 +7,7 @@ from pydantic import BaseModel, Field
 
 from schemalint.config import Config
 from schemalint.errors import SchemalintError
-from schemalint.schema import Send, Unknown
+from schemalint.schema import Route, Send, Unknown
 from schemalint.targets.consensus import common_outcomes
 from schemalint.targets.delivery import Planner
 from schemalint.targets.outcomes import outcomes_of
@@ -27,7 +27,7 @@ class Review(BaseModel):
 
 
 def send(target, mode="output", strict=None, via="none"):
-    return Send("call", target=target, via=via, mode=mode, strict=strict)
+    return Send("call", route=Route(target, via, mode, strict))
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,6 @@
 import pytest
 
-from schemalint.schema import Send
+from schemalint.schema import Route, Send
 from schemalint.targets.outcomes import outcomes_of
 from tests.samples import closed
 from tests.targets.helpers import NULL, STRING, STRINGS, findings, outcomes, planner, schema_of
@@ -122,7 +122,9 @@ def test_sizes_are_counted_without_following_references():
 )
 def test_the_strict_tools_of_a_request_share_limits(target, document, most):
     def refusals(*routes):
-        sends = [Send("tool", None, target, "none", "tool", strict, request=request) for request, strict in routes]
+        sends = [
+            Send("tool", None, Route(target, "none", "tool", strict), request=request) for request, strict in routes
+        ]
         schemas = [schema_of(document, send) for send in sends]
         planning = planner(schemas=schemas)
         return sum(one.kind == "rejects" for schema in schemas for one in outcomes_of(planning, schema))

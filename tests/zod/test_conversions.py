@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from schemalint.project import Project
-from schemalint.schema import Send
+from schemalint.schema import Route, Send
 from schemalint.targets.delivery import Planner
 from schemalint.targets.outcomes import outcomes_of
 from schemalint.tree.memory import MemoryTree
@@ -48,7 +48,7 @@ def sent(case):
     strict = (
         True if RECORDED[case].get("strict") or via.startswith("openai") or case.count("anthropic output") else None
     )
-    return replace(schemas[name], sends=(Send("test", None, target, via, mode, strict),)), planner
+    return replace(schemas[name], sends=(Send("test", None, Route(target, via, mode, strict)),)), planner
 
 
 def essence(node, root):

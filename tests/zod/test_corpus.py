@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
+from schemalint.discovery.model import Scope
 from schemalint.project import Project
-from schemalint.sources.base import Scope
 from schemalint.tree import FolderTree
 
 HERE = Path(__file__).parent

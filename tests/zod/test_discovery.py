@@ -1,6 +1,6 @@
 import pytest
 
-from schemalint.sources.base import Scope
+from schemalint.discovery.model import Scope
 
 S = "const S = z.object({ a: z.string() });\n"
 OPENAI = 'import OpenAI from "openai"; import * as h from "openai/helpers/zod"; const client = new OpenAI();\n'
@@ -81,15 +81,16 @@ ROUTES = [
 @pytest.mark.parametrize(("code", "route"), ROUTES)
 def test_each_route_is_found_with_its_sdk_target_mode_and_strictness(scripts, code, route):
     found = scripts(S + code).discover()
-    assert [(s.name, [f"{n.via} {n.target} {n.mode} {n.strict}" for n in s.sends]) for s in found.schemas] == [
-        ("S", [route])
-    ]
+    assert [
+        (s.name, [f"{n.route.via} {n.route.target} {n.route.mode} {n.route.strict}" for n in s.sends])
+        for s in found.schemas
+    ] == [("S", [route])]
     assert not found.unresolved
 
 
 def test_the_ai_sdk_was_not_strict_before_version_6(scripts):
     project = scripts(S + "generateObject({ schema: S })", {"package.json": '{"dependencies": {"ai": "^4.1.17"}}'})
-    assert project.find("S").sends[0].strict is False
+    assert project.find("S").sends[0].route.strict is False
 
 
 @pytest.mark.parametrize(
@@ -218,7 +219,7 @@ def test_markers(scripts):
         ["Above", "Beside", "build", "table.entry"],
         [],
     )
-    assert (found.schemas[0].sends[0].target, found.schemas[0].sends[0].via) == ("anthropic", "zod")
+    assert (found.schemas[0].sends[0].route.target, found.schemas[0].sends[0].route.via) == ("anthropic", "zod")
 
 
 @pytest.mark.parametrize(

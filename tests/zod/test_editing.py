@@ -2,8 +2,8 @@ import textwrap
 
 import pytest
 
+from schemalint.languages.editing.patch import Declined
 from schemalint.schema.repair import AddMember, MakeNullable, MoveField
-from schemalint.sources.base import Declined
 
 MOVE = MoveField("/properties/why", "/properties/ok")
 REQUIRE = MoveField("/properties/why", "/properties/ok", make_required=True)

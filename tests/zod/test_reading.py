@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from schemalint.discovery.model import Scope
 from schemalint.project import Project
-from schemalint.sources.base import Scope
 from schemalint.tree.memory import MemoryTree
 
 GOOD = 'import { z } from "zod";\n// schemalint: output\nexport const Good = z.object({ a: z.string() });\n'

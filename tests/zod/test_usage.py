@@ -1,6 +1,6 @@
 import pytest
 
-from schemalint.usage.zod import trace
+from schemalint.consumers.typescript import trace
 
 S = "const S = z.object({ a: z.string(), b: z.string(), list: z.array(z.object({ c: z.number() })) });\n"
 ASK = "await generateObject({ schema: S })"

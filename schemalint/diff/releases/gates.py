@@ -14,8 +14,8 @@ from schemalint.diff.model import SchemaDiff, Violation
 from schemalint.diff.releases.ledger import Ledger
 from schemalint.diff.sides import is_same_file
 from schemalint.errors import Failure, SchemalintError
+from schemalint.languages.documents.json_text import parse_json
 from schemalint.schema import Location, Schema
-from schemalint.sources.documents.json_text import parse_json
 from schemalint.tree import Tree
 
 _RELEASE_AGAIN = "run `schemalint release` again: it rewrites a version that this branch recorded"

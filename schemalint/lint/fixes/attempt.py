@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
+from schemalint.languages.editing.patch import Patch, TextEdit
 from schemalint.lint.context import Context
 from schemalint.lint.finding import Finding
 from schemalint.schema.pointer import split
 from schemalint.schema.repair import AddMember, MakeNullable, MoveField, Repair
-from schemalint.sources.base import Patch, TextEdit
 
 
 @dataclass(eq=False)

@@ -1,8 +1,8 @@
 """Make a repair on a schema document in memory."""
 
+from schemalint.languages.editing.operations import Append, Move, Operation, operations
 from schemalint.schema.pointer import Json, split
 from schemalint.schema.repair import Repair
-from schemalint.sources.editing.operations import Append, Move, Operation, operations
 
 
 def repaired(document: Json, repair: Repair) -> Json:

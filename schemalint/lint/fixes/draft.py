@@ -2,14 +2,15 @@
 
 from collections.abc import Iterable, Mapping
 
+from schemalint.discovery.model import Scope
 from schemalint.errors import Failure
+from schemalint.languages.editing.patch import TextEdit
 from schemalint.lint.context import Context
 from schemalint.lint.options import CheckOptions
 from schemalint.lint.registry import all_rules
 from schemalint.lint.rule import Problem
 from schemalint.project import Project
 from schemalint.schema import Schema
-from schemalint.sources.base import Scope, TextEdit
 from schemalint.targets.delivery import Planner
 from schemalint.tree.memory import MemoryTree
 

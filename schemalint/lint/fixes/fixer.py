@@ -6,12 +6,12 @@ Where it is unclear which of several did harm, they are halved until it is clear
 
 from collections.abc import Sequence
 
+from schemalint.languages.editing.patch import Declined
 from schemalint.lint.finding import Finding
 from schemalint.lint.fixes.attempt import Attempt, compatible
 from schemalint.lint.fixes.draft import Draft
 from schemalint.lint.fixes.outcome import Fix, Status
 from schemalint.lint.fixes.recheck import Objection, objections, remains
-from schemalint.sources.base import Declined
 
 
 class Fixer:

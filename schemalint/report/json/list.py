@@ -31,5 +31,5 @@ def _schema(schema: Schema, tree: Tree) -> dict[str, Any]:
 
 
 def _send(send: Send, tree: Tree) -> dict[str, Any]:
-    route = {"target": send.target, "via": send.via, "mode": send.mode, "strict": send.strict}
+    route = {"target": send.route.target, "via": send.route.via, "mode": send.route.mode, "strict": send.route.strict}
     return {"reason": send.reason, **position(send.location, tree), **route}

@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from typing import Any
 
+from schemalint.calls.model import UnresolvedCall
 from schemalint.schema import Location
-from schemalint.sources.base import UnresolvedCall
 from schemalint.tree import Tree
 
 

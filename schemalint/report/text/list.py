@@ -50,6 +50,8 @@ def _details(schema: Schema, tree: Tree) -> Iterator[tuple[str, str]]:
 def _route(send: Send, tree: Tree) -> str:
     text = f"{place(tree, send.location)}: {send.reason}" if send.location else send.reason
     details = [
-        f"{word} {name}" for word, name in (("target", send.target), ("via", send.via)) if name not in (None, "none")
+        f"{word} {name}"
+        for word, name in (("target", send.route.target), ("via", send.route.via))
+        if name not in (None, "none")
     ]
     return f"{text} ({', '.join(details)})" if details else text

@@ -82,7 +82,7 @@ class GitTree(Tree):
         """Every file, whatever its kind or folder."""
         return list(self._entries)
 
-    def files(self, folder: str = "") -> list[str]:
+    def files(self, folder: str = "", suffixes: tuple[str, ...] = SOURCE_SUFFIXES) -> list[str]:
         found, pending = [], [folder]
         while pending:
             current = pending.pop()
@@ -93,7 +93,7 @@ class GitTree(Tree):
                 path = posixpath.join(current, name)
                 if path not in self._links and self.is_folder(path):
                     pending.extend(() if is_skipped_folder(name) else (path,))
-                elif name.lower().endswith(SOURCE_SUFFIXES) and self.is_file(path):
+                elif name.lower().endswith(suffixes) and self.is_file(path):
                     found.append(path)
         return sorted(found)
 

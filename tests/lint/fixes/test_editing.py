@@ -6,10 +6,10 @@ import yaml
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from schemalint.languages.editing.patch import Declined
 from schemalint.lint.fixes.document import repaired
 from schemalint.project import Project
 from schemalint.schema.repair import AddMember, MakeNullable, MoveField
-from schemalint.sources.base import Declined
 from schemalint.tree.memory import MemoryTree
 
 A, B = "/properties/a", "/properties/b"

@@ -1,0 +1,60 @@
+"""Which target a client and a model's name stand for. Each language finds those, and only this decides."""
+
+import tomllib
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+# The address of a client that is given one which the source does not spell out.
+UNKNOWN_ADDRESS = ""
+
+
+@dataclass(frozen=True)
+class Provider:
+    """One table of `providers.toml`, which explains the fields."""
+
+    clients: Sequence[str] = ()
+    packages: Sequence[str] = ()
+    hosts: Sequence[str] = ()
+    prefixes: Sequence[str] = ()
+    models: Sequence[str] = ()
+    redirectable: bool = False
+    self_hosted: bool = False
+    openai_api: bool = False
+
+
+@cache
+def providers() -> Mapping[str, Provider]:
+    tables = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
+    return {target: Provider(**table) for target, table in tables.items()}
+
+
+def target_of_client(package: str, names: Sequence[str]) -> str | None:
+    """Where a library's client goes by default. `names` are those by which code reaches it."""
+    by_name = (target for target, provider in providers().items() if not set(names).isdisjoint(provider.clients))
+    by_package = (target for target, provider in providers().items() if package in provider.packages)
+    return next(by_name, None) or next(by_package, None)
+
+
+def target_of_model(model: str) -> str | None:
+    matches = [
+        (len(start), target)
+        for target, provider in providers().items()
+        for start in (*provider.models, *(prefix + mark for prefix in provider.prefixes for mark in ":/"))
+        if model.startswith(start)
+    ]
+    return max(matches)[1] if matches else None
+
+
+def target_of_request(client: str, address: str | None, model: str | None) -> str | None:
+    """Where a request goes from the client of one target. `address` is None where that is left at its default."""
+    provider = providers()[client]
+    if address is not None and provider.redirectable:
+        at_host = (target for target, other in providers().items() if any(host in address for host in other.hosts))
+        return next(at_host, client if provider.self_hosted else None)
+    if client != "openai" or not model:
+        return client
+    # Another vendor's model on a plain OpenAI client means that the environment redirects it.
+    named = target_of_model(model)
+    return named if named and providers()[named].openai_api else None

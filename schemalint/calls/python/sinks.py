@@ -1,0 +1,114 @@
+"""Find the arguments through which libraries take a schema."""
+
+import ast
+from collections.abc import Iterator, Sequence
+
+from schemalint.calls.python.model import Handover
+from schemalint.calls.python.recognition import Argument, Recognition
+from schemalint.calls.python.vendors import Vendors
+from schemalint.calls.spellings import Spelling, catalog
+from schemalint.languages.python.arguments import argument_at
+from schemalint.languages.python.evaluator import Evaluator
+from schemalint.languages.python.module import LazyModule
+from schemalint.languages.python.nodes import (
+    dotted,
+    is_mapping,
+    last_name,
+)
+from schemalint.languages.python.search import word_pattern
+from schemalint.languages.python.values import Invocation
+
+_GIVEN_A_VALUE = r"""(?:=|["'](?: ?:|\] ?=)| ?= ?[\w.\[\]]+(?:\(\))?\s*[,)])"""
+_MAX_HOLDERS = 30
+
+
+class Sinks:
+    def __init__(self, evaluator: Evaluator, configured: Sequence[Spelling]) -> None:
+        self._evaluator = evaluator
+        self._program = evaluator.program
+        self._recognition = Recognition(evaluator)
+        self._vendors = Vendors(evaluator)
+        self._spellings = [*configured, *catalog().calls]
+
+    def candidates(self) -> dict[str, list[Spelling]]:
+        """The files whose text leaves room for a model call, each with the spellings that it may hold."""
+        found: dict[str, list[Spelling]] = {}
+        for spelling in self._spellings:
+            for path in self._files_for(spelling):
+                found.setdefault(path, []).append(spelling)
+        return dict(sorted(found.items()))
+
+    def _files_for(self, spelling: Spelling) -> set[str]:
+        search = self._program.files_with
+        keyed = {path for word in spelling.keywords for path in search(word, word_pattern(word, _GIVEN_A_VALUE))}
+        if spelling.needs:
+            keyed.intersection_update(search(spelling.needs))
+        if not spelling.names:
+            return keyed
+        named = {path for name in spelling.names for path in search(name)}
+        if spelling.position is None:
+            return keyed & named
+        is_distinct = spelling.anywhere or not spelling.packages
+        return named if is_distinct else named & {path for package in spelling.packages for path in search(package)}
+
+    def handovers(self, path: str, spellings: Sequence[Spelling]) -> Iterator[Handover]:
+        module = self._program.module(path)
+        taken = set()
+        for spelling in spellings:
+            for argument in self._arguments(module, spelling):
+                if argument.value not in taken and self._recognition.fits(argument, spelling):
+                    taken.add(argument.value)
+                    yield self._handover(argument, spelling)
+
+    def _handover(self, argument: Argument, spelling: Spelling) -> Handover:
+        call, returns = argument.call, spelling.returns
+        is_constructor = call is not None and last_name(call.func)[:1].isupper()
+        reason = f"`{argument.keyword}`" if argument.keyword else "an argument"
+        reason += f" of `{dotted(call.func)}()`" if call else " in a request"
+        facts = self._vendors.facts(call, spelling) if call else spelling.send
+        if returns == "settings":
+            call, returns = self._consumer(call) if call and is_constructor else call, "answer"
+        if returns == "answer" and call and last_name(call.func)[:1].isupper():
+            returns = "runner"
+        if call is None or self._program.is_decorator(call):
+            returns = "nothing"
+        return Handover(argument.value, call, reason, facts, returns, is_guess=spelling.loose)
+
+    def _arguments(self, module: LazyModule, spelling: Spelling) -> Iterator[Argument]:
+        parents = self._program.parents
+        for keyword in spelling.keywords:
+            for node in module.mentions(keyword, _GIVEN_A_VALUE):
+                match node, parents[node], parents.get(parents[node]):
+                    case ast.keyword(value=value), ast.Call() as call, _:
+                        is_dict = is_mapping(call)
+                        yield Argument(
+                            value, keyword, self._consumer(call) if is_dict else call, call if is_dict else None
+                        )
+                    case ast.Constant(), ast.Dict(keys, values) as mapping, _ if node in keys:
+                        yield Argument(values[keys.index(node)], keyword, self._consumer(mapping), mapping)
+                    case ast.Constant(), ast.Subscript(ast.Name() as holder, _, ast.Store()), ast.Assign(value=value):
+                        yield Argument(value, keyword, self._consumer(holder), holder)
+        for name in spelling.names if spelling.position is not None else ():
+            for node in module.mentions(name, r"\("):
+                for callee in self._evaluator.containers.holder_uses(parents[node]) if spelling.made else [node]:
+                    match parents[callee]:
+                        case ast.Call(called) as call if called is callee:
+                            if given := argument_at(Invocation(call), None, spelling.position):
+                                yield Argument(given, None, call)
+
+    def _consumer(self, start: ast.AST) -> ast.Call | None:
+        """The call to which a dict or an object of settings is passed, directly or by a variable."""
+        variables, reached = self._evaluator.variables, [start]
+        if isinstance(start, ast.Name):
+            reached = [use for binding in variables.definitions(start) for use in variables.uses(binding)]
+        # A call that takes it by keyword comes before one that may only log it.
+        calls: list[tuple[bool, int, ast.Call]] = []
+        for node in reached:
+            parent = self._program.parents[node]
+            if isinstance(parent, ast.Call) and parent.func is not node and not is_mapping(parent):
+                calls.append((not isinstance(node, ast.keyword), len(calls), parent))
+            elif isinstance(parent, ast.keyword | ast.Dict | ast.Call | ast.IfExp):
+                reached.append(parent)
+            elif len(reached) < _MAX_HOLDERS:
+                reached += [use for use in self._evaluator.containers.holder_uses(node) if use not in reached]
+        return min(calls)[2] if calls else None

@@ -1,0 +1,115 @@
+"""Names for schemas that survive edits elsewhere: they come from declarations, never from lines."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from pathlib import PurePosixPath
+
+from schemalint.calls.typescript.sinks import held_under, keys_of
+from schemalint.languages.typescript.declarations import taken_key
+from schemalint.languages.typescript.syntax import CLASSES, FUNCTIONS, Call, Syntax
+
+_DECLARATORS = frozenset({"variable_declarator", "public_field_definition"})
+_NAMED_BY_FIRST_ARGUMENT = ("tool", "registerTool")
+
+
+def _holder_name(expression: Syntax) -> str | None:
+    """The variable, field, export or constant table entry that an expression is the value of."""
+    outer, keys = expression.outer, held_under(expression)
+    for _ in keys:
+        outer = ((outer.parent and outer.parent.parent) or outer).outer
+    holder = outer.parent
+    if holder and holder.kind in _DECLARATORS and (name := holder.field("name")) and not name.children:
+        return ".".join((name.text, *keys))
+    if holder and holder.kind == "assignment_expression":
+        target = re.sub(r"^(?:(?:module\.)?exports|this)\b\.?", "", holder.field_text("left"))
+        return ".".join(filter(None, (target, *keys))) or "default"
+    return ".".join(keys) or "default" if holder and holder.kind == "export_statement" else None
+
+
+def _scope_name(scope: Syntax) -> str | None:
+    if name := scope.field("name"):
+        return name.key
+    pair = scope.outer.under("pair", "value")
+    if own := _holder_name(scope) or (pair and taken_key(pair)):
+        return own
+    # `const handler = withAuth(async () => ...)`, but not the variable that takes the result of `items.map(...)`.
+    call = Call.taking(scope)
+    while call and not call.syntax.enclosing(FUNCTIONS) and (outer := Call.taking(call.syntax)):
+        call = outer
+    if call is None or call.syntax.enclosing(FUNCTIONS):
+        return None
+    return _holder_name(call.syntax) or next((each.key for each in call.arguments[:1] if each.kind == "string"), None)
+
+
+def _qualified(expression: Syntax, own: str | None) -> list[str]:
+    scopes = [node for node in expression.ancestors() if node.kind in FUNCTIONS | CLASSES]
+    return [name for name in (*map(_scope_name, reversed(scopes)), own) if name]
+
+
+def declared_name(expression: Syntax) -> str | None:
+    """The qualified name of the constant that holds a schema; None for one written inline."""
+    own = _holder_name(expression)
+    if own == "default":
+        own = PurePosixPath(expression.script.path).stem
+    return ".".join(_qualified(expression, own)) if own else None
+
+
+def declaring_name(node: Syntax) -> str | None:
+    """The constant in whose value a node is written."""
+    declarator = node.enclosing(_DECLARATORS)
+    value = declarator and declarator.field("value")
+    return declared_name(value) if value else None
+
+
+def _tool_name(expression: Syntax) -> str | None:
+    """The name that a tool is registered under, or kept under."""
+    pair = expression.outer.under("pair", "value")
+    literal = pair.parent if pair and pair.parent else expression
+    call = Call.taking(literal)
+    if call and call.name in _NAMED_BY_FIRST_ARGUMENT and call.arguments[0].kind == "string":
+        return call.arguments[0].key
+    siblings = keys_of(literal) if pair else {}
+    if not pair or (taken_key(pair) == "schema" and "description" not in siblings and "name" not in siblings):
+        return None
+    if (named := siblings.get("name")) and (value := named.field("value")) and value.kind == "string":
+        return value.key
+    whole = call.syntax if call else literal
+    return next(reversed(held_under(whole)), None) if "tools" in held_under(whole) else _holder_name(whole)
+
+
+def _label(expression: Syntax) -> str | None:
+    """What tells apart the inline schemas of one function: a name given in the call, or the result's variable."""
+    call = Call.taking(expression)
+    if call and (given := next((each for each in call.arguments[1:2] if each.kind == "string"), None)):
+        return given.key
+    for node in expression.ancestors():
+        if node.kind in FUNCTIONS:
+            break
+        if (named := keys_of(node).get("schemaName")) and (value := named.field("value")) and value.kind == "string":
+            return value.key
+        if node.kind == "variable_declarator":
+            pattern = node.children[0]
+            return (pattern.children[0].field("value") or pattern.children[0] if pattern.children else pattern).text
+    return None
+
+
+def _inline_name(expression: Syntax) -> str:
+    names = _qualified(expression, _tool_name(expression))
+    return ".".join(names) or _label(expression) or PurePosixPath(expression.script.path).stem
+
+
+def names_for(homes: Iterable[Syntax]) -> dict[Syntax, str]:
+    """A different name for each schema of a file."""
+    groups: dict[tuple[str, str], list[Syntax]] = defaultdict(list)
+    for home in sorted(homes, key=lambda home: home.position):
+        groups[home.script.path, declared_name(home) or _inline_name(home)].append(home)
+    names = {}
+    taken: Counter[tuple[str, str]] = Counter()
+    for (path, base), group in groups.items():
+        for home in group:
+            label = _label(home) if len(group) > 1 and not declared_name(home) else None
+            name = re.sub(r"[^\w$.-]+", "_", f"{base}.{label}" if label and label != base else base).strip("_.") or "_"
+            taken[path, name] += 1
+            names[home] = name if taken[path, name] == 1 else f"{name}#{taken[path, name]}"
+    return names

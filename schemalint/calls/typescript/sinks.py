@@ -1,0 +1,35 @@
+"""A place where something is handed to a model as its schema."""
+
+from dataclasses import dataclass
+
+from schemalint.calls.typescript.helpers import Helper
+from schemalint.languages.typescript.declarations import taken_key
+from schemalint.languages.typescript.syntax import Call, Syntax
+
+
+@dataclass(frozen=True)
+class Sink:
+    """`argument` is the schema or, where the helper has keywords, the object that holds it."""
+
+    helper: Helper
+    argument: Syntax
+    site: Syntax
+    reason: str
+    call: Call | None = None
+    # Only the look of the code suggests a model call, so it counts only when it is given a Zod schema.
+    is_guess: bool = False
+
+
+def keys_of(literal: Syntax) -> dict[str, Syntax]:
+    """The entries that an object literal spells out."""
+    entries = literal.children if literal.kind == "object" else []
+    return {entry.field_text("name") or taken_key(entry): entry for entry in entries if entry.kind != "spread_element"}
+
+
+def held_under(expression: Syntax) -> tuple[str, ...]:
+    """The keys of the object literals around an expression, outermost first."""
+    keys: list[str] = []
+    while (pair := expression.outer.under("pair", "value")) and pair.parent:
+        keys.insert(0, taken_key(pair))
+        expression = pair.parent
+    return tuple(keys)

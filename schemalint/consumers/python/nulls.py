@@ -1,0 +1,88 @@
+"""Find the uses of a value that would fail on null and that no test protects."""
+
+import ast
+from collections import defaultdict
+
+from schemalint.consumers.model import Read
+from schemalint.consumers.python.held import Held
+from schemalint.consumers.trace import EACH, Route
+from schemalint.languages.python.nodes import end_position, last_name, position
+from schemalint.languages.python.program import Program
+
+_NEED_A_VALUE = frozenset(
+    {"len", "int", "float", "round", "abs", "sum", "min", "max", "sorted", "list", "set", "tuple", "enumerate", "zip"}
+    | {"join", "extend", "range", "Decimal", "fromisoformat", "strptime"}
+)
+_ORDERINGS = (ast.Lt, ast.LtE, ast.Gt, ast.GtE)
+_LEAVING = (ast.Return, ast.Raise, ast.Continue, ast.Break, ast.Assign)
+
+
+class Nulls:
+    def __init__(self, program: Program) -> None:
+        self._program = program
+        self._risks: list[tuple[ast.AST, Held]] = []
+        self._tests: dict[Route, list[ast.AST]] = defaultdict(list)
+
+    def note(self, node: ast.AST, held: Held) -> None:
+        if self._fails(node):
+            if not held.guarded and held.route[-1] != EACH:
+                self._risks.append((node, held))
+        elif test := self._test_of(node):
+            self._tests[held.route].append(test)
+
+    def unguarded(self) -> list[tuple[Route, Read]]:
+        risks = ((node, held) for node, held in self._risks if not self._is_guarded(node, held))
+        return [(held.route, Read(self._program.locate(node), fails_on_null=True)) for node, held in risks]
+
+    def _fails(self, node: ast.AST) -> bool:
+        match parent := self._program.parents[node]:
+            case ast.Attribute() | ast.Starred() | ast.AugAssign() | ast.UnaryOp(op=ast.USub()):
+                return True
+            case ast.BinOp(op, right=right):
+                return not (isinstance(op, ast.Mod) and right is node)
+            case ast.Subscript(value=used) | ast.For(iter=used) | ast.comprehension(iter=used):
+                return used is node
+            case ast.FormattedValue(format_spec=spec):
+                return spec is not None
+            case ast.Compare(left, [op, *_]):
+                return isinstance(op, _ORDERINGS) or (isinstance(op, ast.In | ast.NotIn) and left is not node)
+            case ast.Call():
+                return last_name(parent.func) in _NEED_A_VALUE
+        return False
+
+    def _test_of(self, node: ast.AST) -> ast.AST | None:
+        """The statement or expression that a value helps to decide."""
+        found = None
+        for parent in self._program.ancestors(node):
+            if getattr(parent, "test", None) is node or isinstance(parent, ast.Match):
+                return parent
+            if isinstance(parent, ast.comprehension):
+                return self._program.parents[parent]
+            if isinstance(parent, ast.BoolOp):
+                found = parent
+            elif (
+                not isinstance(parent, ast.Compare | ast.UnaryOp | ast.NamedExpr) and last_name(parent) != "isinstance"
+            ):
+                break
+            node = parent
+        return found
+
+    def _is_guarded(self, node: ast.AST, held: Held) -> bool:
+        places, frame = [node], held.frame
+        while frame:
+            places.append(frame.invocation.call)
+            frame = frame.caller
+        is_caught = any(_catches_null(ancestor) for ancestor in self._program.ancestors(node))
+        return is_caught or any(self._governs(test, place) for test in self._tests[held.route] for place in places)
+
+    def _governs(self, test: ast.AST, node: ast.AST) -> bool:
+        around = set(self._program.ancestors(node))
+        if test in around:
+            return not isinstance(test, ast.BoolOp) or position(node) >= end_position(test.values[0])
+        stops = isinstance(test, ast.Assert) or (isinstance(test, ast.If) and isinstance(test.body[-1], _LEAVING))
+        return stops and self._program.parents[test] in around and position(test) < position(node)
+
+
+def _catches_null(node: ast.AST) -> bool:
+    caught = (part for handler in getattr(node, "handlers", ()) if handler.type for part in ast.walk(handler.type))
+    return any(last_name(part) in ("TypeError", "AttributeError") for part in caught)

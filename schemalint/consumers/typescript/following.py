@@ -1,0 +1,281 @@
+"""Follow an output forwards through the code. Whatever is not understood lets it escape."""
+
+from dataclasses import replace
+
+from schemalint.calls.typescript.helpers import CALLED
+from schemalint.consumers.trace import EACH
+from schemalint.consumers.typescript.held import BESIDE_THE_OUTPUT, Held
+from schemalint.consumers.typescript.layout import Layout
+from schemalint.consumers.typescript.recording import CONDITIONS, EQUALITY, Recorder
+from schemalint.discovery.typescript import ZodSource
+from schemalint.languages.paths import is_test_path
+from schemalint.languages.typescript.declarations import place_in, taken_key
+from schemalint.languages.typescript.references import returning
+from schemalint.languages.typescript.scopes import parameters
+from schemalint.languages.typescript.syntax import CLASSES, FUNCTIONS, Call, Syntax
+from schemalint.languages.typescript.values import Function, Value, as_text, is_index
+from schemalint.notations.zod.types import Zod
+
+_MAX_STEPS = 20_000
+_MAX_DEPTH = 16
+_SCALAR_REACH = 3
+# Each method of arrays, with the parameters of its callback that are elements.
+_VISITORS: dict[str, tuple[int, ...]] = {
+    **dict.fromkeys(("map", "flatMap", "forEach", "filter", "find", "findLast", "findIndex", "some", "every"), (0,)),
+    **dict.fromkeys(("sort", "toSorted"), (0, 1)),
+    "reduce": (1,),
+}
+_GIVE_THE_LIST = frozenset({"filter", "slice", "sort", "toSorted", "reverse", "toReversed", "concat"})
+_GIVE_AN_ELEMENT = frozenset({"find", "findLast", "at", "pop", "shift"})
+_GIVE_THE_SAME = frozenset({"catch", "finally", "withRetry", "withConfig"})
+_PASS_THROUGH = frozenset({"Promise.all", "Promise.resolve", "structuredClone", "Object.freeze"})
+_ONLY_TEST = frozenset({"Array.isArray", "Boolean"})
+
+
+def _is_only_tested(use: Syntax, parent: Syntax) -> bool:
+    """Whether a value is compared, tested or dropped, so that nothing inside it is seen."""
+    operator = parent.field_text("operator")
+    if parent.kind in CONDITIONS or operator == "&&":
+        return use in (parent.field("condition"), parent.field("left"))
+    return parent.kind == "expression_statement" or operator in {"!", "typeof", "void", *EQUALITY}
+
+
+class Follower:
+    def __init__(self, source: ZodSource, layout: Layout) -> None:
+        self._evaluator = source.evaluator
+        self._references = source.references
+        self._layout = layout
+        self.recorder = Recorder(source.evaluator)
+        self.recorder.escapes |= layout.inspected
+        self._seen: set[tuple[Syntax, Held]] = set()
+        self._pending: list[tuple[Syntax, Held]] = []
+
+    def escape(self, held: Held) -> None:
+        self.recorder.escapes.add(held.route)
+
+    def follow(self, expression: Syntax, held: Held | None) -> None:
+        """Take note that an expression has this value."""
+        if held is None or (expression, held) in self._seen:
+            return
+        reach = _SCALAR_REACH if held.route in self._layout.scalars else _MAX_DEPTH
+        is_too_far = len(held.wrap) + len(held.chain) > reach or len(held.route) > _MAX_DEPTH
+        if is_too_far or len(self._seen) > _MAX_STEPS or (not held.wrap and held.route in self._layout.transformed):
+            self.escape(held)
+        else:
+            self._seen.add((expression, held))
+            self._pending.append((expression, held))
+
+    def run(self) -> None:
+        while self._pending:
+            expression, held = self._pending.pop()
+            if held.route and not held.wrap:
+                self.recorder.observe(held.route, expression, held.is_present)
+            self._step(expression, held)
+
+    def _step(self, expression: Syntax, held: Held) -> None:
+        use = expression.outer
+        parent = use.parent or use
+        operator = parent.field_text("operator")
+        if held.is_callable and (call := Call.of(expression)):
+            self.follow(call.syntax, held.at(CALLED))
+        elif parent.field("object") is use:
+            self._member(parent, held)
+        elif function := returning(use):
+            self._returned(function, held)
+        elif call := Call.taking(use):
+            self._passed(call, use, held)
+        elif _is_only_tested(use, parent):
+            return
+        elif parent.kind == "ternary_expression" or operator in ("??", "||", "&&"):
+            self.follow(parent, replace(held, is_present=True) if parent.field("left") is use else held)
+        else:
+            self._stored(use, parent, held)
+
+    def _stored(self, use: Syntax, parent: Syntax, held: Held) -> None:
+        match parent.kind:
+            case "variable_declarator":
+                self.bind(parent.children[0], held)
+            case "assignment_expression" if parent.field("right") is use:
+                self.bind(parent.children[0], held)
+                self.follow(parent, held)
+            case "assignment_expression":
+                pass
+            case "for_in_statement" if parent.has_token("of") and (target := parent.field("left")):
+                self.bind(target, self._at(held, EACH, use))
+            case "pair" if parent.parent and parent.children[0].kind != "computed_property_name":
+                self.follow(parent.parent, held.inside(taken_key(parent)))
+            case "object":
+                self.follow(parent, held.inside(use.text))
+            case "array":
+                is_shifted = any(each.kind == "spread_element" for each in parent.children)
+                self.follow(parent, held.inside(EACH if is_shifted else str(place_in(use))))
+            case "spread_element" if parent.parent and parent.parent.kind in ("object", "array"):
+                self.follow(parent.parent, held)
+                self.escape(held)
+            case _:
+                self._rendered(parent, held)
+                self.escape(held)
+
+    def _rendered(self, holder: Syntax, held: Held) -> None:
+        """A JSX attribute is a property of the component's first parameter."""
+        attribute = holder.under("jsx_attribute")
+        name = attribute and attribute.parent and attribute.parent.field("name")
+        if attribute and name:
+            self.enter(self._evaluator.value(name), 0, held.inside(attribute.children[0].text))
+
+    def _at(self, held: Held, step: str, key: Syntax) -> Held | None:
+        if not held.wrap and (is_index(step) or step == EACH) and held.route in self._layout.collections:
+            step = EACH
+        found = held.at(step)
+        if found and not held.wrap and step != EACH:
+            self.recorder.read(found.route, key)
+        elif not found and ((held.is_foreign and step not in BESIDE_THE_OUTPUT) or step == EACH):
+            self.escape(held)
+        return found
+
+    def _member(self, member: Syntax, held: Held) -> None:
+        key = member.field("property") or member.children[-1]
+        name = key.text if member.kind == "member_expression" else as_text(self._evaluator.value(key))
+        call = Call.of(member)
+        if name is None:
+            if not held.wrap and held.route not in self._layout.collections:
+                self.escape(held)
+            self.follow(member, self._at(held, EACH, key))
+        elif call and held.wrap[:1] != (name,):
+            self._method(call, held)
+        elif name != "length" or held.wrap or held.route not in self._layout.collections:
+            self.follow(member, self._at(held, name, key))
+
+    def _method(self, call: Call, held: Held) -> None:
+        name, callback = call.name, next(map(self._evaluator.value, call.arguments), None)
+        if name == "then" and callback:
+            self._call_back(callback, call, (0,), held)
+        elif name in _GIVE_THE_SAME:
+            self.follow(call.syntax, held)
+        elif name in _VISITORS or name in _GIVE_THE_LIST | _GIVE_AN_ELEMENT:
+            element = self._at(held, EACH, call.name_node)
+            if element and callback and name in _VISITORS:
+                self._call_back(callback, call, _VISITORS[name], element)
+            if name in _GIVE_THE_LIST | _GIVE_AN_ELEMENT:
+                self.follow(call.syntax, held if name in _GIVE_THE_LIST else element)
+        elif name != "push":
+            self.escape(held)
+
+    def _call_back(self, callback: Value, call: Call, places: tuple[int, ...], held: Held) -> None:
+        # A further parameter is the whole list, or with `reduce` an element.
+        if isinstance(callback, Function) and len(parameters(callback.syntax)) > max(places) + 2:
+            self.escape(held)
+        if call.name == "reduce" and len(call.arguments) == 1:
+            self.escape(held)
+        for place in places:
+            self.enter(callback, place, held, call)
+
+    def enter(self, callee: Value, place: int, held: Held, call: Call | None = None) -> None:
+        """Hand a value to one parameter of a function."""
+        for function in callee.options:
+            if not isinstance(function, Function) or any(
+                function.syntax.script.occurrences("arguments", function.syntax)
+            ):
+                self.escape(held)
+                continue
+            is_new = call and all(function.syntax is not each for each, _ in held.chain)
+            inside = replace(held, chain=((function.syntax, call), *held.chain)) if call and is_new else held
+            listed = parameters(function.syntax)
+            patterns = [each.field("pattern") or each for each in listed]
+            if any(each.kind == "rest_pattern" for each in patterns[: place + 1]):
+                self.escape(held)
+            elif place < len(patterns):
+                self.bind(patterns[place], inside)
+
+    def _passed(self, call: Call, argument: Syntax, held: Held) -> None:
+        spelling, place = call.callee.text, call.arguments.index(argument)
+        if spelling in _ONLY_TEST:
+            return
+        if spelling in _PASS_THROUGH or (call.name == "pipe" and held.wrap[:1] == ("invoke",)):
+            self.follow(call.syntax, held)
+        elif call.name == "parse" and call.receiver and isinstance(self._evaluator.value(call.receiver), Zod):
+            self.follow(call.syntax, held)
+            self.escape(held)
+        elif call.name == "push" and call.receiver and call.receiver.kind == "identifier":
+            self.bind(call.receiver, held.inside(EACH))
+            self.escape(held)
+        elif any(each.kind == "spread_element" for each in call.arguments[:place]):
+            self.escape(held)
+        else:
+            self.enter(self._evaluator.value(call.callee), place, held, call)
+            if self._may_be_overridden(call):
+                self.escape(held)
+
+    def _may_be_overridden(self, call: Call) -> bool:
+        owner = call.syntax.enclosing(CLASSES) if call.receiver and call.receiver.kind == "this" else None
+        return owner is not None and bool(self._evaluator.files.paths_with(f"extends {owner.field_text('name')}"))
+
+    def _returned(self, function: Syntax, held: Held) -> None:
+        depth = next((place for place, (each, _) in enumerate(held.chain) if each is function), None)
+        if depth is not None:
+            self._result_of(held.chain[depth][1], function, replace(held, chain=held.chain[depth + 1 :]))
+        elif call := Call.taking(function):
+            self._result_of(call, function, held)
+        else:
+            callers = self._references.callers(function)
+            if not callers.is_complete or all(is_test_path(each.script.path) for each in callers.certain):
+                self.escape(held)
+            for caller in callers.certain:
+                self.follow(caller, held)
+
+    def _result_of(self, call: Call, function: Syntax, held: Held) -> None:
+        """Follow what a function returns, from the call that invoked it or was given it as a callback."""
+        callee = self._evaluator.value(call.callee)
+        given = [self._evaluator.value(each) for each in call.arguments]
+        if not any(isinstance(each, Function) and each.syntax is function for each in given):
+            self.follow(call.syntax, held)
+        elif call.name in ("map", "then", "catch") and not isinstance(callee, Function):
+            self.follow(call.syntax, held.inside(EACH) if call.name == "map" else held)
+        elif call.name not in _VISITORS or call.name in ("flatMap", "reduce"):
+            # `retry(() => ask())` most likely gives back what the callback does, but that is not proven.
+            self.follow(call.syntax, held if call.name != "flatMap" or held.route else None)
+            self.escape(held)
+
+    def bind(self, pattern: Syntax, held: Held | None) -> None:
+        """Give a value to a variable or a destructuring pattern."""
+        if held is None:
+            return
+        if pattern.kind in ("identifier", "shorthand_property_identifier_pattern"):
+            self._bind_variable(pattern, held)
+        elif pattern.kind in ("assignment_pattern", "object_assignment_pattern"):
+            self.bind(pattern.children[0], held)
+        elif pattern.kind in ("object_pattern", "array_pattern"):
+            if held.route and not held.wrap and pattern.under("pair_pattern"):
+                self.recorder.unsafe(held.route, (pattern.parent or pattern).children[0])
+            for entry in pattern.children:
+                self._bind_entry(entry, held)
+        else:
+            self.escape(held)
+
+    def _bind_entry(self, entry: Syntax, held: Held) -> None:
+        key = entry.field("key") or entry.field("left") or entry
+        if entry.kind == "rest_pattern" or key.kind == "computed_property_name":
+            self.escape(held)
+            self.bind(
+                entry.children[0], held if entry.kind == "rest_pattern" and entry.under("object_pattern") else None
+            )
+        elif entry.under("array_pattern"):
+            self.bind(entry, self._at(held, str(place_in(entry)), entry))
+        else:
+            self.bind(entry.field("value") or entry, self._at(held, key.key, key))
+
+    def _bind_variable(self, name: Syntax, held: Held) -> None:
+        scopes = self._evaluator.scopes
+        declared = scopes.declaration(name)
+        if declared is None:
+            self.escape(held)
+            return
+        # `var` reaches outside its block, and a parameter of a constructor may be kept as a property.
+        holder = declared.enclosing(FUNCTIONS | {"variable_declaration", "lexical_declaration"})
+        if scopes.is_exported(declared):
+            self.escape(held)
+        if holder and (holder.kind == "variable_declaration" or holder.field_text("name") == "constructor"):
+            self.escape(held)
+        for use in scopes.uses(declared):
+            if not use.under("type_query") and use.under("assignment_expression", "left") is None:
+                self.follow(use, held)

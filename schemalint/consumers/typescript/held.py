@@ -1,0 +1,75 @@
+"""Where a value stands in relation to a model's output."""
+
+from dataclasses import dataclass, replace
+
+from schemalint.calls.typescript.helpers import CALLED
+from schemalint.calls.typescript.tracing import Chain
+from schemalint.consumers.trace import EACH, Route
+from schemalint.languages.typescript.values import is_index
+
+# Other properties of an SDK's result that lead to the same output: the one they replace, and the steps they add.
+_ALIASES: dict[str, tuple[str, tuple[str, ...]]] = {
+    "experimental_output": ("output", ()),
+    "partialOutputStream": ("output", (EACH,)),
+    "partialObjectStream": ("object", (EACH,)),
+}
+# Properties of an SDK's result that tell nothing of the output. Any other may hold its raw text.
+BESIDE_THE_OUTPUT = frozenset(
+    {
+        "error",
+        "finishReason",
+        "finish_reason",
+        "id",
+        "length",
+        "model",
+        "providerMetadata",
+        "refusal",
+        "status",
+        "stop_reason",
+        "success",
+        "totalUsage",
+        "usage",
+        "warnings",
+    }
+)
+
+
+@dataclass(frozen=True)
+class Held:
+    """The part of the output at `route`, inside containers that are opened by the steps in `wrap`.
+
+    The last `foreign` of those are an SDK's. `chain` holds the calls that a `return` goes back to, innermost first.
+    """
+
+    route: Route = ()
+    wrap: tuple[str, ...] = ()
+    foreign: int = 0
+    chain: Chain = ()
+    # It has passed a `??`, so it is not null.
+    is_present: bool = False
+
+    @staticmethod
+    def result(steps: tuple[str, ...], chain: Chain = ()) -> "Held":
+        return Held((), steps, len(steps), chain)
+
+    @property
+    def is_foreign(self) -> bool:
+        return 0 < len(self.wrap) <= self.foreign
+
+    @property
+    def is_callable(self) -> bool:
+        return self.wrap[:1] == (CALLED,)
+
+    def inside(self, step: str) -> "Held":
+        return replace(self, wrap=(step, *self.wrap))
+
+    def at(self, step: str) -> "Held | None":
+        """What a property or an index leads to; None if that is some other part of a container."""
+        if not self.wrap:
+            return replace(self, route=(*self.route, step), is_present=False)
+        first, rest = self.wrap[0], self.wrap[1:]
+        if self.is_foreign and step in _ALIASES and _ALIASES[step][0] == first:
+            rest = _ALIASES[step][1] + rest
+            return replace(self, wrap=rest, foreign=len(rest))
+        is_element = (step == EACH and is_index(first)) or (first == EACH and is_index(step))
+        return replace(self, wrap=rest, foreign=min(self.foreign, len(rest))) if step == first or is_element else None

@@ -1,0 +1,1 @@
+"""A language's model calls, joined with the schemas that they send."""

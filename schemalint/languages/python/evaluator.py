@@ -1,0 +1,263 @@
+"""Follow an expression back to the values that it can have."""
+
+import ast
+from collections.abc import Iterable, Iterator
+
+from schemalint.languages.python.arguments import argument_at, position_of, receiver
+from schemalint.languages.python.classes import Classes
+from schemalint.languages.python.containers import Containers
+from schemalint.languages.python.imports import Imports
+from schemalint.languages.python.nodes import (
+    FunctionOrLambda,
+    chain,
+    decorators,
+    default_of,
+    is_property,
+    keyword_of,
+    last_name,
+    subscripts,
+)
+from schemalint.languages.python.program import Program
+from schemalint.languages.python.values import (
+    Code,
+    External,
+    Frame,
+    Instance,
+    Invocation,
+    Member,
+    Opaque,
+    Parameter,
+    Value,
+)
+from schemalint.languages.python.variables import Variables
+
+_MAX_DEPTH = 40
+_MAX_FRAMES = 4
+_MAX_STEPS = 5_000
+_MAX_EXTERNAL_NAME = 200
+_TRANSPARENT_TYPES = frozenset({"Optional", "Union", "Annotated", "ClassVar", "Final"})
+_UNINFORMATIVE_TYPES = ("typing", "builtins.", "collections.", "pydantic.")
+
+
+class Evaluator:
+    def __init__(self, program: Program) -> None:
+        self.program = program
+        self.variables = Variables(program)
+        self.imports = Imports(self)
+        self.classes = Classes(self)
+        self.containers = Containers(self)
+        self._known: dict[Code, tuple[Value, ...]] = {}
+        # What one outermost question has met so far. Where it cut a cycle, an answer holds for that question alone.
+        self._met: dict[Code, tuple[Value, ...]] = {}
+        self._depth = 0
+
+    def sources(self, node: ast.AST, frame: Frame | None = None) -> tuple[Value, ...]:
+        """What an expression or binding stands for, seen through names, attributes and look-ups, but not calls."""
+        key = Code(node, frame)
+        answers = self._met if self._depth else self._known
+        if key in answers:
+            return answers[key]
+        if self._depth > _MAX_DEPTH or len(self._met) > _MAX_STEPS:
+            return (Opaque(node),)
+        self._met[key] = ()
+        self._depth += 1
+        found = answers[key] = tuple(dict.fromkeys(self._sources(node, frame)))
+        self._depth -= 1
+        if not self._depth:
+            self._met.clear()
+        return found
+
+    def values(self, node: ast.AST, frame: Frame | None = None) -> list[Value]:
+        """The same, with each call replaced by what it returns."""
+        found: dict[Value, None] = {}
+        seen, pending = set(), list(reversed(self.sources(node, frame)))
+        while pending:
+            value = pending.pop()
+            if not (isinstance(value, Code) and isinstance(value.node, ast.Call)):
+                found[value] = None
+            elif value not in seen:
+                seen.add(value)
+                pending += reversed(self.results(value.node, value.frame))
+        return list(found)
+
+    def results(self, call: ast.Call, frame: Frame | None) -> tuple[Value, ...]:
+        """The sources of what a call returns."""
+        return self.sources(_Result(call), frame)
+
+    def _sources(self, node: ast.AST, frame: Frame | None) -> Iterable[Value]:
+        match node:
+            case ast.Name(ctx=ast.Load()):
+                bindings = self.variables.definitions(node)
+                found = [value for binding in bindings for value in self.sources(binding, frame)]
+                return found if bindings else self.imports.unbound(node)
+            case ast.Name() | ast.Attribute(ctx=ast.Store()):
+                return self._assigned(node, frame)
+            case ast.Attribute():
+                return self._attribute(node, frame)
+            case ast.alias():
+                return self.imports.named_by(node)
+            case ast.arg():
+                return self._parameter(node, frame)
+            case ast.Subscript():
+                return self.containers.look_up(node, frame)
+            case ast.IfExp():
+                return (*self.sources(node.body, frame), *self.sources(node.orelse, frame))
+            case ast.BoolOp():
+                return [value for operand in node.values for value in self.sources(operand, frame)]
+            case ast.Await() | ast.NamedExpr():
+                return self.sources(node.value, frame)
+            case ast.Call():
+                return self._call(node, frame)
+            case _Result():
+                return self._returned(node.call, frame)
+            case ast.ClassDef():
+                return [Code(node)]
+            case ast.MatchAs() | ast.ExceptHandler():
+                return [Opaque(node)]
+        return [Code(node, frame)]
+
+    def _call(self, call: ast.Call, frame: Frame | None) -> Iterable[Value]:
+        """See through the calls that only hand a value on."""
+        name = last_name(call.func)
+        if name == "cast" and len(call.args) == 2:
+            return (*self.sources(call.args[1], frame), *self.instances(call.args[0]))
+        if name in ("Field", "field", "PrivateAttr") and isinstance(self.program.parents[call], ast.AnnAssign):
+            if factory := keyword_of(call, "default_factory"):
+                return self._invoke(self.values(factory), call, frame)
+            default = keyword_of(call, "default") or next(iter(call.args), None)
+            return self.sources(default) if default else ()
+        return self.containers.fetch(call, frame) or [Code(call, frame)]
+
+    def _assigned(self, target: ast.AST, frame: Frame | None) -> Iterable[Value]:
+        match parent := self.program.parents[target]:
+            case ast.Assign() | ast.NamedExpr():
+                return self.sources(parent.value, frame)
+            case ast.AnnAssign():
+                return (
+                    *(self.sources(parent.value, frame) if parent.value else ()),
+                    *self.instances(parent.annotation),
+                )
+            case ast.withitem():
+                return self.sources(parent.context_expr, frame)
+            case ast.For() | ast.AsyncFor() | ast.comprehension():
+                return self.containers.elements(parent.iter, frame)
+            case ast.Tuple() | ast.List() if isinstance(target, ast.expr):
+                return self.containers.unpack(self._assigned(parent, frame), parent.elts.index(target), target)
+        return [Opaque(target)]
+
+    def _parameter(self, parameter: ast.arg, frame: Frame | None) -> Iterable[Value]:
+        function = self.program.scope_around(parameter).node
+        assert isinstance(function, FunctionOrLambda)
+        if parameter is receiver(self.program, function) and (cls := self.program.class_of(function)):
+            return [Code(cls) if "classmethod" in decorators(function) else Instance(cls)]
+        default = default_of(function, parameter)
+        if running := frame and frame.of(function):
+            index = position_of(self.program, function, parameter)
+            if argument := argument_at(running.invocation, parameter.arg, index):
+                return self.sources(argument, running.caller)
+            if default and all(keyword.arg for keyword in running.invocation.call.keywords):
+                return self.sources(default)
+        declared = self.instances(parameter.annotation) if parameter.annotation else ()
+        return (Parameter(parameter), *declared, *(self.sources(default) if default else ()))
+
+    def _attribute(self, node: ast.Attribute, frame: Frame | None) -> Iterator[Value]:
+        owners = self.values(node.value, frame)
+        is_typed = any(isinstance(owner, Instance | External) for owner in owners)
+        for owner in owners:
+            match owner:
+                case Code(ast.Module() as module):
+                    yield from self.imports.member(self.program.module_of(module), node.attr) or [Opaque(node)]
+                case Code(ast.ClassDef() as cls) | Instance(cls):
+                    yield from self._member(cls, node)
+                case External(name, calls) if len(name) < _MAX_EXTERNAL_NAME:
+                    yield External(f"{name}.{node.attr}", calls)
+                case Code(ast.Constant(None)):
+                    pass
+                case Parameter() | Member() if is_typed:
+                    pass
+                case _:
+                    yield Opaque(node)
+
+    def _member(self, cls: ast.ClassDef, node: ast.Attribute) -> Iterator[Value]:
+        bindings = self.classes.bindings(cls, node.attr)
+        for binding in bindings:
+            if isinstance(binding, FunctionOrLambda) and is_property(binding):
+                yield from self.returns(binding, None)
+            else:
+                yield from self.sources(binding)
+        yield Member(cls, node.attr)
+        if not bindings:
+            yield Opaque(node)
+
+    def _returned(self, call: ast.Call, frame: Frame | None) -> Iterable[Value]:
+        if last_name(call.func) == "super" and (cls := self.program.enclosing(call, ast.ClassDef)):
+            return [Instance(base) for base in self.classes.lineage(cls)[1:2]] or [Opaque(call)]
+        return self._invoke(self.values(call.func, frame), call, frame)
+
+    def _invoke(self, callees: Iterable[Value], call: ast.Call, frame: Frame | None) -> Iterator[Value]:
+        for callee in callees:
+            match callee:
+                case Code(ast.ClassDef() as cls):
+                    yield Instance(cls)
+                case Code(ast.Subscript() as generic):
+                    yield from self._invoke(self.values(generic.value), call, frame)
+                case Code(function) if isinstance(function, FunctionOrLambda) and (
+                    not frame or frame.depth < _MAX_FRAMES
+                ):
+                    yield from self.returns(function, Frame(Invocation(call), function, frame))
+                case External(name, calls) if not name.startswith("builtins."):
+                    yield External(f"{name}()", (*calls, Code(call, frame)))
+                case Member():
+                    yield callee
+                case _:
+                    yield Opaque(call)
+
+    def returns(self, function: FunctionOrLambda, frame: Frame | None) -> list[Value]:
+        if isinstance(function, ast.Lambda):
+            return list(self.sources(function.body, frame))
+        exits = self.program.scope_inside(function).exits
+        declared = self.instances(function.returns) if function.returns else []
+        if any(isinstance(value, Instance) for value in declared):
+            return declared
+        found = [value for leaving in exits if leaving.value for value in self.sources(leaving.value, frame)]
+        return [*found, *declared] or [Opaque(function)]
+
+    def instances(self, annotation: ast.expr, depth: int = 0) -> list[Value]:
+        """The objects that an annotation describes."""
+        found: list[Value] = []
+        for value in self.sources(annotation) if depth < _MAX_FRAMES else ():
+            inner: Iterable[ast.expr | None] = ()
+            match value:
+                case Code(ast.ClassDef() as cls):
+                    found.append(Instance(cls))
+                case External(name) if not name.startswith(_UNINFORMATIVE_TYPES):
+                    found.append(External(f"{name}()"))
+                case Code(ast.Constant(str()) as quoted):
+                    inner = [self.program.module_of(quoted).unquote(quoted)]
+                case Code(ast.BinOp(op=ast.BitOr()) as union):
+                    inner = chain(union, ast.BitOr)
+                case Code(ast.Subscript() as generic):
+                    inner = subscripts(generic) if last_name(generic) in _TRANSPARENT_TYPES else [generic.value]
+            found += [instance for part in inner if part for instance in self.instances(part, depth + 1)]
+        return found
+
+    def constants(self, node: ast.expr | None, frame: Frame | None = None) -> list[object] | None:
+        """Every value of an expression, if they are all literals."""
+        values = [value for value in self.values(node, frame) if not isinstance(value, Member)] if node else []
+        found = [
+            value.node.value for value in values if isinstance(value, Code) and isinstance(value.node, ast.Constant)
+        ]
+        return list(found) if found and len(found) == len(values) else None
+
+
+class _Result(ast.AST):
+    """Stands for what a call returns, so that the question is remembered and bounded like any other."""
+
+    def __init__(self, call: ast.Call) -> None:
+        self.call = call
+
+    def __hash__(self) -> int:
+        return hash(self.call)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, _Result) and other.call is self.call

@@ -1,0 +1,62 @@
+"""Parse Python source quietly, in this interpreter's syntax or a newer one."""
+
+import ast
+import re
+import symtable
+import sys
+import warnings
+
+from schemalint.errors import SchemalintError
+from schemalint.languages.python.lowering import Lowering
+
+_TYPE_STATEMENT = re.compile(r"type[ \t]+\w+[ \t]*[\[=]")
+_LONG_LITERAL = re.compile(r"0[xXoObB]\w{3000}")
+_HAS_TYPE_STATEMENTS = sys.version_info >= (3, 12)
+
+
+def parse(text: str, path: str) -> ast.Module:
+    """On every interpreter, `type X = ...` comes back as an assignment that has `type_params`."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            tree = _parse_any_version(text)
+        # Python refuses a decimal literal that is too long to print, but not a hexadecimal one.
+        if _LONG_LITERAL.search(text):
+            ast.unparse(tree)
+        return tree
+    except SyntaxError as error:
+        version = ".".join(map(str, sys.version_info[:2]))
+        raise SchemalintError(f"not valid Python {version}: {error.msg}", path, error.lineno or 0) from None
+    except ValueError as error:
+        raise SchemalintError(f"not valid Python: {error}", path) from None
+    except (RecursionError, MemoryError):
+        raise SchemalintError("the code is nested too deeply to read", path) from None
+
+
+def is_plainly_valid(text: str) -> bool:
+    """A quicker test than `parse`, since it makes no tree. What fails it may still be valid in a newer Python."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            symtable.symtable(text, "", "exec")
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return False
+    return True
+
+
+def _parse_any_version(text: str) -> ast.Module:
+    if not (_HAS_TYPE_STATEMENTS and _TYPE_STATEMENT.search(text)):
+        try:
+            return ast.parse(text)
+        except SyntaxError:
+            pass
+    return Lowering(text).parse()
+
+
+def parse_expression(text: str, place: ast.expr) -> ast.expr | None:
+    """A quoted annotation, with every node set at the place of the string. None if it is not an expression."""
+    try:
+        expression = parse(f"({text}\n)", "").body[0]
+    except SchemalintError:
+        return None
+    for node in ast.walk(expression):
+        ast.copy_location(node, place)
+    return expression.value if isinstance(expression, ast.Expr) else None

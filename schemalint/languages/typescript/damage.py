@@ -1,0 +1,56 @@
+"""Tell a syntax error from valid code that the grammar does not know."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+
+from schemalint.languages.typescript.syntax import Script, Syntax
+
+# The grammar covers plain JavaScript well. Its gaps are in types, JSX, modules and the newest keywords.
+_GRAMMAR_GAP = re.compile(
+    r"[<>@&]|\b(?:abstract|accessor|assert|declare|defer|infer|interface|keyof|namespace|override|readonly"
+    r"|satisfies|static|type|typeof|unique|using)\b|\bimport\(|\bwith\s*\{|\bexport\s+(?:\*|\{)"
+)
+_ZOD_CALL = re.compile(r"\b(?:z|zod)\s*\.\s*(?!infer|input|output|Zod|core)\w+\s*\(")
+_BRACKETS = (("(", ")"), ("[", "]"), ("{", "}"))
+
+
+def _faults(root: Syntax) -> Iterator[Syntax]:
+    pending = [root]
+    while pending:
+        node = pending.pop()
+        inside = [child for child in node.tokens if child.node.has_error or child.node.is_missing]
+        if node.node.is_error or not inside:
+            yield node
+        else:
+            pending.extend(reversed(inside))
+
+
+def _is_balanced(script: Script) -> bool:
+    counts = Counter(leaf.kind.removeprefix("$") for leaf in script.root.leaves() if not leaf.node.is_missing)
+    return all(counts[opening] == counts[closing] for opening, closing in _BRACKETS)
+
+
+def _is_in_markup_or_type(fault: Syntax) -> bool:
+    return any(
+        node.kind.startswith(("jsx_", "type_", "interface_")) or node.kind.endswith("_type")
+        for node in fault.ancestors()
+    )
+
+
+def _is_grammar_gap(fault: Syntax) -> bool:
+    data = fault.script.data
+    lines = data[fault.script.line_start(fault.start) : fault.end] + data[fault.end :].partition(b"\n")[0]
+    around = lines.decode(errors="replace")
+    if _ZOD_CALL.search(around):
+        return False
+    return _is_in_markup_or_type(fault) or bool(_GRAMMAR_GAP.search(around.replace("=>", "")))
+
+
+def syntax_error(script: Script) -> Syntax | None:
+    """The first fault that the file, and not the grammar, is to blame for."""
+    if not script.root.node.has_error:
+        return None
+    faults = list(_faults(script.root))
+    evident = next((fault for fault in faults if not _is_grammar_gap(fault)), None)
+    return evident or (None if _is_balanced(script) else faults[0])

@@ -1,0 +1,197 @@
+"""Work out the value of an expression from the syntax alone."""
+
+from collections.abc import Iterator, Sequence
+
+from schemalint.languages.typescript import literals
+from schemalint.languages.typescript.declarations import Declarations
+from schemalint.languages.typescript.files import Files
+from schemalint.languages.typescript.modules import Library, Modules
+from schemalint.languages.typescript.scopes import Scopes, returns
+from schemalint.languages.typescript.syntax import CALLS, CLASSES, FUNCTIONS, Call, Syntax, unescape
+from schemalint.languages.typescript.values import (
+    MAX_LENGTH,
+    UNDEFINED,
+    Array,
+    Choice,
+    Constant,
+    Frame,
+    Function,
+    Lazy,
+    Opaque,
+    Pattern,
+    Record,
+    Value,
+    as_text,
+)
+from schemalint.schema.keywords import SAFE_INTEGER
+
+# Past either bound a value is unknown. The first keeps within Python's stack, the second ends runaway recursion.
+_MAX_DEPTH = 80
+_MAX_STEPS = 20_000
+_KEYWORDS: dict[str, Value] = {
+    "true": Constant(True),
+    "false": Constant(False),
+    "null": Constant(None),
+    "undefined": UNDEFINED,
+}
+_NAMES = frozenset(
+    {"identifier", "shorthand_property_identifier", "shorthand_property_identifier_pattern", "type_identifier"}
+)
+
+
+class Evaluator:
+    def __init__(self, files: Files, library: Library) -> None:
+        self.files = files
+        self.scopes = Scopes()
+        self.modules = Modules(files, library, self.value)
+        self._declarations = Declarations(self.scopes, self.modules, self.later)
+        self._depth = 0
+        self._steps = 0
+
+    def later(self, expression: Syntax, frame: Frame | None = None) -> Lazy:
+        return Lazy(expression, lambda: self.value(expression, frame))
+
+    def value(self, expression: Syntax, frame: Frame | None = None) -> Value:
+        self._steps = self._steps + 1 if self._depth else 0
+        if self._depth > _MAX_DEPTH or self._steps > _MAX_STEPS:
+            return Opaque(expression)
+        self._depth += 1
+        try:
+            return self._dispatch(expression.inner, frame)
+        finally:
+            self._depth -= 1
+
+    def arguments(self, call: Call, frame: Frame | None) -> list[Lazy]:
+        spread = self._spread_out(call.arguments, frame)
+        return spread if spread is not None else [self.later(argument, frame) for argument in call.arguments]
+
+    def _field(self, node: Syntax, name: str, frame: Frame | None) -> Lazy:
+        child = node.field(name)
+        return self.later(child, frame) if child else Lazy.of(node, Opaque(node))
+
+    def _dispatch(self, node: Syntax, frame: Frame | None) -> Value:
+        kind = node.kind
+        if kind in _NAMES:
+            return self._declarations.variable(node, frame)
+        if kind in CALLS and (call := Call.at(node)):
+            return self._call(call, frame)
+        if kind in FUNCTIONS:
+            return Function(node, frame, self._run)
+        if kind in CLASSES or kind == "this":
+            return self._declarations.instance(node, frame)
+        return _KEYWORDS.get(kind) or self._literal(node, frame) or self._operation(node, frame) or Opaque(node)
+
+    def _literal(self, node: Syntax, frame: Frame | None) -> Value | None:
+        match node.kind:
+            case "string":
+                return Constant(node.key)
+            case "number":
+                return literals.number(node)
+            case "regex":
+                return Pattern(node.field_text("pattern"))
+            case "template_string":
+                return literals.concatenated(node, list(self._pieces(node, frame)))
+            case "array":
+                items = self._spread_out(node.children, frame)
+                return None if items is None else Array(items, node)
+            case "object":
+                return self._object(node, frame)
+        return None
+
+    def _operation(self, node: Syntax, frame: Frame | None) -> Value | None:
+        def operand(name: str) -> Lazy:
+            return self._field(node, name, frame)
+
+        match node.kind:
+            case "member_expression" if node.text == "Number.MAX_SAFE_INTEGER":
+                return Constant(SAFE_INTEGER)
+            case "member_expression":
+                return operand("object").value.member(node.field_text("property"), node)
+            case "subscript_expression":
+                return _element(operand("object").value, as_text(operand("index").value), node)
+            case "unary_expression":
+                return literals.unary(node, node.field_text("operator"), operand("argument").value)
+            case "binary_expression":
+                return literals.binary(node, node.field_text("operator"), operand("left"), operand("right"))
+            case "ternary_expression":
+                test = literals.truth(operand("condition").value)
+                arms = [arm for arm, taken in (("consequence", True), ("alternative", False)) if test in (None, taken)]
+                return Choice.of(node, (operand(arm).value for arm in arms))
+        return None
+
+    def _pieces(self, template: Syntax, frame: Frame | None) -> Iterator[Lazy]:
+        def text(start: int, end: int) -> Lazy:
+            return Lazy.of(template, Constant(unescape(template.script.data[start:end].decode(errors="replace"))))
+
+        position = template.start + 1
+        for child in template.children:
+            if child.kind == "template_substitution" and child.children:
+                yield from (text(position, child.start), self.later(child.children[0], frame))
+                position = child.end
+        yield text(position, template.end - 1)
+
+    def _spread_out(self, elements: Sequence[Syntax], frame: Frame | None) -> list[Lazy] | None:
+        items: list[Lazy] = []
+        for element in elements:
+            if element.kind != "spread_element":
+                items.append(self.later(element, frame))
+            elif isinstance(inner := self.value(element.tokens[-1], frame), Array) and len(items) < MAX_LENGTH:
+                items += inner.items
+            else:
+                return None
+        return items if len(items) < MAX_LENGTH else None
+
+    def _object(self, node: Syntax, frame: Frame | None) -> Record:
+        entries: dict[str, Lazy] = {}
+        gaps: list[Opaque] = []
+        for child in node.children:
+            if child.kind == "spread_element":
+                spread = _spreadable(self.value(child.tokens[-1], frame), child)
+                entries |= spread.entries
+                gaps += spread.gaps
+                continue
+            key = child.field("key") or child.field("name") or child
+            is_computed = key.kind == "computed_property_name" and key.children
+            name = as_text(self.value(key.children[0], frame)) if is_computed else key.key
+            if name is None:
+                gaps.append(Opaque(child))
+            else:
+                entries[name] = self._declarations.member(child, key, frame)
+        return Record(entries, node, tuple(dict.fromkeys(gaps)))
+
+    def _call(self, call: Call, frame: Frame | None) -> Value:
+        site, arguments = call.syntax, self.arguments(call, frame)
+        if call.name in ("require", "import") and not call.receiver and arguments:
+            specifier = arguments[0].site
+            return self.modules.load(specifier) if specifier.kind == "string" else Opaque(site)
+        if call.name == "RegExp" or (call.receiver and call.receiver.text == "Object"):
+            return literals.global_function(call.callee.text, arguments, site) or Opaque(site)
+        if not call.receiver:
+            return self.value(call.callee, frame).call(arguments, site)
+        receiver = self.value(call.receiver, frame)
+        known = literals.method(receiver, call.name, arguments, site)
+        return known or receiver.member(call.name, call.callee).call(arguments, site)
+
+    def _run(self, frame: Frame) -> Value:
+        function = frame.function
+        results, name = list(returns(function)), function.field("name")
+        # A recursive function picks among its results by tests that are not evaluated, so none of them is the answer.
+        if name and len(results) > 1 and any(function.contains(use) for use in self.scopes.uses(name)):
+            return Opaque(function)
+        return Choice.of(function, [self.value(result, frame) for result in results])
+
+
+def _element(holder: Value, key: str | None, site: Syntax) -> Value:
+    if key is not None:
+        return holder.member(key, site)
+    if isinstance(holder, Record) and not holder.gaps:
+        return Choice.of(site, (entry.value for entry in holder.entries.values()))
+    return Opaque(site)
+
+
+def _spreadable(value: Value, site: Syntax) -> Record:
+    if isinstance(value, Record):
+        return value
+    if value is UNDEFINED or isinstance(value, Constant):
+        return Record({})
+    return Record({}, gaps=(Opaque(site, value.parameter_of if isinstance(value, Opaque) else None),))

@@ -1,0 +1,226 @@
+"""Where a function or a constant is used, across the project."""
+
+import re
+from collections.abc import Hashable, Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import PurePosixPath
+
+from schemalint.languages.typescript.evaluation import Evaluator
+from schemalint.languages.typescript.scopes import bound_names, is_export
+from schemalint.languages.typescript.syntax import CLASSES, FUNCTIONS, Call, Script, Syntax
+from schemalint.languages.typescript.values import External, Function, Namespace, Opaque, Value
+
+# Components in these frameworks' own file formats import scripts, and are not read.
+_UNREAD_IMPORTERS = ("vue", "nuxt", "svelte", "astro")
+_STAR = re.compile(r"""\*\s*(?:as\s+\w+\s+)?from\s*["']([^"'\n]+)""")
+_SUPER = re.compile(rb"super(?=\()")
+_MEMBER_HOLDERS = frozenset({"object", "class_body", "statement_block"})
+_TYPE_QUERY = frozenset({"type_query"})
+
+
+@dataclass
+class Uses:
+    """`possible` have the right name on an object that could not be traced. `is_complete`: there are no others."""
+
+    certain: list[Syntax] = field(default_factory=list)
+    possible: list[Syntax] = field(default_factory=list)
+    is_complete: bool = True
+
+    def add(self, other: "Uses") -> None:
+        self.certain += other.certain
+        self.possible += other.possible
+        self.is_complete &= other.is_complete
+
+
+def _identity(value: Value) -> Hashable:
+    if isinstance(value, Function):
+        return value.syntax
+    return value.home if isinstance(value, Namespace) else value
+
+
+def returning(expression: Syntax) -> Syntax | None:
+    """The function that returns an expression."""
+    expression = expression.outer
+    is_result = expression.under("return_statement") or expression.under("arrow_function", "body")
+    return expression.enclosing(FUNCTIONS) if is_result else None
+
+
+class References:
+    def __init__(self, evaluator: Evaluator) -> None:
+        self._evaluator = evaluator
+        self._packages = evaluator.modules.packages
+        self._mentions: dict[str, dict[Hashable, list[Syntax]]] = {}
+        self._is_in_broken_file: dict[str, bool] = {}
+        self._callers: dict[Syntax, Uses] = {}
+
+    def callers(self, function: Syntax) -> Uses:
+        """The calls of a function, or the `new` expressions for a constructor."""
+        if function not in self._callers:
+            self._callers[function] = Uses(is_complete=False)
+            owner = function.enclosing(CLASSES) if function.field_text("name") == "constructor" else None
+            self._callers[function] = self._calls_of(owner or function, owner or function, set())
+        return self._callers[function]
+
+    def _calls_of(self, expression: Syntax, function: Syntax, seen: set[Syntax]) -> Uses:
+        """Follow an expression whose value is the function to where it is called."""
+        if expression in seen:
+            return Uses()
+        seen.add(expression)
+        if call := Call.of(expression):
+            return Uses([call.syntax])
+        if expression.under("extends_clause") and (subclass := expression.enclosing(CLASSES)):
+            keywords = subclass.script.search(_SUPER, subclass)
+            return Uses([call.syntax for word in keywords if (call := Call.of(word))], is_complete=False)
+        factory = returning(expression)
+        uses = self.callers(factory) if factory else self.of_value(expression, function)
+        possible = [call.syntax for use in uses.possible if not factory and (call := Call.of(use))]
+        found = Uses([], possible, uses.is_complete)
+        for use in uses.certain:
+            if not use.enclosing(_TYPE_QUERY):
+                found.add(self._calls_of(use, function, seen))
+        return found
+
+    def of_value(self, expression: Syntax, value: Hashable) -> Uses:
+        """The uses of whichever variable, property or export holds an expression."""
+        outer = expression.outer
+        holder = outer.parent if outer.parent and outer.parent.field("value") is outer else expression
+        name = holder.field("name") or holder.field("key")
+        if outer.parent and outer.parent.has_token("default"):
+            uses = self._exported("default", value, expression.script)
+            uses.add(self._of_variable(name, value) if name else Uses())
+            return uses
+        if name and name.kind in ("identifier", "type_identifier") and holder.kind != "function_expression":
+            return self._of_variable(name, value)
+        assignment = outer.under("assignment_expression", "right")
+        target = assignment and assignment.field("left")
+        if name := name or (target and target.field("property")):
+            return self._of_member(name, value)
+        is_shorthand = expression.kind == "shorthand_property_identifier"
+        return self._of_member(expression, value) if is_shorthand else Uses(is_complete=False)
+
+    def _of_member(self, name: Syntax, value: Hashable) -> Uses:
+        literal = name.enclosing(_MEMBER_HOLDERS)
+        if literal and literal.kind == "object" and Call.taking(literal):
+            return Uses(is_complete=False)
+        uses = self._exported(name.key, value, name.script)
+        # Any code that is handed the object can call a method of it, unless the method is private.
+        modifiers = name.parent.text[: name.start - name.parent.start] if name.parent else ""
+        uses.is_complete &= "private" in modifiers or name.text.startswith("#")
+        return uses
+
+    def _of_variable(self, declared: Syntax, value: Hashable) -> Uses:
+        mentions = self._evaluator.scopes.uses(declared)
+        uses = Uses([use for use in mentions if not is_export(use)])
+        if self._evaluator.scopes.is_exported(declared):
+            for name in dict.fromkeys([declared.text, *(_export_name(use) for use in mentions if is_export(use))]):
+                uses.add(self._exported(name, value, declared.script))
+        return uses
+
+    def _exported(self, name: str, value: Hashable, home: Script, depth: int = 0) -> Uses:
+        mentions = self._default_imports(_stem(home)) if name == "default" else self._mentions_of(name)
+        possible = [each for each in mentions.get(None, []) if each.kind == "member_expression"]
+        uses = Uses([], possible, not mentions.get(None) and self._has_no_hidden_users(home, name))
+        for mention in mentions.get(value, []):
+            if specifier := mention.under("export_specifier"):
+                uses.is_complete &= not self._packages.is_published_entry(mention.script.path)
+                if (alias := specifier.children[-1].key) != name and depth < 5:
+                    uses.add(self._exported(alias, value, mention.script, depth + 1))
+            elif mention.kind == "member_expression":
+                uses.certain.append(mention)
+            else:
+                uses.certain += self._evaluator.scopes.uses(mention)
+        return uses
+
+    def _has_no_hidden_users(self, home: Script, name: str) -> bool:
+        files = self._evaluator.files
+        if name == "default" or any(self._packages.major_version(each, home.path) for each in _UNREAD_IMPORTERS):
+            return False
+        if name not in self._is_in_broken_file:
+            self._is_in_broken_file[name] = any(files.script(path) is None for path in files.paths_with(name))
+        return not self._is_in_broken_file[name] and not self._is_open(home, 0)
+
+    @cached_property
+    def _star_imports(self) -> dict[str | None, list[Syntax]]:
+        """The statements that import or re-export a whole module, by its path."""
+        files = self._evaluator.files
+        found: dict[str | None, list[Syntax]] = {}
+        for path, text in files.texts.items():
+            for match in _STAR.finditer(text):
+                target = self._packages.resolve(match[1], path)
+                if target and (script := files.script(path)):
+                    statements = [each for each in script.root.children if match[0] in each.text]
+                    found.setdefault(target, []).extend(statements)
+        return found
+
+    def _passes_on(self, statement: Syntax, depth: int) -> bool:
+        """Whether a whole module is handed to code that cannot be followed."""
+        if statement.kind == "export_statement":
+            return self._is_open(statement.script, depth + 1)
+        names = [name for name in bound_names(statement) if name.under("namespace_import")]
+        uses = [use for name in names for use in self._evaluator.scopes.uses(name)]
+        return not all(use.under("member_expression", "object") for use in uses)
+
+    def _is_open(self, module: Script, depth: int) -> bool:
+        """Whether a module's exports can be used without being named anywhere in the project."""
+        if depth > 3 or self._packages.is_published_entry(module.path):
+            return True
+        return any(self._passes_on(statement, depth) for statement in self._star_imports.get(module.path, ()))
+
+    def _mentions_of(self, name: str) -> dict[Hashable, list[Syntax]]:
+        """The imports, re-exports and members with a name, by what they turn out to be; None if that is unknown."""
+        if name not in self._mentions:
+            scripts = self._evaluator.files.scripts_with(name)
+            self._mentions[name] = self._by_value(
+                pair for script in scripts for use in script.occurrences(name) if (pair := self._mention(use))
+            )
+        return self._mentions[name]
+
+    def _mention(self, use: Syntax) -> tuple[Syntax, Value] | None:
+        holder = use.parent
+        if member := use.under("member_expression", "property"):
+            return None if member.under("assignment_expression", "left") else (member, self._evaluator.value(member))
+        if holder and holder.kind == "export_specifier" and holder.children[0] is use:
+            exports = self._evaluator.modules.namespace(use.script)
+            return use, exports.member(holder.children[-1].key, use)
+        is_taken = holder and holder.kind in ("import_specifier", "pair_pattern") and holder.children[0] is use
+        local = holder.children[-1] if holder and is_taken else use
+        if is_taken or use.kind == "shorthand_property_identifier_pattern":
+            return local, self._evaluator.value(local)
+        return None
+
+    def _default_imports(self, stem: str) -> dict[Hashable, list[Syntax]]:
+        tables = (self._evaluator.scopes.table(script.root) for script in self._evaluator.files.scripts_with(stem))
+        names = (name for table in tables for name in table.values() if _is_default_import(name))
+        return self._by_value((name, self._evaluator.value(name)) for name in names)
+
+    @staticmethod
+    def _by_value(mentions: Iterator[tuple[Syntax, Value]]) -> dict[Hashable, list[Syntax]]:
+        grouped: dict[Hashable, list[Syntax]] = {}
+        for mention, value in mentions:
+            for option in value.options:
+                # An import that looks like a package's may be an alias that could not be resolved.
+                is_unsure = isinstance(option, External) and mention.kind != "member_expression"
+                key = None if is_unsure or isinstance(option, Opaque) else _identity(option)
+                grouped.setdefault(key, []).append(mention)
+        return grouped
+
+
+def _stem(script: Script) -> str:
+    """The word that an import of this file must contain."""
+    path = PurePosixPath(script.path)
+    return path.parent.name if path.stem == "index" and path.parent.name else path.stem
+
+
+def _is_default_import(name: Syntax) -> bool:
+    declarator = name.under("variable_declarator")
+    return bool(name.under("import_clause") or (declarator and declarator.field_text("value").startswith("require(")))
+
+
+def _export_name(use: Syntax) -> str:
+    holder = use.parent or use
+    if holder.kind in ("export_specifier", "pair"):
+        return holder.children[-1 if holder.kind == "export_specifier" else 0].key
+    if holder.kind == "object":
+        return use.text
+    return holder.field_text("left").partition("exports.")[2] or "default"

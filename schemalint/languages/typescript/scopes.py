@@ -1,0 +1,136 @@
+"""Lexical scope: where a name is declared, and where it is used."""
+
+from collections.abc import Iterator
+
+from schemalint.languages.typescript.syntax import CLASSES, FUNCTIONS, Syntax
+
+_BLOCKS = frozenset({"program", "statement_block", "switch_body", "for_statement"})
+_SCOPES = _BLOCKS | FUNCTIONS | {"for_in_statement", "catch_clause"}
+_NAMED = CLASSES | {"function_declaration", "generator_function_declaration", "enum_declaration", "internal_module"}
+_HOLDERS = frozenset(
+    {
+        "array_pattern",
+        "export_statement",
+        "expression_statement",
+        "formal_parameters",
+        "import_clause",
+        "import_require_clause",
+        "import_statement",
+        "lexical_declaration",
+        "named_imports",
+        "namespace_import",
+        "object_pattern",
+        "rest_pattern",
+        "switch_case",
+        "switch_default",
+        "variable_declaration",
+    }
+)
+_BINDING_FIELD = dict.fromkeys(_NAMED, "name") | {
+    "assignment_pattern": "left",
+    "object_assignment_pattern": "left",
+    "optional_parameter": "pattern",
+    "pair_pattern": "value",
+    "required_parameter": "pattern",
+    "variable_declarator": "name",
+}
+_NAMES = frozenset({"identifier", "shorthand_property_identifier_pattern", "type_identifier"})
+_USES = frozenset({"identifier", "shorthand_property_identifier"})
+
+
+def parameters(function: Syntax) -> list[Syntax]:
+    if single := function.field("parameter"):
+        return [single]
+    listed = function.field("parameters")
+    return [each for each in listed.children if each.field_text("pattern") != "this"] if listed else []
+
+
+def returns(function: Syntax) -> Iterator[Syntax]:
+    """The expressions that a function can return."""
+    body = function.field("body")
+    if body and body.kind != "statement_block":
+        yield body
+        return
+    pending = [body] if body else []
+    while pending:
+        node = pending.pop()
+        if node.kind == "return_statement":
+            yield from node.children[:1]
+        elif node.kind.endswith(("_statement", "_block", "_clause")) or node.kind.startswith("switch_"):
+            pending.extend(reversed(node.children))
+
+
+def bound_names(node: Syntax) -> Iterator[Syntax]:
+    pending = [node]
+    while pending:
+        node = pending.pop()
+        if node.kind in _NAMES:
+            yield node
+        elif node.kind == "import_specifier":
+            yield node.children[-1]
+        elif node.kind in _BINDING_FIELD:
+            pending.extend(filter(None, [node.field(_BINDING_FIELD[node.kind])]))
+        elif node.kind in _HOLDERS:
+            # `export default name` and `name;` use a name and do not declare it.
+            only_uses = node.kind in ("export_statement", "expression_statement", "switch_case")
+            pending.extend(child for child in node.children if not (only_uses and child.kind == "identifier"))
+
+
+def _declaring_parts(scope: Syntax) -> list[Syntax]:
+    if scope.kind in FUNCTIONS:
+        return parameters(scope)
+    if scope.kind == "catch_clause":
+        return list(filter(None, [scope.field("parameter")]))
+    if scope.kind == "for_in_statement":
+        return list(filter(None, [scope.field("left")])) if scope.field("kind") else []
+    return scope.children
+
+
+class Scopes:
+    def __init__(self) -> None:
+        self._tables: dict[Syntax, dict[str, Syntax]] = {}
+        self._declarations: dict[Syntax, Syntax | None] = {}
+        self._uses: dict[Syntax, list[Syntax]] = {}
+
+    def table(self, scope: Syntax) -> dict[str, Syntax]:
+        """The names that one scope declares, each with the identifier that declares it."""
+        if scope not in self._tables:
+            self._tables[scope] = {name.text: name for part in _declaring_parts(scope) for name in bound_names(part)}
+        return self._tables[scope]
+
+    def declaration(self, use: Syntax) -> Syntax | None:
+        if use not in self._declarations:
+            name, tables = use.text, (self.table(scope) for scope in use.ancestors() if scope.kind in _SCOPES)
+            self._declarations[use] = next((table[name] for table in tables if name in table), None)
+        return self._declarations[use]
+
+    def uses(self, declared: Syntax) -> list[Syntax]:
+        """Every other mention of a variable in its own file, assignments included."""
+        if declared not in self._uses:
+            name = declared.text
+            home = next(
+                (each for each in declared.ancestors() if each.kind in _SCOPES and name in self.table(each)), None
+            )
+            self._uses[declared] = [
+                use
+                for use in declared.script.occurrences(name, home)
+                if use is not declared and use.kind in _USES and self.declaration(use) is declared
+            ]
+        return self._uses[declared]
+
+    def is_exported(self, declared: Syntax) -> bool:
+        """Whether another file can import a variable, function or class."""
+        if self.table(declared.script.root).get(declared.text) is not declared:
+            return False
+        if any(node.kind == "export_statement" for node in declared.ancestors()):
+            return True
+        return any(is_export(use) for use in self.uses(declared))
+
+
+def is_export(use: Syntax) -> bool:
+    """Whether a mention of a name does nothing but export it, as an ES module or CommonJS does."""
+    if use.under("export_specifier") or use.under("export_statement"):
+        return True
+    holder = use.under("pair", "value") or use
+    assignment = (holder.under("object") or use).under("assignment_expression", "right")
+    return bool(assignment and assignment.field_text("left").startswith(("module.exports", "exports.")))

@@ -1,0 +1,25 @@
+"""Make a repair in Python source, keeping its comments and layout."""
+
+from schemalint.languages.editing.patch import Declined, Patch
+from schemalint.notations.pydantic.code import Unreadable
+from schemalint.notations.pydantic.editing.dicts import patch_literal
+from schemalint.notations.pydantic.editing.members import add_member
+from schemalint.notations.pydantic.editing.moving import move_field
+from schemalint.notations.pydantic.editing.nullable import make_nullable
+from schemalint.notations.pydantic.index import ModuleIndex
+from schemalint.notations.pydantic.origins import Origin
+from schemalint.notations.pydantic.reader import Reader
+from schemalint.schema.repair import AddMember, MoveField, Repair
+
+
+def patch(index: ModuleIndex, origin: Origin, repair: Repair) -> Patch:
+    """Raises `Declined`."""
+    try:
+        reading = Reader(index).read(origin)
+        if reading.is_literal:
+            return patch_literal(reading, repair)
+        if isinstance(repair, MoveField):
+            return move_field(reading, repair)
+        return add_member(reading, repair) if isinstance(repair, AddMember) else make_nullable(reading, repair)
+    except Unreadable as error:
+        raise Declined(str(error)) from None

@@ -1,0 +1,80 @@
+"""Read a JSON Schema that is written as a dict, keeping the place of every key."""
+
+import ast
+from dataclasses import dataclass
+
+from schemalint.limits import MAX_NESTING
+from schemalint.notations.pydantic.code import Code, Unreadable
+from schemalint.notations.pydantic.gaps import gap
+from schemalint.notations.pydantic.result import Reading
+from schemalint.notations.pydantic.untagging import plain
+from schemalint.notations.pydantic.values import evaluate
+from schemalint.schema.keywords import ANNOTATIONS, SCHEMA_LISTS, SCHEMA_MAPS, SINGLE_SCHEMAS
+from schemalint.schema.pointer import Json, join
+
+
+@dataclass(frozen=True)
+class Written:
+    """The display behind a node, and for an entry of a dict, its key and its value as they stand there."""
+
+    display: Code
+    key: Code | None = None
+    value: Code | None = None
+
+
+def read_literal(code: Code) -> Reading:
+    reading = Reading(is_literal=True)
+    reading.document = _Literal(reading).schema(code, "", None)
+    reading.locations[""] = code.location
+    reading.paths.update(place.path for place in reading.locations.values())
+    return reading
+
+
+class _Literal:
+    """A subschema that is computed becomes `{}`, and a keyword that is computed is left out. Both are marked."""
+
+    def __init__(self, reading: Reading) -> None:
+        self._reading = reading
+
+    def schema(self, code: Code, pointer: str, key: Code | None) -> Json:
+        try:
+            source = self._note(code, pointer, key)
+            if not source.is_mapping:
+                return plain(evaluate(code))
+            entries = source.entries()
+        except Unreadable as error:
+            self._mark(pointer, code, error, is_text=False)
+            return {}
+        node = {}
+        for name, (place, value) in entries.items():
+            try:
+                node[str(name)] = self._keyword(name, value, join(pointer, name), place)
+            except Unreadable as error:
+                self._mark(pointer, value, error, is_text=name in ANNOTATIONS)
+        return node
+
+    def _keyword(self, name: str, code: Code, pointer: str, key: Code) -> Json:
+        source = self._note(code, pointer, key)
+        is_list = isinstance(source.node, ast.List | ast.Tuple)
+        is_list = is_list and not any(isinstance(element.node, ast.Starred) for element in source.elements)
+        if name in SCHEMA_MAPS and source.is_mapping:
+            entries = source.entries().items()
+            return {str(name): self.schema(value, join(pointer, name), place) for name, (place, value) in entries}
+        if name in SCHEMA_LISTS and is_list:
+            return [self.schema(element, join(pointer, index), None) for index, element in enumerate(source.elements)]
+        if name in SINGLE_SCHEMAS:
+            return self.schema(code, pointer, key)
+        for index, element in enumerate(source.elements if is_list else ()):
+            self._reading.locations[join(pointer, index)] = element.location
+        return plain(evaluate(code))
+
+    def _note(self, code: Code, pointer: str, key: Code | None) -> Code:
+        self._reading.locations[pointer] = (key or code).location
+        if pointer.count("/") > MAX_NESTING:
+            raise Unreadable("it is nested too deeply")
+        source = code.followed()
+        self._reading.subjects[pointer] = [Written(source, key, code)]
+        return source
+
+    def _mark(self, pointer: str, code: Code, error: Unreadable, is_text: bool) -> None:
+        self._reading.unknowns.append(gap(code, error, "text" if is_text else "shape").at(pointer))

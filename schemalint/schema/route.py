@@ -1,0 +1,43 @@
+"""How a schema reaches a model."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from schemalint.schema.location import Location
+
+Mode = Literal["output", "tool", "json-mode"]
+
+
+@dataclass(frozen=True)
+class Route:
+    """One way from a call to a model. Alternatives are never merged, and None means that the source does not say."""
+
+    target: str | None = None
+    # The SDK that converts the schema on the way: "none" when it is sent as it stands.
+    via: str | None = None
+    mode: Mode = "output"
+    strict: bool | None = None
+    # With mode "tool": the tool only carries the call's answer, and is no function of the program's.
+    is_output: bool = False
+    model: str | None = None
+    via_version: str | None = None
+
+    @property
+    def asks_for_answer(self) -> bool:
+        """False for a tool that is merely on offer."""
+        return self.mode != "tool" or self.is_output
+
+
+@dataclass(frozen=True)
+class Send:
+    """One schema on one route of one call."""
+
+    reason: str
+    location: Location | None = None
+    route: Route = field(default_factory=Route)
+    # The id of the call; None where a marker or the config declares the schema to be an output.
+    call: str | None = None
+    # The call also accepts another type or nothing, so the model can decline this one.
+    has_alternative: bool = False
+    # Sends that share this key travel in one request, whose limits they share.
+    request: str | None = None

@@ -1,1 +1,0 @@
-"""Readers that find schemas in a tree: JSON and YAML documents, Python and Zod."""

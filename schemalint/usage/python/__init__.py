@@ -1,6 +1,0 @@
-"""Follow a model's output through Python code."""
-
-from schemalint.usage.python.loading import trace_document
-from schemalint.usage.python.seeds import trace_class
-
-__all__ = ["trace_class", "trace_document"]

@@ -1,5 +1,0 @@
-"""What TypeScript and JavaScript code does with the outputs of a Zod schema."""
-
-from schemalint.usage.zod.origins import trace
-
-__all__ = ["trace"]
