@@ -44,9 +44,9 @@ def command(
     no_cache: shared.NoCache = False,
 ) -> None:
     """Report what in a schema will force, mislead or fail the decoder."""
-    from schemalint.forking import usable_processes
     from schemalint.lint.engine import audit
     from schemalint.lint.finding import CheckResult
+    from schemalint.lint.forking import usable_processes
     from schemalint.lint.options import CheckOptions
 
     if unsafe_fixes and not (fix or preview):

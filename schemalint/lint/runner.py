@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 
 from schemalint.config.lint import Severity
 from schemalint.errors import Failure, SchemalintError
-from schemalint.forking import in_shares
 from schemalint.lint.context import Context
 from schemalint.lint.finding import SEVERITY_RANK, Finding, Gap
+from schemalint.lint.forking import in_shares
 from schemalint.lint.rule import Problem, Rule, Unchecked
 from schemalint.lint.selection import Selection
 from schemalint.schema import Schema

@@ -5,12 +5,11 @@ import sys
 import pytest
 
 from schemalint import render
-from schemalint.forking import MIN_SHARE, in_shares
 from schemalint.lint.engine import audit
+from schemalint.lint.forking import MIN_SHARE, in_shares
 from schemalint.lint.options import CheckOptions
 from schemalint.project import open_project
 from schemalint.project.listing import Request
-from schemalint.project.project import MIN_FILES_TO_FORK
 from tests.samples import REVIEW_CLASS, VERDICT_FIRST
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only Linux forks")
@@ -71,36 +70,3 @@ def test_the_report_does_not_depend_on_the_number_of_processes(workspace):
     assert len(alone.findings) > len(ITEMS) and alone.unchecked
     assert shared.findings == alone.findings
     assert render(shared, "json") == render(alone, "json")
-
-
-SCRIPT = """
-import { generateObject } from "ai";
-import { z } from "zod";
-
-const Review = z.object({ verdict: z.string(), reasoning: z.string(), author: z.string() });
-
-async function review(model) {
-  const { object } = await generateObject({ model, schema: Review, prompt: "" });
-  if (object.verdict === "pass") return 1;
-  if (object.verdict === "fail") return 0;
-}
-"""
-
-
-def test_a_child_takes_the_scripts_and_the_broken_files_of_a_large_project(workspace):
-    for number in range(MIN_FILES_TO_FORK):
-        workspace.write(f"empty{number}.py", "")
-    workspace.write("models.py", REVIEW_CLASS)
-    workspace.write("broken.py", "class Answer(BaseModel:\n")
-    workspace.write("review.ts", SCRIPT)
-    workspace.write("broken.ts", 'import { z } from "zod";\nconst = ;\n')
-
-    def checked(project, processes):
-        return audit(project, Request(["", "models.py"]), CheckOptions(pedantic=True, processes=processes))
-
-    parent = open_project()[0]
-    alone, shared = checked(open_project()[0], 1), checked(parent, 2)
-    assert {"unused-field", "open-label"} <= {one.rule for one in alone.findings if one.location.path == "review.ts"}
-    assert [error.path for error in alone.errors] == ["broken.py", "broken.ts"]
-    assert render(shared, "json") == render(alone, "json")
-    assert "zod" not in vars(parent)

@@ -23,7 +23,7 @@ def usable_processes() -> int:
 
 
 @contextmanager
-def in_child(job: Callable[[], Answer]) -> Iterator[Callable[[], Answer]]:
+def _in_child(job: Callable[[], Answer]) -> Iterator[Callable[[], Answer]]:
     """Start a job, and give the function that waits for its answer. If the child delivers none, that does the job.
 
     Only the answer comes back, so nothing may depend on the job's side effects. No other thread may be running.
@@ -45,7 +45,7 @@ def in_shares(job: Callable[[Sequence[Item]], Answer], items: Sequence[Item], pr
     count = max(1, min(processes, len(items) // MIN_SHARE))
     own, *others = (items[start::count] for start in range(count))
     with ExitStack() as children:
-        answers = [children.enter_context(in_child(partial(job, share))) for share in others]
+        answers = [children.enter_context(_in_child(partial(job, share))) for share in others]
         return [job(own), *(answer() for answer in answers)]
 
 
