@@ -5,7 +5,7 @@ import pytest
 from schemalint.cache import Cache, build_name, digest
 
 
-@pytest.mark.parametrize("damage", [lambda data: data[:-3], lambda data: data.replace(b"42", b"43"), lambda _: b"\xff"])
+@pytest.mark.parametrize("damage", [lambda data: data[:-3], lambda data: data.replace(b"sw", b"SW"), lambda _: b"\xff"])
 def test_a_damaged_entry_is_a_miss(tmp_path, damage):
     cache = Cache(tmp_path)
     cache.put("kind", "key", {"answer": 42})
