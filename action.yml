@@ -34,7 +34,7 @@ runs:
   using: composite
   steps:
     - id: python
-      uses: actions/setup-python@v5
+      uses: actions/setup-python@v7
       with:
         python-version: ${{ inputs.python-version }}
         update-environment: false
@@ -45,14 +45,28 @@ runs:
         PYTHON: ${{ steps.python.outputs.python-path }}
         EXTRA: ${{ inputs.verify == 'true' && '[verify]' || '' }}
       run: |
-        "$PYTHON" -m venv "$RUNNER_TEMP/schemalint"
-        "$RUNNER_TEMP/schemalint/bin/pip" install --quiet "$GITHUB_ACTION_PATH$EXTRA"
+        # The job's own environment is left alone, so Python must be shown where its library is.
+        export LD_LIBRARY_PATH="${PYTHON%/*/*}/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
+        [ "$RUNNER_OS" = Windows ] && scripts=Scripts || scripts=bin
+        "$PYTHON" -I -m venv "$RUNNER_TEMP/schemalint"
+        "$RUNNER_TEMP/schemalint/$scripts/python" -I -m pip install --quiet "$GITHUB_ACTION_PATH$EXTRA"
+
+    # No branch holds that commit any more, so the checkout lacks it. If it cannot be had, the review says so.
+    - name: Fetch the commit that a forced push replaced
+      if: github.event.forced
+      shell: bash
+      working-directory: ${{ inputs.working-directory }}
+      env:
+        BEFORE: ${{ github.event.before }}
+      run: git fetch --quiet origin "$BEFORE" || true
 
     # Inputs reach the script as variables, so that none of them is ever read as shell code.
     - name: Review the schemas
       shell: bash
       working-directory: ${{ inputs.working-directory }}
       env:
+        PYTHON: ${{ steps.python.outputs.python-path }}
+        PYTHONUTF8: "1"
         AGAINST: ${{ inputs.against }}
         TARGETS: ${{ inputs.targets }}
         VERIFY: ${{ inputs.verify == 'true' && 'yes' || '' }}
@@ -60,6 +74,8 @@ runs:
         SARIF: ${{ inputs.sarif-file }}
         HTML: ${{ inputs.html-file }}
       run: |
-        "$RUNNER_TEMP/schemalint/bin/schemalint" review --format github --also "markdown=$GITHUB_STEP_SUMMARY" \
+        export LD_LIBRARY_PATH="${PYTHON%/*/*}/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
+        [ "$RUNNER_OS" = Windows ] && scripts=Scripts || scripts=bin
+        "$RUNNER_TEMP/schemalint/$scripts/schemalint" review --format github --also "markdown=$GITHUB_STEP_SUMMARY" \
           ${AGAINST:+"--against=$AGAINST"} ${TARGETS:+"--target=$TARGETS"} ${VERIFY:+--verify} \
           ${MODEL:+"--model=$MODEL"} ${SARIF:+"--also=sarif=$SARIF"} ${HTML:+"--also=html=$HTML"}

@@ -25,7 +25,7 @@ jobs:
   schemalint:
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           fetch-depth: 0
       - run: pipx install "git+{url}@{revision}"
@@ -38,6 +38,9 @@ schemalint:
     GIT_DEPTH: "0"
   rules:
     - if: $CI_PIPELINE_SOURCE == "merge_request_event"
+    # Code Quality compares a merge request with the report of its target branch.
+    - if: $CI_COMMIT_BRANCH == $CI_DEFAULT_BRANCH
+    - if: $CI_COMMIT_BRANCH && $CI_COMMIT_REF_PROTECTED == "true"
   script:
     - pip install "git+{url}@{revision}"
     - schemalint review --also gitlab=gl-code-quality-report.json

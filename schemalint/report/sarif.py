@@ -22,9 +22,9 @@ def render(result: Result) -> str:
         notices.append(_notification(f"{len(located) - _MOST_RESULTS:,} results of lower severity are left out", None))
         del located[_MOST_RESULTS:]
     rules = {annotation.rule: _rule(annotation) for annotation, _ in reversed(located)}
+    # There is no `automationDetails`, which would override the category that the upload is given.
     run = {
         "tool": {"driver": {"name": "schemalint", "version": __version__, "rules": [rules[r] for r in sorted(rules)]}},
-        "automationDetails": {"id": f"schemalint/{result.command}/"},
         "columnKind": "unicodeCodePoints",
         "invocations": [{"executionSuccessful": not result.errors, "toolExecutionNotifications": notices}],
         "results": [_result(annotation, location) for annotation, location in located],
@@ -49,7 +49,8 @@ def _result(annotation: Annotation, location: Location) -> dict[str, Any]:
         "level": annotation.severity,
         "message": _message(annotation.full_message),
         "locations": [_location(location)],
-        "partialFingerprints": {"primaryLocationLineHash": annotation.fingerprint},
+        # `primaryLocationLineHash` is for upload-sarif to fill in, which warns of any value but its own.
+        "partialFingerprints": {"schemalint/v1": annotation.fingerprint},
     }
 
 

@@ -120,3 +120,18 @@ def test_a_diff_that_cannot_be_done_does_not_hide_the_findings_of_a_review(works
     workspace.write("a.json", VERDICT_FIRST)
     run = workspace.run("review", "--format", "json")
     assert (run.code, len(run.json["errors"]), len(run.json["check"]["findings"])) == (2, 1, 1)
+
+
+def test_two_projects_of_one_repository_do_not_collide(workspace):
+    for service in "ab":
+        workspace.write(f"{service}/schemalint.toml", "")
+        workspace.write(f"{service}/review.json", VERDICT_FIRST)
+    workspace.commit()
+    (one,), (other,) = (workspace.run("check", service, "--format", "gitlab").json for service in "ab")
+    assert one["fingerprint"] != other["fingerprint"]
+
+
+def test_sarif_leaves_the_category_and_the_line_hash_to_the_upload(workspace):
+    workspace.write("a.json", VERDICT_FIRST)
+    (run,) = workspace.run("check", "--format", "sarif").json["runs"]
+    assert ("automationDetails" in run, list(run["results"][0]["partialFingerprints"])) == (False, ["schemalint/v1"])

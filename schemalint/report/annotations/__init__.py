@@ -20,8 +20,11 @@ def annotate(result: Result) -> list[Annotation]:
     """The worst first, since services cut long lists. Each has a fingerprint that is unique and ignores lines."""
     seen: Counter[str] = Counter()
     numbered = []
+    # Schema ids start at a project's root, and one repository can hold several projects.
+    folder = in_repository(result.tree, Location("")).path
+    project = () if folder in ("", ".") else (folder,)
     for annotation in (*_errors(result), *body(result)):
-        key = digest(annotation.rule, annotation.schema, annotation.identity)
+        key = digest(*project, annotation.rule, annotation.schema, annotation.identity)
         seen[key] += 1
         numbered.append(replace(annotation, fingerprint=digest(key, str(seen[key]))))
     return sorted(numbered, key=lambda annotation: -SEVERITY_RANK[annotation.severity])
