@@ -3,10 +3,9 @@
 import tomllib
 
 from schemalint.config.loading import load_config
-from schemalint.contracts.snapshot import read_snapshot, snapshot_text
+from schemalint.contracts.snapshot import parse_snapshot, snapshot_text
 from schemalint.contracts.versions import Version
 from schemalint.schema import Unknown
-from schemalint.tree import FolderTree
 
 CONFIG = """\
 version = 1
@@ -150,8 +149,8 @@ def test_snapshots(workspace):
     workspace.write("contracts/Invoice/1.0.0.json", SNAPSHOT)
     workspace.write("contracts/Invoice/2.0.0.json", REMOVAL)
     first, last = (
-        read_snapshot(FolderTree(workspace.root), f"contracts/Invoice/{version}.json", Version.parse(version))
-        for version in ("1.0.0", "2.0.0")
+        parse_snapshot(text, f"contracts/Invoice/{version}.json", Version.parse(version))
+        for version, text in (("1.0.0", SNAPSHOT), ("2.0.0", REMOVAL))
     )
     assert (first.source, first.note, first.imported) == ("billing.py::Invoice", "Totals are Money", "0123abcd")
     assert first.schema.document == {"type": "object", "properties": {"total": {}}}

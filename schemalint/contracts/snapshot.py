@@ -1,17 +1,18 @@
 """One recorded version: plain JSON Schema in field order, with its bookkeeping under `x-schemalint`."""
 
 import json
+from contextlib import suppress
 from dataclasses import asdict, dataclass
 from typing import Any
 
 from schemalint.contracts.versions import Version
 from schemalint.errors import SchemalintError, unreadable_version
 from schemalint.languages.documents.document import DocumentMap
-from schemalint.languages.documents.json_text import read_json
+from schemalint.languages.documents.json_text import parse_json, read_json
 from schemalint.schema import Schema, Unknown
 from schemalint.schema.keywords import SNAPSHOT_KEY
 from schemalint.schema.pointer import Json
-from schemalint.tree import Tree
+from schemalint.tree.conflicts import refuse_conflict
 
 FORMAT_VERSION = 1
 
@@ -49,8 +50,16 @@ def snapshot_text(snapshot: Snapshot) -> str:
     return text.encode("utf-8", "backslashreplace").decode() + "\n"
 
 
-def read_snapshot(tree: Tree, path: str, version: Version) -> Snapshot:
-    file = read_json(tree.read_text(path), path)
+def is_same_record(one: str, other: str) -> bool:
+    """Layout does not count, so that a formatter may pass over a snapshot."""
+    with suppress(SchemalintError):
+        return one == other or json.dumps(parse_json(one, "")) == json.dumps(parse_json(other, ""))
+    return False
+
+
+def parse_snapshot(text: str, path: str, version: Version) -> Snapshot:
+    refuse_conflict(text, path, "two branches recorded this version, and `schemalint release` keeps both")
+    file = read_json(text, path)
     record = file.value.get(SNAPSHOT_KEY) if isinstance(file.value, dict) else None
     if not isinstance(record, dict):
         raise SchemalintError(f"this is not a recorded version: it has no `{SNAPSHOT_KEY}` object", path)

@@ -8,7 +8,7 @@ from functools import cached_property
 
 from schemalint.cache import digest
 from schemalint.config import Config
-from schemalint.contracts.snapshot import Snapshot, read_snapshot
+from schemalint.contracts.snapshot import Snapshot, parse_snapshot
 from schemalint.contracts.versions import Version
 from schemalint.errors import SchemalintError, unknown_name
 from schemalint.schema import Schema
@@ -27,6 +27,7 @@ class Contract:
         self.folder = folder
         self.name = posixpath.basename(folder)
         self._snapshots: dict[Version, Snapshot] = {}
+        self._assumed: dict[Version, str] = {}
 
     @cached_property
     def versions(self) -> list[Version]:
@@ -43,12 +44,19 @@ class Contract:
 
     def snapshot(self, version: Version) -> Snapshot:
         if version not in self._snapshots:
-            if version not in self.versions:
-                raise self.lacking(str(version))
-            if not self.tree.holds(path := self.path(version)):
-                raise SchemalintError("this is a link that leads outside the project", path)
-            self._snapshots[version] = read_snapshot(self.tree, path, version)
+            self._snapshots[version] = parse_snapshot(self.text(version), self.path(version), version)
         return self._snapshots[version]
+
+    def text(self, version: Version) -> str:
+        if version not in self.versions:
+            raise self.lacking(str(version))
+        if not self.tree.holds(path := self.path(version)):
+            raise SchemalintError("this is a link that leads outside the project", path)
+        return self._assumed.get(version) or self.tree.read_text(path)
+
+    def assume(self, version: Version, text: str) -> None:
+        """Read this in place of a version's file."""
+        self._assumed[version] = text
 
     @cached_property
     def source(self) -> str | None:

@@ -142,7 +142,7 @@ class SchemaDiff:
 class Violation:
     """A fault in the recorded versions themselves. `location` is in the tree on `side`."""
 
-    kind: Literal["snapshot-edited", "snapshot-deleted", "bump-too-small", "broken-since-release"]
+    kind: Literal["snapshot-edited", "snapshot-deleted", "bump-too-small", "broken-since-release", "merge-unrecorded"]
     contract: str
     message: str
     help: str

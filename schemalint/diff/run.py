@@ -45,9 +45,7 @@ def diff_sides(sides: Sides, request: Request, options: DiffOptions) -> DiffResu
     list_unchanged = options.list_unchanged or has_drafts or must_find or options.outputs is not None
     found = survey(sides, request, ledger, comparer, list_unchanged=list_unchanged)
     gates = Gates(ledger, comparer, settings)
-    for name in _contracts_in_view(sides, request, ledger, found):
-        gates.check_versions(name)
-    diffs = [gates.judge(one) for one in found.diffs]
+    diffs = gates.run(list(_contracts_in_view(sides, request, ledger, found)), found.diffs, sides.new)
     errors = [*found.errors, *gates.errors, *_never_recorded(found)]
     if must_find and not (diffs or errors or any(path.startswith(ledger.current.folder) for path in request.paths)):
         errors.append(Failure("", "no schema found in either version; name the file that holds one, or pass --all"))

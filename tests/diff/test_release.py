@@ -260,3 +260,10 @@ def test_an_imported_schema_is_compared_with_its_contract(repo):
     repo.run("release")
     assert recorded(repo, "Person") == ["1.0.0", "2.0.0"]
     assert repo.run("diff", *loading).code == repo.run("diff").code == 0
+
+
+def test_a_later_release_keeps_a_bump_that_was_asked_for(branch):
+    released(branch, FIRST, "--bump", "major", "--note", "Age is now in months")
+    assert released(branch, FIRST) == released(branch, EXTENDED) == ["1.0.0", "2.0.0"]
+    assert "in months" in branch.read("contracts/person/2.0.0.json")
+    assert released(branch, EXTENDED, "--bump", "patch") == ["1.0.0", "1.1.0"]

@@ -1,24 +1,26 @@
 """Hold the recorded versions to their rules, and accept the changes that a release covers."""
 
-import json
-from collections.abc import Iterator
+import shlex
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
 from schemalint.config.diff import DiffSettings
-from schemalint.contracts.snapshot import Snapshot
+from schemalint.contracts.snapshot import Snapshot, is_same_record
 from schemalint.contracts.store import Contract
-from schemalint.contracts.versions import Bump, largest
+from schemalint.contracts.versions import Bump, Version, largest
 from schemalint.diff.compare import Comparer, fingerprint
 from schemalint.diff.model import SchemaDiff, Violation
 from schemalint.diff.releases.ledger import Ledger
+from schemalint.diff.releases.merges import overlooked
 from schemalint.diff.sides import is_same_file
 from schemalint.errors import Failure, SchemalintError
-from schemalint.languages.documents.json_text import parse_json
+from schemalint.project import Project
 from schemalint.schema import Location, Schema
-from schemalint.tree import Tree
+from schemalint.tree.conflicts import conflict_sides
 
-_RELEASE_AGAIN = "run `schemalint release` again: it rewrites a version that this branch recorded"
+_RELEASE_AGAIN = "run `schemalint release` again: it rewrites a version that only this branch holds, or adds one"
 _RESTORE = "restore the file from the base, and record the change as a new version with `schemalint release`"
 
 
@@ -36,16 +38,18 @@ def tampering(ledger: Ledger, name: str) -> Iterator[Violation]:
         path, what = settled.path(version), f"`{name}` {version} is on the base"
         if version not in current.versions:
             yield Violation("snapshot-deleted", name, f"{what}, and was deleted", _RESTORE, Location(path), "old")
-        elif _was_edited(path, settled.tree, current.tree):
+        elif _was_edited(version, settled, current):
             yield Violation("snapshot-edited", name, f"{what}, and was edited", _RESTORE, Location(path))
 
 
-def _was_edited(path: str, settled: Tree, current: Tree) -> bool:
-    """Layout does not count, so that a formatter may pass over a snapshot."""
-    if is_same_file(path, settled, current):
+def _was_edited(version: Version, settled: Contract, current: Contract) -> bool:
+    """Where a merge conflict was committed to the base, either side may stand."""
+    if is_same_file(settled.path(version), settled.tree, current.tree):
         return False
-    before, after = (json.dumps(parse_json(tree.read_text(path), path)) for tree in (settled, current))
-    return before != after
+    # Raises for a damaged or conflicted file, whose cause is more use than "edited".
+    current.snapshot(version)
+    before = settled.text(version)
+    return not any(is_same_record(side, current.text(version)) for side in conflict_sides(before) or (before,))
 
 
 @dataclass
@@ -56,12 +60,43 @@ class Gates:
     violations: list[Violation] = field(default_factory=list)
     errors: list[Failure] = field(default_factory=list)
 
-    def check_versions(self, name: str) -> None:
+    def run(self, names: Sequence[str], diffs: Sequence[SchemaDiff], project: Project) -> list[SchemaDiff]:
+        """Check the named contracts, and mark the changes that a release covers. `project` holds the new side."""
+        for name in names:
+            self._check_versions(name)
+        judged = [self._judge(diff) for diff in diffs]
+        schemas = {diff.contract: diff.new for diff in diffs}
+        for name in names:
+            self._check_merge(name, schemas.get(name), project)
+        return judged
+
+    def _check_versions(self, name: str) -> None:
+        contract = self.ledger.current.named(name)
         try:
             self.violations.extend(tampering(self.ledger, name))
-            self.violations.extend(self._small_bumps(self.ledger.current.named(name)))
+            self.violations.extend(self._small_bumps(contract))
+            if contract.versions:
+                # A conflict in the newest version stays an error after it is committed to the base.
+                contract.snapshot(contract.versions[-1])
         except SchemalintError as error:
             self.errors.append(error.failure)
+
+    def _check_merge(self, name: str, schema: Schema | None, project: Project) -> None:
+        """`schema` is the contract's, if the comparison read it."""
+        contract = self.ledger.current.named(name)
+        # A fork takes a version to start from, and one on each side.
+        if len(contract.versions) < 3 or any(violation.contract == name for violation in self.violations):
+            return
+        with suppress(SchemalintError):
+            newest = contract.snapshot(contract.versions[-1])
+            if newest.schema is None or newest.imported is not None:
+                return
+            schema = schema or project.find(newest.source)
+            if found := overlooked(contract, schema, self.ledger, self.comparer):
+                version, change = found
+                message = f"`{name}` {newest.version} leaves out {version}, so the schema differs: {change.message}"
+                cure = f"record the merge with `schemalint release {shlex.quote(project.tree.display(schema.id))}`"
+                self.violations.append(Violation("merge-unrecorded", name, message, cure, Location(newest.path)))
 
     def _small_bumps(self, contract: Contract) -> Iterator[Violation]:
         drafts = self.ledger.drafts(contract)
@@ -78,7 +113,7 @@ class Gates:
                     place = Location(contract.path(version))
                     yield Violation("bump-too-small", contract.name, message, _RELEASE_AGAIN, place)
 
-    def judge(self, diff: SchemaDiff) -> SchemaDiff:
+    def _judge(self, diff: SchemaDiff) -> SchemaDiff:
         """Mark the changes as released if the newest version was recorded on this branch and covers them."""
         contract = self.ledger.current.recorded.get(diff.contract or "")
         if contract is None or contract.versions[-1] not in self.ledger.drafts(contract):

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import pairwise
 from typing import ClassVar
 
 from schemalint.contracts.snapshot import Snapshot
@@ -10,6 +9,7 @@ from schemalint.contracts.store import NOTHING_RECORDED, Contract, Contracts
 from schemalint.contracts.versions import Bump
 from schemalint.diff.compare import Comparer
 from schemalint.diff.model import Change
+from schemalint.diff.releases.lineage import Lineage
 from schemalint.errors import SchemalintError
 from schemalint.project import Project
 from schemalint.result import Result
@@ -48,11 +48,11 @@ def log(project: Project, names: Sequence[str] = ()) -> LogResult:
     contracts, comparer = Contracts(project.tree, project.config), Comparer(project.config)
     if not contracts.recorded:
         raise SchemalintError(NOTHING_RECORDED)
-    histories, errors = {}, []
+    lineage, histories, errors = Lineage(contracts), {}, []
     for name in names or contracts.recorded:
         try:
             for contract in _named(name, contracts, project):
-                histories[contract.name] = _history(contract, comparer)
+                histories[contract.name] = _history(contract, comparer, lineage)
         except SchemalintError as error:
             errors.append(error.failure)
     return LogResult(tree=project.tree, histories=tuple(histories.values()), errors=tuple(errors))
@@ -76,10 +76,14 @@ def _is_named(source: str, name: str) -> bool:
     return is_inside or source == name or source.endswith(f"::{name.rpartition('/')[2]}")
 
 
-def _history(contract: Contract, comparer: Comparer) -> History:
+def _history(contract: Contract, comparer: Comparer, lineage: Lineage) -> History:
+    """Each version is told from the one that it was made from, which after a merge need not be the next lower."""
     snapshots = [contract.snapshot(version) for version in contract.versions]
     entries = [Entry(snapshots[0], None, ())]
-    for earlier, later in pairwise(snapshots):
+    for index, later in enumerate(snapshots[1:], 1):
+        lower = (snapshots[step] for step in reversed(range(index)))
+        known = (one for one in lower if lineage.knew_of(contract, later.version, one.version))
+        earlier = next(known, snapshots[index - 1])
         changes = comparer.compare(earlier.schema, later.schema).changes if later.schema else ()
         ordered = tuple(sorted(changes, key=lambda change: not change.is_break))
         entries.append(Entry(later, later.version.bump_since(earlier.version), ordered))

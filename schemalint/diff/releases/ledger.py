@@ -7,6 +7,7 @@ from schemalint.config import Config
 from schemalint.contracts.store import Contract, Contracts
 from schemalint.contracts.versions import Version
 from schemalint.diff.model import SchemaDiff
+from schemalint.diff.releases.lineage import Lineage
 from schemalint.tree import Tree
 
 
@@ -14,9 +15,10 @@ class Ledger:
     def __init__(self, settled: Tree, current: Tree, config: Config) -> None:
         self.settled = Contracts(settled, config)
         self.current = Contracts(current, config)
+        self.lineage = Lineage(self.current)
 
     def drafts(self, contract: Contract) -> list[Version]:
-        """The versions recorded on this branch, which `release` may still rewrite."""
+        """The versions recorded since the base."""
         settled = self.settled.named(contract.name).versions
         return [version for version in contract.versions if version not in settled]
 

@@ -15,7 +15,7 @@ from schemalint.errors import SchemalintError
 
 @dataclass
 class Numbering:
-    """`drafts` are the versions that this branch recorded before. They are replaced, and not built upon."""
+    """`drafts` are the versions that only this branch holds. They are replaced, and not built upon."""
 
     contract: Contract
     drafts: list[Version]
@@ -23,8 +23,9 @@ class Numbering:
     comparer: Comparer
 
     def snapshots(self, diff: SchemaDiff, at_least: Bump, note: str | None, imported: str | None) -> list[Snapshot]:
-        """With no `note`, a rewritten version keeps the one it had."""
+        """With no `note`, a rewritten version keeps the one it had, and with no `at_least`, a bump it was given."""
         note = self._draft_note() if note is None else note
+        at_least = self._given_bump() if at_least == "none" else at_least
         current = Snapshot(FIRST_VERSION, self.contract.path(FIRST_VERSION), diff.new, diff.id, note, imported)
         if settled := [version for version in self.contract.versions if version not in self.drafts]:
             last = self.contract.snapshot(settled[-1])
@@ -40,10 +41,22 @@ class Numbering:
 
     def _next(self, last: Snapshot, anchor: Version, current: Snapshot, diff: SchemaDiff, at_least: Bump) -> Version:
         """The base may have drifted from the last record, so the bump must do for both."""
-        has_moved = (last.source, last.imported) != (current.source, current.imported)
-        since_record = bump_between(last.schema, current.schema, self.comparer)
-        bump = largest(since_record, at_least, "patch" if has_moved else "none")
+        bump = largest(self._needed(last, current), at_least)
         return max(last.version.bumped(bump), anchor.bumped(diff.bump if diff.old else "none"))
+
+    def _needed(self, last: Snapshot, current: Snapshot) -> Bump:
+        has_moved = (last.source, last.imported) != (current.source, current.imported)
+        return largest(bump_between(last.schema, current.schema, self.comparer), "patch" if has_moved else "none")
+
+    def _given_bump(self) -> Bump:
+        """The bump of the newest draft, if that is more than its change needs."""
+        earlier = [version for version in self.contract.versions if self.drafts and version < self.drafts[-1]]
+        with suppress(SchemalintError):
+            if earlier:
+                made = self.drafts[-1].bump_since(earlier[-1])
+                needed = self._needed(self.contract.snapshot(earlier[-1]), self.contract.snapshot(self.drafts[-1]))
+                return "none" if largest(made, needed) == needed else made
+        return "none"
 
     def _numbered(self, snapshot: Snapshot, version: Version) -> Snapshot:
         return replace(snapshot, version=version, path=self.contract.path(version))

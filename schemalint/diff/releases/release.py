@@ -1,18 +1,19 @@
 """The job behind `release`: record each schema that changed, with the smallest sufficient bump."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import ClassVar, Literal
 
 from schemalint.contracts.snapshot import Snapshot, snapshot_text
 from schemalint.contracts.store import Contract
-from schemalint.contracts.versions import Bump, Version
+from schemalint.contracts.versions import FIRST_VERSION, Bump, Version
 from schemalint.diff.compare import Comparer, fingerprint
 from schemalint.diff.model import SchemaDiff
 from schemalint.diff.releases.gates import tampering
 from schemalint.diff.releases.ledger import Ledger
+from schemalint.diff.releases.merges import Resolution, resolve_conflicts
 from schemalint.diff.releases.numbering import Numbering
 from schemalint.diff.sides import Sides, git_sides
 from schemalint.diff.survey import Survey, survey
@@ -41,9 +42,12 @@ class ReleaseOptions:
 
 @dataclass(frozen=True)
 class Record:
-    """One version that a release wrote, found in place already, or withdrew. `bump` is None for a first version."""
+    """One version that a release wrote, found in place, withdrew, or restored from a merge conflict.
 
-    action: Literal["recorded", "kept", "withdrawn"]
+    `bump` is None for a first version.
+    """
+
+    action: Literal["recorded", "kept", "withdrawn", "restored"]
     contract: str
     version: Version
     path: str
@@ -63,10 +67,11 @@ class ReleaseResult(Result):
 
 
 def release(project: Project, request: Request | None = None, options: ReleaseOptions | None = None) -> ReleaseResult:
-    """The outcome depends only on the base and the schemas, so an interrupted run can simply be run again."""
+    """New versions are written before any is withdrawn or restored, so an interrupted run can be run again."""
     request, options = request or Request(), options or ReleaseOptions()
     sides, also_settled = _sides(project, options.against or project.config.diff.against)
     comparer, ledger = Comparer(project.config, options.semantics), Ledger(sides.settled, project.tree, project.config)
+    resolutions = list(resolve_conflicts(ledger))
     found = survey(sides, request, ledger, comparer, list_unchanged=True)
     result = ReleaseResult(tree=project.tree, base=sides.label, dry_run=options.dry_run, errors=tuple(found.errors))
     # A file that cannot be read may hold part of any schema.
@@ -80,11 +85,17 @@ def release(project: Project, request: Request | None = None, options: ReleaseOp
     for diff, contract in _with_contracts(wanted, found, ledger):
         if violation := next(tampering(ledger, contract.name), None):
             raise SchemalintError(f"{violation.message}; restore it first", violation.location.path)
-        drafts = [version for version in ledger.drafts(contract) if version in trunk.drafts(contract)]
+        resolved = [one for one in resolutions if one.contract == contract.name]
+        unsettled = (version for version in ledger.drafts(contract) if version in trunk.drafts(contract))
+        drafts = [version for version in unsettled if not _is_shared(contract, version, ledger, resolved)]
         if not _needs_import(diff, contract, found):
             numbering = Numbering(contract, drafts, ledger, comparer)
-            snapshots = numbering.snapshots(diff, options.bump, options.note, found.imported.get(diff.id))
+            displaced = (one.note for one in reversed(resolved) if one.note and one.version != FIRST_VERSION)
+            note = next(displaced, None) if options.note is None else options.note
+            snapshots = numbering.snapshots(diff, options.bump, note, found.imported.get(diff.id))
             steps += _steps(contract, snapshots, drafts, diff)
+    in_view = (one for one in resolutions if request.is_whole_project or one.contract in {d.contract for d in wanted})
+    steps += _restorations(in_view, ledger, {record.path for record, _ in steps})
     if not options.dry_run:
         _carry_out(steps, project.tree)
     return replace(result, records=tuple(record for record, _ in steps), unrecorded=len(found.diffs) - len(wanted))
@@ -121,6 +132,18 @@ def _with_contracts(wanted: list[SchemaDiff], found: Survey, ledger: Ledger) -> 
             yield diff, ledger.current.new_for(diff.schema, namesakes[diff.schema.short_name.casefold()])
 
 
+def _is_shared(contract: Contract, version: Version, ledger: Ledger, resolved: list[Resolution]) -> bool:
+    """Somebody may rely on a version that a tag or another branch holds, so it is built upon and never rewritten."""
+    path, lineage = contract.path(version), ledger.lineage
+    if lineage.holders(path, contract.text(version)):
+        return True
+    committed = None if any(one.version == version for one in resolved) else lineage.text_at("HEAD", path)
+    if committed and (holders := lineage.holders(path, committed)):
+        holder = holders[0].split("/", 2)[-1]
+        raise SchemalintError(f"`{contract.name}` {version} is on `{holder}`, and was edited; restore it first", path)
+    return False
+
+
 def _needs_import(diff: SchemaDiff, contract: Contract, found: Survey) -> bool:
     """A version that was loaded by running code must not be replaced by a poorer reading of the source."""
     recorded = contract.snapshot(contract.versions[-1]).imported if contract.versions else None
@@ -146,6 +169,13 @@ def _steps(
         previous = snapshot.version
     for version in sorted(set(drafts) - {snapshot.version for snapshot in snapshots}):
         yield Record("withdrawn", contract.name, version, contract.path(version), diff.id), None
+
+
+def _restorations(resolutions: Iterable[Resolution], ledger: Ledger, done: set[str]) -> Iterator[tuple[Record, str]]:
+    for one in resolutions:
+        kept = ledger.current.named(one.contract).snapshot(one.version)
+        if kept.path not in done:
+            yield Record("restored", one.contract, one.version, kept.path, kept.source), one.text
 
 
 def _carry_out(steps: list[tuple[Record, str | None]], tree: Tree) -> None:

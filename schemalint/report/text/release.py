@@ -6,6 +6,8 @@ from schemalint.diff.releases.release import Record, ReleaseResult
 from schemalint.report.terminal import Terminal
 from schemalint.wording import count
 
+_CAUSES = {"withdrawn": "no longer needed", "restored": "it had a merge conflict"}
+
 
 def lines(result: ReleaseResult, terminal: Terminal) -> Iterator[str]:
     if result.errors:
@@ -25,4 +27,4 @@ def lines(result: ReleaseResult, terminal: Terminal) -> Iterator[str]:
 
 
 def _cause(record: Record) -> str:
-    return "no longer needed" if record.action == "withdrawn" else record.bump or "first version"
+    return _CAUSES.get(record.action) or record.bump or "first version"

@@ -111,6 +111,20 @@ class Repository:
         heads = self.heads()
         return (self._run("rev-list", "-1", *heads, "--", path) or None) if heads else None
 
+    def last_commits_under(self, folder: str) -> dict[str, str]:
+        """For each file that a folder has held, the last commit that changed it."""
+        if not (heads := self.heads()):
+            return {}
+        listing = ("--format=/%H", "-z", "-c", "--name-only", "--root", "--no-renames", "--topo-order")
+        commits: dict[str, str] = {}
+        commit = ""
+        for record in self._records("log", "--no-follow", "--no-show-signature", *listing, *heads, "--", folder):
+            if (line := record.strip("\n")).startswith("/"):
+                commit = line[1:]
+            elif line:
+                commits.setdefault(line, commit)
+        return commits
+
     def path_of(self, file: Path) -> str:
         return relative_path(file, self.top)
 
@@ -139,6 +153,24 @@ class Repository:
         """Each local and remote branch by its full name, with the branch that it stands for if it is symbolic."""
         listing = self._run("for-each-ref", "--format=%(refname) %(symref)", "refs/heads", "refs/remotes") or ""
         return {name: target for name, _, target in (line.partition(" ") for line in listing.split("\n") if line)}
+
+    def other_refs(self) -> list[str]:
+        """Every tag, and every branch but the one being worked on and its own copies on remotes."""
+        own = self._own_branch()
+        pushed_to = own and self._run("for-each-ref", "--format=%(push)", own)
+        branches = (
+            branch
+            for branch, target in self.branches().items()
+            if not target and branch != pushed_to and branch_name(branch) != branch_name(own)
+        )
+        return [*(self._run("for-each-ref", "--format=%(refname)", "refs/tags") or "").split(), *branches]
+
+    def _own_branch(self) -> str:
+        """HEAD is detached while a branch is rebased."""
+        for folder in ("rebase-merge", "rebase-apply"):
+            if (file := self.top / (self._run("rev-parse", "--git-path", f"{folder}/head-name") or "")).is_file():
+                return os.fsdecode(file.read_bytes()).strip()
+        return self._run("symbolic-ref", "--quiet", "HEAD") or ""
 
     def committed(self, commit: str, folder: str) -> Iterator[tuple[str, Entry]]:
         for record in self._records("ls-tree", "-r", "-z", commit, "--", folder or "."):
@@ -172,16 +204,27 @@ class Repository:
 
     def read(self, object_id: str, path: str) -> bytes:
         """`path` is for errors."""
+        if (data := self._object(object_id, path)) is None:
+            raise SchemalintError("this clone lacks the file's content at that commit; fetch it", path)
+        return data
+
+    def read_at(self, ref: str, path: str) -> bytes | None:
+        """None if the commit has no such file."""
+        return None if "\n" in path else self._object(f"{ref}:{path}", path)
+
+    def _object(self, name: str, path: str) -> bytes | None:
         batch = self._batch
         try:
-            batch.stdin.write(f"{object_id}\n".encode())
+            batch.stdin.write(os.fsencode(f"{name}\n"))
             batch.stdin.flush()
-            size = int(batch.stdout.readline().split()[2])
+            if (header := batch.stdout.readline()).endswith(b" missing\n"):
+                return None
+            size = int(header.split()[2])
             check_size(path, size)
         except (OSError, IndexError, SchemalintError) as error:
             # Whatever is left in the pipe would be taken for the next answer.
             del self._batch
             if isinstance(error, SchemalintError):
                 raise
-            raise SchemalintError("this clone lacks the file's content at that commit; fetch it", path) from None
+            raise SchemalintError("git could not read the file's content at that commit; fetch it", path) from None
         return bytes(batch.stdout.read(size + 1)[:-1])
