@@ -16,7 +16,10 @@ FORMAT_VERSION = 2
 
 
 class BaselineEntry(NamedTuple):
-    """`subject` is what is at fault, where one finding can speak of several things. Format 1 has none."""
+    """`subject` is what is at fault, where one finding can speak of several things.
+
+    `via` is the `--via` of the run that recorded it: only such a run can tell that it is fixed. Format 1 has neither.
+    """
 
     schema: str
     pointer: str
@@ -24,6 +27,7 @@ class BaselineEntry(NamedTuple):
     target: str = ""
     keyword: str = ""
     subject: str = ""
+    via: str = ""
 
 
 def place_of(finding: Finding) -> BaselineEntry:
@@ -36,6 +40,7 @@ def entries_for(findings: Iterable[Finding]) -> set[BaselineEntry]:
 
 def not_accepted(findings: Iterable[Finding], accepted: set[BaselineEntry]) -> Iterator[Finding]:
     """A finding stays for as long as one of its subjects is new."""
+    accepted = {entry._replace(via="") for entry in accepted}
     for finding in findings:
         if (place := place_of(finding)) in accepted:
             continue
@@ -79,5 +84,5 @@ def serialise(entries: set[BaselineEntry]) -> str:
         for entry in sorted(entries)
     )
     body = ",".join(f"\n    {row}" for row in rows)
-    version = FORMAT_VERSION if any(entry.subject for entry in entries) else 1
+    version = FORMAT_VERSION if any(entry.subject or entry.via for entry in entries) else 1
     return f'{{\n  "format_version": {version},\n  "findings": [{body}\n  ]\n}}\n'

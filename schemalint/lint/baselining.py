@@ -43,7 +43,8 @@ def update_baseline(
     stored = {entry for side in sides or (text,) if side is not None for entry in parse_baseline(side, path)}
     before = accepted_in(stored, checked.findings, project, options)
     # A faulty suppression is repaired, not accepted.
-    current = entries_for(finding for finding in checked.findings if not finding.rule.endswith("-suppression"))
+    found = entries_for(finding for finding in checked.findings if not finding.rule.endswith("-suppression"))
+    current = {entry._replace(via=options.via or "") if entry.target else entry for entry in found}
     after = (before if prune else before | current) - _fixed(before - current, project, request, options, checked)
     if after != stored or sides:
         write_text(project.tree, path, serialise(after))
@@ -68,11 +69,14 @@ def _fixed(
         if (file := entry.schema.partition("::")[0]) not in unread
         and (request.covers(file) or entry.schema in request.paths)
     }
-    judged = {schema_id: {"", *(one.target for one in sent)} for schema_id, sent in checked.deliveries.items()}
+    judged = {
+        schema_id: {("", ""), *((one.target, options.via or "") for one in sent)}
+        for schema_id, sent in checked.deliveries.items()
+    }
     gone = {entry.schema for entry in in_view} - judged.keys()
     if request.scope is not Scope.EVERYTHING:
         gone -= {schema.id for schema in declared(project, gone)}
-    fixed = {entry for entry in in_view if entry.schema in gone or entry.target in judged.get(entry.schema, ())}
+    fixed = {one for one in in_view if one.schema in gone or (one.target, one.via) in judged.get(one.schema, ())}
     return fixed - _found_for_other_targets(fixed, {entry.target for entry in unfound}, project, options, checked)
 
 

@@ -49,13 +49,25 @@ def draft_of(document: Json) -> Draft:
     """The draft in `$schema`. Without one it is 2020-12, unless a form appears that only older drafts allow."""
     if declared := declared_draft(document):
         return declared
-    draft = Draft.V2020
-    for node in Outline(document).nodes.values():
+    draft, nodes = Draft.V2020, Outline(document).nodes.values()
+    if any(_has_dependencies(node.keywords) for node in nodes) and not any(_is_modern(n.keywords) for n in nodes):
+        draft = Draft.V7
+    for node in nodes:
         if any(isinstance(node.keywords.get(bound), bool) for bound in ("exclusiveMinimum", "exclusiveMaximum")):
             return Draft.V4
         if isinstance(node.keywords.get("items"), list):
             draft = Draft.V7
     return draft
+
+
+def _has_dependencies(schema: Keywords) -> bool:
+    held = schema.get("dependencies")
+    return isinstance(held, dict) and any(isinstance(needed, list | dict) for needed in held.values())
+
+
+def _is_modern(schema: Keywords) -> bool:
+    """Whether draft 7 would overlook some of it."""
+    return not _UNKNOWN_TO[Draft.V7].isdisjoint(schema) or ("$ref" in schema and not schema.keys() <= _KEPT_BESIDE_REF)
 
 
 def modern_keywords(schema: Keywords, draft: Draft) -> Keywords:

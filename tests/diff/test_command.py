@@ -210,3 +210,11 @@ def test_a_bad_line_of_outputs_is_named(workspace):
     [error] = workspace.report(*FILES, "--outputs", "outputs.jsonl")["errors"]
     assert (error["path"], error["line"]) == ("outputs.jsonl", 3)
     assert workspace.run(*FILES, "--outputs", "missing.jsonl").code == 2
+
+
+def test_dependencies_count_in_a_document_that_names_no_draft(workspace):
+    fields = {"type": "object", "properties": {"card": {"type": "string"}, "expiry": {"type": "string"}}}
+    workspace.write("old.json", fields)
+    workspace.write("new.json", {**fields, "dependencies": {"card": ["expiry"]}})
+    run = workspace.run("diff", "--old", "old.json", "--new", "new.json", "--format", "json")
+    assert (run.code, list(run.json["schemas"][0]["witness_old_only"])) == (1, ["card"])

@@ -142,7 +142,7 @@ def test_a_format_1_entry_of_a_class_is_dated_too(workspace):
     workspace.write("a.py", source)
     workspace.run("baseline", *flags)
     stored = json.loads(workspace.read(BASELINE))["findings"]
-    places = [{key: value for key, value in entry.items() if key != "subject"} for entry in stored]
+    places = [{key: value for key, value in entry.items() if key not in ("subject", "via")} for entry in stored]
     workspace.write(BASELINE, {"format_version": 1, "findings": places})
     workspace.commit()
     assert messages(workspace, *flags) == []
@@ -177,6 +177,18 @@ def test_entries_for_no_target_outlast_a_run_for_one(workspace):
     workspace.run("baseline")
     workspace.run("baseline", *OPENAI)
     assert messages(workspace) == messages(workspace, *OPENAI) == []
+
+
+def test_entries_for_another_sdk_are_kept_until_a_run_for_it_finds_them_fixed(workspace):
+    source = "from pydantic import BaseModel\n\nclass A(BaseModel):  # schemalint: output\n    note: str\n"
+    flags = (*OPENAI, "--via", "none")
+    workspace.write("a.py", source)
+    workspace.run("baseline", *flags)
+    workspace.run("baseline", *OPENAI)
+    assert (messages(workspace, *flags), entries(workspace, "via")) == ([], ["none"])
+    workspace.write("a.py", source.replace("BaseModel):", 'BaseModel, extra="forbid"):'))
+    workspace.run("baseline", *flags)
+    assert recorded(workspace) == []
 
 
 def test_entries_recorded_with_all_outlast_a_run_without_it(workspace):
