@@ -188,6 +188,33 @@ def test_an_output_that_is_all_forced_needs_no_pass_unless_it_is_traced(quick):
     assert "".join(step.token for step in steps if step.forced) == '{"kind": "ticket"}'
 
 
+TURNS = "{% for m in messages %}[{{ m.role }}]{{ HEADER if m.role == 'assistant' }}{{ m.content }}[end]{% endfor %}"
+
+
+@pytest.mark.parametrize(
+    ("header", "opening", "ending"),
+    [
+        ("", "", ""),
+        (" ", "", ""),
+        ("", "<think>\n", "<think>\n\n</think>\n\n"),
+        ("", "<think></think>", "<think></think>"),
+        ("<think></think>", "<think>", "<think></think>"),
+        ("<|channel|>final<|message|>", "", "<|channel|>final<|message|>"),
+    ],
+)
+def test_the_mask_starts_where_the_templates_answer_does(engine, monkeypatch, header, opening, ending):
+    template = TURNS.replace("HEADER", repr(header))
+    template += "{% if add_generation_prompt %}[assistant]{{ OPENING }}{% endif %}".replace("OPENING", repr(opening))
+    monkeypatch.setattr(engine.vocabulary.tokenizer, "chat_template", template)
+    prompt = engine.vocabulary.text(engine.vocabulary.prompt([Message("user", "Hi")]))
+    assert prompt.decode() == f"[user]Hi[end][assistant]{ending}"
+
+
+def test_a_template_that_asks_for_the_date_gets_the_same_one_every_day(engine, monkeypatch):
+    monkeypatch.setattr(engine.vocabulary.tokenizer, "chat_template", "{{ strftime_now('%d %b %Y') }}")
+    assert engine.vocabulary.text(engine.vocabulary.prompt([Message("user", "Hi")])) == b"01 Jan 2025"
+
+
 @pytest.mark.parametrize(("cuda", "mps", "chosen"), [(True, True, "cuda"), (False, True, "mps"), (False, False, "cpu")])
 def test_the_best_device_is_chosen(monkeypatch, cuda, mps, chosen):
     monkeypatch.setattr(torch.cuda, "is_available", lambda: cuda)

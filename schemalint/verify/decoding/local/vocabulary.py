@@ -2,15 +2,13 @@
 
 from bisect import bisect_left
 from collections.abc import Sequence
-from dataclasses import asdict
 from typing import Any
 
 import torch
 import xgrammar
-from jinja2 import TemplateError
 
-from schemalint.errors import SchemalintError
 from schemalint.verify.decoding.escapes import Opening
+from schemalint.verify.decoding.local.chat import chat_text
 from schemalint.verify.decoding.request import Message
 
 # How the turns are set out for a model that has no chat template.
@@ -40,17 +38,7 @@ class Vocabulary:
     def prompt(self, messages: Sequence[Message]) -> list[int]:
         if not self.tokenizer.chat_template:
             return list(self.tokenizer.encode("".join(_PLAIN_TURNS[m.role].format(m.content) for m in messages)))
-        try:
-            text = self.tokenizer.apply_chat_template(
-                list(map(asdict, messages)), tokenize=False, add_generation_prompt=True, enable_thinking=False
-            )
-        except TemplateError as error:
-            if len(messages) < 2 or messages[0].role != "system":
-                raise SchemalintError(f"the model's chat template refuses the prompt: {error}") from None
-            # Some templates have no system turn.
-            system, first, *rest = messages
-            return self.prompt([Message(first.role, f"{system.content}\n\n{first.content}"), *rest])
-        return self._encode(text)
+        return self._encode(chat_text(self.tokenizer, messages))
 
     def text(self, tokens: Sequence[int]) -> bytes:
         return b"".join(self.pieces[token] for token in tokens)
