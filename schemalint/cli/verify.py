@@ -53,6 +53,8 @@ def command(
     max_tokens: Annotated[int | None, _option("N", "The most tokens in one output; the default is 512.")] = None,
     batch_size: Annotated[int | None, _option("N", "The most outputs that a local model decodes at once.")] = None,
     concurrency: Annotated[int | None, _option("N", "The most requests in flight to an endpoint.")] = None,
+    thinking: Annotated[bool, typer.Option("--thinking", help="Let a served model think before it answers.")] = False,
+    reuse: Annotated[bool, typer.Option("--reuse", help="Use a server's answers from earlier runs.")] = False,
     no_feed_forced: Annotated[
         bool, typer.Option("--no-feed-forced", help="Let the model spell the text that the grammar forces.")
     ] = False,
@@ -88,6 +90,8 @@ def command(
             "max_tokens": max_tokens,
             "batch_size": batch_size,
             "concurrency": concurrency,
+            "thinking": thinking or None,
+            "reuse": reuse or None,
             "feed_forced": False if no_feed_forced else None,
         },
         modes=cast(tuple[Mode, ...], tuple(dict.fromkeys(shared.split_commas(mode))) or ("masked",)),

@@ -45,6 +45,8 @@ class VerifySettings(Section):
     dtype: Literal["auto", "float32", "float16", "bfloat16"] = "auto"
     batch_size: int = Field(64, ge=1)
     feed_forced: bool = True
+    # Whether the mask allows any whitespace between JSON tokens. `auto` follows the target.
+    whitespace: Literal["auto", "free", "fixed"] = "auto"
 
     prompt: str | None = None
     shared_shots: bool = False
@@ -58,6 +60,10 @@ class VerifySettings(Section):
     concurrency: int = Field(8, ge=1, le=256)
     retries: int = Field(3, ge=0, le=10)
     timeout: float = Field(120.0, gt=0)
+    # Whether a served model may think before it answers, if that is its default.
+    thinking: bool = False
+    # Whether a server's answers from a finished run stand in for new ones.
+    reuse: bool = False
 
     # The most that chance alone may fail a run, over all of its fields.
     alpha: float = Field(0.05, ge=1e-6, le=0.5)

@@ -29,7 +29,7 @@ class Case:
 
     id: str
     input: str
-    expected: dict[str, Json] = field(default_factory=dict)
+    expected: dict[str, Json] = field(default_factory=dict, hash=False)
     absent: tuple[str, ...] = ()
     shot: bool = False
     # The range of contract versions that the case is for; None is all of them.

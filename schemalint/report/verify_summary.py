@@ -57,4 +57,6 @@ def scope_text(result: VerifyResult) -> str:
     if result.model is None:
         return "Nothing was verified."
     revision = f" at {result.model.revision[:12]}" if result.model.revision else ""
-    return f"This is evidence about `{result.model.name}`{revision} only. Intervals are in brackets."
+    kinds = sorted({run.whitespace for verified in result.schemas for run in verified.runs if run.whitespace})
+    mask = f", with {' and '.join(kinds)} whitespace in the mask" if kinds else ""
+    return f"This is evidence about `{result.model.name}`{revision} only{mask}. Intervals are in brackets."

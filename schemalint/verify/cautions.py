@@ -1,12 +1,21 @@
 """Say plainly where the figures mean less than they seem to."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from difflib import get_close_matches
+from collections.abc import Iterator, Sequence
 
 from schemalint.verify.measuring import spelt
 from schemalint.verify.model import Comparison, Run
 from schemalint.verify.planning import Trial
 from schemalint.verify.statistics import cases_needed
+from schemalint.wording import count
+
+_DEPARTURES = {
+    "temperature": "The server refuses a temperature of 0, so it sampled at its own, and a rerun may differ.",
+    "seed": "The server refuses a seed, so the versions did not draw the same random numbers.",
+    "top_p": "The server did not take `top_p`, so its own default holds.",
+    "top_k": "The server did not take `top_k`, so its own default holds.",
+    "strict": "The server refuses the schema as strict, so it was sent without that, and may not have been masked.",
+    "thinking": "The server would not turn thinking off, and thoughts count towards --max-tokens.",
+}
 
 
 def cautions(
@@ -14,6 +23,7 @@ def cautions(
 ) -> list[str]:
     """`level` is what each comparison that can fail the run must reach."""
     return [
+        *_departures(runs),
         *_weak_model(runs),
         *_too_few_cases(comparisons, level),
         *_unequal_shots(trials, runs),
@@ -23,12 +33,15 @@ def cautions(
     ]
 
 
-def misspelt_settings(trial: Trial, keys: Iterable[str]) -> Iterator[str]:
-    """A key that names no field here may be for another schema, so only a near miss is mentioned."""
-    unset = {slot.path for slot in trial.root.fields()}.difference(keys)
-    for key in keys:
-        if all(slot.path != key for slot in trial.root.fields()) and (near := get_close_matches(key, unset, 1, 0.8)):
-            yield f"`verify.fields` has `{key}`, which this schema lacks; did you mean `{near[0]}`?"
+def _departures(runs: Sequence[Run]) -> Iterator[str]:
+    completions = [output.completion for run in runs for output in run.outputs]
+    unheeded = {name for completion in completions for name in completion.unheeded}
+    yield from (text for name, text in _DEPARTURES.items() if name in unheeded)
+    if reused := sum(run.reused for run in runs):
+        yield (
+            f"Reused {count(reused, 'answer')} of {len(completions):,} from an earlier run, without asking the server. "
+            "--no-cache asks again."
+        )
 
 
 def _weak_model(runs: Sequence[Run]) -> Iterator[str]:
@@ -53,7 +66,9 @@ def _weak_model(runs: Sequence[Run]) -> Iterator[str]:
 
 def _too_few_cases(comparisons: Sequence[Comparison], level: float) -> Iterator[str]:
     needed = cases_needed(level)
-    if short := [f"`{found.field}`" for found in comparisons if found.gate and found.cases < needed]:
+    gates = [found for found in comparisons if found.gate]
+    judged = [found for found in gates if found.field] or [found for found in gates if found.metric == "valid"]
+    if short := [f"`{found.field or found.metric}`" for found in judged if found.cases < needed]:
         yield f"Too few cases to judge {', '.join(short)}: even a total collapse takes {needed} to show."
 
 

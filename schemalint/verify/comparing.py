@@ -22,7 +22,11 @@ from schemalint.verify.model import (
 )
 from schemalint.verify.rates import by_case, counter, is_gain
 from schemalint.verify.slots import Slot
-from schemalint.verify.statistics import chance_of_at_most, paired_interval, paired_p_value
+from schemalint.verify.statistics import cases_needed, chance_of_at_most, paired_interval, paired_p_value
+
+# The family of all the comparisons that can fail a run.
+GATE = "gate"
+_GATED = (*OUTPUT_METRICS, "score")
 
 
 @dataclass(frozen=True)
@@ -37,8 +41,8 @@ class Contrast:
     gate: bool
 
     @property
-    def family(self) -> tuple[Metric, bool]:
-        return self.metric, self.gate
+    def family(self) -> str:
+        return GATE if self.gate else self.metric
 
 
 def contrasts(old: Run, new: Run, gate: bool) -> Iterator[Contrast]:
@@ -48,12 +52,27 @@ def contrasts(old: Run, new: Run, gate: bool) -> Iterator[Contrast]:
         before, after = (by_case(run.outputs, counter(metric, path)) for run in (old, new))
         shared = [(before[case], after[case]) for case in before if case in after]
         if differences := [hits / total - earlier / out_of for (earlier, out_of), (hits, total) in shared]:
-            yield Contrast(old.label, new.label, metric, path, differences, gate and metric == "score")
+            yield Contrast(old.label, new.label, metric, path, differences, gate and metric in _GATED)
 
 
-def decide(contrast: Contrast, families: Counter[tuple[Metric, bool]], alpha: float) -> Comparison:
+def sharing_the_level(group: Sequence[Contrast], alpha: float) -> list[Contrast]:
+    """Of one schema's contrasts, those that count in their families.
+
+    Parsed and valid seldom move under a mask. One that changed on too few cases to be significant, or exactly as
+    another gate did, adds no chance of a false alarm, and so takes nothing from the scores' share.
+    """
+    counted = [contrast for contrast in group if not (contrast.gate and contrast.metric in OUTPUT_METRICS)]
+    for contrast in group:
+        if contrast.gate and contrast.metric in OUTPUT_METRICS:
+            is_repeat = any(other.gate and other.differences == contrast.differences for other in counted)
+            if not is_repeat and sum(map(bool, contrast.differences)) >= cases_needed(alpha):
+                counted.append(contrast)
+    return counted
+
+
+def decide(contrast: Contrast, families: Counter[str], alpha: float) -> Comparison:
     """Bonferroni's correction shares the level among the members of a family."""
-    size, differences = families[contrast.family], contrast.differences
+    size, differences = max(1, families[contrast.family]), contrast.differences
     delta = sum(differences) / len(differences)
     p_value = min(1.0, size * paired_p_value(differences))
     verdict: Verdict = "inconclusive"
@@ -106,7 +125,7 @@ class Floor:
 
 
 def floors(run: Run, root: Slot, configured: Floors) -> list[Floor]:
-    """A floor for every field covers the labelled ones. One with nothing to measure stands, and is inconclusive."""
+    """A floor for every field covers the labelled ones. One with nothing to measure stands, with an empty rate."""
     wanted: list[tuple[Metric, str | None, float | None, Rate]] = [
         ("parsed", None, configured.parsed, run.parsed),
         ("valid", None, configured.valid, run.valid),

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from schemalint.config.verify import VerifySettings
-from schemalint.verify.cautions import cautions, misspelt_settings
-from schemalint.verify.comparing import check_floors, contrasts, decide, disagreements, floors
+from schemalint.verify.cautions import cautions
+from schemalint.verify.comparing import GATE, check_floors, contrasts, decide, disagreements, floors, sharing_the_level
 from schemalint.verify.model import Run, Verification
 from schemalint.verify.planning import Trial
 
@@ -19,25 +19,27 @@ class Measured:
     trials: Sequence[Trial]
     grid: Sequence[Sequence[Run]]
     warnings: tuple[str, ...] = ()
+    # Says so, if a server that was asked to mask did not.
+    unmasked_by_server: str | None = None
 
     @property
     def runs(self) -> list[Run]:
         return [run for row in self.grid for run in row]
 
     @property
-    def _tries_fixes(self) -> bool:
+    def tries_fixes(self) -> bool:
         return bool(self.trials[-1].variant.fixes)
 
     @property
     def newest(self) -> tuple[Trial, Run]:
         """The schema as it stands in the project, in the first mode."""
-        index = 0 if self._tries_fixes else -1
+        index = 0 if self.tries_fixes else -1
         return self.trials[index], self.grid[index][0]
 
     def pairs(self) -> Iterator[tuple[Run, Run, bool]]:
         """Each old and new run to compare, and whether that can fail: history, fixes and other modes cannot."""
         for runs in zip(*self.grid, strict=True):
-            for old, new in ((runs[0], fixed) for fixed in runs[1:]) if self._tries_fixes else pairwise(runs):
+            for old, new in ((runs[0], fixed) for fixed in runs[1:]) if self.tries_fixes else pairwise(runs):
                 yield old, new, new is self.newest[1]
         for first, *others in self.grid:
             yield from ((first, other, False) for other in others)
@@ -45,9 +47,9 @@ class Measured:
 
 def conclude(measured: Sequence[Measured], settings: VerifySettings) -> Iterator[Verification]:
     made = [[contrast for pair in one.pairs() for contrast in contrasts(*pair)] for one in measured]
-    families = Counter(contrast.family for group in made for contrast in group)
+    families = Counter(contrast.family for group in made for contrast in sharing_the_level(group, settings.alpha))
     least = [floors(one.newest[1], one.newest[0].root, settings.floors) for one in measured]
-    gate_level = settings.alpha / max(1, families["score", True])
+    gate_level = settings.alpha / max(1, families[GATE])
     for one, own_contrasts, own_floors in zip(measured, made, least, strict=True):
         trial = one.newest[0]
         comparisons = [decide(contrast, families, settings.alpha) for contrast in own_contrasts]
@@ -59,7 +61,6 @@ def conclude(measured: Sequence[Measured], settings: VerifySettings) -> Iterator
             floors=tuple(check_floors(own_floors, sum(map(len, least)), settings.alpha)),
             warnings=(
                 *one.warnings,
-                *misspelt_settings(trial, settings.fields),
                 *cautions(one.trials, one.runs, comparisons, gate_level),
             ),
         )

@@ -18,6 +18,8 @@ from schemalint.wording import as_json
 
 # What a model tries to write in an enum that has no escape. Anywhere else it tries null.
 _WISHED_FOR = ("other", "none", "unknown")
+# These allow any whitespace unless told otherwise, and vLLM and SGLang leave it so.
+_FREE_WHITESPACE_ENGINES = ("xgrammar", "llguidance")
 
 
 @dataclass(frozen=True)
@@ -37,6 +39,12 @@ class Questions:
     def prompt(self) -> Prompt:
         return Prompt(self.template, self.trial.root, self.trial.document, list(self.trial.shots.values()))
 
+    @property
+    def free_whitespace(self) -> bool:
+        if self.settings.whitespace != "auto":
+            return self.settings.whitespace == "free"
+        return self.trial.delivery is not None and self.trial.delivery.profile.engine in _FREE_WHITESPACE_ENGINES
+
     def masked(self) -> list[Request]:
         prompt, schema, watches = self.prompt, json.dumps(self.trial.document), tuple(_watches(self.trial.root))
         return [
@@ -47,6 +55,8 @@ class Questions:
                 self._sampling(case, repeat),
                 watches,
                 traced=case.id in self.traced and not repeat,
+                strict=self.trial.strict,
+                free_whitespace=self.free_whitespace,
             )
             for case, repeat in self.draws
         ]
@@ -88,7 +98,8 @@ def _after_reasoning(questions: Questions, decoder: CachedDecoder, label: str) -
 
 
 def _costing_both(thought: Completion, answer: Completion) -> Completion:
-    return answer if answer.tokens is None else replace(answer, tokens=answer.tokens + (thought.tokens or 0))
+    tokens = None if answer.tokens is None else answer.tokens + (thought.tokens or 0)
+    return replace(answer, tokens=tokens, reused=answer.reused or thought.reused)
 
 
 def _watches(root: Slot) -> Iterator[Watch]:

@@ -30,6 +30,15 @@ def read_label(case: Case, roots: Sequence[Slot]) -> Label:
     return label
 
 
+def plain(label: Label) -> Json:
+    """A label as the value that it expects."""
+    if isinstance(label, dict):
+        return {name: plain(held) for name, held in label.items()}
+    if isinstance(label, list):
+        return list(map(plain, label))
+    return label.spelt if isinstance(label, Absent) else label
+
+
 def _translate(value: Json, slots: Sequence[Slot]) -> Label:
     if isinstance(value, dict) and any(slot.children for slot in slots):
         return _translate_fields(value, slots)

@@ -3,9 +3,11 @@
 import re
 import unicodedata
 from fractions import Fraction
+from functools import lru_cache
 
 from schemalint.config.verify import FieldSettings
 from schemalint.schema.pointer import Json
+from schemalint.verify.pairing import NO_VALUE, Key, Keys, Pairing
 
 _NUMBER = re.compile(r"-?\d{1,30}(?:\.\d{1,30})?")
 _NUMBER_IN_TEXT = re.compile(r"\d{1,3}(?:,\d{3}){1,9}(?:\.\d{1,30})?|\d{1,30}(?:\.\d{1,30})?")
@@ -42,15 +44,36 @@ def same(expected: Json, actual: Json, settings: FieldSettings) -> bool:
 def _same_items(expected: list[Json], actual: list[Json], settings: FieldSettings) -> bool:
     if not settings.unordered:
         return all(same(wanted, got, settings) for wanted, got in zip(expected, actual, strict=True))
-    left = list(actual)
-    for wanted in expected:
-        if (index := next((i for i, got in enumerate(left) if same(wanted, got, settings)), None)) is None:
-            return False
-        del left[index]
-    return True
+    wanted, got = ([_keys(item, settings) for item in items] for items in (expected, actual))
+    pairing = Pairing(wanted, got, lambda one, other: (same(expected[one], actual[other], settings), 1))
+    return pairing.exact(pairing.best()) is not None
+
+
+def _keys(item: Json, settings: FieldSettings) -> Keys:
+    values = item if isinstance(item, dict) else {"": item}
+    return {name: sort_key(value, settings) for name, value in values.items()}
+
+
+def sort_key(value: Json, settings: FieldSettings) -> Key:
+    """Values that are the same have equal keys, or with a tolerance near ones."""
+    if value is None:
+        return NO_VALUE
+    if (number := _number(value)) is not None:
+        return number, ""
+    if isinstance(value, dict):
+        return Fraction(0), repr(sorted(_keys(value, settings).items()))
+    if isinstance(value, list):
+        keys = [sort_key(item, settings) for item in value]
+        return Fraction(0), repr(sorted(keys) if settings.unordered else keys)
+    return Fraction(0), str(value) if settings.match == "exact" else folded(str(value))
 
 
 def appears_in(value: str | float, text: str) -> bool:
-    if isinstance(value, str):
-        return folded(value) in folded(text)
-    return _number(abs(value)) in {_number(found.replace(",", "")) for found in _NUMBER_IN_TEXT.findall(text)}
+    words, numbers = _contents(text)
+    return folded(value) in words if isinstance(value, str) else _number(abs(value)) in numbers
+
+
+@lru_cache(maxsize=1)
+def _contents(text: str) -> tuple[str, set[Fraction | None]]:
+    """Each value of an output is looked for in the same input."""
+    return folded(text), {_number(found.replace(",", "")) for found in _NUMBER_IN_TEXT.findall(text)}

@@ -65,7 +65,7 @@ def _judge(output: Output, trial: Trial) -> Output:
             answer = Answer.whole(trial.root, value)
             valid, problem = trial.validate(value)
             output = replace(output, parsed=True, valid=valid, problem=problem)
-    marks = _by_field(mark(trial.labels[output.case.id], answer))
+    marks = _by_field(mark(trial.labels[output.case], answer))
     return replace(output, marks=marks, written=_by_field(written(answer, output.case.input)))
 
 

@@ -151,13 +151,20 @@ class Run:
     outputs: tuple[Output, ...] = field(repr=False)
     # With `--fixes`, the findings whose repairs this version has.
     fixes: tuple[Finding, ...] = ()
+    # What a local mask allowed between JSON tokens.
+    whitespace: Literal["free", "fixed"] | None = None
+
+    @property
+    def reused(self) -> int:
+        """How many outputs are a server's answers from an earlier run."""
+        return sum(output.completion.reused for output in self.outputs)
 
 
 @dataclass(frozen=True)
 class Comparison:
     """A metric in the runs labelled `old` and `new`, on the cases that both have.
 
-    `low`, `high` and `p_value` allow for the number of comparisons of this metric. Only a `gate` can fail the run.
+    `low`, `high` and `p_value` allow for the number of like comparisons. Only a `gate` can fail the run.
     """
 
     old: str
@@ -224,8 +231,12 @@ class Verification:
 
     @property
     def verdict(self) -> Verdict | None:
-        """Of the newest version against the one before. None when there is no such pair, or no label."""
-        verdicts = {comparison.verdict for comparison in self.comparisons if comparison.gate}
+        """Of the newest version against the one before. None when there is no such pair, or no label and no fall.
+
+        A rise in valid outputs is not "better", since any looser schema has one.
+        """
+        scores = (comparison for comparison in self.comparisons if comparison.gate and comparison.metric == "score")
+        verdicts = {comparison.verdict for comparison in (*scores, *self.regressions)}
         order: tuple[Verdict, ...] = ("worse", "better", "inconclusive")
         return next((verdict for verdict in order if verdict in verdicts), None)
 
@@ -241,6 +252,12 @@ class VerifyResult(Result):
     # The measures that this model, server or file cannot give.
     unavailable: tuple[str, ...] = ()
     fail_on: FailOn = "warning"
+
+    @property
+    def unheeded(self) -> set[str]:
+        """The settings that the server would not follow."""
+        runs = (run for verified in self.schemas for run in verified.runs)
+        return {name for run in runs for output in run.outputs for name in output.completion.unheeded}
 
     @property
     def schema_ids(self) -> list[str]:

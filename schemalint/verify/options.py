@@ -58,8 +58,10 @@ class VerifyOptions:
         # A revision belongs to the model beside which it is written.
         if given.get("model", configured.model) != configured.model:
             given.setdefault("revision", None)
+        # Only what was written, since a field takes from its list or object whatever it does not set itself.
+        written = configured.model_dump(by_alias=True, exclude_unset=True)
         try:
-            return VerifySettings.model_validate(configured.model_dump(by_alias=True) | given)
+            return VerifySettings.model_validate(written | given)
         except ValidationError as error:
             first = error.errors()[0]
             raise SchemalintError(f"`{first['loc'][0]}` {first['msg'].removeprefix('Input ')}") from None

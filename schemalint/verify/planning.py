@@ -1,15 +1,14 @@
 """Work out everything that a verification needs, so that bad input is reported before a model loads."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from schemalint.config.verify import FieldSettings, VerifySettings
+from schemalint.config.verify import VerifySettings
 from schemalint.contracts.cases import Case
-from schemalint.contracts.versions import VersionRange
 from schemalint.diff.compare import Comparer
 from schemalint.diff.kinds import Kind
-from schemalint.errors import SchemalintError, unknown_name
+from schemalint.errors import SchemalintError
 from schemalint.meaning import words_for
 from schemalint.project import Project
 from schemalint.schema import Location, Schema
@@ -18,6 +17,8 @@ from schemalint.schema.pointer import Json
 from schemalint.schema.referee import CannotValidate, Referee
 from schemalint.schema.validation import metaschema_problems
 from schemalint.targets.delivery import Delivery, Planner
+from schemalint.verify.attainable import Place, check_attainable
+from schemalint.verify.field_settings import settings_for
 from schemalint.verify.labels import Label, read_label
 from schemalint.verify.shots import Inexpressible, worked_answer
 from schemalint.verify.slots import Renames, Slot, SlotBuilder
@@ -33,7 +34,7 @@ class Trial:
     document: Json
     root: Slot
     cases: list[Case] = field(default_factory=list)
-    labels: dict[str, Label] = field(default_factory=dict)
+    labels: dict[Case, Label] = field(default_factory=dict)
     # Each worked example's input and answer, by its id.
     shots: dict[str, tuple[str, Json]] = field(default_factory=dict)
     shots_offered: int = 0
@@ -41,6 +42,19 @@ class Trial:
     @property
     def target(self) -> str | None:
         return self.delivery.target if self.delivery else None
+
+    @property
+    def strict(self) -> bool | None:
+        """Whether the application's call asks for a strict mask. None where no call is known."""
+        delivery = self.delivery
+        if delivery and delivery.send and delivery.send.call:
+            return delivery.is_enforced and delivery.strict is not False and not delivery.may_fall_back
+        stated = (send.route.strict for send in self.variant.schema.sends if send.route.strict is not None)
+        return next(stated, None)
+
+    @cached_property
+    def place(self) -> Place:
+        return self.root, Referee(self.document)
 
     @cached_property
     def _referee(self) -> Referee:
@@ -76,13 +90,13 @@ class Preparer:
         trials: list[Trial] = []
         for variant in reversed(variants):
             trials.insert(0, self._trial(variant, variants[-1].schema, trials[0] if trials else None))
-        self._check_settings(variants[-1].schema, trials)
         for case in cases:
-            claimed = [trial for trial in trials if _is_for(case, trial.variant)]
-            # A case that is tied to some versions speaks their language first.
-            roots = [trial.root for trial in (*reversed(claimed), *reversed(trials))]
-            for trial in claimed:
-                _add_case(trial, case, read_label(case, roots))
+            if claimed := [trial for trial in reversed(trials) if trial.variant.is_claimed_by(case)]:
+                # A case that is tied to some versions speaks their language first.
+                label = read_label(case, [trial.root for trial in (*claimed, *reversed(trials))])
+                check_attainable(case, label, [trial.place for trial in claimed])
+                for trial in claimed:
+                    _add_case(trial, case, label)
         if self.settings.shared_shots:
             shared = set.intersection(*(set(trial.shots) for trial in trials))
             for trial in trials:
@@ -97,7 +111,7 @@ class Preparer:
         delivery = next(iter(self.planner.deliveries(schema)), None)
         document = with_nullable(delivery.ordered_document if delivery else schema.document)
         renames = self._renames(schema, newer.variant.schema) if newer and not newer.variant.fixes else Renames()
-        builder = SlotBuilder(words_for(self.project.config), self._field_settings(newest), renames)
+        builder = SlotBuilder(words_for(self.project.config), settings_for(newest, self.settings), renames)
         return Trial(variant, delivery, document, builder.build(document, newer.root if newer else None))
 
     def _renames(self, old: Schema, new: Schema) -> Renames:
@@ -105,35 +119,11 @@ class Preparer:
         kinds = (Kind.FIELD_RENAMED, Kind.ENUM_VALUE_RENAMED)
         return Renames(*(tuple((c.old, c.new) for c in changes if c.kind is kind) for kind in kinds))
 
-    def _field_settings(self, schema: Schema) -> dict[str, FieldSettings]:
-        return self.settings.fields | dict(self._own_settings(schema))
-
-    def _own_settings(self, schema: Schema) -> Iterator[tuple[str, FieldSettings]]:
-        for key, settings in self.settings.fields.items():
-            owner, _, path = key.rpartition("::")
-            if owner in (schema.short_name, schema.id):
-                yield path, settings
-
-    def _check_settings(self, schema: Schema, trials: Sequence[Trial]) -> None:
-        known = {slot.path for trial in trials for slot in trial.root.fields()}
-        for path, _ in self._own_settings(schema):
-            if path not in known:
-                raise SchemalintError(
-                    f"in `verify.fields`: {unknown_name('field', path, known)}", self.project.config_path
-                )
-
-
-def _is_for(case: Case, variant: Variant) -> bool:
-    try:
-        return case.version is None or variant.number in VersionRange.parse(case.version)
-    except SchemalintError as error:
-        raise SchemalintError(error.failure.message, case.path, case.line) from None
-
 
 def _add_case(trial: Trial, case: Case, label: Label) -> None:
     if not case.shot:
         trial.cases.append(case)
-        trial.labels[case.id] = label
+        trial.labels[case] = label
         return
     trial.shots_offered += 1
     try:

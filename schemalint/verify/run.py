@@ -14,15 +14,19 @@ from schemalint.targets.delivery import Planner
 from schemalint.verify.concluding import Measured, conclude
 from schemalint.verify.decoding.cached import CachedDecoder
 from schemalint.verify.decoding.request import ModelInfo, UnusableSchema
+from schemalint.verify.field_settings import SettingsCheck
 from schemalint.verify.fixing import fixed_variants
+from schemalint.verify.gaps import gaps
 from schemalint.verify.generating import Questions, generate
+from schemalint.verify.logs import read_log
 from schemalint.verify.measuring import measure
 from schemalint.verify.model import Output, Run, VerifyResult, display_name
 from schemalint.verify.options import VerifyOptions
 from schemalint.verify.paths import inside, paths_as_typed
 from schemalint.verify.planning import Preparer, Trial
 from schemalint.verify.prompt import Template, read_template
-from schemalint.verify.recorded import read_outputs
+from schemalint.verify.recorded import Matcher
+from schemalint.verify.served import as_served
 from schemalint.verify.subjects import Subject
 from schemalint.verify.waste import findings
 
@@ -36,6 +40,8 @@ def verify(project: Project, subjects: Sequence[Subject], options: VerifyOptions
 @dataclass
 class _Plan:
     trials: list[Trial]
+    # Every version that cases and settings may speak of, measured or not.
+    known: list[Trial]
     warnings: tuple[str, ...]
     # For each trial, when they were recorded and need no decoding.
     outputs: list[list[Output]] = field(default_factory=list)
@@ -57,6 +63,8 @@ class _Job:
         if self._options.outputs and len(subjects) > 1:
             raise SchemalintError("--outputs scores one schema; name it")
         plans = list(map(self._plan_recorded if self._options.outputs else self._plan, subjects))
+        verified = [(plan.trials[-1].variant.schema, [trial.root for trial in plan.known]) for plan in plans]
+        SettingsCheck(self._project, verified).run(self._settings)
         self._check_traced(plans)
         model = self._model()
         measured, errors = [], []
@@ -65,15 +73,20 @@ class _Job:
                 measured.append(self._measure(plan))
             except UnusableSchema as error:
                 errors.append(error.failure)
+        if not self._options.outputs:
+            self._decoder.finish()
+        verifications = tuple(conclude(measured, self._settings))
+        errors += (failure for one in measured for run in one.runs for failure in _failed_requests(run))
+        errors += gaps(measured, verifications, self._project.config_path)
         return VerifyResult(
             tree=self._project.tree,
             model=model,
             settings=self._settings,
-            schemas=tuple(conclude(measured, self._settings)),
+            schemas=verifications,
             findings=tuple(found for one in measured for found in findings(self._project, *one.newest)),
             unavailable=_unavailable(model, measured),
             fail_on=self._options.fail_on or self._project.config.fail_on,
-            errors=(*errors, *(failure for one in measured for run in one.runs for failure in _failed_requests(run))),
+            errors=tuple(errors),
         )
 
     def _read_template(self) -> Template:
@@ -102,19 +115,27 @@ class _Job:
             cause = "every case is a worked example or for another version" if subject.cases else "it has no cases"
             path = subject.cases[0].path if subject.cases else ""
             raise SchemalintError(f"there is nothing to decode for `{schema.short_name}`: {cause}", path)
-        return _Plan(trials, warnings)
+        if len(trials) > 1 and not {*trials[-2].cases} & {*trials[-1].cases}:
+            old, new = (trial.variant for trial in trials[-2:])
+            raise SchemalintError(
+                f"there is nothing to compare for `{schema.short_name}`: no case is for both {old.described} and "
+                f"{new.described}; widen the `version` of some",
+                subject.cases[0].path,
+            )
+        return _Plan(trials, trials, warnings)
 
     def _plan_recorded(self, subject: Subject) -> _Plan:
         tree, files = self._project.tree, self._options.outputs
         if len(files) > len(subject.variants):
             raise SchemalintError(f"there are {len(files)} files of outputs, and only {len(subject.variants)} version")
         sides = zip(files, subject.variants[-len(files) :], strict=True)
-        read = (read_outputs(tree, inside(tree, file), variant.schema, subject.cases) for file, variant in sides)
-        recorded, warnings = zip(*read, strict=True)
-        cases = {output.case.id: output.case for output in chain(*recorded)}
-        trials = self._preparer.trials(subject.variants, list(cases.values()))[-len(files) :]
-        claimed = [[o for o in outputs if o.case.id in t.labels] for t, outputs in zip(trials, recorded, strict=True)]
-        return _Plan(trials, tuple(dict.fromkeys(chain(subject.warnings, *warnings))), claimed)
+        logs = [read_log(tree, inside(tree, file), variant) for file, variant in sides]
+        matcher = Matcher(logs, subject.cases or (), subject.cases_were_named)
+        recorded = matcher.outputs()
+        cases = dict.fromkeys(output.case for output in chain(*recorded))
+        known = self._preparer.trials(subject.variants, list(cases))
+        warnings = tuple(dict.fromkeys((*subject.warnings, *matcher.warnings)))
+        return _Plan(known[-len(files) :], known, warnings, recorded)
 
     def _check_traced(self, plans: Sequence[_Plan]) -> None:
         known = {case.id for plan in plans for trial in plan.trials for case in trial.cases}
@@ -136,15 +157,16 @@ class _Job:
             if options.endpoint
             else LocalDecoder(settings, options.announce)
         )
-        return CachedDecoder(decoder, self._project.cache, options.progress)
+        return CachedDecoder(decoder, self._project.cache, options.progress, settings.reuse)
 
     def _measure(self, plan: _Plan) -> Measured:
         if plan.outputs:
             sides = zip(plan.trials, plan.outputs, strict=True)
             grid = [[measure(trial, "recorded", trial.variant.label, outputs)] for trial, outputs in sides]
-        else:
-            grid = [list(self._decode(trial, plan.trials[-1], len(plan.trials) == 1)) for trial in plan.trials]
-        return Measured(plan.trials, grid, plan.warnings)
+            return Measured(plan.trials, grid, plan.warnings)
+        grid = [list(self._decode(trial, plan.trials[-1], len(plan.trials) == 1)) for trial in plan.trials]
+        measured = Measured(plan.trials, grid, plan.warnings)
+        return as_served(measured) if self._options.endpoint else measured
 
     def _decode(self, trial: Trial, newest: Trial, is_alone: bool) -> Iterator[Run]:
         questions = Questions(trial, self._template, self._settings, self._options.trace)
@@ -155,7 +177,10 @@ class _Job:
                 outputs = generate(questions, mode, self._decoder, f"{display_name(schema)} ({label})")
             except UnusableSchema as error:
                 raise UnusableSchema(f"version `{trial.variant.label}`: {error}", schema.path) from None
-            yield measure(trial, mode, label, outputs)
+            run = measure(trial, mode, label, outputs)
+            if mode != "unmasked" and not self._options.endpoint:
+                run = replace(run, whitespace="free" if questions.free_whitespace else "fixed")
+            yield run
 
 
 def _failed_requests(run: Run) -> Iterator[Failure]:

@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cache
 
 from schemalint.schema.pointer import Json
-from schemalint.verify.labels import Absent, Label
-from schemalint.verify.matching import appears_in, same
+from schemalint.verify.labels import Absent, Label, plain
+from schemalint.verify.matching import appears_in, same, sort_key
 from schemalint.verify.model import Mark, Written
+from schemalint.verify.pairing import NO_VALUE, Key, Pairing
 from schemalint.verify.slots import ROOT, Slot
 
 # Longer text is a summary or an explanation, which nobody expects to find in the input.
@@ -70,7 +72,7 @@ def mark(label: Label, answer: Answer) -> list[Mark]:
     if isinstance(label, list):
         return _mark_list(label, answer)
     right = answer.given and same(label, answer.shown, slot.settings)
-    return [Mark(slot.path, _plain(label), answer.shown, False, right, answer.abstained and not right)]
+    return [Mark(slot.path, plain(label), answer.shown, False, right, answer.abstained and not right)]
 
 
 def _mark_list(label: list[Label], answer: Answer) -> list[Mark]:
@@ -78,43 +80,48 @@ def _mark_list(label: list[Label], answer: Answer) -> list[Mark]:
     slot = answer.slot
     item_slot = slot.item or Slot("", "", f"{slot.own_path}[]", f"{slot.path}[]", slot.nodes, slot.settings)
     items = [Answer(item_slot, value) for value in answer.value] if isinstance(answer.value, list) else []
-    table = [[mark(wanted, item) for item in items] for wanted in label]
-    partners = _pair(table)
-    placed = partners if slot.settings.unordered else {index: index for index in range(len(label))}
-    complete = len(items) == len(label) == len(placed) and (isinstance(answer.value, list) or answer.abstained)
-    right = complete and all(found.right for wanted, got in placed.items() for found in table[wanted][got])
+
+    @cache
+    def marks(wanted: int, got: int) -> list[Mark]:
+        return mark(label[wanted], items[got])
+
+    def likeness(wanted: int, got: int) -> tuple[int, int]:
+        return sum(found.right for found in marks(wanted, got)), len(marks(wanted, got))
+
+    partners = {index: index for index in range(len(label))}
+    complete = len(items) == len(label) and (isinstance(answer.value, list) or answer.abstained)
+    right = complete and all(found.right for index in partners for found in marks(index, index))
+    if not right:
+        wanted_keys = [dict(_label_keys(wanted, item_slot)) for wanted in label]
+        pairing = Pairing(wanted_keys, [dict(_answer_keys(item)) for item in items], likeness)
+        partners = pairing.best()
+        if complete and slot.settings.unordered and (exact := pairing.exact(partners)):
+            partners, right = exact, True
     missed = len(label) - len(partners)
     whole = Mark(
-        slot.path, _plain(label), answer.shown, False, right, answer.abstained and not right, len(label), missed
+        slot.path, plain(label), answer.shown, False, right, answer.abstained and not right, len(label), missed
     )
     rows = (
-        table[index][partners[index]] if index in partners else mark(wanted, Answer(item_slot, given=False))
+        marks(index, partners[index]) if index in partners else mark(wanted, Answer(item_slot, given=False))
         for index, wanted in enumerate(label)
     )
     return [whole, *(found for row in rows for found in row if found.field != item_slot.path)]
 
 
-def _pair(table: list[list[list[Mark]]]) -> dict[int, int]:
-    """For each expected item, the output's item that is most like it, if half of its labelled values are right."""
-    likeness = [
-        (-right / len(marks) if marks else -1, -right, abs(wanted - got), wanted, got)
-        for wanted, row in enumerate(table)
-        for got, marks in enumerate(row)
-        if 2 * (right := sum(found.right for found in marks)) >= len(marks)
-    ]
-    partners: dict[int, int] = {}
-    for *_, wanted, got in sorted(likeness):
-        if wanted not in partners and got not in partners.values():
-            partners[wanted] = got
-    return partners
+def _label_keys(label: Label, slot: Slot) -> Iterator[tuple[str, Key]]:
+    if isinstance(label, dict) and slot.children:
+        for child in slot.children.values():
+            yield from _label_keys(label[child.name], child) if child.name in label else ()
+    else:
+        is_absent = isinstance(label, Absent) or label == []
+        yield slot.path, NO_VALUE if is_absent else sort_key(plain(label), slot.settings)
 
 
-def _plain(label: Label) -> Json:
-    if isinstance(label, dict):
-        return {name: _plain(held) for name, held in label.items()}
-    if isinstance(label, list):
-        return list(map(_plain, label))
-    return label.spelt if isinstance(label, Absent) else label
+def _answer_keys(answer: Answer) -> Iterator[tuple[str, Key]]:
+    if not answer.abstained:
+        yield answer.slot.path, sort_key(answer.shown, answer.slot.settings)
+    for child in answer.children:
+        yield from _answer_keys(child)
 
 
 def written(answer: Answer, text: str) -> Iterator[Written]:

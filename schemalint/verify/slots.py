@@ -11,6 +11,7 @@ from schemalint.config.verify import FieldSettings
 from schemalint.meaning import Words, escape_values, is_working
 from schemalint.schema import Field, Node, Outline
 from schemalint.schema.pointer import Json
+from schemalint.verify.matching import folded
 
 # The field that stands for an output that is not an object.
 ROOT = "$"
@@ -83,6 +84,12 @@ def _folded(value: Json) -> Json:
     return value.strip().casefold() if isinstance(value, str) else (isinstance(value, bool), value)
 
 
+def _has_lookalikes(members: list[Json]) -> bool:
+    """Whether an enum tells apart what loose matching would not, as `mW` and `MW`."""
+    texts = {member for member in members if isinstance(member, str)}
+    return len(set(map(folded, texts))) < len(texts)
+
+
 def _joined(path: str, name: str) -> str:
     return f"{path}.{name}" if path else name
 
@@ -99,7 +106,7 @@ class SlotBuilder:
         """`newer` is the root of the next version, from which names are taken."""
         node = Outline(document).root
         root = Slot("", "", "", "", [node], FieldSettings.model_construct())
-        if any(map(_declared_fields, node.branches)):
+        if any(map(declared_fields, node.branches)):
             return self._fill(root, newer, ())
         whole = Slot(ROOT, ROOT, ROOT, ROOT, [node], self._settings_of(ROOT, root))
         root.children[ROOT] = self._fill(whole, newer.children.get(ROOT) if newer else None, ())
@@ -111,6 +118,8 @@ class SlotBuilder:
 
     def _fill(self, slot: Slot, newer: Slot | None, above: tuple[Node, ...]) -> Slot:
         self._built += 1
+        if _has_lookalikes(slot.members or []) and "match" not in slot.settings.model_fields_set:
+            slot.settings = slot.settings.model_copy(update={"match": "exact"})
         slot.escapes = self._escapes(slot)
         slot.spelling = self._spelling(slot, newer) if newer else {}
         branches = [branch for node in slot.nodes for branch in node.branches]
@@ -136,7 +145,7 @@ class SlotBuilder:
         return newer.spelling | {old: newer.spelling.get(new, new) for old, new in renamed.items()}
 
     def _add_children(self, slot: Slot, branches: list[Node], newer: Slot | None, above: tuple[Node, ...]) -> None:
-        shapes = [fields for branch in branches if (fields := _declared_fields(branch))]
+        shapes = [fields for branch in branches if (fields := declared_fields(branch))]
         required = [{field.name for field in fields if field.required} for fields in shapes]
         by_key: dict[str, list[Field]] = {}
         for declared in chain.from_iterable(shapes):
@@ -162,7 +171,7 @@ class SlotBuilder:
         return next((newer.children[known] for known in keys if known in newer.children), None)
 
 
-def _declared_fields(branch: Node) -> list[Field]:
+def declared_fields(branch: Node) -> list[Field]:
     """An object's own fields, and those of the parts of its `allOf`."""
     parts = (inner for part in branch.under("allOf") for inner in part.branches)
     return [field for node in (branch, *parts) for field in node.fields]

@@ -38,7 +38,9 @@ def paired_p_value(differences: Sequence[float]) -> float:
 
     For outcomes of 0 or 1 this is McNemar's exact test.
     """
-    steps = [step for difference in differences if (step := round(difference * _STEPS))]
+    # Where all are small, as when one item in hundreds goes wrong, finer steps keep them from rounding to nothing.
+    scale = _STEPS * int(1 / (max(map(abs, differences), default=0) or 1))
+    steps = [step for difference in differences if (step := round(difference * scale))]
     observed = abs(sum(steps))
     if not observed:
         return 1.0

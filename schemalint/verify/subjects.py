@@ -23,6 +23,8 @@ class Subject:
     variants: tuple[Variant, ...]
     cases: Sequence[Case] | None = None
     warnings: tuple[str, ...] = ()
+    # Whether the user named the cases for this run, and so expects them to be used.
+    cases_were_named: bool = False
 
 
 def in_project(
@@ -45,7 +47,7 @@ def in_project(
             variants = since(against, schema, project, contract) if against else history(schema, project, contract)
             is_new = against and len(variants) == 1
             warnings = (f"The schema does not exist at `{against}`, so nothing is compared.",) if is_new else ()
-            subjects.append(Subject(variants, _own_cases(contract) if given is None else given, warnings))
+            subjects.append(Subject(variants, given or _own_cases(contract), warnings, given is not None))
         return subjects
 
 
@@ -73,7 +75,7 @@ def between(
             if known := earlier[partner]:
                 before, after = known, history(schema, project, contracts.of(schema))[-1]
             own = _own_cases(contracts.of(schema)) if given is None else given
-            subjects.append(Subject(_distinct(before, later[schema] or after), own))
+            subjects.append(Subject(_distinct(before, later[schema] or after), own, cases_were_named=given is not None))
         return project, subjects
 
 

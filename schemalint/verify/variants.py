@@ -4,8 +4,9 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from schemalint.contracts.cases import Case
 from schemalint.contracts.store import Contract
-from schemalint.contracts.versions import FIRST_VERSION, Version
+from schemalint.contracts.versions import FIRST_VERSION, Version, VersionRange
 from schemalint.diff.compare import Comparer, is_identical
 from schemalint.diff.pairing import pair_schemas
 from schemalint.diff.sides import git_sides
@@ -29,6 +30,16 @@ class Variant:
     number: Version = FIRST_VERSION
     # The findings whose repairs were made to it in memory.
     fixes: tuple[Finding, ...] = ()
+
+    @property
+    def described(self) -> str:
+        return f"version {self.number}" + ("" if self.label == str(self.number) else f" ({self.label})")
+
+    def is_claimed_by(self, case: Case) -> bool:
+        try:
+            return case.version is None or self.number in VersionRange.parse(case.version)
+        except SchemalintError as error:
+            raise SchemalintError(error.failure.message, case.path, case.line) from None
 
 
 def recorded(schema: Schema, contract: Contract | None) -> list[Variant]:

@@ -22,7 +22,11 @@ class Stub:
 @dataclass
 class Asked:
     body: dict
-    authorization: str
+    headers: dict
+
+    @property
+    def authorization(self):
+        return self.headers["authorization"]
 
     @property
     def input(self):
@@ -39,6 +43,7 @@ class Reply:
     status: int = 200
     # Promise this many more bytes than are sent.
     missing: int = 0
+    location: str = ""
 
     @staticmethod
     def of(content, finish_reason="stop", refusal=None, logprobs=None):
@@ -79,7 +84,7 @@ def stub(monkeypatch):
     class Handler(BaseHTTPRequestHandler):
         def do_POST(self):
             body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-            state.requests.append(asked := Asked(body, self.headers["Authorization"]))
+            state.requests.append(asked := Asked(body, {name.lower(): value for name, value in self.headers.items()}))
             answer = state.answer(asked)
             answer = answer if isinstance(answer, Reply) else Reply.of(json.dumps(answer))
             data = answer.body if isinstance(answer.body, bytes) else json.dumps(answer.body).encode()
@@ -87,6 +92,8 @@ def stub(monkeypatch):
             self.send_header("Content-Type", "application/json")
             self.send_header("Content-Length", str(len(data) + answer.missing))
             self.send_header("Retry-After-Ms", "1")
+            if answer.location:
+                self.send_header("Location", answer.location)
             self.end_headers()
             self.wfile.write(data)
 

@@ -77,7 +77,7 @@ def test_a_reply_that_is_no_completion_is_an_error(workspace, stub, reply, comma
 
 
 def test_a_refused_key_stops_the_run_at_once(workspace, stub, reply, command, monkeypatch):
-    monkeypatch.setenv("OPENAI_API_KEY", KEY)
+    monkeypatch.setenv("SCHEMALINT_API_KEY", KEY)
     stub.answer = lambda asked: reply.error(401, f"Incorrect key: {KEY}")
     run = workspace.run(*command)
     assert (run.code, len(stub.requests)) == (2, 1)
@@ -98,7 +98,9 @@ def test_the_key_reaches_only_the_server(workspace, stub, reply, command, monkey
     answering(stub, "Invoice 3 is wrong.", reply.error(400, f"bad request from {KEY}"))
     answering(stub, "Invoice 4 is wrong.", {"topic": KEY})
     run = workspace.run(*command, "--format", "json")
-    stored = [file.read_text() for file in Path(os.environ["SCHEMALINT_CACHE_DIR"]).rglob("*") if file.is_file()]
+    stored = [
+        file.read_text("latin-1") for file in Path(os.environ["SCHEMALINT_CACHE_DIR"]).rglob("*") if file.is_file()
+    ]
     assert {asked.authorization for asked in stub.requests} == {f"Bearer {KEY}"}
     assert len(stored) == 23
     assert KEY not in run.out + run.err + "".join(stored)

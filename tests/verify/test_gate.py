@@ -153,12 +153,3 @@ def test_bad_options_exit_2(workspace, flags, message):
     run = workspace.run(*write_pair(workspace), "--model", ".", *flags)
     assert run.code == 2
     assert message in run.err
-
-
-def test_settings_that_can_have_no_effect_are_pointed_out(workspace, stub):
-    workspace.write("schemalint.toml", "[verify.floors]\nscore = 0.5\n[verify.fields.topics]\n[verify.fields.total]")
-    report = workspace.report(*write_pair(workspace, cases=[{"input": "Hi"}]), *stub.flags)
-    assert [floor["verdict"] for floor in report["floors"]] == ["inconclusive"]
-    assert report["schemas"][0]["warnings"] == [
-        "`verify.fields` has `topics`, which this schema lacks; did you mean `topic`?"
-    ]

@@ -2,11 +2,16 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
+import tomllib
+from importlib.metadata import requires
+from pathlib import Path
 
 import pytest
+from packaging.version import Version
 
 from schemalint.verify.decoding.local.locating import locate
 from schemalint.verify.options import VerifyOptions
@@ -84,6 +89,28 @@ def test_what_the_grammar_misses_or_refuses_is_reported_and_hides_nothing_else(w
     assert (refused["path"], too_long["path"], too_long["line"]) == ("refused.json", "cases.jsonl", 2)
     assert "xgrammar cannot compile the schema" in refused["message"]
     assert "the model's context holds 1,024" in too_long["message"]
+
+
+def test_the_mask_allows_the_whitespace_that_the_target_does(workspace):
+    workspace.write("place.json", closed(city=STRING))
+    workspace.write("cases.jsonl", jsonl([{"input": "I live in Rome."}]))
+    command = "verify", "place.json", "--cases", "cases.jsonl", "--model", MODEL, "--max-tokens", 24
+    fixed, free = (workspace.report(*command, *flags)["runs"][0] for flags in ((), ("--target", "vllm")))
+    assert fixed["outputs"][0]["text"].startswith('{"city": "')
+    assert free["outputs"][0]["text"].startswith("{\n")
+    assert (fixed["whitespace"], free["whitespace"]) == ("fixed", "free")
+    workspace.write("schemalint.toml", '[verify]\nwhitespace = "fixed"')
+    assert "with fixed whitespace" in workspace.run(*command, "--target", "vllm").out
+
+
+def test_the_declared_torch_is_one_that_transformers_uses():
+    project = tomllib.loads((Path(__file__).parents[2] / "pyproject.toml").read_text())["project"]
+    declared = project["optional-dependencies"]["verify"]
+
+    def least_torch(requirements):
+        return max(Version(found[1]) for one in requirements if (found := re.match(r"torch>=([\d.]+)", one)))
+
+    assert least_torch(declared) >= max(Version("2.6"), least_torch(requires("transformers")))
 
 
 def test_a_models_own_code_is_never_run(workspace, base_model):

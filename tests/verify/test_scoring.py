@@ -26,7 +26,7 @@ def scored(workspace, schema, *rows, config=""):
         (STRING, "", "007", "7", False),
         (STRING, 'match = "exact"', "New York", "new york", False),
         (STRING, "", 4, "4", True),
-        (STRING, 'match = "exact"', 4, "4", False),
+        ({}, 'match = "exact"', 4, "4", False),
         (NUMBER, "", 3, 3.0, True),
         (NUMBER, "", 3, 3.01, False),
         (NUMBER, "", 10**400, 10**400 + 1, False),
@@ -42,6 +42,10 @@ def scored(workspace, schema, *rows, config=""):
         (array(STRING), "", [], [], True),
         (array(array(NUMBER)), "tolerance = 1", [[1, 2], [3]], [[2, 2], [3]], True),
         (array(enum("red", "other")), "", ["other"], ["other"], True),
+        (enum("mW", "MW"), "", "mW", "MW", False),
+        (array(enum("mW", "MW")), "unordered = true", ["mW", "MW"], ["MW", "MW"], False),
+        (array(NUMBER), "unordered = true\ntolerance = 1", [1, 2], [2, 0], True),
+        ({"type": "object"}, "unordered = true\ntolerance = 1", {"k": [1, 2]}, {"k": [2, 0]}, True),
         ({"type": "object"}, "", {"k": "V"}, {"k": "v"}, True),
     ],
 )
@@ -60,8 +64,8 @@ def test_matching(workspace, node, settings, expected, actual, right):
         (closed(city=STRING), {"city": ""}, False),
         (closed(city=STRING), {}, False),
         (closed(city={**STRING, "description": "Use 'unknown' if none is named"}), {"city": "Unknown"}, True),
-        (closed(city=enum("oslo", "other")), {"city": "other"}, True),
-        (closed(city=array(STRING)), {"city": []}, True),
+        (closed(city=enum("rome", "other")), {"city": "other"}, True),
+        (closed(city={"type": ["array", "string"]}), {"city": []}, True),
         ({"properties": {"city": STRING}}, {}, True),
         ({"properties": {"city": {**STRING, "default": "Oslo"}}}, {}, False),
         ({"anyOf": [closed(city=STRING), closed(error=STRING)]}, {"error": "no booking"}, True),
@@ -114,6 +118,12 @@ def test_items_are_paired_before_their_fields_are_scored(workspace):
         "lines[].price": (0, 2),
     }
     assert counts(run["abstention"]["lines[].price"]) == (1, 1)
+
+
+def test_a_field_with_settings_of_its_own_keeps_those_of_its_list(workspace):
+    row = {"expected": {"lines": [{"price": 1}]}, "output": {"lines": [{"sku": "a", "price": 1.5}]}}
+    config = '[verify.fields.lines]\ntolerance = 1\n[verify.fields."lines[].price"]\nfloor = 0.5'
+    assert counts(scored(workspace, LINES, row, config=config)["score"]["lines[].price"]) == (1, 1)
 
 
 def test_an_output_that_is_a_list_is_one_field(workspace):

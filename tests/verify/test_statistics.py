@@ -61,3 +61,7 @@ def test_noise_is_called_a_regression_no_more_often_than_the_level(scenario):
 
 def test_a_real_loss_is_called_a_regression():
     assert share_called_worse(Scenario("loss", 64, 1, loss=0.9), trials=20) >= 0.9
+
+
+def test_a_small_fall_in_every_case_is_not_rounded_away():
+    assert paired_p_value([-1 / 300] * 20) == 2 / 2**20

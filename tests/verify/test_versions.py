@@ -185,8 +185,8 @@ def test_bad_config_is_refused_before_any_request(workspace, stub, config, messa
     assert message in run.err
 
 
-def test_an_unchanged_version_costs_nothing(workspace, stub):
-    command = *write_pair(workspace), *stub.flags
+def test_with_reuse_an_unchanged_version_costs_nothing(workspace, stub):
+    command = *write_pair(workspace), *stub.flags, "--reuse"
     workspace.run(*command)
     workspace.write("v2.json", {**OPEN, "description": "Route it."})
     workspace.run(*command)

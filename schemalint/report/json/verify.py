@@ -14,7 +14,7 @@ def document(result: VerifyResult) -> dict[str, Any]:
     named = [({"schema": result.tree.display(verified.schema.id)}, verified) for verified in result.schemas]
     return {
         "model": asdict(result.model) if result.model else None,
-        "settings": result.settings.model_dump(include=_SETTINGS),
+        "settings": result.settings.model_dump(include=_SETTINGS) | dict.fromkeys(sorted(result.unheeded & _SETTINGS)),
         "schemas": [_summary(verified, result.tree) for verified in result.schemas],
         "runs": [name | _run(run, result) for name, verified in named for run in verified.runs],
         "comparisons": [name | _rounded(asdict(one)) for name, verified in named for one in verified.comparisons],
@@ -56,6 +56,8 @@ def _run(run: Run, result: VerifyResult) -> dict[str, Any]:
         "model": result.model.name if result.model else None,
         "mode": run.mode,
         "target": run.target,
+        "whitespace": run.whitespace,
+        "reused": run.reused,
         "shots": run.shots,
         "shots_offered": run.shots_offered,
         "fixes": [finding_document(finding, result.tree) for finding in run.fixes],

@@ -31,7 +31,8 @@ def _of_schema(verification: Verification) -> Iterator[str]:
     yield from (f"{code(verification.name)}{verdict}", "")
     header = ("Field", "Measure", *(text(run.label) for run in verification.runs), "Change")
     # The gate comes first, since only the first rows are open.
-    ordered = sorted(rows(verification), key=lambda row: row.metric != "score")
+    failing = verification.regressions
+    ordered = sorted(rows(verification), key=lambda row: row.metric != "score" and row.comparison not in failing)
     yield from folded_table(header, [_cells(row) for row in ordered])
     shots = ", ".join(f"{run.shots} for {run.label}" for run in verification.runs if run.shots_offered)
     remarks = [*map(floor_text, verification.missed_floors), *verification.warnings]

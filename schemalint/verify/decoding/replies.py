@@ -1,6 +1,8 @@
 """Read a server's reply to a chat completion, which may be anything."""
 
 import math
+from dataclasses import dataclass
+from itertools import accumulate
 
 from pydantic import BaseModel, Field, ValidationError
 
@@ -31,6 +33,8 @@ class _Logprobs(BaseModel):
 class _Message(BaseModel):
     content: str | None = None
     refusal: str | None = None
+    reasoning: object = None
+    reasoning_content: object = None
 
 
 class _Choice(BaseModel):
@@ -39,27 +43,58 @@ class _Choice(BaseModel):
     logprobs: _Logprobs | None = None
 
 
+class _Details(BaseModel):
+    reasoning_tokens: int | None = None
+
+
 class _Usage(BaseModel):
+    prompt_tokens: int | None = None
     completion_tokens: int | None = None
+    completion_tokens_details: _Details | None = None
 
 
-class _Reply(BaseModel):
+class _Body(BaseModel):
     choices: list[_Choice] = Field(min_length=1)
     usage: _Usage | None = None
+    system_fingerprint: object = None
 
 
-def read_reply(body: str, request: Request) -> Completion:
+@dataclass(frozen=True)
+class Reply:
+    """A completion, and what came with it that says something of the server."""
+
+    completion: Completion
+    has_thought: bool = False
+    prompt_tokens: int | None = None
+    is_from_ollama: bool = False
+
+
+def read_reply(text: str, request: Request) -> Reply:
     try:
-        reply = _Reply.model_validate_json(body)
+        body = _Body.model_validate_json(text)
     except ValidationError:
-        return Completion(f"the reply is not a chat completion: {body}", "error")
-    choice, count = reply.choices[0], reply.usage.completion_tokens if reply.usage else None
+        return Reply(Completion(f"the reply is not a chat completion: {text}", "error"))
+    choice, usage = body.choices[0], body.usage or _Usage()
+    completion = _completion(choice, usage.completion_tokens, request)
+    return Reply(completion, _has_thought(choice, usage), usage.prompt_tokens, body.system_fingerprint == "fp_ollama")
+
+
+def _has_thought(choice: _Choice, usage: _Usage) -> bool:
+    message, details = choice.message, usage.completion_tokens_details
+    content = (message.content or "").strip()
+    shown = any(str(thought or "").strip() for thought in (message.reasoning, message.reasoning_content))
+    # A server that hides its thoughts shows them by reaching the limit with nothing written.
+    hidden = (details and details.reasoning_tokens) or (choice.finish_reason == "length" and not message.content)
+    return bool(shown or hidden or content.startswith("<think>"))
+
+
+def _completion(choice: _Choice, count: int | None, request: Request) -> Completion:
     if choice.message.refusal or choice.finish_reason == "content_filter":
         return Completion(choice.message.refusal or "stopped by the server's content filter", "refused", count)
     is_cut = choice.finish_reason == "length"
     if choice.finish_reason in ("abort", "error") or (choice.message.content is None and not is_cut):
         return Completion(f"the server gave no answer (finish reason: {choice.finish_reason})", "error")
-    tokens = (choice.logprobs.content if choice.logprobs else None) or []
+    tokens = _of_answer((choice.logprobs.content if choice.logprobs else None) or [], choice.message.content or "")
     return Completion(
         choice.message.content or "",
         "truncated" if is_cut else "complete",
@@ -67,6 +102,15 @@ def read_reply(body: str, request: Request) -> Completion:
         tokens_by_field([token.piece for token in tokens]),
         _escapes(tokens, request),
     )
+
+
+def _of_answer(tokens: list[_Token], answer: str) -> list[_Token]:
+    """The last run of tokens that spells the answer, or none. SGLang lists those of the reasoning too."""
+    wanted, pieces = answer.strip().encode(errors="replace"), [token.piece for token in tokens]
+    if not wanted or (start := b"".join(pieces).rfind(wanted)) < 0:
+        return []
+    spans = zip(tokens, pieces, accumulate(map(len, pieces)), strict=True)
+    return [token for token, piece, end in spans if start < end and end - len(piece) < start + len(wanted)]
 
 
 def _escapes(tokens: list[_Token], request: Request) -> dict[str, float]:

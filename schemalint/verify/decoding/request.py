@@ -41,6 +41,10 @@ class Request:
     watches: tuple[Watch, ...] = ()
     # Whether to keep the steps, and to measure the forced ones too.
     traced: bool = False
+    # Whether the application asks a server for a strict mask. None where no call says.
+    strict: bool | None = None
+    # Whether a local mask allows any whitespace, or only one space after a colon or comma.
+    free_whitespace: bool = False
 
 
 @dataclass(frozen=True)
@@ -68,6 +72,10 @@ class Completion:
     field_tokens: dict[str, int] = field(default_factory=dict)
     escape_probability: dict[str, float] = field(default_factory=dict)
     steps: tuple[Step, ...] = ()
+    # The settings that a server would not follow.
+    unheeded: tuple[str, ...] = ()
+    # Whether this is a server's answer from an earlier run.
+    reused: bool = False
 
 
 @dataclass(frozen=True)

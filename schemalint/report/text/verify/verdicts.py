@@ -16,8 +16,8 @@ def verdict_lines(verification: Verification, terminal: Terminal) -> Iterator[st
     name, verdict = verification.name, verification.verdict
     gates = [comparison for comparison in verification.comparisons if comparison.gate]
     if verdict:
-        deciding = [gate for gate in gates if gate.verdict == verdict]
-        scores = "; ".join(f"`{gate.field}` {change_text(gate)}" for gate in deciding)
+        deciding = verification.regressions or [gate for gate in gates if gate.field and gate.verdict == verdict]
+        scores = "; ".join(f"{_gate_name(gate)} {change_text(gate)}" for gate in deciding)
         if verdict == "inconclusive":
             moved = any(gate.rose or gate.fell for gate in gates)
             scores = "no score moved by more than chance explains" if moved else "every case scores the same in both"
@@ -27,10 +27,14 @@ def verdict_lines(verification: Verification, terminal: Terminal) -> Iterator[st
     for check in verification.floors:
         if check.verdict == "missed":
             yield terminal.wrap(floor_text(check), "floor missed: ", "error")
-        elif check.verdict == "inconclusive":
+        elif check.verdict == "inconclusive" and check.rate.total:
             yield terminal.wrap(f"{floor_text(check)}; too few cases to tell", "floor inconclusive: ", "warning")
     for warning in verification.warnings:
         yield terminal.wrap(warning, "note: ", "note")
+
+
+def _gate_name(gate: Comparison) -> str:
+    return f"`{gate.field}`" if gate.field else f"{gate.metric} outputs"
 
 
 def _scope(runs: Sequence[Run]) -> str:

@@ -38,14 +38,15 @@ class Engine:
             yield from self._run(tasks)
 
     def _run(self, tasks: list[Task]) -> Iterator[tuple[int, Completion]]:
-        schemas = {task.request.schema for task in tasks}
-        compiled = {schema: compile_schema(schema, self.vocabulary) for schema in schemas if schema}
+        masks = {(task.request.schema, task.request.free_whitespace) for task in tasks}
+        compiled = {(schema, free): compile_schema(schema, self.vocabulary, free) for schema, free in masks if schema}
         # Each row keeps a token of its own, from which its first logits come.
         shared = shared_length([task.prompt[:-1] for task in tasks])
         self.runner.share(tasks[0].prompt[:shared])
 
         def start(task: Task) -> Row:
-            grammar = Grammar(compiled[task.request.schema], self.vocabulary) if task.request.schema else None
+            schema, free = task.request.schema, task.request.free_whitespace
+            grammar = Grammar(compiled[schema, free], self.vocabulary) if schema else None
             return Row(replace(task, prompt=task.prompt[shared:]), self.vocabulary, grammar, self.feed_forced)
 
         # Rows of like length waste the least room.

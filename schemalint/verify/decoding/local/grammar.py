@@ -17,9 +17,9 @@ def shared_length(sequences: Sequence[list[int]]) -> int:
     return next((index for index, token in enumerate(first) if token != last[index]), len(first))
 
 
-def compile_schema(schema: str, vocabulary: Vocabulary) -> Any:
+def compile_schema(schema: str, vocabulary: Vocabulary, free_whitespace: bool = False) -> Any:
     try:
-        return vocabulary.compiler.compile_json_schema(schema, any_whitespace=False)
+        return vocabulary.compiler.compile_json_schema(schema, any_whitespace=free_whitespace)
     except (RuntimeError, ValueError) as error:
         cause = str(error).strip().partition("\n")[0].rpartition(".cc:")[2].lstrip("0123456789: ")
         raise UnusableSchema(f"xgrammar cannot compile the schema: {cause}") from None
