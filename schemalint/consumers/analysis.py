@@ -18,7 +18,7 @@ from schemalint.tree import Tree
 
 if TYPE_CHECKING:
     from schemalint.discovery.python import PythonSource
-    from schemalint.discovery.typescript import ZodSource
+    from schemalint.discovery.typescript import TypeScriptSource
 
 # The place at which a field is declared, to each schema that has it and its pointer there.
 Declarations = dict[Location, list[tuple[Schema, str]]]
@@ -26,7 +26,7 @@ Declarations = dict[Location, list[tuple[Schema, str]]]
 
 class UsageAnalysis:
     def __init__(
-        self, tree: Tree, config: Config, python: Callable[[], "PythonSource"], zod: Callable[[], "ZodSource"]
+        self, tree: Tree, config: Config, python: Callable[[], "PythonSource"], zod: Callable[[], "TypeScriptSource"]
     ) -> None:
         self._tree = tree
         self._config = config

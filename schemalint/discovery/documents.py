@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 
 from schemalint.calls.envelopes import enclosed_schemas
+from schemalint.calls.model import ModelCall, Payload, call_ids
 from schemalint.config import Config
 from schemalint.discovery.model import Discovery, Scope
 from schemalint.errors import SchemalintError
@@ -46,7 +47,11 @@ class DocumentSource:
                 wanted = scope is Scope.EVERYTHING or declared_outputs.match(path)
                 documents = self._documents(path) if wanted else self._documents_if_ours(path)
                 candidates = [candidate for document in documents for candidate in _candidates(document, wanted)]
-                found.schemas += [self._schema(candidate) for candidate in _named_apart(candidates)]
+                schemas = [self._schema(candidate) for candidate in _named_apart(candidates)]
+                found.schemas += [schema for schema in schemas if not schema.sends]
+                for call, sent in _calls(schemas):
+                    found.calls.append(call)
+                    found.schemas += [replace(each, sends=(replace(each.sends[0], call=call.id),)) for each in sent]
             except SchemalintError as error:
                 found.errors.append(error.failure)
         return found
@@ -107,6 +112,16 @@ class DocumentSource:
             unknowns=tuple(bundled.unknowns),
             is_literal=True,
         )
+
+
+def _calls(schemas: list[Schema]) -> Iterator[tuple[ModelCall, list[Schema]]]:
+    """Each request of a file, with the schemas in it."""
+    requests: dict[str | None, list[Schema]] = {}
+    for schema in (schema for schema in schemas if schema.sends):
+        requests.setdefault(schema.sends[0].request, []).append(schema)
+    for call_id, key in call_ids((sent[0].locate(""), "", key) for key, sent in requests.items()):
+        payloads = tuple(Payload(each.id, each.locate(""), (each.sends[0].route,)) for each in requests[key])
+        yield ModelCall(call_id, payloads[0].location, payloads), requests[key]
 
 
 def _candidates(document: Document, wanted: bool) -> list[_Candidate]:

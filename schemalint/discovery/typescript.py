@@ -1,129 +1,216 @@
-"""The Zod schemas of a tree's TypeScript and JavaScript."""
+"""The model calls and the Zod schemas of a tree's TypeScript and JavaScript."""
 
-import re
-from collections.abc import Iterator, Mapping
-from functools import cached_property
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
-from schemalint.cache import Cache
-from schemalint.calls.typescript.declared import declared_schemas
+from schemalint.calls.model import ModelCall, Payload, call_ids
+from schemalint.calls.typescript.markers import markers
 from schemalint.calls.typescript.naming import names_for
-from schemalint.calls.typescript.outputs import TOO_DEEP, Outputs, OutputSearch
-from schemalint.calls.typescript.tracing import Route
+from schemalint.calls.typescript.recognition import ArgumentFinder, may_hold_argument
+from schemalint.calls.typescript.requests import SdkRequest
+from schemalint.calls.typescript.tracing import Delivery, values_sent
 from schemalint.config import Config
 from schemalint.discovery.model import Discovery, Scope
-from schemalint.discovery.zod_readings import Reading
-from schemalint.errors import Failure, SchemalintError
+from schemalint.discovery.script_outputs import Output, OutputSearch, ScriptOutputs, Trail, marked_schemas
+from schemalint.discovery.zod_schemas import TOO_DEEP, Declaration, TracedSchema
+from schemalint.errors import Failure
 from schemalint.languages.editing.patch import Declined, Patch
 from schemalint.languages.paths import is_test_path
 from schemalint.languages.typescript.evaluation import Evaluator
 from schemalint.languages.typescript.files import Files
-from schemalint.languages.typescript.references import References
-from schemalint.languages.typescript.syntax import Syntax
+from schemalint.languages.typescript.syntax import Call, Script, Span
 from schemalint.notations.zod import editing
 from schemalint.notations.zod.builders import zod_module
+from schemalint.notations.zod.declared import declared_schemas
+from schemalint.notations.zod.types import Zod
 from schemalint.schema import Schema
 from schemalint.schema.repair import Repair
-from schemalint.tree import Tree
+from schemalint.store import Store
+from schemalint.tree.base import SCRIPT_SUFFIXES
+from schemalint.tree.ignore import globs
 
-_IMPORTS_ZOD = re.compile(r"""zod[\w@^./-]*["']""")
-# A file that says none of this holds no schema, even one made from another file's.
-_MAY_HOLD_SCHEMA = re.compile(r"""zod[\w@^./-]*["']|\bz\s*\.|\.(?:extend|merge|pick|omit|partial|shape)\b|[sS]chema""")
+_IMPORTS_ZOD = r"""zod[\w@^./-]*["']"""
 
 
-class ZodSource:
-    """Outputs are traced over the whole project at once, so the answer does not depend on the files asked about."""
+@dataclass
+class _Catalog:
+    """Outputs under the ids of their schemas and of their calls."""
 
-    def __init__(self, tree: Tree, config: Config, cache: Cache) -> None:
-        self._config = config
-        self.files = Files(tree, cache)
-        self.evaluator = Evaluator(self.files, zod_module)
-        self.references = References(self.evaluator)
-        self._declared: dict[str, list[Reading]] = {}
+    declarations: dict[str, Declaration] = field(default_factory=dict)
+    calls: dict[str, ModelCall] = field(default_factory=dict)
+    of_schema: dict[str, list[tuple[Output, str | None]]] = field(default_factory=dict)
+    of_call: dict[str, list[Output]] = field(default_factory=dict)
 
-    @cached_property
-    def _uses_zod(self) -> bool:
-        return any("zod" in text and _IMPORTS_ZOD.search(text) for text in self.files.texts.values())
 
-    def _search(self) -> OutputSearch:
-        return OutputSearch(self.evaluator, self.references, self._config.discovery)
+class TypeScriptSource:
+    """Outputs are traced over the whole project, so the answer does not depend on the files asked about.
 
-    @cached_property
-    def _outputs(self) -> Outputs:
-        return self._search().run(self.files.texts) if self._uses_zod else Outputs()
+    Each question gets a new evaluator. One that was shared would hide reads from the store, and what it had worked
+    out before would decide where a circular or very deep value is cut off.
+    """
 
-    def _readings(self, routes: dict[Syntax, list[Route]]) -> dict[str, Reading]:
-        return {
-            f"{home.script.path}::{name}": Reading(name, home, routes[home][0].schema, self.evaluator, routes[home])
-            for home, name in names_for(routes).items()
-        }
+    def __init__(self, store: Store, config: Config) -> None:
+        self._store = store
+        self._settings = config.discovery
 
-    @cached_property
-    def _traced(self) -> dict[str, Reading]:
-        return self._readings(self._outputs.routes)
+    def new_evaluator(self) -> Evaluator:
+        return Evaluator(Files(self._store), zod_module)
 
-    def _untraced(self, path: str) -> list[Reading]:
-        """The schemas that count only when their file is named."""
-        if path not in self._declared:
-            uses_zod = _IMPORTS_ZOD.search(self.files.text(path) or "") or self._uses_zod
-            script = self.files.script(path) if uses_zod else None
-            declared = declared_schemas(script, self.evaluator) if script else ()
-            routes = {schema.site: [Route(schema, schema.site, ())] for schema in declared}
-            if script and is_test_path(path):
-                routes |= self._search().run([path], in_tests=True).routes
-            own = {
-                home: each
-                for home, each in routes.items()
-                if home.script is script and home not in self._outputs.routes
-            }
-            self._declared[path] = [each for key, each in self._readings(own).items() if key not in self._traced]
-        return self._declared[path]
+    def _search(self, path: str, scope: Scope, uses_zod: bool) -> ScriptOutputs | None:
+        text, is_named = self._store.rough_text(path), scope is Scope.EVERYTHING
+        is_listed = globs(self._settings.modules).match(path)
+        has_calls = is_test_path(path) == is_named and may_hold_argument(text, self._settings, guesses=uses_zod)
+        if not (is_named or is_listed or has_calls or "schemalint:" in text):
+            return None
+        evaluator = self.new_evaluator()
+        if not (is_named or evaluator.files.is_written(path)):
+            return None
+        if isinstance(script := evaluator.files.parsed(path), Failure):
+            return ScriptOutputs(failures=[script])
+        search = OutputSearch(script, evaluator, self._settings)
+        try:
+            outputs = [*search.marked(), *(search.sent() if has_calls else ())]
+            if is_named or is_listed:
+                outputs += search.declared("" if is_named else "in a file that `discovery.modules` lists")
+        except RecursionError:
+            return ScriptOutputs(failures=[Failure(path, TOO_DEEP)])
+        disowned = [] if is_named else [marker.subject.span for marker in markers(script) if not marker.is_output]
+        return ScriptOutputs(outputs, disowned, sorted(evaluator.files.missed))
+
+    def _in_file(self, path: str, scope: Scope, uses_zod: bool = True) -> ScriptOutputs | None:
+        return self._store.remember(("outputs", path, scope, uses_zod), lambda: self._search(path, scope, uses_zod))
+
+    @property
+    def _scripts(self) -> dict[str, ScriptOutputs]:
+        def search() -> dict[str, ScriptOutputs]:
+            uses_zod = bool(self._store.files_with(SCRIPT_SUFFIXES, "zod", _IMPORTS_ZOD))
+            paths = self._store.listing(SCRIPT_SUFFIXES)
+            return {path: found for path in paths if (found := self._in_file(path, Scope.OUTPUTS, uses_zod))}
+
+        return self._store.memo("script outputs", search)
+
+    @property
+    def _traced(self) -> _Catalog:
+        return self._store.memo("script catalog", lambda: _catalog(_settled(list(self._scripts.values()))))
+
+    def _untraced(self, path: str) -> _Catalog:
+        """What counts only when its file is named: other schemas, and the calls of a test."""
+        found = self._in_file(path, Scope.EVERYTHING) or ScriptOutputs()
+        taken = {each.span: name for name, each in self._traced.declarations.items()}
+        own = [
+            each
+            for each in _settled([found])
+            if each.declaration and each.declaration.span.path == path and each.declaration.span not in taken
+        ]
+        return _catalog(own, self._traced.declarations)
 
     def read(self, files: Mapping[str, Scope]) -> Discovery:
-        found = Discovery(unresolved=[call for call in self._outputs.unresolved if call.location.path in files])
-        readings = list(self._traced.values())
-        for path in (path for path, scope in files.items() if scope is Scope.EVERYTHING):
-            try:
-                readings += self._untraced(path)
-            except RecursionError:
-                found.errors.append(Failure(path, TOO_DEEP))
-        for reading in readings:
-            try:
-                if not reading.paths.isdisjoint(files):
-                    found.schemas.append(reading.schema)
-            except (SchemalintError, RecursionError) as error:
-                home = reading.home.location
-                if home.path in files:
-                    cause = error.failure.message if isinstance(error, SchemalintError) else TOO_DEEP
-                    found.errors.append(Failure(home.path, f"{reading.name}: {cause}", home.line))
-        found.errors += self._failures(files)
+        named = [path for path, scope in files.items() if scope is Scope.EVERYTHING]
+        found = Discovery(errors=list(self._failures(files, named)))
+        for catalog in (self._traced, *map(self._untraced, named)):
+            found.calls += [call for call in catalog.calls.values() if call.location.path in files]
+            for schema_id, declaration in catalog.declarations.items():
+                name, schema = schema_id.rpartition("::")[2], declaration.schema
+                if declaration.paths.isdisjoint(files):
+                    continue
+                if isinstance(schema, Failure):
+                    found.errors.append(replace(schema, message=f"{name}: {schema.message}"))
+                    continue
+                sends = (send for output, call in catalog.of_schema[schema_id] for send in output.sends(call))
+                found.schemas.append(replace(schema, name=name, sends=tuple(dict.fromkeys(sends))))
+        found.unresolved = [call.unresolved for call in found.calls if call.unresolved]
         return found
 
-    def _failures(self, files: Mapping[str, Scope]) -> Iterator[Failure]:
-        """Broken files that might have held a schema or a model call."""
-        for path, scope in files.items():
-            text = self.files.texts.get(path, "")
-            if "zod" in text and _IMPORTS_ZOD.search(text) and not is_test_path(path):
-                self.files.check_syntax(path)
-            failure = self.files.failures.get(path)
-            if failure and self._matters(path, scope):
-                yield failure
+    def _failures(self, files: Mapping[str, Scope], named: Sequence[str]) -> Iterator[Failure]:
+        """The broken files on which something in these files depends, and those of them on which anything does."""
+        for path in named:
+            yield from (self._in_file(path, Scope.EVERYTHING) or ScriptOutputs()).failures
+        for path, script in self._scripts.items():
+            concerned = {path, *(output.payload.location.path for output in script.outputs)}
+            concerned.update(*(output.declaration.paths for output in script.outputs if output.declaration))
+            yield from (each for each in script.failures if each.path in files or not concerned.isdisjoint(files))
 
-    def _matters(self, path: str, scope: Scope) -> bool:
-        if scope is Scope.EVERYTHING:
-            return True
-        sign = _MAY_HOLD_SCHEMA if self._uses_zod else _IMPORTS_ZOD
-        return not is_test_path(path) and bool(
-            sign.search(self.files.texts.get(path) or self.files.tree.rough_text(path))
-        )
+    def requests(self, call_id: str) -> list[SdkRequest]:
+        """The SDK requests behind a call. Ask further questions of their `evaluator`, which they share."""
+        path = call_id.partition("::")[0]
+        catalog = self._untraced(path) if is_test_path(path) else self._traced
+        return self._requests(catalog.of_call.get(call_id, ()), self.new_evaluator())
 
-    def reading(self, schema: Schema) -> Reading | None:
-        """How this tree declares a schema, if it does."""
-        if schema.id in self._traced or not self.files.tree.is_file(schema.path):
-            return self._traced.get(schema.id)
-        return next((each for each in self._untraced(schema.path) if each.name == schema.name), None)
+    def _requests(self, outputs: Iterable[Output], evaluator: Evaluator) -> list[SdkRequest]:
+        return [self._request(trail, evaluator) for trail in dict.fromkeys(each.trail for each in outputs) if trail]
+
+    def _request(self, trail: Trail, evaluator: Evaluator) -> SdkRequest:
+        def call_at(span: Span) -> Call:
+            return next(filter(None, [Call.at(evaluator.files.at(span))]))
+
+        script = evaluator.files.parsed(trail.path)
+        assert isinstance(script, Script)
+        argument = list(ArgumentFinder(evaluator, self._settings).arguments(script))[trail.index]
+        chain = tuple((evaluator.files.at(wrapper), call_at(call)) for wrapper, call in trail.chain)
+        return SdkRequest(argument, trail.call and call_at(trail.call), chain, evaluator)
+
+    def traced(self, schema: Schema) -> TracedSchema | None:
+        """How this tree declares and sends a schema, if it does."""
+        is_sent = schema.id in self._traced.declarations or not self._store.is_file(schema.path)
+        catalog = self._traced if is_sent else self._untraced(schema.path)
+        if schema.id not in catalog.declarations:
+            return None
+        evaluator, outputs = self.new_evaluator(), [output for output, _ in catalog.of_schema[schema.id]]
+        home, requests = evaluator.files.at(catalog.declarations[schema.id].span), self._requests(outputs, evaluator)
+        sent = [Delivery(each, value) for each in requests for value in values_sent(each) if isinstance(value, Zod)]
+        values = [each.schema for each in sent if each.home is home]
+        for script in (evaluator.files.parsed(each.payload.location.path) for each in outputs if not each.trail):
+            assert isinstance(script, Script)
+            marked = (each for marker in markers(script) for each in marked_schemas(marker, evaluator))
+            values += [each for each in (*marked, *declared_schemas(script, evaluator)) if each.site is home]
+        zod = next((each for each in values if isinstance(each, Zod)), None)
+        is_declared = any(not each.trail for each in outputs)
+        return TracedSchema(home, zod, evaluator, requests, is_declared) if zod else None
 
     def patch(self, schema: Schema, repair: Repair) -> Patch:
-        reading = self.reading(schema)
-        if reading is None:
+        traced = self.traced(schema)
+        if traced is None:
             raise Declined("the schema is no longer in its file")
-        return editing.patch(reading.rendering, repair)
+        return editing.patch(traced.rendering, repair)
+
+
+def _settled(scripts: Sequence[ScriptOutputs]) -> list[Output]:
+    """A guess about a call gives way to a traced schema, and answers for a call that is otherwise unresolved."""
+    outputs = [output for script in scripts for output in script.outputs]
+    disowned = [span for script in scripts for span in script.disowned]
+    proven = {each.entry for each in outputs if each.declaration and not each.is_guess}
+    guessed = {each.entry for each in outputs if each.declaration} - proven
+
+    def counts(output: Output) -> bool:
+        spans = filter(None, (output.entry, output.declaration.span if output.declaration else None))
+        is_disowned = any(marked.contains(span) for span in spans for marked in disowned)
+        return not is_disowned and output.is_guess == (output.entry in guessed)
+
+    return sorted(filter(counts, outputs), key=lambda output: output.call is not None)
+
+
+def _catalog(outputs: Sequence[Output], taken: Iterable[str] = ()) -> _Catalog:
+    names = names_for({each.declaration.span: each.declaration.naming for each in outputs if each.declaration})
+    places = {output.call for output in outputs if output.call}
+    ids = {span: call_id for call_id, span in call_ids((place, scope, span) for span, place, scope in sorted(places))}
+    catalog = _Catalog()
+    payloads: dict[str, dict[Payload, list[Output]]] = defaultdict(lambda: defaultdict(list))
+    for output in outputs:
+        declaration, call_id = output.declaration, output.call and ids[output.call[0]]
+        schema_id = f"{declaration.span.path}::{names[declaration.span]}" if declaration else None
+        if declaration and schema_id:
+            if schema_id in taken:
+                continue
+            catalog.declarations.setdefault(schema_id, declaration)
+            catalog.of_schema.setdefault(schema_id, []).append((output, call_id))
+        if call_id:
+            catalog.of_call.setdefault(call_id, []).append(output)
+            payloads[call_id][replace(output.payload, schema=schema_id, routes=())].append(output)
+    for span, place, _ in sorted(places):
+        merged = tuple(
+            replace(payload, routes=tuple(dict.fromkeys(route for each in same for route in each.payload.routes)))
+            for payload, same in payloads[ids[span]].items()
+        )
+        catalog.calls[ids[span]] = ModelCall(ids[span], place, merged)
+    return catalog

@@ -24,7 +24,7 @@ from schemalint.tree.ignore import globs
 if TYPE_CHECKING:
     from schemalint.consumers.analysis import UsageAnalysis
     from schemalint.discovery.python import PythonSource
-    from schemalint.discovery.typescript import ZodSource
+    from schemalint.discovery.typescript import TypeScriptSource
 
 
 class Project:
@@ -73,15 +73,15 @@ class Project:
         return PythonSource(self.tree, self.config, self.cache)
 
     @cached_property
-    def zod(self) -> "ZodSource":
-        from schemalint.discovery.typescript import ZodSource
+    def typescript(self) -> "TypeScriptSource":
+        from schemalint.discovery.typescript import TypeScriptSource
 
-        return ZodSource(self.tree, self.config, self.cache)
+        return TypeScriptSource(self.store, self.config)
 
     def _source_for(self, path: str) -> Source:
         if path.lower().endswith(PYTHON_SUFFIXES):
             return self.python
-        return self.zod if path.lower().endswith(SCRIPT_SUFFIXES) else self.documents
+        return self.typescript if path.lower().endswith(SCRIPT_SUFFIXES) else self.documents
 
     def is_excluded(self, path: str) -> bool:
         in_contracts = path.startswith(self.config.contracts.strip("/") + "/")
@@ -154,7 +154,7 @@ class Project:
     def _usage(self) -> "UsageAnalysis":
         from schemalint.consumers.analysis import UsageAnalysis
 
-        return UsageAnalysis(self.tree, self.config, python=lambda: self.python, zod=lambda: self.zod)
+        return UsageAnalysis(self.tree, self.config, python=lambda: self.python, zod=lambda: self.typescript)
 
     def usage(self, schema: Schema, shape: Schema | None = None) -> Usage:
         """What this tree's code does with the outputs of `schema`.

@@ -8,7 +8,7 @@ OBJECT = f"const {{ object }} = {ASK};"
 
 
 def traced(project):
-    return trace(project.zod, project.find("S"))
+    return trace(project.typescript, project.find("S"))
 
 
 def spelt(routes):

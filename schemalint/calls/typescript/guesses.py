@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
+from schemalint.calls.typescript.arguments import SchemaArgument, held_under, keys_of
 from schemalint.calls.typescript.helpers import GENERATE_OBJECT, Helper
-from schemalint.calls.typescript.sinks import Sink, held_under, keys_of
 from schemalint.languages.typescript.evaluation import Evaluator
 from schemalint.languages.typescript.syntax import Call, Script, Syntax
-from schemalint.notations.zod.types import Zod
+from schemalint.languages.typescript.values import SchemaValue
 
 _OUTPUT_KEYS = ("schema", "outputSchema", "responseSchema", "responseModel")
 _TOOL_KEYS = ("schema", "inputSchema", "parameters")
@@ -26,7 +26,7 @@ def may_hold_a_guess(text: str) -> bool:
     return has_schema and any(key in text for key in _PROMPT_KEYS)
 
 
-def guessed_sinks(script: Script, evaluator: Evaluator) -> Iterator[Sink]:
+def guessed_arguments(script: Script, evaluator: Evaluator) -> Iterator[SchemaArgument]:
     for key in dict.fromkeys(_OUTPUT_KEYS + _TOOL_KEYS):
         for use in script.occurrences(key):
             literal = (use.under("pair", "key") or use).under("object")
@@ -37,18 +37,20 @@ def guessed_sinks(script: Script, evaluator: Evaluator) -> Iterator[Sink]:
 def _is_shape(literal: Syntax, evaluator: Evaluator) -> bool:
     """A schema that validates requests or tool definitions has the same keys as they do."""
     options = evaluator.value(literal)
-    return any(isinstance(options.find(key, literal), Zod) for key in ("name", "description", *sorted(_PROMPT_KEYS)))
+    return any(
+        isinstance(options.find(key, literal), SchemaValue) for key in ("name", "description", *sorted(_PROMPT_KEYS))
+    )
 
 
-def _by_look(literal: Syntax, key: Syntax) -> Sink | None:
+def _by_look(literal: Syntax, key: Syntax) -> SchemaArgument | None:
     """An object that reads like the options of a model call, or like the definition of a tool."""
     helper = Helper(key.text, None, keywords=(key.text,))
     if key.text == "schema" and (holder := held_under(literal)[-1:]) and holder[0] in _OUTPUT_HOLDERS:
-        return Sink(helper, literal, key, f"passed as `{holder[0]}`", is_guess=True)
+        return SchemaArgument(helper, literal, key, f"passed as `{holder[0]}`", is_guess=True)
     return _like_a_tool(helper, literal, key) or _like_a_request(helper, literal)
 
 
-def _like_a_tool(helper: Helper, literal: Syntax, key: Syntax) -> Sink | None:
+def _like_a_tool(helper: Helper, literal: Syntax, key: Syntax) -> SchemaArgument | None:
     siblings, listed = keys_of(literal), literal.under("array") or literal
     call = Call.taking(listed)
     is_among_tools = "tools" in held_under(listed) or (call is not None and "tool" in call.name.lower())
@@ -56,11 +58,11 @@ def _like_a_tool(helper: Helper, literal: Syntax, key: Syntax) -> Sink | None:
     handler = next((name for name in _TOOL_HANDLERS if name in siblings), None)
     if key.text in _TOOL_KEYS and (is_among_tools or (is_described and (handler or "name" in siblings))):
         tool = replace(helper, mode="tool", handler=handler)
-        return Sink(tool, literal, key, f"the `{key.text}` of a tool", call, is_guess=True)
+        return SchemaArgument(tool, literal, key, f"the `{key.text}` of a tool", call, is_guess=True)
     return None
 
 
-def _like_a_request(helper: Helper, literal: Syntax) -> Sink | None:
+def _like_a_request(helper: Helper, literal: Syntax) -> SchemaArgument | None:
     siblings, call = keys_of(literal), Call.taking(literal)
     if call is None or helper.name not in _OUTPUT_KEYS:
         return None
@@ -69,4 +71,6 @@ def _like_a_request(helper: Helper, literal: Syntax) -> Sink | None:
         helper = replace(GENERATE_OBJECT, keywords=helper.keywords)
     elif not has_prompt or not (has_model or _MODEL_VERB.search(call.name)):
         return None
-    return Sink(helper, literal, call.name_node, f"passed to {call.name}() beside a prompt", call, is_guess=True)
+    return SchemaArgument(
+        helper, literal, call.name_node, f"passed to {call.name}() beside a prompt", call, is_guess=True
+    )

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from schemalint.schema.route import Mode
+from schemalint.schema.route import Mode, Route
 
 # Steps from what a call returns to the model's output, besides property names.
 ANY_ITEM = "[]"
@@ -33,6 +33,14 @@ class Helper:
     # Where the function that is handed the output sits: a property beside the schema, or an argument.
     handler: str | int | None = None
 
+    @property
+    def route(self) -> Route:
+        return Route(self.target, self.via, self.mode, self.strict, self.name == "toolStrategy")
+
+    @property
+    def dialects(self) -> dict[str, str]:
+        return {"gemini": "gemini-openapi"} if self.via in ("ai-sdk", "ai-sdk-array", "langchain") else {}
+
 
 def _tool(name: str, via: str, *keywords: str, **settings: Any) -> Helper:
     return Helper(name, via, keywords=keywords, mode="tool", **settings)
@@ -47,7 +55,7 @@ HELPERS = (
     GENERATE_OBJECT,
     Helper("streamObject", "ai-sdk", keywords=("schema",), result=("object",)),
     Helper("Output.object", "ai-sdk", keywords=("schema",), result=("output",), in_request=True),
-    Helper("Output.array", "ai-sdk", keywords=("element",), result=("output", ANY_ITEM), in_request=True),
+    Helper("Output.array", "ai-sdk-array", keywords=("element",), result=("output", ANY_ITEM), in_request=True),
     _tool("tool", "ai-sdk", "inputSchema", "parameters", packages=("ai", "@ai-sdk/"), handler="execute"),
     _tool("dynamicTool", "ai-sdk", "inputSchema", handler="execute"),
     Helper("zodResponseFormat", "openai", target="openai", strict=True, result=_CHAT, in_request=True),
@@ -95,22 +103,4 @@ REQUEST_KEYS = {
     ("parametersJsonSchema",): Helper("parametersJsonSchema", "zod", mode="tool", target="gemini"),
     ("responseSchema",): Helper("responseSchema", "zod"),
     ("format",): Helper("format", "zod"),
-}
-
-# The part of a provider package's name that follows its scope, or of a model id that comes before the model.
-PROVIDERS = {
-    "openai": "openai",
-    "azure": "azure",
-    "anthropic": "anthropic",
-    "amazon-bedrock": "bedrock",
-    "aws": "bedrock",
-    "xai": "xai",
-    "groq": "groq",
-    "cerebras": "cerebras",
-    "cohere": "cohere",
-    "deepseek": "deepseek",
-    "mistral": "mistral",
-    "mistralai": "mistral",
-    "ollama": "ollama",
-    **dict.fromkeys(("google", "google-vertex", "google-genai", "google-vertexai"), "gemini-openapi"),
 }

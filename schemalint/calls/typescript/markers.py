@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from schemalint.languages.marking import MARKER, marker_settings
 from schemalint.languages.typescript.syntax import Script, Syntax
-from schemalint.schema import Route, Send
+from schemalint.schema import Route
 
 _MARKER = re.compile(MARKER.encode())
 _HOLDERS = frozenset({"export_statement", "lexical_declaration", "variable_declaration"})
@@ -32,9 +32,9 @@ class Marker:
         return node.field("value") or (node.children[0] if node.kind == "return_statement" and node.children else node)
 
     @property
-    def send(self) -> Send:
+    def route(self) -> Route:
         settings = marker_settings(self.comment.text)
-        return Send("marked as an output", self.comment.location, Route(settings.get("target"), settings.get("via")))
+        return Route(settings.get("target"), settings.get("via"))
 
 
 def markers(script: Script) -> Iterator[Marker]:

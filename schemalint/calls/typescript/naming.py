@@ -2,12 +2,13 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Mapping
+from dataclasses import dataclass
 from pathlib import PurePosixPath
 
-from schemalint.calls.typescript.sinks import held_under, keys_of
+from schemalint.calls.typescript.arguments import held_under, keys_of
 from schemalint.languages.typescript.declarations import taken_key
-from schemalint.languages.typescript.syntax import CLASSES, FUNCTIONS, Call, Syntax
+from schemalint.languages.typescript.syntax import CLASSES, FUNCTIONS, Call, Span, Syntax
 
 _DECLARATORS = frozenset({"variable_declarator", "public_field_definition"})
 _NAMED_BY_FIRST_ARGUMENT = ("tool", "registerTool")
@@ -45,6 +46,11 @@ def _scope_name(scope: Syntax) -> str | None:
 def _qualified(expression: Syntax, own: str | None) -> list[str]:
     scopes = [node for node in expression.ancestors() if node.kind in FUNCTIONS | CLASSES]
     return [name for name in (*map(_scope_name, reversed(scopes)), own) if name]
+
+
+def scope_name(expression: Syntax) -> str:
+    """The qualified name of the function around an expression."""
+    return ".".join(_qualified(expression, None))
 
 
 def declared_name(expression: Syntax) -> str | None:
@@ -99,16 +105,29 @@ def _inline_name(expression: Syntax) -> str:
     return ".".join(names) or _label(expression) or PurePosixPath(expression.script.path).stem
 
 
-def names_for(homes: Iterable[Syntax]) -> dict[Syntax, str]:
+@dataclass(frozen=True)
+class Naming:
+    """`label` is added only where several schemas of a file have one `base`."""
+
+    base: str
+    label: str | None
+
+
+def naming_of(home: Syntax) -> Naming:
+    declared = declared_name(home)
+    return Naming(declared, None) if declared else Naming(_inline_name(home), _label(home))
+
+
+def names_for(homes: Mapping[Span, Naming]) -> dict[Span, str]:
     """A different name for each schema of a file."""
-    groups: dict[tuple[str, str], list[Syntax]] = defaultdict(list)
-    for home in sorted(homes, key=lambda home: home.position):
-        groups[home.script.path, declared_name(home) or _inline_name(home)].append(home)
+    groups: dict[tuple[str, str], list[Span]] = defaultdict(list)
+    for home in sorted(homes):
+        groups[home.path, homes[home].base].append(home)
     names = {}
     taken: Counter[tuple[str, str]] = Counter()
     for (path, base), group in groups.items():
         for home in group:
-            label = _label(home) if len(group) > 1 and not declared_name(home) else None
+            label = homes[home].label if len(group) > 1 else None
             name = re.sub(r"[^\w$.-]+", "_", f"{base}.{label}" if label and label != base else base).strip("_.") or "_"
             taken[path, name] += 1
             names[home] = name if taken[path, name] == 1 else f"{name}#{taken[path, name]}"

@@ -7,10 +7,10 @@ from schemalint.consumers.trace import EACH
 from schemalint.consumers.typescript.held import BESIDE_THE_OUTPUT, Held
 from schemalint.consumers.typescript.layout import Layout
 from schemalint.consumers.typescript.recording import CONDITIONS, EQUALITY, Recorder
-from schemalint.discovery.typescript import ZodSource
 from schemalint.languages.paths import is_test_path
 from schemalint.languages.typescript.declarations import place_in, taken_key
-from schemalint.languages.typescript.references import returning
+from schemalint.languages.typescript.evaluation import Evaluator
+from schemalint.languages.typescript.references import References, returning
 from schemalint.languages.typescript.scopes import parameters
 from schemalint.languages.typescript.syntax import CLASSES, FUNCTIONS, Call, Syntax
 from schemalint.languages.typescript.values import Function, Value, as_text, is_index
@@ -41,11 +41,11 @@ def _is_only_tested(use: Syntax, parent: Syntax) -> bool:
 
 
 class Follower:
-    def __init__(self, source: ZodSource, layout: Layout) -> None:
-        self._evaluator = source.evaluator
-        self._references = source.references
+    def __init__(self, evaluator: Evaluator, layout: Layout) -> None:
+        self._evaluator = evaluator
+        self._references = References(evaluator)
         self._layout = layout
-        self.recorder = Recorder(source.evaluator)
+        self.recorder = Recorder(evaluator)
         self.recorder.escapes |= layout.inspected
         self._seen: set[tuple[Syntax, Held]] = set()
         self._pending: list[tuple[Syntax, Held]] = []

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from schemalint.calls.typescript.helpers import CALLED
-from schemalint.calls.typescript.tracing import Chain
+from schemalint.calls.typescript.requests import Chain
 from schemalint.consumers.trace import EACH, Route
 from schemalint.languages.typescript.values import is_index
 

@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 
 from schemalint.consumers.trace import EACH, Route
-from schemalint.discovery.zod_readings import Reading
-from schemalint.schema import Node
+from schemalint.discovery.zod_schemas import TracedSchema
+from schemalint.schema import Node, Schema
 
 _INTO_EACH = ("items", "prefixItems", "additionalProperties")
 
@@ -21,9 +21,9 @@ class Layout:
     transformed: set[Route] = field(default_factory=set)
 
 
-def layout_of(reading: Reading) -> Layout:
+def layout_of(reading: TracedSchema, schema: Schema) -> Layout:
     layout = Layout()
-    pending: list[tuple[Node, Route]] = [(reading.schema.outline.root, ())]
+    pending: list[tuple[Node, Route]] = [(schema.outline.root, ())]
     seen = set()
     while pending:
         node, route = pending.pop()

@@ -5,14 +5,15 @@ from collections.abc import Iterator
 
 from schemalint.calls.typescript.helpers import CALLED
 from schemalint.calls.typescript.naming import declared_name
-from schemalint.calls.typescript.sends import CallSite
-from schemalint.calls.typescript.tracing import Route
+from schemalint.calls.typescript.requests import SdkRequest
 from schemalint.consumers.trace import EACH, Trace
 from schemalint.consumers.typescript.following import Follower
 from schemalint.consumers.typescript.held import Held
 from schemalint.consumers.typescript.layout import layout_of
-from schemalint.discovery.typescript import ZodSource
-from schemalint.discovery.zod_readings import Reading
+from schemalint.discovery.typescript import TypeScriptSource
+from schemalint.discovery.zod_schemas import TracedSchema
+from schemalint.languages.typescript.evaluation import Evaluator
+from schemalint.languages.typescript.references import References
 from schemalint.languages.typescript.syntax import IMPORTS, PARAMETERS, Call, Syntax
 from schemalint.languages.typescript.values import Function, Record, constant
 from schemalint.schema import Schema
@@ -27,57 +28,54 @@ _TOOL_CALL_READERS = (
 _CALLBACK = re.compile(r"on[A-Z]|callbacks$")
 
 
-def trace(source: ZodSource, schema: Schema) -> Trace | None:
+def trace(source: TypeScriptSource, schema: Schema) -> Trace | None:
     """None when nothing is known of the schema's readers."""
-    reading = source.reading(schema)
+    reading = source.traced(schema)
     if reading is None:
         return None
-    follower = Follower(source, layout_of(reading))
-    is_whole = [_start_at_call(follower, source, route) for route in reading.routes]
-    if not _start_at_other_uses(follower, source, reading) or not all(is_whole):
+    follower = Follower(reading.evaluator, layout_of(reading, schema))
+    is_whole = [_start_at_call(follower, request) for request in reading.requests]
+    if not _start_at_other_uses(follower, reading) or reading.is_declared or not all(is_whole):
         follower.escape(Held())
     follower.run()
     return follower.recorder.trace()
 
 
-def _start_at_call(follower: Follower, source: ZodSource, route: Route) -> bool:
+def _start_at_call(follower: Follower, site: SdkRequest) -> bool:
     """False if some of the outputs of this route go where they cannot be followed."""
-    site = route.site
-    if site is None:
-        return False
-    helper, call = site.sink.helper, site.sink.call
+    helper, call = site.argument.spelling, site.argument.call
     if helper.handler is not None:
         _start_at_handler(follower, site)
-        is_private = helper.via == "mcp" or not any(map(source.files.paths_with, _TOOL_CALL_READERS))
-        return is_private and not site.sink.is_guess
+        is_private = helper.route.via == "mcp" or not any(map(site.evaluator.files.paths_with, _TOOL_CALL_READERS))
+        return is_private and not site.argument.is_guess
     if helper.result is None or call is None:
         # Nothing says where the output is in what a wrapper returns. Most return it bare.
-        if call and helper.via is None and helper.mode == "output":
-            follower.follow(call.syntax, Held(chain=route.chain))
+        if call and helper.route.via is None and helper.route.mode == "output":
+            follower.follow(call.syntax, Held(chain=site.chain))
         return False
     steps = helper.result
     if constant(site.option(call, "output")) == "array":
         steps += (EACH,)
     if CALLED in steps and constant(site.option(call, "includeRaw", position=1)):
         steps += ("parsed",)
-    for request in site.requests:
-        follower.follow(request.syntax, Held.result(steps, route.chain))
-    return bool(site.requests) and not site.sink.is_guess and all(_is_plain(site, each) for each in site.requests)
+    if site.call:
+        follower.follow(site.call.syntax, Held.result(steps, site.chain))
+    return site.call is not None and not site.argument.is_guess and _is_plain(site, site.call)
 
 
-def _is_plain(site: CallSite, request: Call) -> bool:
+def _is_plain(site: SdkRequest, request: Call) -> bool:
     """Whether a request hands its output to the caller alone."""
     options = site.option(request)
     if isinstance(options, Record) and any(map(_CALLBACK.match, options.entries)):
         return False
     is_own = isinstance(site.evaluator.value(request.callee), Function)
-    return not site.sink.helper.in_request or (request.name in _SDK_REQUESTS and not is_own)
+    return not site.argument.spelling.in_request or (request.name in _SDK_REQUESTS and not is_own)
 
 
-def _start_at_handler(follower: Follower, site: CallSite) -> None:
-    sink, place = site.sink, site.sink.helper.handler
+def _start_at_handler(follower: Follower, site: SdkRequest) -> None:
+    sink, place = site.argument, site.argument.spelling.handler
     if isinstance(place, str):
-        handler = site.evaluator.value(sink.argument, site.frame).member(place, sink.argument)
+        handler = site.evaluator.value(sink.expression, site.frame).member(place, sink.expression)
     else:
         arguments = sink.call.arguments if sink.call else []
         given = arguments[place] if place is not None and place < len(arguments) else sink.site
@@ -85,12 +83,12 @@ def _start_at_handler(follower: Follower, site: CallSite) -> None:
     follower.enter(handler, 0, Held())
 
 
-def _start_at_other_uses(follower: Follower, source: ZodSource, reading: Reading) -> bool:
+def _start_at_other_uses(follower: Follower, reading: TracedSchema) -> bool:
     """Start from `parse` and from the inferred type. False if the schema is put to some further use."""
     if not declared_name(reading.home):
         return True
-    uses = source.references.of_value(reading.home, reading.zod)
-    entries = [route.entry for route in reading.routes if route.entry]
+    uses = References(reading.evaluator).of_value(reading.home, reading.zod)
+    entries = [request.entry for request in reading.requests]
     is_whole = uses.is_complete
     for use in uses.certain:
         call = (
@@ -99,20 +97,20 @@ def _start_at_other_uses(follower: Follower, source: ZodSource, reading: Reading
         if call and call.name in _PARSERS:
             follower.follow(call.syntax, Held.result(_PARSERS[call.name]))
         elif query := use.under("type_query"):
-            for pattern, held in _typed_by(query, source):
+            for pattern, held in _typed_by(query, reading.evaluator):
                 follower.bind(pattern, held)
         else:
             is_whole &= any(entry.contains(use) for entry in entries)
     return is_whole
 
 
-def _typed_by(query: Syntax, source: ZodSource) -> Iterator[tuple[Syntax, Held]]:
+def _typed_by(query: Syntax, evaluator: Evaluator) -> Iterator[tuple[Syntax, Held]]:
     """The parameters and variables that are declared as `z.infer<typeof schema>`, or as an alias of that."""
     inferred = query.parent and query.parent.under("generic_type")
     if not inferred or not inferred.field_text("name").endswith(("infer", "output", "TypeOf")):
         return
     alias = inferred.under("type_alias_declaration", "value")
-    for mention in _mentions_of_type(alias.children[0], source) if alias else [inferred]:
+    for mention in _mentions_of_type(alias.children[0], evaluator) if alias else [inferred]:
         listed = mention.under("array_type")
         annotation = (listed or mention).under("type_annotation")
         holder = annotation and annotation.parent
@@ -120,10 +118,10 @@ def _typed_by(query: Syntax, source: ZodSource) -> Iterator[tuple[Syntax, Held]]
             yield holder.field("pattern") or holder.children[0], Held(wrap=(EACH,) if listed else ())
 
 
-def _mentions_of_type(name: Syntax, source: ZodSource) -> Iterator[Syntax]:
-    packages = source.evaluator.modules.packages
-    for script in source.files.scripts_with(name.text):
-        imported = source.evaluator.scopes.table(script.root).get(name.text)
+def _mentions_of_type(name: Syntax, evaluator: Evaluator) -> Iterator[Syntax]:
+    packages = evaluator.modules.packages
+    for script in evaluator.files.scripts_with(name.text):
+        imported = evaluator.scopes.table(script.root).get(name.text)
         statement = imported and imported.enclosing(IMPORTS)
         origin = statement and statement.field("source")
         if script is name.script or (origin and packages.resolve(origin.key, script.path) == name.script.path):

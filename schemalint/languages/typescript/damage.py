@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
+from schemalint.errors import Failure
 from schemalint.languages.typescript.syntax import Script, Syntax
 
 # The grammar covers plain JavaScript well. Its gaps are in types, JSX, modules and the newest keywords.
@@ -47,10 +48,15 @@ def _is_grammar_gap(fault: Syntax) -> bool:
     return _is_in_markup_or_type(fault) or bool(_GRAMMAR_GAP.search(around.replace("=>", "")))
 
 
-def syntax_error(script: Script) -> Syntax | None:
+def syntax_error(script: Script) -> Failure | None:
     """The first fault that the file, and not the grammar, is to blame for."""
     if not script.root.node.has_error:
         return None
     faults = list(_faults(script.root))
     evident = next((fault for fault in faults if not _is_grammar_gap(fault)), None)
-    return evident or (None if _is_balanced(script) else faults[0])
+    if not evident and _is_balanced(script):
+        return None
+    fault = evident or faults[0]
+    found = fault.text.strip().partition("\n")[0][:40]
+    cause = f"at `{found}`" if found else f"where `{fault.kind}` is missing"
+    return Failure(script.path, f"syntax error {cause}", fault.location.line)

@@ -7,20 +7,24 @@ from schemalint.languages.typescript.declarations import is_changed_by
 from schemalint.languages.typescript.evaluation import Evaluator
 from schemalint.languages.typescript.syntax import CLASSES, FUNCTIONS, PARAMETERS, Syntax
 from schemalint.languages.typescript.values import Constant, Function, Namespace, Value
+from schemalint.schema.unknown import Fingerprint, Unknown
 
 _MAX_DEFINITIONS = 200
 _DEFINITIONS = FUNCTIONS | CLASSES | PARAMETERS | {"variable_declarator", "enum_declaration"}
 _STATEMENTS = frozenset({"expression_statement"})
 
 
-def fingerprint(sites: Sequence[Syntax], evaluator: Evaluator) -> str:
+def unknown(reason: str, sites: Sequence[Syntax], evaluator: Evaluator) -> Unknown:
     """The code without its layout, then a digest of the project's definitions that it uses."""
     behind: list[Syntax | str] = list(dict.fromkeys(sites))
     for each in behind:
         if isinstance(each, Syntax) and len(behind) < _MAX_DEFINITIONS:
             behind += [found for found in dict.fromkeys(_definitions(each, evaluator)) if found not in behind]
     first, *others = (each.canonical if isinstance(each, Syntax) else each for each in behind)
-    return f"{first} [{digest(*others)[:12]}]" if others else first
+    whole = digest(first, *others)
+    return Unknown(
+        "", reason, f"{first} [{digest(*others)[:12]}]" if others else first, behind=Fingerprint(whole, whole)
+    )
 
 
 def _definitions(code: Syntax, evaluator: Evaluator) -> Iterator[Syntax | str]:

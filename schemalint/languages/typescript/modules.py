@@ -1,7 +1,9 @@
 """Imports and exports, of ES modules and CommonJS alike."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 
+from schemalint.errors import Failure
 from schemalint.languages.typescript.files import Files
 from schemalint.languages.typescript.packages import Packages
 from schemalint.languages.typescript.scopes import bound_names
@@ -12,9 +14,24 @@ from schemalint.languages.typescript.values import External, Lazy, Namespace, Op
 Library = Callable[[str, str, Packages], Value | None]
 
 
+@dataclass(eq=False)
+class _BrokenModule(Value):
+    """Its failure matters only to code that takes something from it."""
+
+    failure: Failure
+    files: Files
+
+    def find(self, name: str, site: Syntax) -> Value | None:
+        return self.member(name, site) if name in self.files.store.rough_text(self.failure.path) else None
+
+    def member(self, name: str, site: Syntax) -> Value:
+        self.files.missed.add(self.failure)
+        return Opaque(site)
+
+
 class Modules:
     def __init__(self, files: Files, library: Library, evaluate: Callable[[Syntax], Value]) -> None:
-        self.packages = Packages(files.tree)
+        self.packages = Packages(files.store)
         self._files = files
         self._library = library
         self._evaluate = evaluate
@@ -28,8 +45,10 @@ class Modules:
         path = self.packages.resolve(name, importer)
         if path is None and not name.startswith((".", "@/", "~", "#", "$")):
             return External(name)
-        script = self._files.script(path) if path else None
-        return self.namespace(script) if script else Opaque(specifier)
+        if path is None:
+            return Opaque(specifier)
+        script = self._files.parsed(path)
+        return self.namespace(script) if isinstance(script, Script) else _BrokenModule(script, self._files)
 
     def namespace(self, script: Script) -> Namespace:
         return Namespace(script, lambda export: self._export(script, export))

@@ -3,12 +3,11 @@
 import posixpath
 import re
 from collections.abc import Iterator
-from functools import cached_property
 
 from schemalint.errors import SchemalintError
 from schemalint.languages.documents.json_text import parse_json
 from schemalint.schema.pointer import Json
-from schemalint.tree import Tree
+from schemalint.store import Store
 from schemalint.tree.base import SCRIPT_SUFFIXES
 
 _DEPENDENCY_TABLES = ("dependencies", "devDependencies", "peerDependencies")
@@ -50,24 +49,22 @@ def _mapped(patterns: dict[str, Json], specifier: str) -> Iterator[str]:
 
 
 class Packages:
-    def __init__(self, tree: Tree) -> None:
-        self._tree = tree
-        self._documents: dict[str, dict[str, Json]] = {}
-        self._entries: dict[str, set[str | None]] = {}
-        self._resolved: dict[tuple[str, str], str | None] = {}
+    def __init__(self, store: Store) -> None:
+        self._store = store
 
     def _is_file(self, path: str) -> bool:
-        return self._tree.is_file(path) and self._tree.holds(path) and "node_modules/" not in path
+        return self._store.is_file(path) and "node_modules/" not in path
 
     def _document(self, path: str) -> dict[str, Json]:
         """A settings file. A broken one reads as empty, and the imports that need it stay unknown."""
-        if path not in self._documents:
+
+        def read() -> dict[str, Json]:
             try:
-                document = parse_json(self._tree.read_text(path), path) if self._is_file(path) else None
+                return _table(parse_json(self._store.text(path), path)) if self._is_file(path) else {}
             except SchemalintError:
-                document = None
-            self._documents[path] = _table(document)
-        return self._documents[path]
+                return {}
+
+        return self._store.hold(("settings", path), read)
 
     def _nearest(self, path: str, *names: str) -> Iterator[str]:
         candidates = (_join(folder, name) for folder in _folders_above(path) for name in names)
@@ -87,17 +84,16 @@ class Packages:
         manifest = next(self._nearest(path, "package.json"), None)
         if manifest is None or self._document(manifest).get("private") is True:
             return False
-        if manifest not in self._entries:
-            listed = set(_strings([self._document(manifest).get(key) for key in ("exports", "main", "module")]))
-            stems = {stem for entry in listed for stem in self._sources(posixpath.dirname(manifest), entry)}
-            self._entries[manifest] = {"*" if "*" in stem else self._file(stem) for stem in stems}
-        return not self._entries[manifest].isdisjoint((path, "*"))
+        return not self._store.hold(("entries", manifest), lambda: self._entries(manifest)).isdisjoint((path, "*"))
+
+    def _entries(self, manifest: str) -> set[str | None]:
+        listed = set(_strings([self._document(manifest).get(key) for key in ("exports", "main", "module")]))
+        stems = {stem for entry in listed for stem in self._sources(posixpath.dirname(manifest), entry)}
+        return {"*" if "*" in stem else self._file(stem) for stem in stems}
 
     def resolve(self, specifier: str, importer: str) -> str | None:
-        key = (specifier, posixpath.dirname(importer))
-        if key not in self._resolved:
-            self._resolved[key] = next(filter(None, map(self._file, self._candidates(specifier, importer))), None)
-        return self._resolved[key]
+        found = filter(None, map(self._file, self._candidates(specifier, importer)))
+        return self._store.hold(("import", specifier, posixpath.dirname(importer)), lambda: next(found, None))
 
     def _candidates(self, specifier: str, importer: str) -> Iterator[str]:
         if specifier.startswith("."):
@@ -145,16 +141,15 @@ class Packages:
                     yield _join(bases[0] if bases else folder, target)
         yield from (_join(base, specifier) for base in bases[:1])
 
-    @cached_property
     def _workspaces(self) -> dict[str, str]:
-        manifests = [path for path in self._tree.files() if posixpath.basename(path) == "package.json"]
+        manifests = self._store.named((".json",), "package.json")
         return {name: path for path in manifests if isinstance(name := self._document(path).get("name"), str)}
 
     def _in_workspace(self, specifier: str) -> Iterator[str]:
         name = "/".join(specifier.split("/")[: 2 if specifier.startswith("@") else 1])
-        if name not in self._workspaces:
+        manifest, subpath = self._store.hold("workspaces", self._workspaces).get(name), "." + specifier[len(name) :]
+        if manifest is None:
             return
-        manifest, subpath = self._workspaces[name], "." + specifier[len(name) :]
         settings = self._document(manifest)
         targets = list(_mapped(_table(settings.get("exports")), subpath))
         if subpath == ".":

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field
-from functools import cached_property
 from pathlib import PurePosixPath
 
 from schemalint.languages.typescript.evaluation import Evaluator
@@ -51,7 +50,6 @@ class References:
         self._evaluator = evaluator
         self._packages = evaluator.modules.packages
         self._mentions: dict[str, dict[Hashable, list[Syntax]]] = {}
-        self._is_in_broken_file: dict[str, bool] = {}
         self._callers: dict[Syntax, Uses] = {}
 
     def callers(self, function: Syntax) -> Uses:
@@ -133,24 +131,19 @@ class References:
         return uses
 
     def _has_no_hidden_users(self, home: Script, name: str) -> bool:
-        files = self._evaluator.files
         if name == "default" or any(self._packages.major_version(each, home.path) for each in _UNREAD_IMPORTERS):
             return False
-        if name not in self._is_in_broken_file:
-            self._is_in_broken_file[name] = any(files.script(path) is None for path in files.paths_with(name))
-        return not self._is_in_broken_file[name] and not self._is_open(home, 0)
+        return not self._evaluator.files.broken_with(name) and not self._is_open(home, 0)
 
-    @cached_property
     def _star_imports(self) -> dict[str | None, list[Syntax]]:
         """The statements that import or re-export a whole module, by its path."""
         files = self._evaluator.files
         found: dict[str | None, list[Syntax]] = {}
-        for path, text in files.texts.items():
-            for match in _STAR.finditer(text):
+        for path in files.paths_with("from", _STAR.pattern):
+            for match in _STAR.finditer(files.store.rough_text(path)):
                 target = self._packages.resolve(match[1], path)
-                if target and (script := files.script(path)):
-                    statements = [each for each in script.root.children if match[0] in each.text]
-                    found.setdefault(target, []).extend(statements)
+                if target and isinstance(script := files.parsed(path), Script):
+                    found.setdefault(target, []).extend(each for each in script.root.children if match[0] in each.text)
         return found
 
     def _passes_on(self, statement: Syntax, depth: int) -> bool:
@@ -165,7 +158,8 @@ class References:
         """Whether a module's exports can be used without being named anywhere in the project."""
         if depth > 3 or self._packages.is_published_entry(module.path):
             return True
-        return any(self._passes_on(statement, depth) for statement in self._star_imports.get(module.path, ()))
+        importers = self._evaluator.files.store.memo("star imports", self._star_imports)
+        return any(self._passes_on(statement, depth) for statement in importers.get(module.path, ()))
 
     def _mentions_of(self, name: str) -> dict[Hashable, list[Syntax]]:
         """The imports, re-exports and members with a name, by what they turn out to be; None if that is unknown."""

@@ -7,7 +7,7 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache, cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from schemalint.schema import Location
 
@@ -60,6 +60,18 @@ def unescape(body: str) -> str:
 
     # The round trip joins surrogate pairs.
     return _ESCAPE.sub(character, body).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+
+
+class Span(NamedTuple):
+    """A node as plain data."""
+
+    path: str
+    start: int
+    end: int
+    kind: str
+
+    def contains(self, other: Span) -> bool:
+        return self.path == other.path and self.start <= other.start and other.end <= self.end
 
 
 class Script:
@@ -130,8 +142,8 @@ class Syntax:
         return self.script.locate(self.start, self.end)
 
     @property
-    def position(self) -> tuple[str, int, int]:
-        return self.script.path, self.start, self.end
+    def span(self) -> Span:
+        return Span(self.script.path, self.start, self.end, self.kind)
 
     @property
     def tokens(self) -> list[Syntax]:

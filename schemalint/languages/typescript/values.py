@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -67,6 +68,26 @@ class Opaque(Value):
 
     def call(self, arguments: Sequence[Lazy], site: Syntax) -> Value:
         return Opaque(site, self.parameter_of)
+
+
+class SchemaValue(Value, ABC):
+    """A schema, in whichever notation. `site` is the whole expression that makes it."""
+
+    site: Syntax
+
+    @property
+    @abstractmethod
+    def parameter_of(self) -> Syntax | None:
+        """The function whose callers supply a part of it."""
+
+    @property
+    @abstractmethod
+    def is_blank(self) -> bool:
+        """Whether it accepts anything, as far as is known."""
+
+    @abstractmethod
+    def object_of(self, fields: Record) -> Value:
+        """The schema of an object with these fields, in the same notation."""
 
 
 @dataclass(eq=False)

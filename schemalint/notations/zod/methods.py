@@ -18,7 +18,7 @@ from schemalint.languages.typescript.values import (
     constant,
 )
 from schemalint.notations.zod.checks import CHECK_NAMES, checked
-from schemalint.notations.zod.types import WRAPPERS, Gap, Use, Zod, as_schema, computed
+from schemalint.notations.zod.types import WRAPPERS, UnreadPart, Use, Zod, as_schema, computed
 from schemalint.schema.pointer import Json
 
 _HARMLESS = ("trim", "toLowerCase", "toUpperCase", "normalize", "slugify", "finite", "clone", "brand", "openapi")
@@ -60,7 +60,7 @@ def apply(schema: Zod, use: Use) -> Value:
         return method(schema, use)
     if "parse" in use.name.lower() or use.name in ("decode", "encode", "spa"):
         return Opaque(use.site)
-    return schema.with_gap(use.site, Gap(f"the effect of `.{use.name}()` is not known", (use.site,)))
+    return schema.with_gap(use.site, UnreadPart(f"the effect of `.{use.name}()` is not known", (use.site,)))
 
 
 def shape_of(given: Lazy) -> Record:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from schemalint.notations.zod.drafting import Draft, Drafter
-from schemalint.notations.zod.types import Gap, Zod
+from schemalint.notations.zod.types import UnreadPart, Zod
 from schemalint.schema.pointer import Json, join
 
 
@@ -13,7 +13,7 @@ class Rendering:
     nodes: dict[str, Draft]
 
     @property
-    def gaps(self) -> list[tuple[str, Gap]]:
+    def gaps(self) -> list[tuple[str, UnreadPart]]:
         origins = ((pointer, origin) for pointer, draft in self.nodes.items() for origin in draft.origins)
         return list(dict.fromkeys((pointer, gap) for pointer, origin in origins for gap in origin.all_gaps))
 

@@ -8,17 +8,18 @@ from functools import cached_property
 from typing import Any
 
 from schemalint.languages.typescript.syntax import Call, Syntax
-from schemalint.languages.typescript.values import Array, Choice, Function, Lazy, Opaque, Record, Value
+from schemalint.languages.typescript.values import Array, Choice, Function, Lazy, Opaque, Record, SchemaValue, Value
 from schemalint.schema.pointer import Json
 from schemalint.schema.unknown import Affects
 
 # These describe the same JSON value as the one schema that they hold.
 WRAPPERS = frozenset({"optional", "nonoptional", "default", "catch", "readonly", "lazy", "transform", "preprocess"})
 _MAKE_OPTIONAL = frozenset({"optional", "nullish", "default"})
+_MAX_PARTS = 5_000
 
 
 @dataclass(frozen=True)
-class Gap:
+class UnreadPart:
     """Something about a schema that only running the code would tell."""
 
     reason: str
@@ -40,9 +41,7 @@ class Edition:
 
 
 @dataclass(eq=False)
-class Zod(Value):
-    """`site` is the whole expression that makes the schema."""
-
+class Zod(SchemaValue):
     kind: str
     site: Syntax
     edition: Edition
@@ -56,7 +55,7 @@ class Zod(Value):
     keywords: Mapping[str, Json] = field(default_factory=dict)
     patterns: tuple[str, ...] = ()
     meta: Mapping[str, Json] = field(default_factory=dict)
-    gaps: tuple[Gap, ...] = ()
+    gaps: tuple[UnreadPart, ...] = ()
     # The schema that this one adds a check or a description to.
     parent: Zod | None = None
     # A refinement sees the whole value, so it may read any field.
@@ -69,6 +68,28 @@ class Zod(Value):
         # A factory makes a different schema for each call, so the call is where it is declared.
         if function.contains(self.site):
             self.site = site
+
+    @property
+    def parameter_of(self) -> Syntax | None:
+        pending, seen = [self], set[Zod]()
+        while pending and len(seen) < _MAX_PARTS:
+            if (schema := pending.pop()) not in seen:
+                seen.add(schema)
+                if function := next((gap.parameter_of for gap in schema.all_gaps if gap.parameter_of), None):
+                    return function
+                pending += schema.parts
+        return None
+
+    @property
+    def is_blank(self) -> bool:
+        return self.core.kind == "any"
+
+    def object_of(self, fields: Record) -> Value:
+        if fields.site is None:
+            return fields
+        owner = Call.taking(fields.site)
+        site = owner.syntax if owner and owner.name in ("object", "strictObject", "looseObject") else fields.site
+        return Zod("object", site, self.edition, shape=fields)
 
     def narrowed(self, site: Syntax, **changes: Any) -> Zod:
         """A copy that keeps the description, though not the `id` that names a definition."""
@@ -85,7 +106,7 @@ class Zod(Value):
     def wrapped(self, kind: str, site: Syntax, **settings: Any) -> Zod:
         return Zod(kind, site, self.edition, (self,), **settings)
 
-    def with_gap(self, site: Syntax, gap: Gap) -> Zod:
+    def with_gap(self, site: Syntax, gap: UnreadPart) -> Zod:
         return self.narrowed(site, gaps=(*self.gaps, gap))
 
     @cached_property
@@ -103,10 +124,10 @@ class Zod(Value):
         return [*self.fields.values(), *self.held, *filter(None, [self.rest])]
 
     @property
-    def all_gaps(self) -> list[Gap]:
+    def all_gaps(self) -> list[UnreadPart]:
         spreads = self.shape.gaps if self.shape else ()
         reason = "some fields are computed at run time"
-        return [*self.gaps, *(Gap(reason, (gap.site,), "shape", gap.parameter_of) for gap in spreads)]
+        return [*self.gaps, *(UnreadPart(reason, (gap.site,), "shape", gap.parameter_of) for gap in spreads)]
 
     @property
     def core(self) -> Zod:
@@ -132,8 +153,8 @@ def _sites_of(given: Lazy) -> tuple[Syntax, ...]:
     return (written, value.site) if isinstance(value, Opaque | Choice) else (written,)
 
 
-def computed(what: str, argument: Lazy, affects: Affects = "shape") -> Gap:
-    return Gap(f"{what} computed at run time", _sites_of(argument), affects)
+def computed(what: str, argument: Lazy, affects: Affects = "shape") -> UnreadPart:
+    return UnreadPart(f"{what} computed at run time", _sites_of(argument), affects)
 
 
 def as_schema(given: Lazy, edition: Edition) -> Zod:
@@ -143,7 +164,7 @@ def as_schema(given: Lazy, edition: Edition) -> Zod:
         return value
     sites = _sites_of(given)
     reason = "is chosen at run time" if isinstance(value, Choice) else "cannot be traced to a Zod builder"
-    gap = Gap(f"the schema {reason}", sites, "shape", value.parameter_of if isinstance(value, Opaque) else None)
+    gap = UnreadPart(f"the schema {reason}", sites, "shape", value.parameter_of if isinstance(value, Opaque) else None)
     site = sites[-1]
     stand_in = Zod("any", site, edition, gaps=(gap,))
     call = Call.at(site)
@@ -173,4 +194,4 @@ class Use:
         return Zod(kind, self.site, self.edition, inner, **settings)
 
     def unknown(self, reason: str) -> Zod:
-        return self.make("any", gaps=(Gap(reason, (self.site,)),))
+        return self.make("any", gaps=(UnreadPart(reason, (self.site,)),))

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from schemalint.calls.typescript.guesses import guessed_sinks, may_hold_a_guess
+from schemalint.calls.typescript.arguments import SchemaArgument, held_under, keys_of
+from schemalint.calls.typescript.guesses import guessed_arguments, may_hold_a_guess
 from schemalint.calls.typescript.helpers import (
     ANY_PACKAGE,
     CONVERTERS,
@@ -12,15 +13,18 @@ from schemalint.calls.typescript.helpers import (
     REQUEST_KEYS,
     Helper,
 )
-from schemalint.calls.typescript.sinks import Sink, held_under, keys_of
 from schemalint.config.discovery import CallSetting, DiscoverySettings
 from schemalint.languages.typescript.declarations import taken_key
 from schemalint.languages.typescript.evaluation import Evaluator
 from schemalint.languages.typescript.syntax import CLASSES, Call, Script, Syntax
-from schemalint.languages.typescript.values import External, Opaque
-from schemalint.notations.zod.types import Zod
+from schemalint.languages.typescript.values import External, Opaque, SchemaValue
 
 _TELLTALES = ("Output.", "@openai/agents", "StructuredTool")
+_WORDS = {*(helper.name.partition(".")[0] for helper in HELPERS), *CONVERTERS, *_TELLTALES} - {
+    "tool",
+    "Output",
+    "Agent",
+}
 _TOOL_CALL = re.compile(r"tool(?:\s*[(<]| as )")
 
 
@@ -29,31 +33,34 @@ def _configured(setting: CallSetting) -> Helper:
     return Helper(setting.callee, setting.via, (), setting.position or 0, keywords, target=setting.target)
 
 
-class SinkFinder:
+def may_hold_argument(text: str, settings: DiscoverySettings, *, guesses: bool) -> bool:
+    """A test on the text alone, so that most files are never parsed."""
+    listed = (setting.callee.rpartition(".")[2] for setting in settings.calls)
+    if any(word in text for word in (*_WORDS, *listed, *settings.attributes)) or _TOOL_CALL.search(text):
+        return True
+    return guesses and may_hold_a_guess(text)
+
+
+class ArgumentFinder:
     def __init__(self, evaluator: Evaluator, settings: DiscoverySettings) -> None:
         self._evaluator = evaluator
         self._configured = [_configured(setting) for setting in settings.calls]
         self._attributes = settings.attributes
-        names = {helper.name.rpartition(".")[2] for helper in self._configured}
-        names |= {helper.name.partition(".")[0] for helper in HELPERS} - {"tool", "Output", "Agent"}
-        self._words = (*sorted(names), *CONVERTERS, *self._attributes, *_TELLTALES)
 
-    def may_hold_one(self, text: str) -> bool:
-        """A test on the text alone, so that most files are never parsed."""
-        return any(word in text for word in self._words) or bool(_TOOL_CALL.search(text)) or may_hold_a_guess(text)
-
-    def sinks(self, script: Script) -> Iterator[Sink]:
+    def arguments(self, script: Script) -> Iterator[SchemaArgument]:
         for helper in HELPERS:
             yield from filter(None, (self._known(call, helper) for call in self._calls_named(helper.name, script)))
         yield from self._from_config(script)
         yield from self._converted(script)
         yield from _tool_classes(script)
-        yield from guessed_sinks(script, self._evaluator)
+        yield from guessed_arguments(script, self._evaluator)
 
-    def _known(self, call: Call, helper: Helper) -> Sink | None:
+    def _known(self, call: Call, helper: Helper) -> SchemaArgument | None:
         if len(call.arguments) <= helper.position:
             return None
-        sink = Sink(helper, call.arguments[helper.position], call.name_node, f"passed to {helper.name}()", call)
+        sink = SchemaArgument(
+            helper, call.arguments[helper.position], call.name_node, f"passed to {helper.name}()", call
+        )
         if not helper.packages:
             return replace(sink, is_guess=_is_doubtful(call, helper)) if call.receiver else None
         callee = self._evaluator.value(call.callee)
@@ -72,7 +79,7 @@ class SinkFinder:
                 if call and (not method or call.name == method):
                     yield call
 
-    def _from_config(self, script: Script) -> Iterator[Sink]:
+    def _from_config(self, script: Script) -> Iterator[SchemaArgument]:
         for helper in self._configured:
             for call in self._calls_named(helper.name.rpartition(".")[2], script):
                 if _is_spelt(call, helper.name):
@@ -81,18 +88,22 @@ class SinkFinder:
             for use in script.occurrences(name):
                 holder = use.under("public_field_definition", "name") or use.under("pair", "key")
                 if holder and (value := holder.field("value")):
-                    yield Sink(Helper(name, None), value, use, f"held by `{name}`, which `discovery.attributes` lists")
+                    yield SchemaArgument(
+                        Helper(name, None), value, use, f"held by `{name}`, which `discovery.attributes` lists"
+                    )
 
-    def _converted(self, script: Script) -> Iterator[Sink]:
+    def _converted(self, script: Script) -> Iterator[SchemaArgument]:
         """Schemas that the code turns into JSON Schema itself, and puts into a request."""
         for call in (call for name in CONVERTERS for call in self._calls_named(name, script)):
             declarator = call.syntax.outer.under("variable_declarator", "value")
             places = self._evaluator.scopes.uses(declarator.children[0]) if declarator else [call.syntax]
-            is_method = call.receiver and isinstance(self._evaluator.value(call.receiver), Zod)
+            is_method = call.receiver and isinstance(self._evaluator.value(call.receiver), SchemaValue)
             argument = call.arguments[0] if call.arguments and not is_method else call.receiver
             for place in places:
                 if argument and (helper := _request_slot(place)):
-                    yield Sink(helper, argument, call.name_node, f"converted and sent as `{helper.name}`", call, True)
+                    yield SchemaArgument(
+                        helper, argument, call.name_node, f"converted and sent as `{helper.name}`", call, True
+                    )
 
 
 def _is_from(callee: External, helper: Helper) -> bool:
@@ -110,23 +121,27 @@ def _is_doubtful(call: Call, helper: Helper) -> bool:
     return may_be_description or "mcp" not in call.syntax.script.text.lower()
 
 
-def _tool_classes(script: Script) -> Iterator[Sink]:
+def _tool_classes(script: Script) -> Iterator[SchemaArgument]:
     for use in script.occurrences("schema") if "StructuredTool" in script.text else ():
         field, owner = use.under("public_field_definition", "name"), use.enclosing(CLASSES)
         is_tool = owner and any(
             "StructuredTool" in each.text for each in owner.children if each.kind == "class_heritage"
         )
         if field and is_tool and (value := field.field("value")):
-            yield Sink(Helper("StructuredTool", "langchain", mode="tool"), value, use, "the `schema` of a tool")
+            yield SchemaArgument(
+                Helper("StructuredTool", "langchain", mode="tool"), value, use, "the `schema` of a tool"
+            )
 
 
-def _listed_call(call: Call, helper: Helper) -> Iterator[Sink]:
+def _listed_call(call: Call, helper: Helper) -> Iterator[SchemaArgument]:
     """The keyword may be in any argument. Without it, the position decides."""
     holders = [each for each in call.arguments if not keys_of(each.inner).keys().isdisjoint(helper.keywords)]
     if not holders and helper.position:
         helper = replace(helper, keywords=())
     for argument in (holders or call.arguments[helper.position :])[:1]:
-        yield Sink(helper, argument, call.name_node, f"passed to {call.name}(), which `discovery.calls` lists", call)
+        yield SchemaArgument(
+            helper, argument, call.name_node, f"passed to {call.name}(), which `discovery.calls` lists", call
+        )
 
 
 def _is_spelt(call: Call, dotted: str) -> bool:

@@ -8,11 +8,11 @@ from schemalint.languages.typescript.syntax import Call, Syntax
 
 
 @dataclass(frozen=True)
-class Sink:
-    """`argument` is the schema or, where the helper has keywords, the object that holds it."""
+class SchemaArgument:
+    """`expression` is the schema or, where the spelling has keywords, the object that holds it."""
 
-    helper: Helper
-    argument: Syntax
+    spelling: Helper
+    expression: Syntax
     site: Syntax
     reason: str
     call: Call | None = None

@@ -1,62 +1,77 @@
-"""Put a rendered Zod schema, its name and its routes together as a `Schema`."""
+"""A Zod value as a `Schema`, with the places of its parts."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
-from schemalint.calls.typescript.naming import declared_name, declaring_name
-from schemalint.calls.typescript.tracing import Route
+from schemalint.calls.typescript.naming import Naming, declared_name, declaring_name, naming_of
+from schemalint.calls.typescript.requests import SdkRequest
+from schemalint.errors import Failure, SchemalintError
 from schemalint.languages.typescript.evaluation import Evaluator
-from schemalint.languages.typescript.fingerprints import fingerprint
-from schemalint.languages.typescript.syntax import Syntax
+from schemalint.languages.typescript.fingerprints import unknown
+from schemalint.languages.typescript.syntax import Span, Syntax
 from schemalint.notations.zod.drafting import Draft
 from schemalint.notations.zod.rendering import Rendering, render
 from schemalint.notations.zod.types import Zod
-from schemalint.schema import Location, Part, Schema, Unknown
+from schemalint.schema import Location, Part, Schema
 from schemalint.schema.location import TableMap
+
+TOO_DEEP = "the code is nested too deeply to read"
 
 
 @dataclass(frozen=True)
-class Reading:
-    """A schema with the syntax behind it, which fixes and usage need."""
+class TracedSchema:
+    """A schema with the syntax behind it, which fixes and consumers need."""
 
-    name: str
     home: Syntax
     zod: Zod
     evaluator: Evaluator
-    routes: Sequence[Route]
+    requests: Sequence[SdkRequest]
+    # A marker or the config makes it an output, so it also goes where no request shows.
+    is_declared: bool
 
     @cached_property
     def rendering(self) -> Rendering:
         return render(self.zod)
 
-    @cached_property
-    def schema(self) -> Schema:
-        nodes = self.rendering.nodes
-        return Schema(
-            path=self.home.script.path,
-            name=self.name,
-            document=self.rendering.document,
-            language="zod",
-            source_map=TableMap({**dict(_locations(nodes)), "": _heading(self.home)}),
-            sends=tuple(dict.fromkeys(send for route in self.routes for send in route.sends)),
-            parts=tuple(sorted(_parts(nodes), key=lambda part: -part.pointer.count("/"))),
-            unknowns=tuple(
-                Unknown(pointer, gap.reason, fingerprint(gap.sites, self.evaluator), gap.affects)
-                for pointer, gap in self.rendering.gaps
-            ),
-            inherited=dict(_inherited(nodes)),
-            library=f"zod{self.zod.edition.major}",
-        )
 
-    @cached_property
-    def paths(self) -> set[str]:
-        """The files that declare any of it."""
-        drafts = self.rendering.nodes.values()
-        origins = [origin for draft in drafts for origin in draft.origins]
-        members = [member.site for origin in origins if origin.members for member in origin.members.items]
-        sites = [self.home, *(origin.site for origin in origins), *members, *(draft.key for draft in drafts)]
-        return {site.script.path for site in sites if site}
+@dataclass(frozen=True)
+class Declaration:
+    """A schema that has neither its name nor its sends yet, since other files have a say in those."""
+
+    span: Span
+    naming: Naming
+    schema: Schema | Failure
+    # The files that declare any of it.
+    paths: frozenset[str]
+
+
+def declaration_of(zod: Zod, home: Syntax, evaluator: Evaluator) -> Declaration:
+    path = home.script.path
+    try:
+        rendering = render(zod)
+    except (SchemalintError, RecursionError) as error:
+        cause = error.failure.message if isinstance(error, SchemalintError) else TOO_DEEP
+        return Declaration(home.span, naming_of(home), Failure(path, cause, home.location.line), frozenset({path}))
+    nodes = rendering.nodes
+    schema = Schema(
+        path=path,
+        name=None,
+        document=rendering.document,
+        language="zod",
+        source_map=TableMap({**dict(_locations(nodes)), "": _heading(home)}),
+        parts=tuple(sorted(_parts(nodes), key=lambda part: -part.pointer.count("/"))),
+        unknowns=tuple(
+            replace(unknown(gap.reason, gap.sites, evaluator), pointer=pointer, affects=gap.affects)
+            for pointer, gap in rendering.gaps
+        ),
+        inherited=dict(_inherited(nodes)),
+        library=f"zod{zod.edition.major}",
+    )
+    origins = [origin for draft in nodes.values() for origin in draft.origins]
+    members = [member.site for origin in origins if origin.members for member in origin.members.items]
+    sites = [home, *(origin.site for origin in origins), *members, *(draft.key for draft in nodes.values())]
+    return Declaration(home.span, naming_of(home), schema, frozenset(site.script.path for site in sites if site))
 
 
 def _heading(expression: Syntax) -> Location:

@@ -1,0 +1,119 @@
+"""What one script sends to a model, marks or declares, as plain data that the store can keep."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+
+from schemalint.calls.model import Payload
+from schemalint.calls.typescript.markers import Marker, markers
+from schemalint.calls.typescript.naming import scope_name
+from schemalint.calls.typescript.recognition import ArgumentFinder
+from schemalint.calls.typescript.requests import SdkRequest
+from schemalint.calls.typescript.tracing import Delivery, Tracer
+from schemalint.config.discovery import DiscoverySettings
+from schemalint.discovery.zod_schemas import Declaration, declaration_of
+from schemalint.errors import Failure
+from schemalint.languages.typescript.evaluation import Evaluator
+from schemalint.languages.typescript.fingerprints import unknown
+from schemalint.languages.typescript.syntax import Call, Script, Span, Syntax
+from schemalint.languages.typescript.values import Function
+from schemalint.notations.zod.declared import declared_schemas
+from schemalint.notations.zod.types import Zod
+from schemalint.schema import Location, Route, Send
+
+
+@dataclass(frozen=True)
+class Trail:
+    """An `SdkRequest` by its places in the source. `index` counts the schema arguments of the file."""
+
+    path: str
+    index: int
+    call: Span | None
+    chain: tuple[tuple[Span, Span], ...]
+
+
+@dataclass(frozen=True)
+class Output:
+    """One schema that is sent or declared, or one thing that is sent and cannot be read."""
+
+    declaration: Declaration | None
+    payload: Payload
+    reason: str = ""
+    # The model call: its expression, its place and the name around it.
+    call: tuple[Span, Location, str] | None = None
+    entry: Span | None = None
+    trail: Trail | None = None
+    is_guess: bool = False
+
+    def sends(self, call_id: str | None) -> list[Send]:
+        return [Send(self.reason, self.payload.location, route, call_id) for route in self.payload.routes]
+
+
+@dataclass
+class ScriptOutputs:
+    outputs: list[Output] = field(default_factory=list)
+    # Code that a marker declares to be no output.
+    disowned: list[Span] = field(default_factory=list)
+    # The broken files that stood in the way.
+    failures: list[Failure] = field(default_factory=list)
+
+
+class OutputSearch:
+    def __init__(self, script: Script, evaluator: Evaluator, settings: DiscoverySettings) -> None:
+        self._script = script
+        self._evaluator = evaluator
+        self._settings = settings
+        self._declarations: dict[tuple[Zod, Syntax], Declaration] = {}
+
+    def sent(self) -> Iterator[Output]:
+        tracer = Tracer(self._evaluator)
+        for index, argument in enumerate(ArgumentFinder(self._evaluator, self._settings).arguments(self._script)):
+            yield from (self._delivered(delivery, index) for delivery in tracer.follow(argument))
+
+    def declared(self, reason: str = "") -> Iterator[Output]:
+        for schema in declared_schemas(self._script, self._evaluator):
+            payload = Payload(None, schema.site.location, (Route(),) if reason else ())
+            yield Output(self._declaration(schema, schema.site), payload, reason)
+
+    def marked(self) -> Iterator[Output]:
+        for marker in (marker for marker in markers(self._script) if marker.is_output):
+            payload = Payload(None, marker.comment.location, (marker.route,))
+            schemas = marked_schemas(marker, self._evaluator)
+            yield from (Output(self._declaration(each, each.site), payload, "marked as an output") for each in schemas)
+            if not schemas:
+                unread = unknown("the marker is not on a Zod schema", [marker.expression], self._evaluator)
+                yield Output(None, replace(payload, unread=unread), "", _place(marker.comment), marker.comment.span)
+
+    def _declaration(self, schema: Zod, home: Syntax) -> Declaration:
+        if (schema, home) not in self._declarations:
+            self._declarations[schema, home] = declaration_of(schema, home, self._evaluator)
+        return self._declarations[schema, home]
+
+    def _delivered(self, delivery: Delivery, index: int) -> Output:
+        request, argument = delivery.request, delivery.request.argument
+        site, reason = argument.site, argument.reason
+        if request.chain:
+            site = request.chain[-1][1].name_node
+            reason = f"passed to {site.text}(), and from there {reason}"
+        payload = Payload(None, site.location, request.routes, ("list",) if request.is_list else ())
+        declaration = None
+        if isinstance(delivery.schema, Zod) and delivery.home:
+            declaration = self._declaration(delivery.schema, delivery.home)
+        else:
+            payload = replace(payload, unread=unknown(delivery.problem, [argument.expression], self._evaluator))
+        place, trail = _place(request.model_call), _trail(request, index)
+        return Output(declaration, payload, reason, place, request.entry.span, trail, argument.is_guess)
+
+
+def marked_schemas(marker: Marker, evaluator: Evaluator) -> list[Zod]:
+    value = evaluator.value(marker.expression)
+    return [each for each in (value.result if isinstance(value, Function) else value).options if isinstance(each, Zod)]
+
+
+def _place(expression: Syntax) -> tuple[Span, Location, str]:
+    call = Call.at(expression)
+    return expression.span, (call.name_node if call else expression).location, scope_name(expression)
+
+
+def _trail(request: SdkRequest, index: int) -> Trail:
+    chain = tuple((wrapper.span, call.syntax.span) for wrapper, call in request.chain)
+    return Trail(request.argument.site.script.path, index, request.call.syntax.span if request.call else None, chain)
