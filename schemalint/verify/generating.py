@@ -10,6 +10,7 @@ from schemalint.contracts.cases import Case
 from schemalint.verify.decoding.cached import CachedDecoder
 from schemalint.verify.decoding.escapes import Watch
 from schemalint.verify.decoding.request import Completion, Request, Sampling
+from schemalint.verify.masks import enforced_document, has_free_whitespace
 from schemalint.verify.model import Mode, Output
 from schemalint.verify.planning import Trial
 from schemalint.verify.prompt import Prompt, Template
@@ -18,8 +19,6 @@ from schemalint.wording import as_json
 
 # What a model tries to write in an enum that has no escape. Anywhere else it tries null.
 _WISHED_FOR = ("other", "none", "unknown")
-# These allow any whitespace unless told otherwise, and vLLM and SGLang leave it so.
-_FREE_WHITESPACE_ENGINES = ("xgrammar", "llguidance")
 
 
 @dataclass(frozen=True)
@@ -30,6 +29,8 @@ class Questions:
     template: Template
     settings: VerifySettings
     traced: Sequence[str] = ()
+    # A server gets the schema whole, and makes its own mask.
+    is_served: bool = False
 
     @property
     def draws(self) -> list[tuple[Case, int]]:
@@ -39,14 +40,9 @@ class Questions:
     def prompt(self) -> Prompt:
         return Prompt(self.template, self.trial.root, self.trial.document, list(self.trial.shots.values()))
 
-    @property
-    def free_whitespace(self) -> bool:
-        if self.settings.whitespace != "auto":
-            return self.settings.whitespace == "free"
-        return self.trial.delivery is not None and self.trial.delivery.profile.engine in _FREE_WHITESPACE_ENGINES
-
     def masked(self) -> list[Request]:
-        prompt, schema, watches = self.prompt, json.dumps(self.trial.document), tuple(_watches(self.trial.root))
+        prompt, watches = self.prompt, tuple(_watches(self.trial.root))
+        schema = json.dumps(self.trial.document if self.is_served else enforced_document(self.trial))
         return [
             Request(
                 prompt.asking(case.input),
@@ -56,7 +52,7 @@ class Questions:
                 watches,
                 traced=case.id in self.traced and not repeat,
                 strict=self.trial.strict,
-                free_whitespace=self.free_whitespace,
+                free_whitespace=has_free_whitespace(self.trial, self.settings),
             )
             for case, repeat in self.draws
         ]

@@ -1,6 +1,7 @@
 """Outputs that were recorded elsewhere, each with its own labels, and under one id with its peers in other files."""
 
 import json
+import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -31,8 +32,8 @@ def _labels(case: Case) -> str:
 
 
 def _words(text: str) -> str:
-    """Logs and editors change line ends and trim text."""
-    return " ".join(text.split())
+    """Logs and editors change line ends, trim text, and store accents in either form."""
+    return " ".join(unicodedata.normalize("NFC", text).split())
 
 
 class Matcher:

@@ -19,6 +19,7 @@ from schemalint.verify.fixing import fixed_variants
 from schemalint.verify.gaps import gaps
 from schemalint.verify.generating import Questions, generate
 from schemalint.verify.logs import read_log
+from schemalint.verify.masks import has_free_whitespace
 from schemalint.verify.measuring import measure
 from schemalint.verify.model import Output, Run, VerifyResult, display_name
 from schemalint.verify.options import VerifyOptions
@@ -169,7 +170,7 @@ class _Job:
         return as_served(measured) if self._options.endpoint else measured
 
     def _decode(self, trial: Trial, newest: Trial, is_alone: bool) -> Iterator[Run]:
-        questions = Questions(trial, self._template, self._settings, self._options.trace)
+        questions = Questions(trial, self._template, self._settings, self._options.trace, bool(self._options.endpoint))
         modes, schema = self._options.modes, newest.variant.schema
         for mode in modes:
             label = trial.variant.label if len(modes) == 1 else mode if is_alone else f"{trial.variant.label} {mode}"
@@ -178,8 +179,8 @@ class _Job:
             except UnusableSchema as error:
                 raise UnusableSchema(f"version `{trial.variant.label}`: {error}", schema.path) from None
             run = measure(trial, mode, label, outputs)
-            if mode != "unmasked" and not self._options.endpoint:
-                run = replace(run, whitespace="free" if questions.free_whitespace else "fixed")
+            if mode != "unmasked" and not questions.is_served:
+                run = replace(run, whitespace="free" if has_free_whitespace(trial, self._settings) else "fixed")
             yield run
 
 

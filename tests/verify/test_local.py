@@ -103,6 +103,14 @@ def test_the_mask_allows_the_whitespace_that_the_target_does(workspace):
     assert "with fixed whitespace" in workspace.run(*command, "--target", "vllm").out
 
 
+def test_a_bound_that_the_target_ignores_is_not_enforced_by_the_mask(workspace):
+    workspace.write("place.json", closed(city={**STRING, "pattern": "^zq[0-9]$"}))
+    workspace.write("cases.jsonl", jsonl([{"input": "I live in Rome."}]))
+    command = "verify", "place.json", "--cases", "cases.jsonl", "--model", MODEL, "--max-tokens", 24
+    runs = [workspace.report(*command, "--target", target)["runs"][0] for target in ("openai", "gemini")]
+    assert [(run["parsed"]["hits"], run["valid"]["hits"]) for run in runs] == [(1, 1), (1, 0)]
+
+
 def test_the_declared_torch_is_one_that_transformers_uses():
     project = tomllib.loads((Path(__file__).parents[2] / "pyproject.toml").read_text())["project"]
     declared = project["optional-dependencies"]["verify"]

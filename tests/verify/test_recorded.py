@@ -88,6 +88,12 @@ def test_an_id_with_another_input_does_not_get_that_cases_labels(workspace):
     assert len({output["id"] for output in run.json["runs"][0]["outputs"]}) == 2
 
 
+def test_an_input_is_known_however_it_was_saved(workspace):
+    cases = [{"id": "a", "input": "Caf\u00e9\nbill", "expected": {"topic": "billing"}}]
+    rows = [{"id": "a", "input": "Cafe\u0301\r\nbill ", "output": {"topic": "billing"}}]
+    assert scores(verify(workspace, rows, cases=cases)) == [(1, 1)]
+
+
 def test_an_input_that_two_cases_label_differently_is_ambiguous(workspace):
     cases = [{"input": "Hi", "expected": {"topic": topic}} for topic in TOPICS]
     run = verify(workspace, [{"input": "Hi", "output": {"topic": "shipping"}}], cases=cases)
