@@ -211,7 +211,8 @@ def test_the_mask_starts_where_the_templates_answer_does(engine, monkeypatch, he
 
 
 def test_a_template_that_asks_for_the_date_gets_the_same_one_every_day(engine, monkeypatch):
-    monkeypatch.setattr(engine.vocabulary.tokenizer, "chat_template", "{{ strftime_now('%d %b %Y') }}")
+    template = """{% if strftime_now is defined %}{% set day = strftime_now("%d %b %Y") %}{{ day }}{% endif %}"""
+    monkeypatch.setattr(engine.vocabulary.tokenizer, "chat_template", template)
     assert engine.vocabulary.text(engine.vocabulary.prompt([Message("user", "Hi")])) == b"01 Jan 2025"
 
 

@@ -14,6 +14,7 @@ from schemalint.verify.decoding.request import Message
 
 # For templates that put today's date in the prompt, which would change the outputs from one day to the next.
 _TODAY = datetime(2025, 1, 1)
+_DATE = re.compile(r"""strftime_now\(\s*(["'])(.*?)\1\s*\)""")
 _ANSWER = "schemalint0answer0starts0here"
 _OPEN_THOUGHT = re.compile(r"<([\w:]*(?:think|thought|reason)\w*)>\s*$", re.IGNORECASE)
 
@@ -38,12 +39,14 @@ def chat_text(tokenizer: Any, messages: Sequence[Message]) -> str:
 
 
 def _render(tokenizer: Any, messages: Sequence[Message], add_generation_prompt: bool = False) -> str:
+    # transformers lets only plain data into a template, so its clock cannot be replaced by an argument.
+    template = _DATE.sub(lambda call: repr(_TODAY.strftime(call[2])), tokenizer.get_chat_template())
     return str(
         tokenizer.apply_chat_template(
             list(map(asdict, messages)),
             tokenize=False,
             add_generation_prompt=add_generation_prompt,
             enable_thinking=False,
-            strftime_now=lambda form: _TODAY.strftime(form),  # The bare method fails inside a template.
+            chat_template=template,
         )
     )
