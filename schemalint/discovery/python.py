@@ -16,6 +16,7 @@ from schemalint.languages.paths import is_test_path
 from schemalint.notations.pydantic.index import ModuleIndex
 from schemalint.notations.pydantic.kinds import could_be_schema
 from schemalint.notations.pydantic.origins import Inline, Origin, definitions, origins_in, place
+from schemalint.notations.pydantic.result import Reading
 from schemalint.notations.pydantic.store import ReadingStore
 from schemalint.schema import Location, Schema, Send
 from schemalint.schema.repair import Repair
@@ -49,6 +50,7 @@ class PythonSource:
         self.index = ModuleIndex(tree, self._cache)
         self._store = ReadingStore(self.index, self._cache)
         self._origins_by_path: dict[str, list[Origin]] = {}
+        self._editable: dict[Origin, Reading] = {}
 
     @cached_property
     def flow(self) -> Flow:
@@ -141,7 +143,7 @@ class PythonSource:
 
         if (origin := self.origin(schema)) is None:
             raise Declined("the schema is not written out in the source")
-        return patch(self.index, origin, repair)
+        return patch(self.index, origin, repair, self._editable)
 
 
 def _is_relevant(text: str) -> bool:

@@ -172,7 +172,7 @@ class TypeScriptSource:
         traced = self.traced(schema)
         if traced is None:
             raise Declined("the schema is no longer in its file")
-        return editing.patch(traced.rendering, repair)
+        return editing.patch(traced.rendering, repair, traced.evaluator)
 
 
 def _settled(scripts: Sequence[ScriptOutputs]) -> list[Output]:

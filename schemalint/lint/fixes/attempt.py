@@ -1,13 +1,19 @@
 """One finding's repair on its way to being made: its spellings, its risks, and its edits."""
 
+from bisect import bisect_left, bisect_right, insort
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
+from operator import attrgetter
 
 from schemalint.languages.editing.patch import Patch, TextEdit
 from schemalint.lint.context import Context
 from schemalint.lint.finding import Finding
+from schemalint.schema import Schema
 from schemalint.schema.pointer import split
 from schemalint.schema.repair import AddMember, MakeNullable, MoveField, Repair
+
+_SPAN = attrgetter("start", "end")
 
 
 @dataclass(eq=False)
@@ -17,6 +23,8 @@ class Attempt:
     repairs: list[Repair]
     action: str
     patch: Patch = field(default_factory=lambda: Patch(()))
+    # The code that can see a move, if any.
+    onlooker: str = ""
     # Why the first way failed.
     failure: str = ""
     # Attempts that are not tried together with this one, so that a failure can be traced to one of them.
@@ -34,7 +42,11 @@ class Attempt:
     @property
     def risk(self) -> str:
         """Why the fix needs `--unsafe-fixes`; empty when it does not."""
-        return "; ".join(filter(None, (_contract_change(self.repairs[0]), self.patch.hazard)))
+        return "; ".join(filter(None, (_contract_change(self.repairs[0]), self.patch.hazard or self.onlooker)))
+
+    @property
+    def only_reorders(self) -> bool:
+        return not _contract_change(self.repairs[0])
 
 
 def _action(repair: Repair, finding: Finding, context: Context) -> str:
@@ -58,30 +70,41 @@ def _null_spellings(repair: MakeNullable, context: Context) -> list[Repair]:
     if not context.schema.is_literal:
         return [repair]
     spelt = [replace(repair, spelling="type-list"), replace(repair, spelling="any-of")]
-    nodes = context.outline.nodes.values()
-    if any(node.keyword == "anyOf" and node.keywords.get("type") == "null" for node in nodes):
+    has_unions, is_openapi = _habits(context.schema)
+    if has_unions:
         spelt.reverse()
     if context.deliveries:
         is_openapi = any(delivery.profile.name == "gemini-openapi" for delivery in context.deliveries)
-    else:
-        is_openapi = any("nullable" in node.keywords or str(node.keywords.get("type")).isupper() for node in nodes)
     return [replace(repair, spelling="nullable"), *spelt] if is_openapi else list(spelt)
+
+
+@lru_cache(maxsize=8)
+def _habits(schema: Schema) -> tuple[bool, bool]:
+    """Whether it spells null in a union, and whether it is in the OpenAPI dialect."""
+    nodes = schema.outline.nodes.values()
+    return (
+        any(node.keyword == "anyOf" and node.keywords.get("type") == "null" for node in nodes),
+        any("nullable" in node.keywords or str(node.keywords.get("type")).isupper() for node in nodes),
+    )
 
 
 def compatible(attempts: Iterable[Attempt]) -> list[Attempt]:
     """As many attempts as can be tried at once. Two may make the very same edit, such as adding an import."""
     chosen: dict[Attempt, None] = {}
-    taken: dict[str, set[TextEdit]] = {}
+    taken: dict[str, list[TextEdit]] = {}
     for attempt in attempts:
         edits = attempt.patch.edits
         if any(other in chosen for other in attempt.apart_from):
             continue
-        if not any(_collide(edit, other) for edit in edits for other in taken.get(edit.path, ())):
+        if not any(_collides(edit, taken.get(edit.path, [])) for edit in edits):
             chosen[attempt] = None
             for edit in edits:
-                taken.setdefault(edit.path, set()).add(edit)
+                insort(taken.setdefault(edit.path, []), edit, key=_SPAN)
     return list(chosen)
 
 
-def _collide(edit: TextEdit, other: TextEdit) -> bool:
-    return edit.start <= other.end and other.start <= edit.end and edit != other
+def _collides(edit: TextEdit, taken: list[TextEdit]) -> bool:
+    """Those taken are in order and do not overlap, so the ones that touch an edit are side by side."""
+    first = bisect_left(taken, edit.start, key=attrgetter("end"))
+    last = bisect_right(taken, edit.end, key=attrgetter("start"))
+    return first < last and not taken[first] == edit == taken[last - 1]

@@ -35,6 +35,7 @@ class Draft:
         self.errors: set[Failure] = set()
         self._loaded: set[str] = set()
         self._problems: dict[tuple[str, str], list[Problem]] = {}
+        self._pointers: dict[tuple[str, str], tuple[set[str], set[str]]] = {}
 
     def edited(self, edits: Iterable[TextEdit]) -> "Draft":
         by_path: dict[str, list[TextEdit]] = {}
@@ -57,6 +58,7 @@ class Draft:
         pedantic = options.pedantic or project.config.pedantic
         self.contexts = {schema.id: Context(schema, project, planner, pedantic) for schema in schemas.values()}
         self._problems.clear()
+        self._pointers.clear()
 
     def _read(self, paths: set[str]) -> dict[str, Schema]:
         """Those that were checked, and any other that reaches a model."""
@@ -72,6 +74,13 @@ class Draft:
             outcomes = check(self.contexts[schema_id]) if check else ()
             self._problems[schema_id, rule_id] = [outcome for outcome in outcomes if isinstance(outcome, Problem)]
         return self._problems[schema_id, rule_id]
+
+    def faulted(self, schema_id: str, rule_id: str) -> tuple[set[str], set[str]]:
+        """The pointers of those problems, and of their parents."""
+        if (schema_id, rule_id) not in self._pointers:
+            pointers = {problem.pointer for problem in self.problems(schema_id, rule_id)}
+            self._pointers[schema_id, rule_id] = pointers, {pointer.rpartition("/")[0] for pointer in pointers}
+        return self._pointers[schema_id, rule_id]
 
 
 def _spliced(text: str, edits: list[TextEdit]) -> str:

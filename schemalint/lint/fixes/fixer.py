@@ -5,6 +5,7 @@ Where it is unclear which of several did harm, they are halved until it is clear
 """
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from schemalint.languages.editing.patch import Declined
 from schemalint.lint.finding import Finding
@@ -12,6 +13,8 @@ from schemalint.lint.fixes.attempt import Attempt, compatible
 from schemalint.lint.fixes.draft import Draft
 from schemalint.lint.fixes.outcome import Fix, Status
 from schemalint.lint.fixes.recheck import Objection, objections, remains
+from schemalint.schema import Location
+from schemalint.schema.repair import MoveField
 
 
 class Fixer:
@@ -31,10 +34,28 @@ class Fixer:
             else:
                 reason = "the source does not show it: the schema is built when the code runs"
                 self.fixes[finding] = Fix(finding, "declined", f"repair `{finding.field}`", reason)
+        self._look_for_onlookers()
         while self._pending:
             self.draft.load({homes[attempt.finding.schema] for attempt in self._pending})
-            if batch := compatible([attempt for attempt in list(self._pending) if self._prepare(attempt)]):
+            # Plain moves go first and alone, since only then must the schemas read back the same.
+            turn = [attempt for attempt in self._pending if attempt.only_reorders] or list(self._pending)
+            if batch := compatible([attempt for attempt in turn if self._prepare(attempt)]):
                 self._try(batch)
+
+    def _look_for_onlookers(self) -> None:
+        moves = [(one, one.repairs[0]) for one in self._pending if isinstance(one.repairs[0], MoveField)]
+        if not moves:
+            return
+        from schemalint.lint.fixes.order.hazards import OrderHazards
+
+        hazards = OrderHazards(self.draft.project.tree)
+        # An object that several schemas share is edited once, so what sees it through one of them counts for all.
+        seen: dict[Location, str] = {}
+        for attempt, move in moves:
+            at, schema = attempt.finding.location, self.draft.contexts[attempt.finding.schema].schema
+            seen[at] = seen.get(at) or hazards.of(schema, move)
+        for attempt, _ in moves:
+            attempt.onlooker = seen[attempt.finding.location]
 
     def _settle(self, attempt: Attempt, status: Status, reason: str) -> None:
         self.fixes[attempt.finding] = Fix(attempt.finding, status, attempt.action, reason)
@@ -80,10 +101,24 @@ class Fixer:
             patches = list(dict.fromkeys(attempt.patch for attempt in objection.suspects))
             early = set(patches[: len(patches) // 2])
             first_half = {attempt for attempt in objection.suspects if attempt.patch in early}
-            for attempt in objection.suspects:
-                if not first_half:
+            if not first_half:
+                for attempt in self._bound_to_fail(objection):
+                    answered.add(attempt)
                     self._fail(attempt, objection.reason)
-                elif attempt in first_half:
-                    attempt.apart_from.update(other for other in objection.suspects if other not in first_half)
-                else:
-                    attempt.apart_from |= first_half
+                continue
+            second_half = set(objection.suspects) - first_half
+            for attempt in objection.suspects:
+                attempt.apart_from |= second_half if attempt in first_half else first_half
+
+    def _bound_to_fail(self, objection: Objection) -> list[Attempt]:
+        """Once one fix passes a limit, so would each of its kind, and to try them all would cost a trial each."""
+        if not objection.is_overall or objection.suspects[0].only_reorders:
+            return objection.suspects
+        kinds = set(map(self._kind, objection.suspects))
+        return [attempt for attempt in self._pending if self._kind(attempt) in kinds]
+
+    def _kind(self, attempt: Attempt) -> tuple[object, ...]:
+        repair, schema_id = attempt.repairs[0], attempt.finding.schema
+        node = self.draft.contexts[schema_id].outline.at(repair.pointer)
+        is_union = node and (len(node.types) > 1 or len(node.branches) > 1)
+        return schema_id, replace(repair, pointer=""), is_union, remains(attempt.finding, self.draft)

@@ -9,7 +9,7 @@ from schemalint.lint.fixes.attempt import Attempt
 from schemalint.lint.fixes.draft import Draft, requests
 from schemalint.lint.rule import Problem
 from schemalint.schema import Schema
-from schemalint.schema.pointer import is_within
+from schemalint.schema.pointer import Json, join, lineage
 from schemalint.schema.repair import MoveField
 
 _HARMS = ("invalid-schema", "unsatisfiable", "target-rejects", "target-ignores")
@@ -21,15 +21,16 @@ class Objection:
 
     reason: str
     suspects: list[Attempt]
+    # It is about the schema or the request as a whole, as a limit on its size is.
+    is_overall: bool = False
 
 
 def remains(finding: Finding, draft: Draft) -> bool:
     """A move must cure its whole object, and not just shift the finding to the next field."""
-    place = finding.pointer.rpartition("/")[0] if isinstance(finding.repair, MoveField) else None
-    return any(
-        problem.pointer == finding.pointer or problem.pointer.rpartition("/")[0] == place
-        for problem in draft.problems(finding.schema, finding.rule)
-    )
+    pointers, parents = draft.faulted(finding.schema, finding.rule)
+    if isinstance(finding.repair, MoveField):
+        return finding.pointer.rpartition("/")[0] in parents
+    return finding.pointer in pointers
 
 
 def objections(batch: list[Attempt], before: Draft, after: Draft) -> Iterator[Objection]:
@@ -69,10 +70,45 @@ def _about_schema(schema_id: str, suspects: list[Attempt], before: Draft, after:
     for attempt in own:
         if remains(attempt.finding, after):
             yield Objection("the finding would remain after the edit", [attempt])
+    by_place: dict[str, list[Attempt]] = {}
+    for attempt in own:
+        pointer = attempt.repairs[0].pointer
+        by_place.setdefault(pointer.rsplit("/", 2)[0] if attempt.only_reorders else pointer, []).append(attempt)
+
+    def at_fault(pointer: str) -> list[Attempt]:
+        around = [place for place in lineage(pointer) if place in by_place]
+        return by_place[max(around, key=len)] if around else suspects
+
+    for pointer in _side_effects(before.contexts[schema_id].schema, edited.schema, suspects):
+        yield Objection(f"the edit would also change `{pointer}`", at_fault(pointer))
     for rule_id in _HARMS:
         for problem in _introduced(before.problems(schema_id, rule_id), after.problems(schema_id, rule_id)):
-            at_fault = [attempt for attempt in own if is_within(problem.pointer, attempt.repairs[0].pointer)]
-            yield Objection(f"it would bring in {rule_id}: {problem.message}", at_fault or suspects)
+            reason = f"it would bring in {rule_id}: {problem.message}"
+            yield Objection(reason, at_fault(problem.pointer), is_overall=not problem.pointer)
+
+
+def _side_effects(old: Schema, new: Schema, attempts: list[Attempt]) -> list[str]:
+    """A move changes order alone, and no fix to a schema that is written out changes any of its text."""
+    if all(attempt.only_reorders for attempt in attempts):
+        return sorted({pointer for pointer, _ in _leaves(old.document) ^ _leaves(new.document)})
+    if not old.is_literal:
+        return []
+    kept = {value for _, value in _leaves(new.document)}
+    return sorted(pointer for pointer, value in _leaves(old.document) if value[0] in "'\"" and value not in kept)
+
+
+def _leaves(document: Json) -> set[tuple[str, str]]:
+    """Each value with its pointer, so that two documents which differ in the order of their fields alone are equal."""
+    found, pending = set(), [("", document)]
+    for pointer, value in pending:
+        if isinstance(value, dict) and value:
+            pending += [(join(pointer, key), inner) for key, inner in value.items()]
+        elif isinstance(value, list) and value:
+            is_set = pointer.endswith(("/required", "/propertyOrdering"))
+            pending += [(pointer if is_set else join(pointer, index), inner) for index, inner in enumerate(value)]
+        else:
+            found.add((pointer, repr(value)))
+    return found
 
 
 def _introduced(old: list[Problem], new: list[Problem]) -> list[Problem]:

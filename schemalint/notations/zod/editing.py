@@ -5,10 +5,12 @@ from itertools import takewhile
 
 from schemalint.languages.editing.patch import Declined, Patch, TextEdit
 from schemalint.languages.typescript.declarations import taken_key
+from schemalint.languages.typescript.evaluation import Evaluator
 from schemalint.languages.typescript.syntax import Call, Syntax
+from schemalint.languages.typescript.values import Record, as_text
 from schemalint.notations.zod.drafting import Draft
 from schemalint.notations.zod.rendering import Rendering
-from schemalint.schema.pointer import Json
+from schemalint.schema.pointer import Json, split
 from schemalint.schema.repair import AddMember, MakeNullable, MoveField, Repair
 from schemalint.wording import as_json
 
@@ -17,13 +19,13 @@ _OPTIONAL = ("optional", "exactOptional", "default", "prefault")
 _CHAINABLE = ("call_expression", "identifier", "member_expression", "parenthesized_expression", "subscript_expression")
 
 
-def patch(rendering: Rendering, repair: Repair) -> Patch:
+def patch(rendering: Rendering, repair: Repair, evaluator: Evaluator) -> Patch:
     draft = rendering.nodes.get(repair.pointer)
     if draft is None:
         raise Declined("the schema has no such node")
     match repair:
         case MoveField():
-            return Patch(_move(rendering, repair))
+            return Patch(_move(rendering, repair, evaluator))
         case AddMember():
             return _add_member(draft, repair.value)
         case MakeNullable():
@@ -114,7 +116,18 @@ def _required_text(entry: Syntax) -> str:
     return text.decode()
 
 
-def _move(rendering: Rendering, repair: MoveField) -> tuple[TextEdit, ...]:
+def _may_declare(entry: Syntax, name: str, evaluator: Evaluator) -> bool:
+    if entry.kind == "spread_element":
+        spread = evaluator.value(entry.tokens[-1])
+        return not isinstance(spread, Record) or bool(spread.gaps) or name in spread.entries
+    key = entry.field("key") or entry.field("name") or entry
+    return (as_text(evaluator.value(key.children[0])) if key.kind == "computed_property_name" else key.key) in (
+        name,
+        None,
+    )
+
+
+def _move(rendering: Rendering, repair: MoveField, evaluator: Evaluator) -> tuple[TextEdit, ...]:
     moved, anchor = _entry(rendering.nodes[repair.pointer]), _entry(rendering.nodes.get(repair.before))
     owner = rendering.nodes[repair.pointer.rpartition("/properties/")[0]]
     if moved.parent is not anchor.parent:
@@ -128,6 +141,10 @@ def _move(rendering: Rendering, repair: MoveField) -> tuple[TextEdit, ...]:
         if text == moved.text:
             raise Declined("the order comes from somewhere other than the object literal")
         return (_edit(moved, moved.start, moved.end, text),)
+    name = split(repair.pointer)[-1]
+    for entry in moved.parent.children if moved.parent else ():
+        if anchor.start < entry.start < moved.start and _may_declare(entry, name, evaluator):
+            raise Declined(f"`{entry.canonical[:40]}` may also declare `{name}`, and the last declaration wins")
     return _relocate(moved, anchor, text)
 
 

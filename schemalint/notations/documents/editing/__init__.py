@@ -23,6 +23,7 @@ def _edits(operation: Operation, source_map: DocumentMap) -> list[TextEdit]:
     container = Container.at(*source_map.find(operation.container))
     editor = FlowEditor(container) if container.is_flow else BlockEditor(container)
     if isinstance(operation, Move):
+        container.refuse_if_rebinding(container.entry(operation.before), container.entry(operation.key))
         return editor.move(container.entry(operation.key), container.entry(operation.before))
     if isinstance(operation, Append):
         if operation.key is not None:

@@ -11,6 +11,7 @@ from schemalint.schema.pointer import Json, lookup, split
 _SHARED = "this part is shared through a YAML anchor, so editing it would change its other uses too"
 # An anchor or a tag comes before the value that it is about.
 _PROPERTIES = re.compile(r"(?:[&!]\S*\s+)*")
+_ANCHOR = re.compile(r"(?<![^\s\[{,])&[^\s,\[\]{}]+")
 _PLAIN_WORD = re.compile(r"[A-Za-z_$][\w$-]*")
 # Words that YAML 1.1 or 1.2 does not read as text.
 _RESERVED = frozenset({"null", "true", "false", "yes", "no", "on", "off", "y", "n"})
@@ -48,6 +49,12 @@ class Container(Layout):
         anchor = re.match(r"&(\S+)", self.text[self._span.start : self.start])
         if anchor and f"*{anchor[1]}" in self.text:
             raise Declined(_SHARED)
+
+    def refuse_if_rebinding(self, first: Entry, last: Entry) -> None:
+        """An alias means the last anchor of its name, so a move among such anchors reaches beyond the schema."""
+        for anchor in _ANCHOR.findall(self.text, first.start, last.end) if self.comment_mark == "#" else ():
+            if _ANCHOR.findall(self.text).count(anchor) > 1:
+                raise Declined(f"the anchor `{anchor}` is set twice, and the move could change what its aliases mean")
 
     def holds_comment(self, entry: Entry) -> bool:
         unquoted = re.sub(r""""(?:[^"\\]|\\.)*"|'[^']*'""", "", self.text[entry.start : entry.end])

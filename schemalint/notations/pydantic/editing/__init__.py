@@ -9,13 +9,14 @@ from schemalint.notations.pydantic.editing.nullable import make_nullable
 from schemalint.notations.pydantic.index import ModuleIndex
 from schemalint.notations.pydantic.origins import Origin
 from schemalint.notations.pydantic.reader import Reader
+from schemalint.notations.pydantic.result import Reading
 from schemalint.schema.repair import AddMember, MoveField, Repair
 
 
-def patch(index: ModuleIndex, origin: Origin, repair: Repair) -> Patch:
-    """Raises `Declined`."""
+def patch(index: ModuleIndex, origin: Origin, repair: Repair, readings: dict[Origin, Reading]) -> Patch:
+    """Raises `Declined`. `readings` keeps each schema for its next repair, since to read one is most of the work."""
     try:
-        reading = Reader(index).read(origin)
+        reading = readings[origin] = readings.get(origin) or Reader(index).read(origin)
         if reading.is_literal:
             return patch_literal(reading, repair)
         if isinstance(repair, MoveField):

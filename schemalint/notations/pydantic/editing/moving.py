@@ -2,6 +2,7 @@
 
 import ast
 import dataclasses
+from collections.abc import Sequence
 
 from pydantic.fields import FieldInfo
 from pydantic_core import PydanticUndefined
@@ -80,12 +81,16 @@ def _carrying(move: list[TextEdit], changes: list[TextEdit], field: Code) -> lis
     return moves + [change for change in changes if change not in inside]
 
 
-def _names(statements: list[ast.stmt], context: type) -> set[str]:
+def _names(statements: Sequence[ast.AST], context: type) -> set[str]:
     """The names that statements in a class body read or bind when the class is made."""
     names = set()
     for statement in statements:
         if isinstance(statement, ast.ClassDef | ast.FunctionDef | ast.AsyncFunctionDef):
-            names |= {statement.name} if context is ast.Store else set()
+            if context is ast.Store:
+                names.add(statement.name)
+                continue
+            heading = [part for part in ast.iter_child_nodes(statement) if not isinstance(part, ast.stmt)]
+            names |= _names(heading, context)
         elif context is ast.Load or getattr(statement, "value", True):
             names |= {
                 node.id for node in ast.walk(statement) if isinstance(node, ast.Name) and type(node.ctx) is context
@@ -108,11 +113,16 @@ def _has_default(plan: FieldPlan) -> bool:
     )
 
 
+def _is_keyword_only(plan: FieldPlan) -> bool:
+    """A field's own `kw_only` overrules that of its class."""
+    return plan.is_keyword_only and getattr(plan.default, "kw_only", None) is not False
+
+
 def _positional_hazard(moved: FieldPlan, passed: list[FieldPlan], becomes_required: bool) -> str | None:
     if moved.owner.kind not in ("dataclass", "namedtuple"):
         return None
-    positional = [plan for plan in passed if not plan.is_keyword_only]
-    if moved.is_keyword_only and positional:
+    positional = [plan for plan in passed if not _is_keyword_only(plan)]
+    if _is_keyword_only(moved) and positional:
         raise Declined(f"`{moved.name}` is keyword-only, so it would still come last")
     if _has_default(moved) and not becomes_required and not all(map(_has_default, positional)):
         raise Declined(f"`{moved.name}` has a default, and a dataclass cannot put it before a field that has none")

@@ -13,6 +13,7 @@ from schemalint.notations.pydantic.editing.fields import annotation_of, own_fiel
 from schemalint.notations.pydantic.editing.layout import insert, items, rewrite, source
 from schemalint.notations.pydantic.result import Reading
 from schemalint.schema import Outline
+from schemalint.schema.pointer import lookup
 from schemalint.schema.repair import MakeNullable
 
 _BAR = re.compile(r"\|\s*None\b|\bNone\s*\|")
@@ -20,7 +21,7 @@ _BAR = re.compile(r"\|\s*None\b|\bNone\s*\|")
 
 def make_nullable(reading: Reading, repair: MakeNullable) -> Patch:
     plan = own_field(reading, repair.pointer)
-    if Outline(reading.document).nodes[repair.pointer].nullable:
+    if Outline(lookup(reading.document, repair.pointer)).root.nullable:
         raise Declined("it would change nothing")
     if any(unknown.pointer == repair.pointer and unknown.affects == "shape" for unknown in reading.unknowns):
         raise Declined("part of the field is computed")
