@@ -14,14 +14,17 @@ from schemalint.lint.fixes.draft import Draft
 from schemalint.lint.fixes.outcome import Fix, Status
 from schemalint.lint.fixes.recheck import Objection, objections, remains
 from schemalint.schema import Location
+from schemalint.schema.pointer import lineage
 from schemalint.schema.repair import MoveField
+from schemalint.tree.base import is_skipped_folder
 
 
 class Fixer:
-    def __init__(self, draft: Draft, *, unsafe: bool) -> None:
+    def __init__(self, draft: Draft, named: Sequence[str], *, unsafe: bool) -> None:
         self.draft = draft
         self.fixes: dict[Finding, Fix] = {}
         self._unsafe = unsafe
+        self._named = {path.partition("::")[0] for path in named}
         self._pending: dict[Attempt, None] = {}
 
     def run(self, findings: Sequence[Finding]) -> None:
@@ -70,12 +73,25 @@ class Fixer:
         schema = self.draft.contexts[attempt.finding.schema].schema
         try:
             attempt.patch = self.draft.project.patch(schema, attempt.repairs[0])
+            for path in sorted(attempt.paths):
+                self._require_editable(path)
         except Declined as declined:
             self._fail(attempt, str(declined))
             return False
         if attempt.risk and not self._unsafe:
             self._settle(attempt, "unsafe", attempt.risk)
         return attempt in self._pending
+
+    def _require_editable(self, path: str) -> None:
+        """A `$ref` or an import can lead to a file that is not the user's to fix, unless they name it."""
+        project = self.draft.project
+        shown = project.tree.display(path)
+        if path.startswith(project.config.contracts.strip("/") + "/"):
+            raise Declined(f"`{shown}` is a recorded version, which must stay as it was released")
+        is_installed = any(map(is_skipped_folder, path.split("/")[:-1]))
+        barred = [at for at in lineage(path) if any(map(is_skipped_folder, at.split("/")))] if is_installed else [path]
+        if (is_installed or project.is_excluded(path)) and self._named.isdisjoint(barred):
+            raise Declined(f"`{shown}` is {'installed' if is_installed else 'excluded'}; name the file to fix it")
 
     def _fail(self, attempt: Attempt, reason: str) -> None:
         attempt.failure = attempt.failure or reason

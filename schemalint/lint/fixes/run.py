@@ -22,7 +22,7 @@ def fix(
 ) -> FixResult:
     """Check, make the repairs that hold up, and report what is left. With `preview`, no file is written."""
     result = audit(project, request, options)
-    fixes, draft = _worked_out(project, result, options, unsafe)
+    fixes, draft = _worked_out(project, request, result, options, unsafe)
     changes = [FileChange(path, project.tree.read_text(path), text) for path, text in sorted(draft.texts.items())]
     if changes and not preview:
         failures = [failure for change in changes if (failure := _write(project.tree, change))]
@@ -37,9 +37,13 @@ def fix(
     return FixResult(**checked, fixes=tuple(fixes), changes=tuple(changes), is_preview=preview)
 
 
-def _worked_out(project: Project, result: CheckResult, options: CheckOptions, unsafe: bool) -> tuple[list[Fix], Draft]:
+def _worked_out(
+    project: Project, request: Request, result: CheckResult, options: CheckOptions, unsafe: bool
+) -> tuple[list[Fix], Draft]:
     findings = [finding for finding in result.findings if finding.repair]
-    fixer = Fixer(Draft(project, options, {schema.id: schema for schema in result.schemas}, {}), unsafe=unsafe)
+    fixer = Fixer(
+        Draft(project, options, {schema.id: schema for schema in result.schemas}, {}), request.paths, unsafe=unsafe
+    )
     fixer.run(findings)
     # A class that several schemas share has a finding in each, and one fix.
     fixes = {(f.location, f.rule, fixer.fixes[f].status): fixer.fixes[f] for f in findings}

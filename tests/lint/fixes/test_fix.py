@@ -163,3 +163,21 @@ def test_a_file_that_cannot_be_written_stays_whole_and_is_an_error(workspace, mo
     run = workspace.run(*FIX_ALL, "--format", "json")
     assert (run.code, set(statuses(run.json).values())) == (2, {"declined"})
     assert [file.read_bytes() for file in workspace.root.iterdir()] == [before]
+
+
+@pytest.mark.parametrize("path", ["vendor/v.json", "node_modules/shapes/v.json"])
+def test_a_file_that_is_not_the_users_is_fixed_only_when_named(workspace, path):
+    workspace.write("schemalint.toml", 'exclude = ["vendor/**"]')
+    before = workspace.write(path, FAULTY).read_text()
+    workspace.write("s.json", obj(part={"$ref": path}))
+    assert set(statuses(workspace.report(*FIX_ALL)).values()) == {"declined"}
+    assert workspace.read(path) == before
+    assert set(statuses(workspace.report(*FIX_ALL, path)).values()) == {"fixed"}
+
+
+def test_a_recorded_version_is_never_fixed(workspace):
+    workspace.write("s.json", FAULTY)
+    workspace.run("release", "--initial")
+    before = workspace.read("contracts/s/1.0.0.json")
+    assert set(statuses(workspace.report(*FIX_ALL, "contracts/s/1.0.0.json")).values()) == {"declined"}
+    assert workspace.read("contracts/s/1.0.0.json") == before
