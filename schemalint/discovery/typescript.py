@@ -52,6 +52,8 @@ class TypeScriptSource:
 
     def __init__(self, store: Store, config: Config) -> None:
         self._store = store
+        # Traced once for all the repairs of a schema.
+        self._editable: dict[Schema, TracedSchema | None] = {}
         self._settings = config.discovery
 
     def new_evaluator(self) -> Evaluator:
@@ -169,7 +171,7 @@ class TypeScriptSource:
         return TracedSchema(home, zod, evaluator, requests, is_declared) if zod else None
 
     def patch(self, schema: Schema, repair: Repair) -> Patch:
-        traced = self.traced(schema)
+        traced = self._editable[schema] = self._editable.get(schema) or self.traced(schema)
         if traced is None:
             raise Declined("the schema is no longer in its file")
         return editing.patch(traced.rendering, repair, traced.evaluator)
