@@ -14,6 +14,8 @@ from schemalint.discovery.zod_schemas import Declaration, declaration_of
 from schemalint.errors import Failure
 from schemalint.languages.typescript.evaluation import Evaluator
 from schemalint.languages.typescript.fingerprints import unknown
+from schemalint.languages.typescript.modules import Link
+from schemalint.languages.typescript.references import References
 from schemalint.languages.typescript.syntax import Call, Script, Span, Syntax
 from schemalint.languages.typescript.values import Function
 from schemalint.notations.zod.declared import declared_schemas
@@ -61,11 +63,12 @@ class OutputSearch:
     def __init__(self, script: Script, evaluator: Evaluator, settings: DiscoverySettings) -> None:
         self._script = script
         self._evaluator = evaluator
+        self._references = References(evaluator)
         self._settings = settings
         self._declarations: dict[tuple[Zod, Syntax], Declaration] = {}
 
     def sent(self) -> Iterator[Output]:
-        tracer = Tracer(self._evaluator)
+        tracer = Tracer(self._references)
         for index, argument in enumerate(ArgumentFinder(self._evaluator, self._settings).arguments(self._script)):
             yield from (self._delivered(delivery, index) for delivery in tracer.follow(argument))
 
@@ -80,12 +83,12 @@ class OutputSearch:
             schemas = marked_schemas(marker, self._evaluator)
             yield from (Output(self._declaration(each, each.site), payload, "marked as an output") for each in schemas)
             if not schemas:
-                unread = unknown("the marker is not on a Zod schema", [marker.expression], self._evaluator)
+                unread = unknown("the marker is not on a Zod schema", [Link(marker.expression)], [], self._references)
                 yield Output(None, replace(payload, unread=unread), "", _place(marker.comment), marker.comment.span)
 
     def _declaration(self, schema: Zod, home: Syntax) -> Declaration:
         if (schema, home) not in self._declarations:
-            self._declarations[schema, home] = declaration_of(schema, home, self._evaluator)
+            self._declarations[schema, home] = declaration_of(schema, home, self._references)
         return self._declarations[schema, home]
 
     def _delivered(self, delivery: Delivery, index: int) -> Output:
@@ -99,7 +102,10 @@ class OutputSearch:
         if isinstance(delivery.schema, Zod) and delivery.home:
             declaration = self._declaration(delivery.schema, delivery.home)
         else:
-            payload = replace(payload, unread=unknown(delivery.problem, [argument.expression], self._evaluator))
+            sent = [Link(argument.expression, (key,)) for key in argument.spelling.keywords]
+            callers = [call.syntax for _, call in request.chain]
+            unread = unknown(delivery.problem, sent or [Link(argument.expression)], callers, self._references)
+            payload = replace(payload, unread=unread)
         place, trail = _place(request.model_call), _trail(request, index)
         return Output(declaration, payload, reason, place, request.entry.span, trail, argument.is_guess)
 

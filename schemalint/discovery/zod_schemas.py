@@ -9,6 +9,8 @@ from schemalint.calls.typescript.requests import SdkRequest
 from schemalint.errors import Failure, SchemalintError
 from schemalint.languages.typescript.evaluation import Evaluator
 from schemalint.languages.typescript.fingerprints import unknown
+from schemalint.languages.typescript.modules import Link
+from schemalint.languages.typescript.references import References
 from schemalint.languages.typescript.syntax import Span, Syntax
 from schemalint.notations.zod.drafting import Draft
 from schemalint.notations.zod.rendering import Rendering, render
@@ -46,7 +48,7 @@ class Declaration:
     paths: frozenset[str]
 
 
-def declaration_of(zod: Zod, home: Syntax, evaluator: Evaluator) -> Declaration:
+def declaration_of(zod: Zod, home: Syntax, references: References) -> Declaration:
     path = home.script.path
     try:
         rendering = render(zod)
@@ -54,6 +56,8 @@ def declaration_of(zod: Zod, home: Syntax, evaluator: Evaluator) -> Declaration:
         cause = error.failure.message if isinstance(error, SchemalintError) else TOO_DEEP
         return Declaration(home.span, naming_of(home), Failure(path, cause, home.location.line), frozenset({path}))
     nodes = rendering.nodes
+    origins = [origin for draft in nodes.values() for origin in draft.origins]
+    context = [home, *(origin.site for origin in origins)]
     schema = Schema(
         path=path,
         name=None,
@@ -62,13 +66,12 @@ def declaration_of(zod: Zod, home: Syntax, evaluator: Evaluator) -> Declaration:
         source_map=TableMap({**dict(_locations(nodes)), "": _heading(home)}),
         parts=tuple(sorted(_parts(nodes), key=lambda part: -part.pointer.count("/"))),
         unknowns=tuple(
-            replace(unknown(gap.reason, gap.sites, evaluator), pointer=pointer, affects=gap.affects)
+            replace(unknown(gap.reason, list(map(Link, gap.sites)), context, references, gap.affects), pointer=pointer)
             for pointer, gap in rendering.gaps
         ),
         inherited=dict(_inherited(nodes)),
         library=f"zod{zod.edition.major}",
     )
-    origins = [origin for draft in nodes.values() for origin in draft.origins]
     members = [member.site for origin in origins if origin.members for member in origin.members.items]
     sites = [home, *(origin.site for origin in origins), *members, *(draft.key for draft in nodes.values())]
     return Declaration(home.span, naming_of(home), schema, frozenset(site.script.path for site in sites if site))

@@ -70,10 +70,10 @@ def test_the_source_of_an_unknown_ignores_layout_and_shows_edits(scripts):
         "const all = []; all.push('OLD'); export const labels = () => all;",
     ],
 )
-def test_the_source_of_an_unknown_covers_the_definitions_behind_it(scripts, helper):
+def test_the_fingerprint_of_an_unknown_covers_the_definitions_behind_it(scripts, helper):
     def source(text):
         main = 'import { labels } from "./labels"; export const S = z.object({ a: z.enum(labels()) })'
-        return scripts(main, {"labels.ts": text}).find("a.ts::S").unknowns[0].source
+        return scripts(main, {"labels.ts": text}).find("a.ts::S").unknowns[0].behind
 
     assert (
         source(helper) == source(f"// A note\nconst unrelated = 1;\n{helper}") != source(helper.replace("OLD", "NEW"))
@@ -133,7 +133,7 @@ def test_other_encodings_and_line_ends_read_the_same(workspace, encoding):
     ],
 )
 def test_a_syntax_error_is_reported_and_hides_nothing(scripts, broken):
-    found = scripts(broken, {"good.ts": GOOD}).discover()
+    found = scripts(f"generateObject({{ schema: B }});\n{broken}", {"good.ts": GOOD}).discover()
     assert [schema.name for schema in found.schemas] == ["Good"]
     assert [(error.path, error.message[:12]) for error in found.errors] == [("a.ts", "syntax error")]
 
@@ -144,6 +144,9 @@ def test_a_syntax_error_is_reported_and_hides_nothing(scripts, broken):
         'export type * from "./types";',
         'export const View = () => <a href="?a=1&b=2">R&D</a>;',
         'const real = await importOriginal<typeof import("./x")>();',
+        "for (using x of y) z.string(); for (await using x of y) z.string();",
+        "interface Usage {\n  total: number\n  in_tokens: number\n  in2?: number\n  instanceof_a: 1\n}",
+        "class Usage {\n  total = 1\n  in_tokens = z.number()\n}",
         "interface Box<in out T> { value: T }",
         'let list: import("./x").Item[];',
         'export { default } from "./a.json" with { type: "json" };',
@@ -159,8 +162,8 @@ def test_files_that_cannot_hold_a_schema_do_not_fail_an_audit(scripts):
     assert scripts(others=others).discover().errors == []
 
 
-@pytest.mark.parametrize("script", [None, "export const prompt = { schema: generateObject({ schema }) };"])
-def test_a_project_without_zod_never_loads_the_parser(workspace, script):
+@pytest.mark.parametrize("script", [None, "export const form = { prompt, schema };"])
+def test_a_project_without_zod_or_a_call_never_loads_the_parser(workspace, script):
     workspace.write("a.schema.json", {"type": "object", "properties": {"a": {"type": "string"}}})
     if script:
         workspace.write("a.ts", script)

@@ -3,8 +3,7 @@
 from dataclasses import dataclass
 
 from schemalint.calls.typescript.helpers import Helper
-from schemalint.languages.typescript.declarations import taken_key
-from schemalint.languages.typescript.syntax import Call, Syntax
+from schemalint.languages.typescript.syntax import Call, Syntax, taken_key
 
 
 @dataclass(frozen=True)
@@ -18,12 +17,6 @@ class SchemaArgument:
     call: Call | None = None
     # Only the look of the code suggests a model call, so it counts only when it is given a Zod schema.
     is_guess: bool = False
-
-
-def keys_of(literal: Syntax) -> dict[str, Syntax]:
-    """The entries that an object literal spells out."""
-    entries = literal.children if literal.kind == "object" else []
-    return {entry.field_text("name") or taken_key(entry): entry for entry in entries if entry.kind != "spread_element"}
 
 
 def held_under(expression: Syntax) -> tuple[str, ...]:

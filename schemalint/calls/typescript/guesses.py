@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from schemalint.calls.typescript.arguments import SchemaArgument, held_under, keys_of
+from schemalint.calls.typescript.arguments import SchemaArgument, held_under
 from schemalint.calls.typescript.helpers import GENERATE_OBJECT, Helper
 from schemalint.languages.typescript.evaluation import Evaluator
-from schemalint.languages.typescript.syntax import Call, Script, Syntax
+from schemalint.languages.typescript.syntax import Call, Script, Syntax, keys_of
 from schemalint.languages.typescript.values import SchemaValue
 
 _OUTPUT_KEYS = ("schema", "outputSchema", "responseSchema", "responseModel")

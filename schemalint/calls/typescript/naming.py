@@ -6,9 +6,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
-from schemalint.calls.typescript.arguments import held_under, keys_of
-from schemalint.languages.typescript.declarations import taken_key
-from schemalint.languages.typescript.syntax import CLASSES, FUNCTIONS, Call, Span, Syntax
+from schemalint.calls.typescript.arguments import held_under
+from schemalint.languages.typescript.syntax import CLASSES, FUNCTIONS, Call, Span, Syntax, keys_of, taken_key
 
 _DECLARATORS = frozenset({"variable_declarator", "public_field_definition"})
 _NAMED_BY_FIRST_ARGUMENT = ("tool", "registerTool")

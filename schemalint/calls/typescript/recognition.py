@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from schemalint.calls.typescript.arguments import SchemaArgument, held_under, keys_of
+from schemalint.calls.typescript.arguments import SchemaArgument, held_under
 from schemalint.calls.typescript.guesses import guessed_arguments, may_hold_a_guess
 from schemalint.calls.typescript.helpers import (
     ANY_PACKAGE,
@@ -14,9 +14,8 @@ from schemalint.calls.typescript.helpers import (
     Helper,
 )
 from schemalint.config.discovery import CallSetting, DiscoverySettings
-from schemalint.languages.typescript.declarations import taken_key
 from schemalint.languages.typescript.evaluation import Evaluator
-from schemalint.languages.typescript.syntax import CLASSES, Call, Script, Syntax
+from schemalint.languages.typescript.syntax import CLASSES, Call, Script, Syntax, keys_of, taken_key
 from schemalint.languages.typescript.values import External, Opaque, SchemaValue
 
 _TELLTALES = ("Output.", "@openai/agents", "StructuredTool")

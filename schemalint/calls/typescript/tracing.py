@@ -1,12 +1,12 @@
 """From each SDK's argument back to the schemas that reach it, through the project's own wrappers."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from schemalint.calls.typescript.arguments import SchemaArgument
 from schemalint.calls.typescript.requests import SdkRequest, calls_around
 from schemalint.languages.paths import is_test_path
-from schemalint.languages.typescript.evaluation import Evaluator
 from schemalint.languages.typescript.references import References
 from schemalint.languages.typescript.syntax import Call, Syntax
 from schemalint.languages.typescript.values import (
@@ -45,9 +45,9 @@ class Delivery:
 
 
 class Tracer:
-    def __init__(self, evaluator: Evaluator) -> None:
-        self._evaluator = evaluator
-        self._references = References(evaluator)
+    def __init__(self, references: References) -> None:
+        self._evaluator = references.evaluator
+        self._references = references
         self._visits = 0
 
     def follow(self, argument: SchemaArgument) -> Iterator[Delivery]:
@@ -77,6 +77,11 @@ class Tracer:
         if len(chain) >= _MAX_WRAPPERS or self._visits > _MAX_VISITS or any(wrapper is each for each, _ in chain):
             return None
         callers = self._references.callers(wrapper)
+        if is_sure and (name := wrapper.field_text("name") or (wrapper.outer.parent or wrapper).field_text("name")):
+            files = self._evaluator.files
+            files.missed.update(
+                each for each in files.broken_with(name, rf"{re.escape(name)}\s*[(<]") if not is_test_path(each.path)
+            )
         certain = [
             each for each in callers.certain if not is_test_path(each.script.path) and not wrapper.contains(each)
         ]

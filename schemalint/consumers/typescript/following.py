@@ -8,11 +8,11 @@ from schemalint.consumers.typescript.held import BESIDE_THE_OUTPUT, Held
 from schemalint.consumers.typescript.layout import Layout
 from schemalint.consumers.typescript.recording import CONDITIONS, EQUALITY, Recorder
 from schemalint.languages.paths import is_test_path
-from schemalint.languages.typescript.declarations import place_in, taken_key
+from schemalint.languages.typescript.declarations import place_in
 from schemalint.languages.typescript.evaluation import Evaluator
 from schemalint.languages.typescript.references import References, returning
 from schemalint.languages.typescript.scopes import parameters
-from schemalint.languages.typescript.syntax import CLASSES, FUNCTIONS, Call, Syntax
+from schemalint.languages.typescript.syntax import CLASSES, FUNCTIONS, Call, Syntax, taken_key
 from schemalint.languages.typescript.values import Function, Value, as_text, is_index
 from schemalint.notations.zod.types import Zod
 

@@ -35,7 +35,12 @@ def _holder(schema: Schema, pointer: str) -> str:
 
 
 def sources(unknowns: Iterable[Unknown]) -> list[str]:
-    return sorted(unknown.source or unknown.reason for unknown in unknowns)
+    def code(unknown: Unknown) -> str:
+        if unknown.behind:
+            return unknown.behind.text if unknown.affects == "text" else unknown.behind.shape
+        return unknown.source or unknown.reason
+
+    return sorted(map(code, unknowns))
 
 
 def unknown_changes(pair: Pair, old: Unknowns, new: Unknowns) -> Iterator[Change]:

@@ -1,16 +1,20 @@
 """The values of variables, parameters, enums and class members."""
 
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Iterator
 
-from schemalint.languages.typescript.modules import Modules
+from schemalint.languages.typescript.files import Files
+from schemalint.languages.typescript.modules import Modules, import_link
+from schemalint.languages.typescript.mutations import Mutation, mutation_at
 from schemalint.languages.typescript.scopes import Scopes, parameters
-from schemalint.languages.typescript.syntax import CLASSES, FUNCTIONS, PARAMETERS, Call, Syntax
+from schemalint.languages.typescript.syntax import CLASSES, FUNCTIONS, PARAMETERS, Call, Syntax, taken_key
 from schemalint.languages.typescript.values import (
     UNDEFINED,
     Array,
     Choice,
     Constant,
     Frame,
+    Function,
     Lazy,
     Namespace,
     Opaque,
@@ -19,30 +23,12 @@ from schemalint.languages.typescript.values import (
     constant,
 )
 
-_MUTATORS = frozenset({"push", "unshift", "splice", "pop", "shift", "sort", "reverse"})
-
-
-def _mutates(use: Syntax) -> bool:
-    """Whether a mention of an object or array changes what it holds."""
-    use = use.outer
-    if call := Call.taking(use):
-        return call.callee.text == "Object.assign" and call.arguments[0] is use
-    member = use.under("member_expression", "object") or use.under("subscript_expression", "object")
-    if not member or not member.parent:
-        return False
-    is_deleted = member.parent.field_text("operator") == "delete"
-    return (
-        is_deleted or bool(member.under("assignment_expression", "left")) or member.field_text("property") in _MUTATORS
-    )
-
-
-def is_changed_by(use: Syntax) -> bool:
-    assignment = use.under("assignment_expression", "left") or use.under("augmented_assignment_expression", "left")
-    return assignment is not None or _mutates(use)
-
 
 class Declarations:
-    def __init__(self, scopes: Scopes, modules: Modules, later: Callable[[Syntax, Frame | None], Lazy]) -> None:
+    def __init__(
+        self, files: Files, scopes: Scopes, modules: Modules, later: Callable[[Syntax, Frame | None], Lazy]
+    ) -> None:
+        self._files = files
         self._scopes = scopes
         self._modules = modules
         self._later = later
@@ -62,23 +48,46 @@ class Declarations:
         return variables[declared].value
 
     def _with_changes(self, declared: Syntax, frame: Frame | None) -> Value:
-        if imported := self._modules.imported(declared):
-            return imported
+        if link := import_link(declared):
+            return self._modules.value(link)
         value = self._bound(declared, frame)
+        if isinstance(value, Record | Array):
+            for mutation in self.mutations(declared):
+                value = _mutated(value, mutation, declared) if mutation.keys else value
         declarator = declared.under("variable_declarator")
-        is_constant = declarator and declarator.parent and declarator.parent.has_token("const")
-        if is_constant and not isinstance(value, Record | Array):
+        if declarator and declarator.parent and declarator.parent.has_token("const"):
             return value
-        uses = self._scopes.uses(declared)
-        if isinstance(value, Record | Array) and (change := next(filter(_mutates, uses), None)):
-            gap = Opaque(change.outer.parent.parent or change if change.outer.parent else change)
-            value = Record(value.entries, value.site, (*value.gaps, gap)) if isinstance(value, Record) else gap
-        later = [self._assigned(use, frame) for use in uses]
-        assigned = [each for each in later if each]
+        assigned = [each for use in self._scopes.uses(declared) if (each := self._assigned(use, frame))]
         return Choice.of(declared, assigned if value is UNDEFINED and assigned else [value, *assigned])
 
+    def mutations(self, declared: Syntax) -> Iterator[Mutation]:
+        """Whatever assigns to a variable or changes its object: here, in a function given it, or in an importer."""
+        given = (declared.parent or declared).field("value")
+        kind = given.inner.kind if given else ""
+        uses = list(self._scopes.uses(declared))
+        if kind in ("object", "array", "new_expression") and self._scopes.is_exported(declared):
+            at_start = rf"(?m)(?:^|[;){{>]|assign\()[ \t]*{re.escape(declared.text)}[.\[,]"
+            for script in self._files.scripts_with(declared.text, at_start):
+                name = self._scopes.table(script.root).get(declared.text)
+                uses += self._scopes.uses(name) if name and import_link(name) else ()
+        for use in uses:
+            if mutation := mutation_at(use, of_instance=kind == "new_expression"):
+                yield mutation
+            elif declarator := use.under("variable_declarator", "name"):
+                yield Mutation(declarator.field("value") or use, ())
+            elif kind in ("object", "array") and (call := Call.taking(use)) and self._fills(call, use):
+                yield Mutation(call.syntax, ("",))
+
+    def _fills(self, call: Call, argument: Syntax) -> bool:
+        callee = self._later(call.callee, None).value if call.syntax.outer.under("expression_statement") else None
+        taking = (
+            parameters(callee.syntax)[call.arguments.index(argument.outer) :] if isinstance(callee, Function) else []
+        )
+        return any(mutation_at(use) for each in taking[:1] for use in self._scopes.uses(each.field("pattern") or each))
+
     def _assigned(self, target: Syntax, frame: Frame | None) -> Value | None:
-        if (assignment := target.under("assignment_expression", "left")) and (value := assignment.field("right")):
+        holder = target.under("assignment_expression", "left") or target.under("variable_declarator", "name")
+        if holder and (value := holder.field("right") or holder.field("value")):
             return self._later(value, frame).value
         update = target.under("augmented_assignment_expression", "left") or target.under("update_expression")
         return Opaque(update) if update else None
@@ -194,12 +203,17 @@ class Declarations:
         return self._assigned(holder, frame) if holder.field_text("object") == "this" else None
 
 
+def _mutated(value: Value, mutation: Mutation, declared: Syntax) -> Value:
+    if not isinstance(value, Record):
+        return Opaque(declared)
+    if entry := value.entries.get(mutation.keys[0]):
+        either = Lazy(entry.site, lambda: Choice.of(declared, (entry.value, Opaque(mutation.expression))))
+        value = Record(value.entries | {mutation.keys[0]: either}, value.site, value.gaps)
+    is_open = any(gap.site is declared for gap in value.gaps)
+    return value if entry or is_open else Record(value.entries, value.site, (*value.gaps, Opaque(declared)))
+
+
 def place_in(element: Syntax) -> int:
     """The index of an element of an array or array pattern, counting holes."""
     siblings = element.parent.tokens if element.parent else []
     return sum(token.kind == "," and token.start < element.start for token in siblings)
-
-
-def taken_key(entry: Syntax) -> str:
-    """The property that one entry of an object pattern takes."""
-    return (entry.field("key") or entry.field("left") or entry).key

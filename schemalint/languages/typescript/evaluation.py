@@ -7,7 +7,7 @@ from schemalint.languages.typescript.declarations import Declarations
 from schemalint.languages.typescript.files import Files
 from schemalint.languages.typescript.modules import Library, Modules
 from schemalint.languages.typescript.scopes import Scopes, returns
-from schemalint.languages.typescript.syntax import CALLS, CLASSES, FUNCTIONS, Call, Syntax, unescape
+from schemalint.languages.typescript.syntax import CALLS, CLASSES, FUNCTIONS, NAMES, Call, Syntax, unescape
 from schemalint.languages.typescript.values import (
     MAX_LENGTH,
     UNDEFINED,
@@ -34,9 +34,6 @@ _KEYWORDS: dict[str, Value] = {
     "null": Constant(None),
     "undefined": UNDEFINED,
 }
-_NAMES = frozenset(
-    {"identifier", "shorthand_property_identifier", "shorthand_property_identifier_pattern", "type_identifier"}
-)
 
 
 class Evaluator:
@@ -44,7 +41,7 @@ class Evaluator:
         self.files = files
         self.scopes = Scopes()
         self.modules = Modules(files, library, self.value)
-        self._declarations = Declarations(self.scopes, self.modules, self.later)
+        self.declarations = Declarations(files, self.scopes, self.modules, self.later)
         self._depth = 0
         self._steps = 0
 
@@ -71,14 +68,14 @@ class Evaluator:
 
     def _dispatch(self, node: Syntax, frame: Frame | None) -> Value:
         kind = node.kind
-        if kind in _NAMES:
-            return self._declarations.variable(node, frame)
+        if kind in NAMES:
+            return self.declarations.variable(node, frame)
         if kind in CALLS and (call := Call.at(node)):
             return self._call(call, frame)
         if kind in FUNCTIONS:
             return Function(node, frame, self._run)
         if kind in CLASSES or kind == "this":
-            return self._declarations.instance(node, frame)
+            return self.declarations.instance(node, frame)
         return _KEYWORDS.get(kind) or self._literal(node, frame) or self._operation(node, frame) or Opaque(node)
 
     def _literal(self, node: Syntax, frame: Frame | None) -> Value | None:
@@ -156,7 +153,7 @@ class Evaluator:
             if name is None:
                 gaps.append(Opaque(child))
             else:
-                entries[name] = self._declarations.member(child, key, frame)
+                entries[name] = self.declarations.member(child, key, frame)
         return Record(entries, node, tuple(dict.fromkeys(gaps)))
 
     def _call(self, call: Call, frame: Frame | None) -> Value:
@@ -174,7 +171,7 @@ class Evaluator:
 
     def _run(self, frame: Frame) -> Value:
         function = frame.function
-        results, name = list(returns(function)), function.field("name")
+        results, name = returns(function), function.field("name")
         # A recursive function picks among its results by tests that are not evaluated, so none of them is the answer.
         if name and len(results) > 1 and any(function.contains(use) for use in self.scopes.uses(name)):
             return Opaque(function)

@@ -7,7 +7,7 @@ from schemalint.errors import Failure, SchemalintError
 from schemalint.languages.typescript.damage import syntax_error
 from schemalint.languages.typescript.syntax import Script, Span, Syntax
 from schemalint.store import Store
-from schemalint.tree.base import SCRIPT_SUFFIXES
+from schemalint.tree.base import JSON_SUFFIXES, SCRIPT_SUFFIXES
 
 _DECLARATIONS = (".d.ts", ".d.mts", ".d.cts")
 _MINIFIED_LINE = 500
@@ -33,7 +33,9 @@ class Files:
 
     def _parse(self, path: str) -> Script | Failure:
         try:
-            script = Script(path, self.store.text(path))
+            text = self.store.text(path)
+            # A JSON file is a module too.
+            script = Script(path, f"module.exports = {text}" if path.lower().endswith(JSON_SUFFIXES) else text)
         except SchemalintError as error:
             return error.failure
         return syntax_error(script) or script

@@ -1,53 +1,224 @@
-"""A text for some code that changes when it does, or when a definition behind it does."""
+"""Digests of some code and of everything behind it, which tell a differ whether any of that was edited."""
 
+import re
 from collections.abc import Iterator, Sequence
+from itertools import accumulate, islice
 
 from schemalint.cache import digest
-from schemalint.languages.typescript.declarations import is_changed_by
-from schemalint.languages.typescript.evaluation import Evaluator
-from schemalint.languages.typescript.syntax import CLASSES, FUNCTIONS, PARAMETERS, Syntax
-from schemalint.languages.typescript.values import Constant, Function, Namespace, Value
-from schemalint.schema.unknown import Fingerprint, Unknown
+from schemalint.errors import Failure
+from schemalint.languages.typescript.descriptions import without_descriptions
+from schemalint.languages.typescript.modules import Link, import_link, is_specifier
+from schemalint.languages.typescript.mutations import mutation_at
+from schemalint.languages.typescript.references import References
+from schemalint.languages.typescript.scopes import parameters
+from schemalint.languages.typescript.syntax import (
+    CLASSES,
+    FUNCTIONS,
+    NAMES,
+    PARAMETERS,
+    Call,
+    Script,
+    Syntax,
+    taken_key,
+)
+from schemalint.languages.typescript.values import External, Opaque
+from schemalint.schema.unknown import Affects, Fingerprint, Unknown
+from schemalint.tree.base import JSON_SUFFIXES, SCRIPT_SUFFIXES
 
-_MAX_DEFINITIONS = 200
-_DEFINITIONS = FUNCTIONS | CLASSES | PARAMETERS | {"variable_declarator", "enum_declaration"}
-_STATEMENTS = frozenset({"expression_statement"})
+_MAX_NODES = 50_000
+_MAX_ARGUMENTS = 100
+_LOOPS = frozenset({"for_statement", "for_in_statement", "while_statement", "do_statement"})
+_BUNDLER_CONFIG = re.compile(r"(?:^|[/.])(?:config|webpack|babelrc)\b[^/]*$")
 
-
-def unknown(reason: str, sites: Sequence[Syntax], evaluator: Evaluator) -> Unknown:
-    """The code without its layout, then a digest of the project's definitions that it uses."""
-    behind: list[Syntax | str] = list(dict.fromkeys(sites))
-    for each in behind:
-        if isinstance(each, Syntax) and len(behind) < _MAX_DEFINITIONS:
-            behind += [found for found in dict.fromkeys(_definitions(each, evaluator)) if found not in behind]
-    first, *others = (each.canonical if isinstance(each, Syntax) else each for each in behind)
-    whole = digest(first, *others)
-    return Unknown(
-        "", reason, f"{first} [{digest(*others)[:12]}]" if others else first, behind=Fingerprint(whole, whole)
-    )
-
-
-def _definitions(code: Syntax, evaluator: Evaluator) -> Iterator[Syntax | str]:
-    for name in code.leaves():
-        is_use = name.kind in ("identifier", "shorthand_property_identifier")
-        declared = evaluator.scopes.declaration(name) if is_use else None
-        if declared is None or code.contains(declared):
-            continue
-        if imported := evaluator.modules.imported(declared):
-            member = name.under("member_expression", "object") if isinstance(imported, Namespace) else None
-            yield from _behind(evaluator.value(member) if member else imported)
-            continue
-        # The one parameter of `x => ...` has no node around it but the function.
-        if not declared.under("arrow_function") and (definition := declared.enclosing(_DEFINITIONS)):
-            yield definition
-        changes = filter(is_changed_by, evaluator.scopes.uses(declared))
-        yield from filter(None, (change.enclosing(_STATEMENTS) for change in changes))
+Keys = tuple[str, ...]
+# A word for the digest, or more code of which only some members may matter.
+Leads = Iterator[str | Link]
 
 
-def _behind(imported: Value) -> Iterator[Syntax | str]:
-    if isinstance(imported, Constant):
-        yield repr(imported.value)
-    elif isinstance(imported, Function):
-        yield imported.syntax
-    elif isinstance(site := getattr(imported, "site", None), Syntax):
-        yield site
+def unknown(
+    reason: str, sites: Sequence[Link], context: Sequence[Syntax], references: References, affects: Affects = "shape"
+) -> Unknown:
+    """`context` is the code that declares or sends the schema. The calls in it say what a parameter is given."""
+    walk = _Walk(references, context, with_text=False)
+    shape, text = walk.digest(sites), _Walk(references, context, with_text=True).digest(sites)
+    # A description is often made from what callers pass, and they change all the time.
+    arguments = [walk.digest([each]) for each in islice(walk.arguments, _MAX_ARGUMENTS)] if affects != "text" else []
+    source = "" if sites[0].keys else sites[0].node.canonical
+    return Unknown("", reason, source, affects, Fingerprint(shape, text, tuple(sorted(set(arguments)))))
+
+
+class _Walk:
+    def __init__(self, references: References, context: Sequence[Syntax], *, with_text: bool) -> None:
+        self._references = references
+        self._evaluator = references.evaluator
+        self._context = list(context)
+        self._with_text = with_text
+        self._seen: set[Link] = set()
+        # What callers outside the context give to the parameters that were met.
+        self.arguments: list[Link] = []
+
+    def digest(self, sites: Sequence[Link]) -> str:
+        words: list[str] = []
+        pending: list[str | Link] = [*reversed(sites)]
+        self._seen = set()
+        while pending and len(self._seen) < _MAX_NODES:
+            if isinstance(lead := pending.pop(), str):
+                words.append(lead)
+            elif lead not in self._seen:
+                self._seen.add(lead)
+                pending += reversed(list(self._step(lead.node.inner, lead.keys)))
+        return digest("\0".join(words))
+
+    def _step(self, code: Syntax, keys: Keys) -> Leads:
+        call = Call.at(code)
+        if code.kind in NAMES:
+            yield from self._name(code, keys)
+        elif code.kind == "member_expression":
+            name = code.field_text("property")
+            yield from (name, Link(code.children[0], (name, *keys)))
+        elif code.kind == "this" and keys:
+            yield Link(code.enclosing(CLASSES) or code.enclosing(frozenset({"object"})) or code, keys)
+        elif is_specifier(code):
+            yield from self._module(code, keys)
+        elif code.kind == "string":
+            yield repr(code.key)
+            yield from self._files(self._evaluator.modules.packages.files_ending(code.key), ())
+        elif call and call.arguments and call.callee.text in ("require", "import", "Object.freeze"):
+            yield Link(call.arguments[0], keys)
+        elif call and keys and code.kind == "new_expression":
+            self._context.append(code)
+            yield from (Link(call.callee, keys), *map(Link, call.arguments))
+        elif keys and code.kind in CLASSES:
+            yield from self._class_member(code, keys)
+        elif keys and code.kind == "object":
+            yield from _entries(code, keys)
+        else:
+            yield from self._whole(code)
+
+    def _whole(self, code: Syntax) -> Leads:
+        parts = [each for each in code.tokens if each.kind not in (",", ";", "comment", "type_annotation")]
+        kept = parts if self._with_text else without_descriptions(code, parts)
+        if len(kept) != 1:
+            yield code.kind if parts else code.text
+        yield from (Link(part) if part.node.is_named else part.text for part in kept)
+
+    def _name(self, name: Syntax, keys: Keys) -> Leads:
+        declared = self._evaluator.scopes.declaration(name)
+        if declared is not name:
+            yield from (name.text, Link(declared, keys)) if declared else (name.text,)
+        elif link := import_link(name):
+            yield Link(link.node, (*link.keys, *keys))
+        else:
+            yield from self._bound(name, keys)
+            for mutation in self._evaluator.declarations.mutations(name):
+                if mutation.reaches(keys):
+                    yield from self._conditions(mutation.expression, name)
+
+    def _bound(self, pattern: Syntax, keys: Keys) -> Leads:
+        holder = pattern.parent or pattern
+        if holder.kind in PARAMETERS or holder.field("parameter") is pattern:
+            yield from self._parameter(holder if holder.kind in PARAMETERS else pattern, keys)
+        elif holder.kind == "object_pattern" and pattern.kind != "rest_pattern":
+            keys = (taken_key(pattern), *keys)
+        elif holder.kind == "array_pattern":
+            yield holder.canonical
+        elif holder.field("name") is pattern and holder.field("body"):
+            yield Link(holder, keys)
+        if (given := holder.field("value") or holder.field("right")) and given is not pattern:
+            yield Link(given, keys)
+        if holder.kind.endswith("_pattern"):
+            yield from self._bound(holder, keys)
+
+    def _parameter(self, parameter: Syntax, keys: Keys) -> Leads:
+        function = parameter.enclosing(FUNCTIONS)
+        # The walk came in through a call, and has its arguments.
+        if not function or Link(function) in self._seen or parameter not in parameters(function):
+            return
+        if given_to := Call.taking(function):
+            yield Link(given_to.callee)
+            return
+        callers, index = self._references.callers(function), parameters(function).index(parameter)
+        own = [each for each in callers.certain + callers.possible if any(at.contains(each) for at in self._context)]
+        for call in filter(None, map(Call.at, own or callers.certain)):
+            spreads = [each for each in call.arguments[:index] if each.kind == "spread_element"]
+            is_rest = parameter.field_text("pattern").startswith("...")
+            given = [Link(each, keys) for each in (*spreads, *call.arguments[index : None if is_rest else index + 1])]
+            if own:
+                yield from given
+            else:
+                self.arguments += [link for link in given if link not in self.arguments]
+
+    def _conditions(self, change: Syntax, declared: Syntax) -> Leads:
+        """A change, with what decides whether and how often it happens."""
+        yield Link(change)
+        for node in change.ancestors():
+            if node.contains(declared):
+                break
+            if node.kind in _LOOPS:
+                yield Link(node)
+            elif test := node.field("condition") or (node.kind.startswith("switch_") and node.field("value")):
+                yield Link(test)
+            elif node.kind in FUNCTIONS:
+                # Each call of a function that fills a registry adds to the schema.
+                self._context += self._references.callers(node).certain
+
+    def _class_member(self, home: Syntax, keys: Keys) -> Leads:
+        for use in home.script.occurrences(keys[0], home):
+            holder = use.parent or use
+            if holder.under("class_body") and holder.field("name") is use:
+                yield Link(holder.field("value") or holder, keys[1:] if holder.field("value") else ())
+            elif holder.kind in PARAMETERS and holder.field("pattern") is use:
+                yield Link(use, keys[1:])
+            elif holder.field_text("object") == "this" and (mutation := mutation_at(holder, of_instance=True)):
+                yield from self._conditions(mutation.expression, home)
+        clauses = (clause for each in home.children if each.kind == "class_heritage" for clause in each.children)
+        yield from (Link(base, keys) for clause in clauses if (base := clause.field("value")))
+
+    def _module(self, specifier: Syntax, keys: Keys) -> Leads:
+        name, modules = specifier.key, self._evaluator.modules
+        if path := modules.packages.resolve(name, specifier.script.path):
+            yield from self._files([path], keys, is_sure=True)
+        elif isinstance(modules.load(specifier), External | Opaque):
+            yield from (name, *keys)
+            yield from self._files(modules.packages.may_mean(name, specifier.script.path), keys)
+            yield from self._bundler_aliases(name) if not name.startswith(".") else ()
+
+    def _bundler_aliases(self, name: str) -> Leads:
+        files, aliases = self._evaluator.files, list(accumulate(name.split("/"), "{}/{}".format))
+        for script in map(files.parsed, filter(_BUNDLER_CONFIG.search, files.paths_with("alias"))):
+            for key in script.occurrences("alias") if isinstance(script, Script) else ():
+                yield from (Link((key.parent or key).field("value") or key, (each,)) for each in aliases)
+
+    def _files(self, paths: Sequence[str], keys: Keys, *, is_sure: bool = False) -> Leads:
+        files = self._evaluator.files
+        for path in paths:
+            script = files.parsed(path) if path.lower().endswith(SCRIPT_SUFFIXES + JSON_SUFFIXES) else None
+            if isinstance(script, Script):
+                yield from _exported(self._evaluator.modules.exports(script), keys)
+                continue
+            yield (text := files.store.rough_text(path))
+            if isinstance(script, Failure) and is_sure and (not keys or keys[0] in f"default {text}"):
+                files.missed.add(script)
+
+
+def _entries(literal: Syntax, keys: Keys) -> Leads:
+    """The entries of an object that can decide one property."""
+    for entry in literal.children:
+        key = entry.field("key") or entry.field("name") or entry
+        if entry.kind == "spread_element":
+            yield Link(entry.tokens[-1], keys)
+        elif key.kind == "computed_property_name":
+            yield Link(entry)
+        elif key.key == keys[0]:
+            yield Link(entry.field("value") or entry, keys[1:])
+
+
+def _exported(table: dict[str, list[Link]], keys: Keys) -> Leads:
+    if keys[:1] == ("default",) and "default" not in table:
+        keys = keys[1:]
+    if not keys:
+        yield from (*table, *(link for links in table.values() for link in links))
+    elif keys[0] in table:
+        yield from (Link(link.node, (*link.keys, *keys[1:])) for link in table[keys[0]])
+    else:
+        yield from (Link(link.node, keys) for link in table.get("*", ()))

@@ -2,16 +2,80 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from schemalint.errors import Failure
 from schemalint.languages.typescript.files import Files
 from schemalint.languages.typescript.packages import Packages
-from schemalint.languages.typescript.scopes import bound_names
-from schemalint.languages.typescript.syntax import IMPORTS, Script, Syntax
-from schemalint.languages.typescript.values import External, Lazy, Namespace, Opaque, Value
+from schemalint.languages.typescript.scopes import bound_names, statements
+from schemalint.languages.typescript.syntax import IMPORTS, Call, Script, Syntax
+from schemalint.languages.typescript.values import Choice, External, Lazy, Namespace, Opaque, Value
+from schemalint.tree.base import SCRIPT_SUFFIXES
 
 # Gives the model of an installed package, from its specifier and the file that imports it.
 Library = Callable[[str, str, Packages], Value | None]
+
+
+class Link(NamedTuple):
+    """An expression or the specifier of a module, and the members to take from it."""
+
+    node: Syntax
+    keys: tuple[str, ...] = ()
+
+
+def is_specifier(node: Syntax) -> bool:
+    if node.kind != "string" or not node.parent:
+        return False
+    call = Call.taking(node)
+    return call.callee.text in ("require", "import") if call else node.parent.field("source") is node
+
+
+def import_link(declared: Syntax) -> Link | None:
+    """Where a name that an `import` declares comes from; None for any other name."""
+    statement = declared.enclosing(IMPORTS)
+    source = statement and (statement.field("source") or statement.children[0].field("source"))
+    if not source:
+        return None
+    if specifier := declared.under("import_specifier"):
+        return Link(source, (specifier.children[0].key,))
+    return Link(source, ("default",) if declared.under("import_clause") else ())
+
+
+def _export_table(script: Script) -> dict[str, list[Link]]:
+    """The definitions of each export. Those under `*` lend all their members."""
+    table: dict[str, list[Link]] = {}
+    for statement in statements(script.root):
+        for name, link in _exported_by(statement):
+            overrides = name != "*" and statement.parent is script.root
+            table[name] = [link] if overrides else [*table.get(name, ()), link]
+    return table
+
+
+def _exported_by(statement: Syntax) -> Iterator[tuple[str, Link]]:
+    if statement.kind == "export_statement":
+        yield from _es_exports(statement)
+    elif statement.kind == "expression_statement" and (value := statement.children[0].field("right")):
+        target = statement.children[0].field_text("left").removeprefix("module.")
+        if target == "exports":
+            yield from (("*", Link(value)), ("default", Link(value)))
+        elif target.startswith("exports."):
+            yield target.removeprefix("exports."), Link(value)
+
+
+def _es_exports(statement: Syntax) -> Iterator[tuple[str, Link]]:
+    source = statement.field("source")
+    if statement.has_token("default") or statement.has_token("="):
+        yield "default", Link(statement.children[-1])
+    elif declaration := statement.field("declaration"):
+        yield from ((name.text, Link(name)) for name in bound_names(declaration))
+    elif source and statement.has_token("*"):
+        yield "*", Link(source)
+    for clause in statement.children:
+        if clause.kind == "namespace_export" and source:
+            yield clause.tokens[-1].key, Link(source)
+        elif clause.kind == "export_clause":
+            for names in filter(None, (specifier.children for specifier in clause.children)):
+                yield names[-1].key, Link(source, (names[0].key,)) if source else Link(names[0])
 
 
 @dataclass(eq=False)
@@ -35,7 +99,8 @@ class Modules:
         self._files = files
         self._library = library
         self._evaluate = evaluate
-        self._exports: dict[Script, tuple[dict[str, Lazy], list[Lazy]]] = {}
+        self._exports: dict[Script, dict[str, list[Link]]] = {}
+        self._values: dict[Link, Lazy] = {}
         self._searching: set[tuple[Script, str]] = set()
 
     def load(self, specifier: Syntax) -> Value:
@@ -45,7 +110,7 @@ class Modules:
         path = self.packages.resolve(name, importer)
         if path is None and not name.startswith((".", "@/", "~", "#", "$")):
             return External(name)
-        if path is None:
+        if path is None or not path.lower().endswith(SCRIPT_SUFFIXES):
             return Opaque(specifier)
         script = self._files.parsed(path)
         return self.namespace(script) if isinstance(script, Script) else _BrokenModule(script, self._files)
@@ -53,67 +118,30 @@ class Modules:
     def namespace(self, script: Script) -> Namespace:
         return Namespace(script, lambda export: self._export(script, export))
 
-    def imported(self, declared: Syntax) -> Value | None:
-        """The value of a name that an `import` declares; None for any other name."""
-        statement = declared.enclosing(IMPORTS)
-        source = statement and (statement.field("source") or statement.children[0].field("source"))
-        if not source:
-            return None
-        module = self.load(source)
-        if specifier := declared.under("import_specifier"):
-            return module.member(specifier.children[0].key, declared)
-        if declared.under("import_clause") and isinstance(module, Namespace):
-            return module.find("default", declared) or module
-        return module.member("default", declared) if declared.under("import_clause") else module
+    def exports(self, script: Script) -> dict[str, list[Link]]:
+        if script not in self._exports:
+            self._exports[script] = _export_table(script)
+        return self._exports[script]
+
+    def value(self, link: Link) -> Value:
+        return self._values.setdefault(link, Lazy(link.node, lambda: self._follow(link))).value
+
+    def _follow(self, link: Link) -> Value:
+        value = self.load(link.node) if is_specifier(link.node) else self._evaluate(link.node)
+        if link.keys == ("default",) and isinstance(value, Namespace):
+            return value.find("default", link.node) or value
+        return value.member(link.keys[0], link.node) if link.keys else value
 
     def _export(self, script: Script, name: str) -> Value | None:
-        if script not in self._exports:
-            listed = [pair for statement in script.root.children for pair in self._exported_by(statement)]
-            named = {export: value for export, value in listed if export != "*"}
-            self._exports[script] = named, [value for export, value in listed if export == "*"]
-        named, starred = self._exports[script]
-        if name in named:
-            return named[name].value
+        table = self.exports(script)
+        if name in table:
+            return Choice.of(table[name][0].node, map(self.value, table[name]))
         if (script, name) in self._searching:
             return None
         self._searching.add((script, name))
         try:
-            found = [value for star in starred if (value := star.value.find(name, star.site))]
+            found = [value for star in table.get("*", ()) if (value := self.value(star).find(name, star.node))]
         finally:
             self._searching.remove((script, name))
         # Any name might come from a package, so the project's own modules come first.
         return min(found, key=lambda value: isinstance(value, External), default=None)
-
-    def _later(self, expression: Syntax) -> Lazy:
-        return Lazy(expression, lambda: self._evaluate(expression))
-
-    def _exported_by(self, statement: Syntax) -> Iterator[tuple[str, Lazy]]:
-        if statement.kind == "export_statement":
-            yield from self._es_exports(statement)
-        elif statement.kind == "expression_statement" and (value := statement.children[0].field("right")):
-            target = statement.children[0].field_text("left").removeprefix("module.")
-            if target == "exports":
-                yield from (("*", self._later(value)), ("default", self._later(value)))
-            elif target.startswith("exports."):
-                yield target.removeprefix("exports."), self._later(value)
-
-    def _es_exports(self, statement: Syntax) -> Iterator[tuple[str, Lazy]]:
-        source = statement.field("source")
-        module = Lazy(source, lambda: self.load(source)) if source else None
-        if statement.has_token("default") or statement.has_token("="):
-            yield "default", self._later(statement.children[-1])
-        elif declaration := statement.field("declaration"):
-            for name in bound_names(declaration):
-                yield name.text, self._later(name)
-        elif module and statement.has_token("*"):
-            yield "*", module
-        for clause in statement.children:
-            if clause.kind == "namespace_export" and module:
-                yield clause.tokens[-1].key, module
-            elif clause.kind == "export_clause":
-                for specifier in clause.children:
-                    if specifier.children:
-                        yield specifier.children[-1].key, self._forwarded(specifier.children[0], module)
-
-    def _forwarded(self, name: Syntax, module: Lazy | None) -> Lazy:
-        return Lazy(name, lambda: module.value.member(name.key, name)) if module else self._later(name)

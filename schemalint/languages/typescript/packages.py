@@ -8,11 +8,12 @@ from schemalint.errors import SchemalintError
 from schemalint.languages.documents.json_text import parse_json
 from schemalint.schema.pointer import Json
 from schemalint.store import Store
-from schemalint.tree.base import SCRIPT_SUFFIXES
+from schemalint.tree.base import JSON_SUFFIXES, SCRIPT_SUFFIXES, YAML_SUFFIXES
 
 _DEPENDENCY_TABLES = ("dependencies", "devDependencies", "peerDependencies")
 _BUILD_FOLDER = re.compile(r"^(?:\./)?(?:dist|build|lib|out)/(?:esm/|cjs/)?")
 _MAX_EXTENDS = 20
+_FILES = (*SCRIPT_SUFFIXES, *JSON_SUFFIXES, *YAML_SUFFIXES, ".toml", ".txt", ".csv", ".tsv", ".md")
 
 
 def _join(*parts: str) -> str:
@@ -24,6 +25,10 @@ def _folders_above(path: str) -> Iterator[str]:
     while path:
         path = path.rpartition("/")[0]
         yield path
+
+
+def _package_of(specifier: str) -> str:
+    return "/".join(specifier.split("/")[: 2 if re.match(r"@\w", specifier) else 1])
 
 
 def _table(value: Json) -> dict[str, Json]:
@@ -95,9 +100,26 @@ class Packages:
         found = filter(None, map(self._file, self._candidates(specifier, importer)))
         return self._store.hold(("import", specifier, posixpath.dirname(importer)), lambda: next(found, None))
 
+    def may_mean(self, specifier: str, importer: str) -> list[str]:
+        """The files that an import can stand for by an alias that only a bundler knows."""
+        package = _package_of(specifier)
+        if specifier.startswith((".", "node:")) or self.major_version(package, importer) is not None:
+            return []
+        tail = re.sub(r"\.[cm]?[jt]sx?$", "", specifier.removeprefix(package) or specifier.split("/")[-1]).lstrip(
+            "@~#$"
+        )
+        names = [tail, *(tail + index + suffix for index in ("", "/index") for suffix in SCRIPT_SUFFIXES)]
+        return [path for name in names for path in self.files_ending(name)]
+
+    def files_ending(self, text: str) -> list[str]:
+        """The scripts and data files that a piece of a path names, from whichever folder."""
+        tail = re.sub(r"^[./]*/", "", text.partition("?")[0])
+        named = self._store.named(_FILES, posixpath.basename(tail)) if tail.lower().endswith(_FILES) else []
+        return [path for path in named if f"/{path}".endswith(f"/{tail}") and self._is_file(path)]
+
     def _candidates(self, specifier: str, importer: str) -> Iterator[str]:
         if specifier.startswith("."):
-            yield _join(posixpath.dirname(importer), specifier)
+            yield from (_join(posixpath.dirname(importer), specifier + ending) for ending in ("", ".json"))
             return
         for config in self._nearest(importer, "tsconfig.json", "jsconfig.json"):
             yield from self._aliased(specifier, config)
@@ -112,7 +134,8 @@ class Packages:
         sources = [bare + suffix for suffix in SCRIPT_SUFFIXES]
         exact = [stem] if stem in sources and not stem.endswith("js") else []
         indexes = [_join(stem, "index" + suffix) for suffix in SCRIPT_SUFFIXES]
-        return next(filter(self._is_file, [*exact, *sources, *indexes]), None)
+        data = [stem.partition("?")[0]] if "." in posixpath.basename(stem) else []
+        return next(filter(self._is_file, [*exact, *sources, *indexes, *data]), None)
 
     def _config_chain(self, config: str) -> list[str]:
         """A `tsconfig.json` and those that it extends or refers to, the overriding ones first."""
@@ -146,7 +169,7 @@ class Packages:
         return {name: path for path in manifests if isinstance(name := self._document(path).get("name"), str)}
 
     def _in_workspace(self, specifier: str) -> Iterator[str]:
-        name = "/".join(specifier.split("/")[: 2 if specifier.startswith("@") else 1])
+        name = _package_of(specifier)
         manifest, subpath = self._store.hold("workspaces", self._workspaces).get(name), "." + specifier[len(name) :]
         if manifest is None:
             return

@@ -47,7 +47,7 @@ def returning(expression: Syntax) -> Syntax | None:
 
 class References:
     def __init__(self, evaluator: Evaluator) -> None:
-        self._evaluator = evaluator
+        self.evaluator = evaluator
         self._packages = evaluator.modules.packages
         self._mentions: dict[str, dict[Hashable, list[Syntax]]] = {}
         self._callers: dict[Syntax, Uses] = {}
@@ -108,9 +108,9 @@ class References:
         return uses
 
     def _of_variable(self, declared: Syntax, value: Hashable) -> Uses:
-        mentions = self._evaluator.scopes.uses(declared)
+        mentions = self.evaluator.scopes.uses(declared)
         uses = Uses([use for use in mentions if not is_export(use)])
-        if self._evaluator.scopes.is_exported(declared):
+        if self.evaluator.scopes.is_exported(declared):
             for name in dict.fromkeys([declared.text, *(_export_name(use) for use in mentions if is_export(use))]):
                 uses.add(self._exported(name, value, declared.script))
         return uses
@@ -127,17 +127,17 @@ class References:
             elif mention.kind == "member_expression":
                 uses.certain.append(mention)
             else:
-                uses.certain += self._evaluator.scopes.uses(mention)
+                uses.certain += self.evaluator.scopes.uses(mention)
         return uses
 
     def _has_no_hidden_users(self, home: Script, name: str) -> bool:
         if name == "default" or any(self._packages.major_version(each, home.path) for each in _UNREAD_IMPORTERS):
             return False
-        return not self._evaluator.files.broken_with(name) and not self._is_open(home, 0)
+        return not self.evaluator.files.broken_with(name) and not self._is_open(home, 0)
 
     def _star_imports(self) -> dict[str | None, list[Syntax]]:
         """The statements that import or re-export a whole module, by its path."""
-        files = self._evaluator.files
+        files = self.evaluator.files
         found: dict[str | None, list[Syntax]] = {}
         for path in files.paths_with("from", _STAR.pattern):
             for match in _STAR.finditer(files.store.rough_text(path)):
@@ -151,20 +151,20 @@ class References:
         if statement.kind == "export_statement":
             return self._is_open(statement.script, depth + 1)
         names = [name for name in bound_names(statement) if name.under("namespace_import")]
-        uses = [use for name in names for use in self._evaluator.scopes.uses(name)]
+        uses = [use for name in names for use in self.evaluator.scopes.uses(name)]
         return not all(use.under("member_expression", "object") for use in uses)
 
     def _is_open(self, module: Script, depth: int) -> bool:
         """Whether a module's exports can be used without being named anywhere in the project."""
         if depth > 3 or self._packages.is_published_entry(module.path):
             return True
-        importers = self._evaluator.files.store.memo("star imports", self._star_imports)
+        importers = self.evaluator.files.store.memo("star imports", self._star_imports)
         return any(self._passes_on(statement, depth) for statement in importers.get(module.path, ()))
 
     def _mentions_of(self, name: str) -> dict[Hashable, list[Syntax]]:
         """The imports, re-exports and members with a name, by what they turn out to be; None if that is unknown."""
         if name not in self._mentions:
-            scripts = self._evaluator.files.scripts_with(name)
+            scripts = self.evaluator.files.scripts_with(name)
             self._mentions[name] = self._by_value(
                 pair for script in scripts for use in script.occurrences(name) if (pair := self._mention(use))
             )
@@ -173,20 +173,20 @@ class References:
     def _mention(self, use: Syntax) -> tuple[Syntax, Value] | None:
         holder = use.parent
         if member := use.under("member_expression", "property"):
-            return None if member.under("assignment_expression", "left") else (member, self._evaluator.value(member))
+            return None if member.under("assignment_expression", "left") else (member, self.evaluator.value(member))
         if holder and holder.kind == "export_specifier" and holder.children[0] is use:
-            exports = self._evaluator.modules.namespace(use.script)
+            exports = self.evaluator.modules.namespace(use.script)
             return use, exports.member(holder.children[-1].key, use)
         is_taken = holder and holder.kind in ("import_specifier", "pair_pattern") and holder.children[0] is use
         local = holder.children[-1] if holder and is_taken else use
         if is_taken or use.kind == "shorthand_property_identifier_pattern":
-            return local, self._evaluator.value(local)
+            return local, self.evaluator.value(local)
         return None
 
     def _default_imports(self, stem: str) -> dict[Hashable, list[Syntax]]:
-        tables = (self._evaluator.scopes.table(script.root) for script in self._evaluator.files.scripts_with(stem))
+        tables = (self.evaluator.scopes.table(script.root) for script in self.evaluator.files.scripts_with(stem))
         names = (name for table in tables for name in table.values() if _is_default_import(name))
-        return self._by_value((name, self._evaluator.value(name)) for name in names)
+        return self._by_value((name, self.evaluator.value(name)) for name in names)
 
     @staticmethod
     def _by_value(mentions: Iterator[tuple[Syntax, Value]]) -> dict[Hashable, list[Syntax]]:

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 
-from schemalint.languages.typescript.syntax import CLASSES, FUNCTIONS, Syntax
+from schemalint.languages.typescript.syntax import CLASSES, FUNCTIONS, NAMES, Syntax
 
 _BLOCKS = frozenset({"program", "statement_block", "switch_body", "for_statement"})
 _SCOPES = _BLOCKS | FUNCTIONS | {"for_in_statement", "catch_clause"}
+_HOISTS = FUNCTIONS | {"internal_module", "class_static_block"}
 _NAMED = CLASSES | {"function_declaration", "generator_function_declaration", "enum_declaration", "internal_module"}
 _HOLDERS = frozenset(
     {
@@ -34,7 +35,6 @@ _BINDING_FIELD = dict.fromkeys(_NAMED, "name") | {
     "required_parameter": "pattern",
     "variable_declarator": "name",
 }
-_NAMES = frozenset({"identifier", "shorthand_property_identifier_pattern", "type_identifier"})
 _USES = frozenset({"identifier", "shorthand_property_identifier"})
 
 
@@ -45,26 +45,28 @@ def parameters(function: Syntax) -> list[Syntax]:
     return [each for each in listed.children if each.field_text("pattern") != "this"] if listed else []
 
 
-def returns(function: Syntax) -> Iterator[Syntax]:
+def statements(body: Syntax) -> Iterator[Syntax]:
+    """The statements of a function or a file, however deep in blocks and branches."""
+    pending = [body]
+    while pending:
+        yield (node := pending.pop())
+        if node is body or node.kind.endswith(("_statement", "_block", "_clause")) or node.kind.startswith("switch_"):
+            pending.extend(reversed(node.children))
+
+
+def returns(function: Syntax) -> list[Syntax]:
     """The expressions that a function can return."""
     body = function.field("body")
-    if body and body.kind != "statement_block":
-        yield body
-        return
-    pending = [body] if body else []
-    while pending:
-        node = pending.pop()
-        if node.kind == "return_statement":
-            yield from node.children[:1]
-        elif node.kind.endswith(("_statement", "_block", "_clause")) or node.kind.startswith("switch_"):
-            pending.extend(reversed(node.children))
+    if body is None or body.kind != "statement_block":
+        return [body] if body else []
+    return [each.children[0] for each in statements(body) if each.kind == "return_statement" and each.children]
 
 
 def bound_names(node: Syntax) -> Iterator[Syntax]:
     pending = [node]
     while pending:
         node = pending.pop()
-        if node.kind in _NAMES:
+        if node.kind in NAMES:
             yield node
         elif node.kind == "import_specifier":
             yield node.children[-1]
@@ -83,7 +85,11 @@ def _declaring_parts(scope: Syntax) -> list[Syntax]:
         return list(filter(None, [scope.field("parameter")]))
     if scope.kind == "for_in_statement":
         return list(filter(None, [scope.field("left")])) if scope.field("kind") else []
-    return scope.children
+    own = [each for each in scope.children if each.kind != "variable_declaration"]
+    if (scope.parent and scope.parent.kind not in _HOISTS) or b"var" not in scope.script.data[scope.start : scope.end]:
+        return own
+    # `var` belongs to the whole function, and the first of several declares it.
+    return own + [each for each in statements(scope) if each.kind == "variable_declaration"][::-1]
 
 
 class Scopes:

@@ -26,6 +26,9 @@ FUNCTIONS = frozenset(
 )
 CLASSES = frozenset({"class", "class_declaration", "abstract_class_declaration"})
 PARAMETERS = frozenset({"required_parameter", "optional_parameter"})
+NAMES = frozenset(
+    {"identifier", "shorthand_property_identifier", "shorthand_property_identifier_pattern", "type_identifier"}
+)
 IMPORTS = frozenset({"import_statement"})
 CALLS = frozenset({"call_expression", "new_expression"})
 # These leave the value of their operand as it is.
@@ -39,6 +42,9 @@ TRANSPARENT = frozenset(
         "type_assertion",
     }
 )
+# Valid code that the grammar misreads: it takes `in_` at the start of a line for `in`, and knows no `using` in a loop.
+_STARTS_LIKE_IN = re.compile(rb"\bin(?=(?:stanceof)?[\d_$\x80-\xff])")
+_USING_IN_LOOP = re.compile(rb"(?:await\s+)?\busing(?=\s+[\w$]+\s+of\b)")
 _ESCAPE = re.compile(r"\\(?:u\{([0-9a-fA-F]{1,5})\}|u([0-9a-fA-F]{4})|x([0-9a-fA-F]{2})|(.))", re.DOTALL)
 _ESCAPED = {"n": "\n", "t": "\t", "r": "\r", "b": "\b", "f": "\f", "v": "\v", "0": "\0", "\n": ""}
 
@@ -79,8 +85,9 @@ class Script:
         self.path = path
         self.text = text
         self.data = text.encode()
+        legible = _USING_IN_LOOP.sub(lambda match: b"const".ljust(len(match[0])), _STARTS_LIKE_IN.sub(b"In", self.data))
         # `<T>value` is a cast in TypeScript and an element everywhere else.
-        self._tree = _parser(not path.lower().endswith("ts")).parse(self.data)
+        self._tree = _parser(not path.lower().endswith("ts")).parse(legible)
         self.root = Syntax(self, self._tree.root_node, None)
 
     @cached_property
@@ -280,3 +287,14 @@ class Call:
     @property
     def name(self) -> str:
         return self.name_node.text
+
+
+def taken_key(entry: Syntax) -> str:
+    """The property that one entry of an object, or of a pattern for one, names."""
+    return (entry.field("key") or entry.field("left") or entry.field("name") or entry).key
+
+
+def keys_of(literal: Syntax) -> dict[str, Syntax]:
+    """The entries that an object literal spells out."""
+    entries = literal.children if literal.kind == "object" else []
+    return {taken_key(entry): entry for entry in entries if entry.kind != "spread_element"}

@@ -4,9 +4,8 @@ import re
 from itertools import takewhile
 
 from schemalint.languages.editing.patch import Declined, Patch, TextEdit
-from schemalint.languages.typescript.declarations import taken_key
 from schemalint.languages.typescript.evaluation import Evaluator
-from schemalint.languages.typescript.syntax import Call, Syntax
+from schemalint.languages.typescript.syntax import Call, Syntax, taken_key
 from schemalint.languages.typescript.values import Record, as_text
 from schemalint.notations.zod.drafting import Draft
 from schemalint.notations.zod.rendering import Rendering
