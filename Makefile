@@ -45,4 +45,4 @@ $(ENV): pyproject.toml constraints.txt | $(BIN)/python
 	$(BIN)/python -m compileall -q schemalint rules
 	touch $@ .venv/.verify
 
-include $(wildcard tests/*/*.mk)
+include $(wildcard tests/*/*.mk tests/*/*/*.mk)

@@ -14,7 +14,10 @@ def test_a_yaml_error_names_what_the_editor_hides(workspace, text, cure):
     assert cure in error["message"]
 
 
-def test_an_undecodable_script_is_an_error_only_if_it_uses_zod(workspace):
+def test_an_undecodable_script_is_an_error_only_if_a_call_needs_it(workspace):
+    workspace.write(
+        "call.ts", 'import { generateObject } from "ai"; import S from "./schema"; generateObject({ schema: S })'
+    )
     workspace.write("schema.ts", '// café\nimport { z } from "zod";\n'.encode("latin-1"))
     workspace.write("menu.ts", "// café\n".encode("latin-1"))
     assert [error["path"] for error in workspace.report("check")["errors"]] == ["schema.ts"]

@@ -217,7 +217,9 @@ def _exported(table: dict[str, list[Link]], keys: Keys) -> Leads:
     if keys[:1] == ("default",) and "default" not in table:
         keys = keys[1:]
     if not keys:
-        yield from (*table, *(link for links in table.values() for link in links))
+        for name, links in table.items():
+            yield name
+            yield from links
     elif keys[0] in table:
         yield from (Link(link.node, (*link.keys, *keys[1:])) for link in table[keys[0]])
     else:

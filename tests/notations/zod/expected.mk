@@ -2,6 +2,6 @@
 .PHONY: zod-expected
 zod-expected:
 	mkdir -p .tools/zod
-	cp tests/zod/recording/* .tools/zod/
+	cp tests/notations/zod/recording/* .tools/zod/
 	cd .tools/zod && npm install --no-package-lock --no-audit --no-fund --ignore-scripts --legacy-peer-deps
-	cd .tools/zod && node schemas.mjs ../../tests/zod && node requests.mjs ../../tests/zod
+	cd .tools/zod && node schemas.mjs ../../tests/notations/zod && node requests.mjs ../../tests/notations/zod
