@@ -7,10 +7,10 @@ from functools import cache
 from pathlib import Path
 from typing import Any, Literal
 
+from schemalint.calls.model import Wrapper
 from schemalint.config.discovery import CallSetting
+from schemalint.schema import Route
 
-# What is known of a request, by the names of the fields of `Send`.
-Facts = Mapping[str, Any]
 Returns = Literal["answer", "runner", "settings", "nothing"]
 
 
@@ -27,9 +27,16 @@ class Spelling:
     anywhere: bool = False
     loose: bool = False
     returns: Returns = "answer"
-    send: Facts = field(default_factory=dict)
+    route: Route = field(default_factory=Route)
+    names_output: bool = False
     targets: Sequence[str] | None = None
     callee: str = ""
+
+    def target_for(self, inferred: str | None) -> str | None:
+        """The target of a call whose client and model point to one."""
+        if self.route.target:
+            return inferred if inferred == f"{self.route.target}-cloud" else self.route.target
+        return inferred if self.targets is None or inferred in self.targets else None
 
     @staticmethod
     def configured(setting: CallSetting) -> "Spelling":
@@ -37,18 +44,10 @@ class Spelling:
             keywords=[setting.keyword] if setting.keyword else [],
             position=0 if setting.position is None and not setting.keyword else setting.position,
             names=[setting.callee.rpartition(".")[2]],
-            send=setting.model_dump(include={"target", "via"}, exclude_none=True),
+            route=Route(setting.target, setting.via),
             targets=[],
             callee=setting.callee,
         )
-
-
-@dataclass(frozen=True)
-class Vendor:
-    clients: Sequence[str] = ()
-    package: str | None = None
-    hosts: Sequence[str] = ()
-    models: Sequence[str] = ()
 
 
 @dataclass(frozen=True)
@@ -56,19 +55,19 @@ class Catalog:
     calls: Sequence[Spelling]
     words: Mapping[str, frozenset[str]]
     generics: Mapping[str, int]
-    wrappers: Mapping[str, Facts]
-    modes: Mapping[str, Facts]
-    vendors: Mapping[str, Vendor]
+    wrappers: Mapping[str, Mapping[str, Any]]
+    modes: Mapping[str, Mapping[str, Any]]
+    containers: Mapping[str, Wrapper]
 
 
 @cache
 def catalog() -> Catalog:
     data = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
     return Catalog(
-        [Spelling(**entry) for entry in data["call"]],
+        [Spelling(**entry | {"route": Route(**entry.get("route", {}))}) for entry in data["call"]],
         {name: frozenset(words) for name, words in data["words"].items()},
         data["generics"],
         data["wrappers"],
         data["modes"],
-        {name: Vendor(**entry) for name, entry in data["targets"].items()},
+        data["containers"],
     )

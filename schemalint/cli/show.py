@@ -71,7 +71,7 @@ def _show(
     project, (inside,) = open_project([schema_id] if schema_id else (), config_file=config, use_cache=not no_cache)
     planner = Planner(project.tree, project.config, targets, via)
     if imports:
-        from schemalint.notations.pydantic.importing import import_schema
+        from schemalint.discovery.live.importing import import_schema
 
         schema = import_schema(imports.specs[0], project.tree, imports.interpreter, imports.seconds)
     else:

@@ -99,4 +99,4 @@ class UsageAnalysis:
         if language == "zod":
             return self._zod().read({path: Scope.OUTPUTS}).schemas
         python = self._python()
-        return python.schemas({output.path: Scope.OUTPUTS for output in python.flow.outputs}).schemas
+        return python.read({output.anchor.path: Scope.OUTPUTS for output in python.traced.outputs.values()}).schemas

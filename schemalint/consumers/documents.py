@@ -38,7 +38,7 @@ class DocumentReaders:
             from schemalint.consumers.python import trace_document
 
             in_python = list(filter(_is_python, loaders)), list(filter(_is_python, configured))
-            trace = trace_document(self._python().flow, schema.path, shape, *in_python)
+            trace = trace_document(self._python().calls, schema.path, shape, *in_python)
         for path in sorted({*configured, *loaders}):
             if not _is_python(path):
                 self._search(path, shape, trace)

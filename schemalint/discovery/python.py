@@ -1,166 +1,117 @@
-"""The schemas in a tree's Python files."""
+"""The model calls and the schemas in a tree's Python files."""
 
-import gc
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+import ast
+from collections.abc import Mapping
+from dataclasses import replace
 from functools import cached_property
 
-from schemalint.cache import Cache
-from schemalint.calls.model import UnresolvedCall
-from schemalint.calls.python import Flow, Output
+from schemalint.calls.model import ModelCall, Payload, UnresolvedCall
+from schemalint.calls.python.links import Output
+from schemalint.calls.python.tracing import PythonCalls, Traced, named_apart
 from schemalint.config import Config
 from schemalint.discovery.model import Discovery, Scope
-from schemalint.errors import Failure, SchemalintError
+from schemalint.errors import Failure
 from schemalint.languages.editing.patch import Declined, Patch
-from schemalint.languages.paths import is_test_path
-from schemalint.notations.pydantic.index import ModuleIndex
+from schemalint.languages.python.program import anchor
+from schemalint.notations.pydantic.declared import declared_schemas
 from schemalint.notations.pydantic.kinds import could_be_schema
-from schemalint.notations.pydantic.origins import Inline, Origin, definitions, origins_in, place
-from schemalint.notations.pydantic.result import Reading
-from schemalint.notations.pydantic.store import ReadingStore
-from schemalint.schema import Location, Schema, Send
+from schemalint.notations.python.reading import Reading
+from schemalint.schema import Schema, Unknown
 from schemalint.schema.repair import Repair
-from schemalint.tree import Tree
-
-# Without one of these, a file can hold neither a schema nor a model call, and it does no harm if it cannot be parsed.
-_RELEVANT_WORDS = (
-    *("BaseModel", "RootModel", "TypedDict", "dataclass", "create_model", '"properties"', "'properties'"),
-    *("response_model", "response_format", "response_schema", "output_type", "output_format", "output_schema"),
-    *("text_format", "structured_output", "schemalint:"),
-)
-
-
-@contextmanager
-def _without_collection() -> Iterator[None]:
-    """Syntax trees are many objects that live to the end, and scanning them again and again costs more than parsing."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
+from schemalint.store import Store
 
 
 class PythonSource:
-    def __init__(self, tree: Tree, config: Config, cache: Cache | None = None) -> None:
-        self._tree = tree
+    def __init__(self, store: Store, config: Config) -> None:
+        self._store = store
         self._config = config
-        self._cache = cache or Cache()
-        self.index = ModuleIndex(tree, self._cache)
-        self._store = ReadingStore(self.index, self._cache)
-        self._origins_by_path: dict[str, list[Origin]] = {}
-        self._editable: dict[Origin, Reading] = {}
 
     @cached_property
-    def flow(self) -> Flow:
-        return Flow(self._tree, self._config, self.index.locate, self._cache)
+    def calls(self) -> PythonCalls:
+        return PythonCalls(self._store, self._config.discovery)
+
+    @property
+    def traced(self) -> Traced:
+        return self._store.remember("python calls", lambda: self.calls.trace())
 
     def read(self, files: Mapping[str, Scope]) -> Discovery:
-        found = self.schemas(files)
-        found.errors += self.unreadable(files)
+        traced, found = self.traced, Discovery()
+        found.errors = [failure for failure, paths in traced.broken.items() if not paths.isdisjoint(files)]
+        # Any output may have a part in the files that are asked for.
+        wanted = dict(traced.outputs)
+        for path in (path for path, scope in files.items() if scope is Scope.EVERYTHING):
+            declared, failure = self._declared(path)
+            wanted |= declared
+            found.errors += filter(None, [failure])
+        unread: dict[str, Unknown | None] = {}
+        for schema_id, output in wanted.items():
+            reading, is_plain = self._stored(output)
+            if reading.document is None:
+                reason = f"`{output.name}` cannot be read: {reading.unknowns[0].reason}"
+                is_lookalike = is_plain and schema_id in traced.doubtful
+                unread[schema_id] = None if is_lookalike else replace(reading.unknowns[0], reason=reason)
+            if not files.keys().isdisjoint({output.anchor.path, *reading.paths, *(one.path for one in reading.broken)}):
+                found.errors += reading.broken
+                if reading.document is not None:
+                    sends = tuple(traced.sends.get(schema_id, ()))
+                    found.schemas.append(reading.schema(output.anchor.path, output.name, sends))
+        calls = (_as_read(call, unread) for call in traced.calls if call.location.path in files)
+        found.calls = [call for call in calls if call.payloads]
+        found.unresolved = list(filter(None, (call.unresolved for call in found.calls)))
+        for schema_id, why in unread.items():
+            places = [send.location for send in traced.sends.get(schema_id, ()) if not send.call]
+            places += [] if schema_id in traced.sends else [self._stored(wanted[schema_id])[0].locations[""]]
+            found.unresolved += [UnresolvedCall(at, why.reason) for at in places if why and at and at.path in files]
         return found
 
-    def schemas(self, files: Mapping[str, Scope]) -> Discovery:
-        """All of `read` but `unreadable`, which costs a parse of many files."""
-        with _without_collection():
-            found = Discovery(unresolved=[call for call in self.flow.unresolved if call.location.path in files])
-            wanted = dict(self._traced)
-            for path, scope in files.items():
-                try:
-                    for origin in self._origins(path) if scope is Scope.EVERYTHING else ():
-                        wanted.setdefault(origin, ())
-                except SchemalintError as error:
-                    found.errors.append(error.failure)
-            for origin, sends in wanted.items():
-                self._collect(origin, sends, files, found)
-            self._store.save()
-        return found
+    def _declared(self, path: str) -> tuple[dict[str, Output], Failure | None]:
+        """The traced ones are named first, so that they are called the same whichever way the file is read."""
+        traced = [output for output in self.traced.outputs.values() if output.anchor.path == path]
 
-    def unreadable(self, files: Mapping[str, Scope]) -> list[Failure]:
-        """The broken files that might have held a schema or a model call."""
-        failures = []
-        for path, scope in files.items():
-            module = self.index.module(path)
-            try:
-                if scope is Scope.EVERYTHING or (not is_test_path(path) and _is_relevant(module.text)):
-                    module.require_valid()
-            except SchemalintError as error:
-                failures.append(error.failure)
-        return failures
+        def work_out() -> tuple[list[Output], Failure | None]:
+            module = self.calls.program.module(path)
+            declared = declared_schemas(self.calls.names, module)
+            return sorted(Output(anchor(node), name) for name, node in declared), module.failure
 
-    def _collect(self, origin: Origin, sends: tuple[Send, ...], files: Mapping[str, Scope], found: Discovery) -> None:
-        try:
-            reading = self._store.reading(origin)
-        except SchemalintError as error:
-            if origin.path in files:
-                found.errors.append(error.failure)
-            return
-        if not isinstance(reading, str):
-            if origin.path in files or not reading.paths.isdisjoint(files):
-                found.schemas.append(reading.schema(origin.path, origin.name, sends))
-            return
-        places = [send.location for send in sends if send.location] or [Location(origin.path, origin.line)]
-        reason = f"`{origin.name}` cannot be read: {reading}"
-        found.unresolved += [UnresolvedCall(at, reason) for at in places if at.path in files]
+        declared, failure = self._store.remember(("python declared", path), work_out)
+        others = [output for output in declared if all(output.anchor != known.anchor for known in traced)]
+        return {f"{path}::{output.name}": output for output in named_apart([*traced, *others])}, failure
 
-    @cached_property
-    def _traced(self) -> dict[Origin, tuple[Send, ...]]:
-        """Every output in the project, since any of them may have a part in the files that are asked for."""
-        outputs = ((self._origin_of(output), tuple(output.sends)) for output in self.flow.outputs)
-        known = {origin: sends for origin, sends in outputs if origin}
-        return dict(zip(_named_apart(list(known)), known.values(), strict=True))
+    def _stored(self, output: Output) -> tuple[Reading, bool]:
+        """Also whether it is an ordinary class, of which no library could make a schema."""
 
-    def _origin_of(self, output: Output) -> Origin | None:
-        if output.kind != "class":
-            return Inline(output.path, output.name, output.line, output.column)
-        module = self.index.module(output.path)
-        definition = next((known for known in definitions(module) if known.line == output.line), None)
-        return definition if definition and could_be_schema(self.index, definition) else None
+        def work_out() -> tuple[Reading, bool]:
+            node = self.calls.program.node_at(output.anchor)
+            is_plain = isinstance(node, ast.ClassDef) and not could_be_schema(self.calls.names, node)
+            return replace(self.reading(output), subjects={}), is_plain
 
-    def _origins(self, path: str) -> list[Origin]:
-        """The traced ones come first, so that they are called the same whichever way the file is read."""
-        if path not in self._origins_by_path:
-            traced = [origin for origin in self._traced if origin.path == path]
-            taken = set(map(place, traced))
-            others = [origin for origin in origins_in(self.index, path) if place(origin) not in taken]
-            self._origins_by_path[path] = _named_apart([*traced, *sorted(others, key=place)])
-        return self._origins_by_path[path]
+        return self._store.remember(("python schema", output), work_out)
 
-    def origin(self, schema: Schema) -> Origin | None:
-        """Where this tree defines the schema of that path and name."""
-        if traced := self._traced_by_id.get((schema.path, schema.name)):
-            return traced
-        others = self._origins(schema.path) if self.index.module(schema.path).key else []
-        return next((origin for origin in others if origin.name == schema.name), None)
+    def reading(self, output: Output) -> Reading:
+        # A warm run never needs the reader, nor the parts of Pydantic that it loads.
+        from schemalint.notations.pydantic.reader import read
 
-    @cached_property
-    def _traced_by_id(self) -> dict[tuple[str, str | None], Origin]:
-        return {(origin.path, origin.name): origin for origin in self._traced}
+        return read(self.calls.names, self.calls.fingerprints, self.calls.program.node_at(output.anchor), output.name)
+
+    def output(self, schema: Schema) -> Output | None:
+        """Where this tree defines the schema of that id."""
+        return self.traced.outputs.get(schema.id) or self._declared(schema.path)[0].get(schema.id)
 
     def patch(self, schema: Schema, repair: Repair) -> Patch:
         from schemalint.notations.pydantic.editing import patch
 
-        if (origin := self.origin(schema)) is None:
+        if (output := self.output(schema)) is None:
             raise Declined("the schema is not written out in the source")
-        return patch(self.index, origin, repair, self._editable)
+        # To read a schema is most of the work, so it is kept for its next repair.
+        return patch(self._store.memo(("python editable", output), lambda: self.reading(output)), repair)
 
 
-def _is_relevant(text: str) -> bool:
-    return any(word in text for word in _RELEVANT_WORDS)
-
-
-def _named_apart(origins: list[Origin]) -> list[Origin]:
-    """Number the expressions that would share an id, since they have no names of their own to tell them apart."""
-    taken = {(origin.path, origin.name) for origin in origins if not isinstance(origin, Inline)}
-    named = []
-    for origin in origins:
-        if isinstance(origin, Inline):
-            name, number = origin.name, 1
-            while (origin.path, name) in taken:
-                number += 1
-                name = f"{origin.name}#{number}"
-            taken.add((origin.path, name))
-            origin = Inline(origin.path, name, origin.line, origin.column)
-        named.append(origin)
-    return named
+def _as_read(call: ModelCall, unread: Mapping[str, Unknown | None]) -> ModelCall:
+    """A schema that could not be read leaves its payload unresolved, and one that only looked like one goes."""
+    payloads: list[Payload] = []
+    for payload in call.payloads:
+        if not payload.schema or payload.schema not in unread:
+            payloads.append(payload)
+        elif why := unread[payload.schema]:
+            payloads.append(replace(payload, schema=None, unread=why))
+    return replace(call, payloads=tuple(payloads))

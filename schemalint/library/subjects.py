@@ -10,8 +10,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from schemalint.contracts.cases import Case, read_cases
+from schemalint.discovery.live.objects import NO_FILE, from_object
 from schemalint.errors import SchemalintError
-from schemalint.notations.pydantic.live import NO_FILE, from_object
 from schemalint.project import Project, open_project
 from schemalint.schema import Schema
 from schemalint.tree import MemoryTree

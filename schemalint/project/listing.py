@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import ClassVar
 
-from schemalint.calls.model import UnresolvedCall
+from schemalint.calls.model import ModelCall, UnresolvedCall
 from schemalint.discovery.model import Discovery, Scope
 from schemalint.errors import Failure, SchemalintError
 from schemalint.project.project import Project
@@ -50,11 +50,18 @@ class ListResult(Result):
     command: ClassVar[str] = "list"
 
     schemas: tuple[Schema, ...] = ()
+    calls: tuple[ModelCall, ...] = ()
     unresolved: tuple[UnresolvedCall, ...] = ()
 
 
 def list_schemas(project: Project, request: Request) -> ListResult:
     found = project.discover([path for path in request.paths if "::" not in path], request.scope)
+    if request.may_be_empty:
+        # A commit may change only the call, and with it the provider that a schema goes to.
+        sent = {schema_id for call in found.calls for schema_id in call.schemas}
+        homes = {schema_id.partition("::")[0]: Scope.OUTPUTS for schema_id in sent}
+        elsewhere = project.read({path: scope for path, scope in homes.items() if not project.is_excluded(path)})
+        found.schemas += [schema for schema in elsewhere.schemas if schema.id in sent]
     for schema_id in (path for path in request.paths if "::" in path):
         try:
             found.schemas.append(project.find(schema_id))
@@ -70,6 +77,7 @@ def list_schemas(project: Project, request: Request) -> ListResult:
     return ListResult(
         tree=project.tree,
         schemas=tuple(schema for _, schema in schemas),
+        calls=tuple(found.calls),
         unresolved=tuple(found.unresolved),
         errors=tuple(found.errors),
     )
@@ -94,7 +102,7 @@ def outermost(schemas: Sequence[Schema]) -> list[Schema]:
 
 def _add_imported(found: Discovery, imports: Imports, project: Project) -> None:
     for spec in imports.specs:
-        from schemalint.notations.pydantic.importing import import_schema
+        from schemalint.discovery.live.importing import import_schema
 
         try:
             imported = import_schema(spec, project.tree, imports.interpreter, imports.seconds)

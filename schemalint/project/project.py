@@ -70,7 +70,7 @@ class Project:
     def python(self) -> "PythonSource":
         from schemalint.discovery.python import PythonSource
 
-        return PythonSource(self.tree, self.config, self.cache)
+        return PythonSource(self.store, self.config)
 
     @cached_property
     def typescript(self) -> "TypeScriptSource":

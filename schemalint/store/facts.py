@@ -31,13 +31,16 @@ class Facts:
         for question in [question for question in now if question[0] == "listing"]:
             before, after = set(earlier[question]), set(now[question])
             changed = (before ^ after) | (edited & after)
-            changes[question[1]] = changed, WordIndex(sorted(changed & after), self._tree.text_or_nothing)
+            changes[question[1]] = changed, WordIndex(sorted(changed & after), self.rough_text)
             now |= {("content", path): self.content(path) for path in after - before}
         for question, found in earlier.items():
             if question[0] == "search":
                 changed, index = changes[question[1]]
                 now[question] = sorted([*set(found) - changed, *index.holding(*question[2:])]) if changed else found
         return now
+
+    def rough_text(self, path: str) -> str:
+        return self._tree.text_or_nothing(path) or self._tree.rough_text(path)
 
     def content(self, path: str) -> str:
         try:
@@ -62,5 +65,5 @@ class Facts:
 
     def search(self, suffixes: Suffixes, word: str, pattern: str) -> list[str]:
         if suffixes not in self._indexes:
-            self._indexes[suffixes] = WordIndex(self.listing(suffixes), self._tree.text_or_nothing)
+            self._indexes[suffixes] = WordIndex(self.listing(suffixes), self.rough_text)
         return self._indexes[suffixes].holding(word, pattern)

@@ -141,7 +141,7 @@ class Store:
     def rough_text(self, path: str) -> str:
         """The text or, of a file that cannot be read, what can be made out."""
         self._fact("content", path)
-        return self._tree.text_or_nothing(path) or self._tree.rough_text(path)
+        return self._facts.rough_text(path)
 
     def is_file(self, path: str) -> bool:
         """Whether a path is a file inside the project, listed or not."""

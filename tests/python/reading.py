@@ -12,7 +12,7 @@ from pydantic import TypeAdapter
 
 from schemalint.config import Config
 from schemalint.discovery.model import Scope
-from schemalint.discovery.python import PythonSource
+from schemalint.project import Project
 from schemalint.tree import MemoryTree
 
 PRELUDE = """\
@@ -34,7 +34,10 @@ def tree_of(files):
 
 
 def discover(files, path="m.py", cache=None):
-    return PythonSource(tree_of(files), Config(), cache).read({path: Scope.EVERYTHING})
+    project = Project(tree_of(files), Config(), cache)
+    found = project.read({path: Scope.EVERYTHING})
+    project.save()
+    return found
 
 
 def read(text, name="M", others=None, cache=None):

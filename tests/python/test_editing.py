@@ -4,8 +4,8 @@ import pytest
 
 from schemalint.config import Config
 from schemalint.discovery.model import Scope
-from schemalint.discovery.python import PythonSource
 from schemalint.languages.editing.patch import Declined
+from schemalint.project import Project
 from schemalint.schema.repair import AddMember, MakeNullable, MoveField
 from tests.python.reading import PRELUDE, tree_of
 
@@ -17,7 +17,7 @@ HEAD = "from pydantic import BaseModel, Field\n"
 
 def fixed(text, repair, prelude=PRELUDE):
     text = prelude + textwrap.dedent(text).lstrip("\n")
-    source = PythonSource(tree_of({"m.py": text}), Config())
+    source = Project(tree_of({"m.py": text}), Config())
     schema = next(schema for schema in source.read({"m.py": Scope.EVERYTHING}).schemas if schema.name == "M")
     patch = source.patch(schema, repair)
     for edit in sorted(patch.edits, reverse=True):

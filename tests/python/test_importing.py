@@ -4,9 +4,9 @@ import importlib
 import pytest
 from typing_extensions import TypedDict
 
+from schemalint.discovery.live.importing import import_schema
+from schemalint.discovery.live.objects import NO_FILE, from_object
 from schemalint.errors import SchemalintError
-from schemalint.notations.pydantic.importing import import_schema
-from schemalint.notations.pydantic.live import NO_FILE, from_object
 from schemalint.schema import Location
 from schemalint.tree import FolderTree
 

@@ -1,9 +1,14 @@
+import ast
+
 import pytest
 
-from schemalint.cache import Cache
-from schemalint.notations.pydantic import module as module_file
-from schemalint.notations.pydantic.index import ModuleIndex
-from schemalint.notations.pydantic.symbols import Definition, External
+from schemalint.languages.python.names import Names
+from schemalint.languages.python.nodes import bound_name
+from schemalint.languages.python.program import Program
+from schemalint.languages.python.scopes import module_of, unique_name
+from schemalint.languages.python.values import External
+from schemalint.project import Project
+from schemalint.store import Store
 from tests.python.reading import tree_of
 
 CLASS = "class A: ..."
@@ -51,58 +56,93 @@ LAYOUTS = {
 }
 
 
+def meanings(files, path, name):
+    """Each meaning of a name at the end of a file."""
+    names = Names(Program(Store(tree_of({**files, path: f"{files[path]}\n{name}"}))))
+    return names, names.meanings(names.program.module(path).syntax.body[-1].value)
+
+
+def shown(symbol):
+    own = "" if isinstance(symbol, ast.ClassDef) else f".{bound_name(symbol)}"
+    return f"{module_of(symbol).path}::{unique_name(symbol)}{own}"
+
+
 @pytest.mark.parametrize(("path", "text", "others"), LAYOUTS.values(), ids=LAYOUTS)
 def test_imports(path, text, others):
-    index = ModuleIndex(tree_of({path: text, **others}))
-    assert index.resolve(path, "A") == Definition(next(iter(others)), "A", "class", 1)
+    _, found = meanings({path: text, **others}, path, "A")
+    assert shown(found[0]) == f"{next(iter(others))}::A"
+
+
+@pytest.mark.parametrize(("path", "text", "others"), LAYOUTS.values(), ids=LAYOUTS)
+def test_a_call_and_a_field_agree_on_what_a_name_means(path, text, others):
+    model = "import pydantic\nclass A(pydantic.BaseModel):\n    own: int"
+    others = {name: held.replace(CLASS, model) for name, held in others.items()}
+    use = "import pydantic\nclass M(pydantic.BaseModel):\n    a: A\n"
+    use += "llm.with_structured_output(A)\nllm.with_structured_output(M)"
+    found = Project(tree_of({path: f"{text}\n{use}", **others})).discover()
+    home = next(iter(others))
+    assert [call.schemas for call in found.calls] == [[f"{home}::A"], [f"{path}::M"]]
+    assert [part.path for schema in found.schemas for part in schema.parts] == [home]
 
 
 @pytest.mark.parametrize("other", ["llm/openai.py", "openai/run.py", "examples/openai/__init__.py"])
 def test_a_file_named_after_a_library_is_not_the_library(other):
-    index = ModuleIndex(tree_of({"llm/use.py": "from openai import OpenAI", other: "class OpenAI: ..."}))
-    assert index.resolve("llm/use.py", "OpenAI") == External("openai.OpenAI")
+    _, found = meanings({"llm/use.py": "from openai import OpenAI", other: "class OpenAI: ..."}, "llm/use.py", "OpenAI")
+    assert found == [External("openai.OpenAI")]
 
 
 def test_cycles_end():
     files = {f"m{n}.py": "".join(f"from m{k} import *\n" for k in range(12)) for n in range(12)}
-    index = ModuleIndex(
-        tree_of({**files, "a.py": "from b import A, C\nclass B(C): ...", "b.py": "from a import A, B\nclass C(B): ..."})
-    )
-    assert index.resolve("m0.py", "Missing") is None
-    assert not isinstance(index.resolve("a.py", "A"), Definition)
-    assert [cls.name for cls in index.mro(index.resolve("a.py", "B"))] == ["B", "C"]
+    files |= {"a.py": "from b import A, C\nclass B(C): ...", "b.py": "from a import A, B\nclass C(B): ..."}
+    assert meanings(files, "m0.py", "Missing")[1] == []
+    assert not any(isinstance(symbol, ast.AST) for symbol in meanings(files, "a.py", "A")[1])
+    names, (cls,) = meanings(files, "a.py", "B")
+    assert [one.name for one in names.mro(cls)] == ["B", "C"]
+
+
+def test_bases_come_in_the_order_in_which_python_tries_them():
+    text = "class R: ...\nclass D(R): ...\nclass L(D): ...\nclass S(R): ...\nclass C(L, S): ..."
+    names, (cls,) = meanings({"m.py": text}, "m.py", "C")
+    exec(text, ran := {})
+    assert [one.name for one in names.mro(cls)] == [one.__name__ for one in ran["C"].__mro__[:-1]]
 
 
 SCOPES = """
 class A: ...
 first = A
-class A:
+class A(A):
     class Inner: ...
     def method(self, given):
         class Local: ...
-        return Inner
+        return Local, given, Inner, A
+if flag:
+    class B: ...
+else:
+    class B: ...
+try:
+    class C: ...
+except ImportError:
+    class C: ...
+first, A.Inner, B, C
 """
 
 
 @pytest.mark.parametrize(
-    ("name", "scope", "line", "expected"),
+    ("name", "line", "expected"),
     [
-        ("A", "", None, "A"),
-        ("A", "", 2, "A#1"),
-        ("first", "", None, "A#1"),
-        ("A.Inner", "", None, "A.Inner"),
-        ("Local", "A.method", 7, "A.method.Local"),
-        ("given", "A.method", 7, "A.method.given"),
-        ("Inner", "A.method", 7, None),
+        ("A", 2, ["A#1"]),
+        ("A", 3, ["A#1"]),
+        ("A", 7, ["A"]),
+        ("Local", 7, ["A.method.Local"]),
+        ("given", 7, ["A.method.given"]),
+        ("Inner", 7, []),
+        ("first", 16, ["A#1"]),
+        ("Inner", 16, ["A.Inner"]),
+        ("B", 16, ["B", "B#1"]),
+        ("C", 16, ["C", "C#1"]),
     ],
 )
-def test_scopes(name, scope, line, expected):
-    found = ModuleIndex(tree_of({"m.py": SCOPES})).resolve("m.py", name, scope, line)
-    assert (found and found.name) == expected
-
-
-def test_a_warm_index_parses_nothing(tmp_path, monkeypatch):
-    files = {"use.py": "from a import A", "a.py": CLASS}
-    cold = ModuleIndex(tree_of(files), Cache(tmp_path)).resolve("use.py", "A")
-    monkeypatch.delattr(module_file, "parse")
-    assert cold and ModuleIndex(tree_of(files), Cache(tmp_path)).resolve("use.py", "A") == cold
+def test_scopes(name, line, expected):
+    names = Names(Program(Store(tree_of({"m.py": SCOPES}))))
+    (use,) = (node for node in names.program.module("m.py").mentions(name) if node.lineno == line)
+    assert [shown(symbol).removeprefix("m.py::") for symbol in names.meanings(use)] == expected

@@ -4,10 +4,8 @@ import pytest
 
 from schemalint.cache import Cache
 from schemalint.notations.pydantic import reader
-from schemalint.notations.pydantic.index import ModuleIndex
-from schemalint.notations.pydantic.reader import Reader
 from schemalint.schema import Location, Part
-from tests.python.reading import PRELUDE, discover, read, tree_of
+from tests.python.reading import PRELUDE, discover, read
 
 BASE = """
 from enum import Enum
@@ -130,7 +128,7 @@ def test_what_may_change_any_field_marks_the_class(text):
 def test_the_source_of_an_unknown_follows_edits_but_not_layout():
     def source(field, helper):
         others = {"helper.py": f"def bound():\n    return inner()\ndef inner():\n    {helper}"}
-        return read(f"from helper import bound\nclass M(BaseModel):\n    {field}", others=others).unknowns[0].source
+        return read(f"from helper import bound\nclass M(BaseModel):\n    {field}", others=others).unknowns[0].behind
 
     original = source("x: int = Field(le=bound('a'))", "return 1")
     assert source('x: int = Field(\n  le=bound( "a" ),  # note\n)', "return (1)  # note") == original
@@ -199,23 +197,6 @@ def test_base_classes_of_libraries(text):
     assert not schema.partial and schema.document["properties"] == {"x": {"title": "X", "type": "integer"}}
 
 
-def test_a_function_tool():
-    text = '''
-from pydantic_ai import RunContext
-async def search(ctx: RunContext[int], query: str, *rest, unit: Annotated[str, "The unit"], limit: int = 5):
-    """Find things.
-
-    Args:
-        query: What to look for.
-    """
-'''
-    index = ModuleIndex(tree_of({"m.py": PRELUDE + text}))
-    document = Reader(index).read(index.resolve("m.py", "search")).document
-    assert (document["description"], document["required"]) == ("Find things.", ["query", "unit"])
-    described = {name: node.get("description") for name, node in document["properties"].items()}
-    assert described == {"query": "What to look for.", "unit": "The unit", "limit": None}
-
-
 def test_a_dict_schema():
     schema = read("""
         from elsewhere import make
@@ -240,7 +221,7 @@ def test_the_cache_gives_the_same_schema_until_something_behind_it_changes(tmp_p
 
     cold = fields({"base.py": BASE})
     with monkeypatch.context() as patched:
-        patched.delattr(reader, "Reader")
+        patched.delattr(reader, "read")
         assert fields({"base.py": BASE, "unrelated.py": ""}) == cold
     assert fields({"base.py": BASE + "    more: int"})["document"]["required"] == ["kind", "more", "size"]
     moved = fields({"base.py": BASE + "    more: int", "base/__init__.py": BASE.replace("kind:", "sort:")})

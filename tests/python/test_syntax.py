@@ -7,9 +7,9 @@ from hypothesis import strategies as st
 
 from schemalint.config import Config
 from schemalint.discovery.model import Scope
-from schemalint.discovery.python import PythonSource
 from schemalint.errors import SchemalintError
 from schemalint.languages.python.syntax import parse
+from schemalint.project import Project
 from tests.python.reading import read, tree_of
 
 NEWER = [
@@ -56,14 +56,39 @@ def test_type_parameters_and_aliases():
     assert schema.document["properties"]["count"]["type"] == "integer"
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "try: pass\nexcept* A, B: pass",
+        "try: pass\nexcept a.A, errors(1, 2), (C, D), : pass",
+        "lazy import json",
+        "if x: lazy from a import b; lazy import c\nfrom lazy import d\nlazy = 1",
+        "if x: type A = int; type B[T] = list[T]",
+    ],
+)
+def test_the_newest_statements_parse(text):
+    assert parse(text, "m.py").body
+
+
+def test_two_aliases_on_a_line_keep_their_own_parameters():
+    plain, first, second = parse("if x: y = 1; type A = int; type B[T] = list[T]", "m.py").body[0].body
+    assert not hasattr(plain, "type_params")
+    assert (first.type_params, [one.name for one in second.type_params]) == ([], ["T"])
+
+
 def test_parsing_is_quiet():
     with warnings.catch_warnings(action="error"):
         assert parse('pattern = "\\d"', "m.py").body
 
 
 def test_a_broken_file_fails_an_audit_only_if_it_could_matter():
-    files = {"old.py": "print 'hello'", "model.py": "\nimport x\nclass M(BaseModel:\n"}
-    source = PythonSource(tree_of(files), Config())
+    files = {
+        "old.py": "print 'hello'",
+        "model.py": "\nimport x\nclass M(BaseModel:\n",
+        "api.py": "class Body(BaseModel:",
+    }
+    files["app.py"] = "from model import M\nllm.with_structured_output(M)"
+    source = Project(tree_of(files), Config())
     (error,) = source.read(dict.fromkeys(files, Scope.OUTPUTS)).errors
     assert (error.path, error.line) == ("model.py", 2)
     assert [error.path for error in source.read({"old.py": Scope.EVERYTHING}).errors] == ["old.py"]

@@ -4,13 +4,12 @@ import ast
 import re
 from collections.abc import Iterator
 
-from schemalint.calls.python.model import Handover
+from schemalint.calls.python.links import Handover
 from schemalint.calls.python.schemas_in_prompts import schemas_in_prompts
 from schemalint.calls.spellings import catalog
 from schemalint.config.discovery import DiscoverySettings
 from schemalint.languages.marking import MARKER, marker_settings
 from schemalint.languages.python.evaluator import Evaluator
-from schemalint.languages.python.module import LazyModule
 from schemalint.languages.python.nodes import (
     Function,
     assigned_to,
@@ -22,15 +21,17 @@ from schemalint.languages.python.nodes import (
     position,
     subscripts,
 )
-from schemalint.languages.python.search import word_pattern
+from schemalint.languages.python.scopes import Module, enclosing, module_of, parent_of, scope_around, scope_inside
 from schemalint.languages.python.values import External
+from schemalint.languages.python.variables import value_of
+from schemalint.schema import Route
+from schemalint.store.words import word_pattern
+from schemalint.tree.base import PYTHON_SUFFIXES
 from schemalint.tree.ignore import globs
 
 _MARKER = re.compile(rf"#\s*{MARKER}(?P<options>[^#]*)")
 _ASSIGNED = r"(?::[^\n=]*)? = "
-_ATTRIBUTE_FACTS = {"args_schema": {"mode": "tool"}}
-# Matches nothing, so no function is parsed for the search.
-_IN_NO_FUNCTION = "(?!)"
+_ANY, _TOOL, _IN_PROMPT = (Route(),), (Route(mode="tool"),), (Route(mode="json-mode"),)
 _CONTEXT_PARAMETERS = frozenset({"ctx", "context", "self", "config", "state", "runtime", "wrapper"})
 
 
@@ -50,103 +51,106 @@ class Declarations:
         found.update(path for name in self._attributes for path in search(name, word_pattern(name, _ASSIGNED)))
         found.update(path for name in self._decorators for path in search(name, rf"@(?:\w+\.)*{name}\b"))
         if self._settings.modules:
-            found.update(filter(globs(self._settings.modules).match, self._program.paths))
+            found.update(
+                filter(
+                    globs(self._settings.modules).match,
+                    filter(self._program.is_product, self._program.store.listing(PYTHON_SUFFIXES)),
+                )
+            )
         return found
 
     def handovers(self, path: str) -> Iterator[Handover]:
         module = self._program.module(path)
-        for node, marker in self._markers(module):
+        for node, marker in _markers(module):
             if not marker["negation"]:
-                yield Handover(node, None, "marked `schemalint: output`", marker_settings(marker["options"]), "nothing")
+                settings = marker_settings(marker["options"])
+                routes = (Route(settings.get("target"), settings.get("via")),)
+                yield Handover(node, None, "marked `schemalint: output`", routes, "nothing", is_call=False)
         if self._settings.modules and globs(self._settings.modules).match(module.path):
             for cls in (scope.node for scope in module.scope.children if isinstance(scope.node, ast.ClassDef)):
-                yield Handover(cls, None, "in a module that `discovery.modules` lists", {}, "nothing")
+                yield Handover(cls, None, "in a module that `discovery.modules` lists", _ANY, "nothing", is_call=False)
         yield from self._class_attributes(module)
         yield from self._decorated(module)
         yield from self._settings_assigned(module)
         yield from self._type_arguments(module)
         yield from schemas_in_prompts(self._evaluator, module)
-        for mention in module.mentions("OutputField", r"\("):
-            if field := self._program.enclosing(mention, ast.AnnAssign):
-                yield Handover(field.annotation, None, "the type of an `OutputField`", {"mode": "json-mode"}, "nothing")
+        for mention in module.mentions("OutputField"):
+            if field := enclosing(mention, ast.AnnAssign):
+                yield Handover(field.annotation, None, "the type of an `OutputField`", _IN_PROMPT, "nothing")
 
-    def is_disowned(self, node: ast.AST) -> bool:
-        """Whether a class or a variable's value is marked `not-output`."""
-        marked = (one for one, marker in self._markers(self._program.module_of(node)) if marker["negation"])
-        return node in marked
-
-    def _markers(self, module: LazyModule) -> Iterator[tuple[ast.AST, re.Match[str]]]:
-        """Each class, and each value of a variable, with a marker on its first line or in the comments above it."""
-        if "schemalint:" not in module.text:
-            return
-        module.open_matching("schemalint:")
-        for scope in module.scope.with_inner():
-            for binding in (binding for bindings in scope.bindings.values() for binding in bindings):
-                statement = self._program.parents[binding]
-                node = getattr(statement, "value", None) if assigned_to(statement) is binding else binding
-                if isinstance(node, ast.ClassDef | ast.Dict | ast.Call) and (marker := _marker_at(module, binding)):
-                    yield node, marker
-
-    def _class_attributes(self, module: LazyModule) -> Iterator[Handover]:
+    def _class_attributes(self, module: Module) -> Iterator[Handover]:
         for name in self._attributes:
-            for target in module.mentions(name, _IN_NO_FUNCTION):
-                cls, statement = self._program.scope_around(target).node, self._program.parents[target]
-                value = getattr(statement, "value", None) if assigned_to(statement) is target else None
+            for target in module.mentions(name):
+                cls = scope_around(target).node
+                value = value_of(target) if assigned_to(parent_of(target)) is target else None
                 if value and isinstance(cls, ast.ClassDef) and self._is_prompt_class(cls, name):
-                    facts = _ATTRIBUTE_FACTS.get(name, {})
-                    yield Handover(value, None, f"`{name}` of `{cls.name}`", facts, "nothing", is_guess=True)
+                    routes = _TOOL if name == "args_schema" else _ANY
+                    yield Handover(value, None, f"`{name}` of `{cls.name}`", routes, "nothing", is_guess=True)
 
     def _is_prompt_class(self, cls: ast.ClassDef, attribute: str) -> bool:
         if attribute in self._settings.attributes or attribute == "args_schema":
             return True
         lineage, words = self._evaluator.classes.lineage(cls), catalog().words
         names = " ".join(last_name(base) for ancestor in lineage for base in ancestor.bases)
-        has_prompt = not words["model-arguments"].isdisjoint(self._program.scope_inside(cls).bindings)
+        has_prompt = not words["model-arguments"].isdisjoint(scope_inside(cls).bindings)
         return has_prompt or not name_words(f"{cls.name} {names}").isdisjoint(words["model"])
 
-    def _settings_assigned(self, module: LazyModule) -> Iterator[Handover]:
+    def _settings_assigned(self, module: Module) -> Iterator[Handover]:
         """`settings.response_format = Answer`, after the object is built."""
         for name in sorted(catalog().words["settings"]):
-            for target in module.mentions(name, " = _?[A-Z]"):
-                match target, self._program.parents[target]:
+            for target in module.mentions(name):
+                match target, parent_of(target):
                     case ast.Attribute(ctx=ast.Store()), ast.Assign(value=ast.Name(given) as value):
                         if is_class_name(given):
-                            facts = _ATTRIBUTE_FACTS.get(name, {})
-                            yield Handover(value, None, f"assigned to `{dotted(target)}`", facts, "nothing")
+                            routes = _TOOL if name == "args_schema" else _ANY
+                            yield Handover(value, None, f"assigned to `{dotted(target)}`", routes, "nothing")
 
-    def _type_arguments(self, module: LazyModule) -> Iterator[Handover]:
+    def _type_arguments(self, module: Module) -> Iterator[Handover]:
         """`Agent[In, Out]`, for a library's class. The project's own are followed from their model calls."""
         for name, index in catalog().generics.items():
-            for mention in module.mentions(name, r"\["):
-                generic = self._program.parents[mention]
+            for mention in module.mentions(name):
+                generic = parent_of(mention)
                 if isinstance(generic, ast.Subscript) and not self._evaluator.classes.named_by(generic):
                     for argument in subscripts(generic)[index : index + 1]:
-                        yield Handover(argument, None, f"a type argument of `{name}`", {}, "nothing")
+                        yield Handover(argument, None, f"a type argument of `{name}`", _ANY, "nothing")
 
-    def _decorated(self, module: LazyModule) -> Iterator[Handover]:
+    def _decorated(self, module: Module) -> Iterator[Handover]:
         for name in self._decorators:
             for _, function in self._functions_under(module, name):
                 for parameter in parameters(function):
                     if parameter.annotation and parameter.arg not in _CONTEXT_PARAMETERS:
                         reason = f"a parameter of the tool `{function.name}`"
-                        yield Handover(parameter.annotation, None, reason, {"mode": "tool"}, "nothing")
+                        yield Handover(parameter.annotation, None, reason, _TOOL, "nothing")
         for name in self._answering:
             for decorator, function in self._functions_under(module, name):
                 libraries = (value.name for value in self._evaluator.values(decorator) if isinstance(value, External))
                 if function.returns and not catalog().words["answer-decorators"].isdisjoint(libraries):
-                    yield Handover(function.returns, None, f"the return type of `{function.name}`", {}, "nothing")
+                    yield Handover(function.returns, None, f"the return type of `{function.name}`", _ANY, "nothing")
 
-    def _functions_under(self, module: LazyModule, name: str) -> Iterator[tuple[ast.AST, Function]]:
-        for mention in module.mentions(name, rf"(?<=[@.]{name})(?:\(.*)?\n\s*(?:@|def |async def )"):
-            parent = self._program.parents[mention]
+    def _functions_under(self, module: Module, name: str) -> Iterator[tuple[ast.AST, Function]]:
+        for mention in module.mentions(name):
+            parent = parent_of(mention)
             decorator = parent if isinstance(parent, ast.Call) and parent.func is mention else mention
-            function = self._program.parents[decorator]
+            function = parent_of(decorator)
             if isinstance(function, Function) and decorator in function.decorator_list:
-                module.open(function)
                 yield mention, function
 
 
-def _marker_at(module: LazyModule, binding: ast.AST) -> re.Match[str] | None:
+def is_disowned(node: ast.AST) -> bool:
+    """Whether a class or a variable's value is marked `not-output`."""
+    return any(one is node and marker["negation"] for one, marker in _markers(module_of(node)))
+
+
+def _markers(module: Module) -> Iterator[tuple[ast.AST, re.Match[str]]]:
+    """Each class, and each value of a variable, with a marker on its first line or in the comments above it."""
+    for scope in module.scope.with_inner() if "schemalint:" in module.text else ():
+        for binding in (binding for bindings in scope.bindings.values() for binding in bindings):
+            node = value_of(binding) if isinstance(binding, ast.Name) else binding
+            if isinstance(node, ast.ClassDef | ast.Dict | ast.Call) and (marker := _marker_at(module, binding)):
+                yield node, marker
+
+
+def _marker_at(module: Module, binding: ast.AST) -> re.Match[str] | None:
     line = position(binding)[0]
     first = min([line, *(decorator.lineno for decorator in getattr(binding, "decorator_list", ()))])
     while first > 1 and module.lines[first - 2].lstrip().startswith("#"):

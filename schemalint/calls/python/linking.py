@@ -1,122 +1,139 @@
-"""Find handovers, trace their values and write them down as links, or recall what an earlier run wrote."""
+"""Find handovers and trace their values, file by file, so that an edit to one leaves the links of the others."""
 
 import ast
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import astuple
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from functools import partial
-from typing import Any
 
-from schemalint.calls.python.declarations import Declarations
-from schemalint.calls.python.model import Handover, Link, Output, Slot
+from schemalint.calls.python.declarations import Declarations, is_disowned
+from schemalint.calls.python.links import CallPlace, Handling, Handover, Link, Output, Slot
 from schemalint.calls.python.origins import Declared, Loaded, Origins, Untraced
-from schemalint.calls.python.sinks import Sinks
-from schemalint.calls.python.wrapper_callers import Feeders
-from schemalint.calls.spellings import Spelling
+from schemalint.calls.python.recognition import is_telling
+from schemalint.calls.python.sdk_calls import SdkCalls
+from schemalint.calls.python.wrapper_callers import WrapperCallers, may_fill
+from schemalint.calls.spellings import Spelling, catalog
 from schemalint.config.discovery import DiscoverySettings
-from schemalint.languages.python.callers import Calls
+from schemalint.errors import Failure
+from schemalint.languages.python.callers import Callers
 from schemalint.languages.python.evaluator import Evaluator
-from schemalint.languages.python.memory import Memory
-from schemalint.languages.python.nodes import Function, assigned_to, last_name, position, text_of
+from schemalint.languages.python.nodes import (
+    Function,
+    assigned_to,
+    default_of,
+    last_name,
+    name_words,
+    parameters,
+    qualify,
+    text_of,
+)
+from schemalint.languages.python.program import anchor
+from schemalint.languages.python.scopes import (
+    enclosing,
+    locate,
+    parent_of,
+    qualified_name,
+    scope_around,
+    statement_of,
+    unique_name,
+)
 from schemalint.languages.python.values import Member, Parameter
+
+_CHOOSERS = frozenset({"client", "llm", "model", "provider"})
 
 
 class Linker:
-    def __init__(self, evaluator: Evaluator, calls: Calls, settings: DiscoverySettings, memory: Memory) -> None:
+    def __init__(self, evaluator: Evaluator, callers: Callers, settings: DiscoverySettings) -> None:
         self._evaluator = evaluator
         self._program = evaluator.program
-        self._calls = calls
-        self._memory = memory
-        self._sinks = Sinks(evaluator, [Spelling.configured(call) for call in settings.calls])
+        self.sdk_calls = SdkCalls(evaluator, [Spelling.configured(call) for call in settings.calls])
         self._declarations = Declarations(evaluator, settings)
-        self._feeders = Feeders(evaluator, calls)
-        self._written: dict[tuple[ast.AST, Parameter | None], list[Any]] = {}
-        self._read: dict[str, Link] = {}
+        self._wrappers = WrapperCallers(evaluator, callers)
+        # The files that cannot be parsed, and that seem to hold a model call.
+        self.broken: set[Failure] = set()
 
     def first_links(self) -> Iterator[Link]:
         """Those that end at a library, or that are declared to be outputs."""
-        for path, spellings in self._sinks.candidates().items():
-            yield from self._links(f"calls {path}", [path], partial(self._sinks.handovers, path, spellings))
+        for path, spellings in self.sdk_calls.candidates().items():
+            find = partial(self.sdk_calls.handovers, path, spellings)
+            yield from self._links(("calls", *spellings), path, find, partial(self.sdk_calls.seems_held, spellings))
         for path in sorted(self._declarations.candidates()):
-            yield from self._links(f"declarations {path}", [path], partial(self._declarations.handovers, path))
+            yield from self._links("declarations", path, partial(self._declarations.handovers, path), is_telling)
 
     def feeding(self, slot: Slot) -> Iterator[Link]:
-        """A wrapper's callers are remembered file by file, so that an edit to one leaves the others."""
-        home, question = slot.anchor.path, f"{slot.anchor} {slot.name}"
-        for path in self._calls.files_naming(slot.callee[0], home, *slot.callee[1:]) if slot.callee else [None]:
-            yield from self._links(f"{question} {path}", [home, path or home], partial(self._feeds, slot, path))
+        """The links that put something into a slot."""
+        value = partial(self._value_of, slot)
+        for path in self._program.store.remember(("python callers", slot), lambda: self._wrappers.files(value())):
+            find = partial(lambda path: self._wrappers.handovers(value(), path), path)
+            yield from self._links(slot, path, find, lambda text: may_fill(value(), text))
 
-    def _feeds(self, slot: Slot, path: str | None) -> Iterator[Handover]:
+    def _value_of(self, slot: Slot) -> Parameter | Member:
         node = self._program.node_at(slot.anchor)
-        if isinstance(node, ast.ClassDef):
-            return self._feeders.of_member(Member(node, slot.name or ""))
-        assert isinstance(node, ast.arg)
-        return self._feeders.of_parameter(Parameter(node, slot.name), path)
+        assert isinstance(node, ast.ClassDef | ast.arg)
+        return Member(node, slot.name or "") if isinstance(node, ast.ClassDef) else Parameter(node, slot.name)
 
-    def _links(self, question: str, starts: list[str], find: Callable[[], Iterable[Handover]]) -> Iterator[Link]:
-        for stored in self._memory.answer(question, starts, lambda: [self._write(found) for found in find()]):
-            if stored[0] not in self._read:
-                self._read[stored[0]] = Link.from_json(stored)
-            yield self._read[stored[0]]
+    def _links(
+        self, question: Hashable, path: str, find: Callable[[], Iterable[Handover]], matters: Callable[[str], bool]
+    ) -> list[Link]:
+        def work_out() -> tuple[list[Link], Failure | None]:
+            module = self._program.module(path)
+            return [*map(self._link, find())], module.failure if module.failure and matters(module.text) else None
 
-    def _write(self, found: Handover) -> list[Any]:
-        """A link as JSON. A library's own spelling is met first, and stands for the same argument ever after."""
-        program, node = self._program, found.node
-        owner = None if found.call else program.enclosing(node, ast.ClassDef)
-        key = f"{program.anchor(node)} {found.forwarded.key if found.forwarded else ''}"
-        if (node, found.forwarded) not in self._written:
-            self._written[node, found.forwarded] = self._trace(found)
-        return [
-            key,
-            astuple(program.locate(node)),
-            found.call and program.anchor(found.call),
-            found.reason,
-            found.facts,
-            found.returns,
-            found.is_guess,
-            found.skipped,
-            owner and program.anchor(owner),
-            *self._written[node, found.forwarded],
-        ]
+        links, failure = self._program.store.remember(("python links", question, path), work_out)
+        self.broken.update(filter(None, [failure]))
+        return links
 
-    def _trace(self, found: Handover) -> list[Any]:
-        outputs, slots, files, reasons = [], [], [], []
-        for origin, facts in [(found.forwarded, {})] if found.forwarded else Origins(self._evaluator).of(found.node):
-            match origin:
-                case Declared(node, name) if not self._declarations.is_disowned(node):
-                    outputs.append((self._output(node, name), facts))
-                case Parameter() | Member():
-                    slots.append((self._slot(origin), facts))
-                case Loaded(path):
-                    files.append(path)
-                case Untraced(reason):
-                    reasons.append(reason)
-        return [outputs, slots, files, next(iter(reasons), None)]
+    def _link(self, found: Handover) -> Link:
+        node, call = found.node, found.call
+        origins = [(found.forwarded, Handling())] if found.forwarded else list(Origins(self._evaluator).of(node))
+        if wrapper := call and found.spelling is not None and catalog().containers.get(last_name(call)):
+            origins = [(origin, Handling((wrapper,)).around(handling)) for origin, handling in origins]
+        declared = [(one, how) for one, how in origins if isinstance(one, Declared) and not is_disowned(one.node)]
+        holder, owner = call or statement_of(node), None if call else enclosing(node, ast.ClassDef)
+        function = scope_around(node).home.node
+        given = (
+            name_words(" ".join(one.arg for one in parameters(function))) if isinstance(function, Function) else set()
+        )
+        return Link(
+            key=(anchor(node), found.forwarded.key if found.forwarded else None),
+            location=locate(node),
+            place=CallPlace(locate(holder), qualified_name(holder), anchor(holder)) if found.is_call else None,
+            call=anchor(call) if call else None,
+            reason=found.reason,
+            routes=found.routes,
+            returns=found.returns,
+            spelling=found.spelling,
+            is_guess=found.is_guess,
+            skipped=found.skipped,
+            owner=anchor(owner) if owner else None,
+            is_open=bool(given & _CHOOSERS) and any(not (one.target and one.model) for one in found.routes),
+            outputs=tuple((Output(anchor(one.node), _name(one.node, how.name)), how) for one, how in declared),
+            slots=tuple((_slot(one), how) for one, how in origins if isinstance(one, Parameter | Member)),
+            files=tuple((one.path, how) for one, how in origins if isinstance(one, Loaded)),
+            untraced=next((one.reason for one, _ in origins if isinstance(one, Untraced)), None),
+        )
 
-    def _slot(self, value: Parameter | Member) -> Slot:
-        program = self._program
-        if isinstance(value, Member):
-            return Slot(program.anchor(value.cls), value.name, None, None)
-        function = program.scope_around(value.node).node
-        callee = None
-        if isinstance(function, Function) and function.name != "__init__":
-            callee = function.name, self._feeders.pattern(value, function), program.class_of(function) is not None
-        return Slot(program.anchor(value.node), value.key, program.anchor(function), callee)
 
-    def _output(self, node: ast.AST, given: str | None) -> Output:
-        path, name = self._program.module_of(node).path, self._name(node, given)
-        if isinstance(node, ast.ClassDef):
-            return Output(path, name, *position(node), "class")
-        return Output(path, name, *position(node), "literal" if isinstance(node, ast.Dict) else "created")
+def _slot(value: Parameter | Member) -> Slot:
+    if isinstance(value, Member):
+        return Slot(anchor(value.cls), value.name, None)
+    function = scope_around(value.node).node
+    is_required = isinstance(function, Function) and not value.key and not default_of(function, value.node)
+    return Slot(anchor(value.node), value.key, anchor(function), is_required)
 
-    def _name(self, node: ast.AST, given: str | None) -> str:
-        """Never made from a line number, so that it outlasts edits."""
-        scope = self._program.qualified_name(node)
-        if isinstance(node, ast.ClassDef):
-            return scope
-        if variable := last_name(assigned_to(self._program.parents[node])):
-            return f"{scope}.{variable}".lstrip(".")
-        if isinstance(node, ast.Subscript):
-            return ast.unparse(node)
-        created = text_of(node.args[0]) if isinstance(node, ast.Call) and node.args else None
-        statement = self._program.enclosing(node, ast.stmt)
-        return created or given or scope or last_name(assigned_to(statement)) or "schema"
+
+def _name(node: ast.AST, given: str | None) -> str:
+    """Never made from a line number, so that it outlasts edits."""
+    if isinstance(node, ast.ClassDef):
+        return unique_name(node)
+    scope = qualified_name(node)
+    if variable := last_name(assigned_to(parent_of(node))):
+        return qualify(scope, variable)
+    if isinstance(node, ast.Subscript):
+        return ast.unparse(node)
+    created = text_of(node.args[0]) if isinstance(node, ast.Call) and node.args else None
+    return (
+        created
+        or (isinstance(node, ast.Dict) and given)
+        or scope
+        or last_name(assigned_to(statement_of(node)))
+        or "schema"
+    )

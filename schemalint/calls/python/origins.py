@@ -2,17 +2,22 @@
 
 import ast
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from schemalint.calls.python.vendors import strictness
-from schemalint.calls.spellings import Facts, catalog
+from schemalint.calls.model import Wrapper
+from schemalint.calls.python.links import Handling
+from schemalint.calls.python.routing import strictness
+from schemalint.calls.spellings import catalog
+from schemalint.languages.data_files import files_named
+from schemalint.languages.python.arguments import class_of_self
 from schemalint.languages.python.evaluator import Evaluator
 from schemalint.languages.python.nodes import (
     FunctionOrLambda,
     bound_name,
     chain,
     dotted,
+    is_class_name,
     is_mapping,
     is_sequence,
     keyword_of,
@@ -22,23 +27,28 @@ from schemalint.languages.python.nodes import (
     text_of,
     type_variables,
 )
-from schemalint.languages.python.values import Code, External, Frame, Instance, Member, Opaque, Parameter, Value
+from schemalint.languages.python.program import Anchor, anchor
+from schemalint.languages.python.scopes import (
+    ancestors,
+    conditions,
+    enclosing,
+    module_of,
+    parent_of,
+    scope_around,
+    statement_of,
+)
+from schemalint.languages.python.values import External, Fragment, Frame, Instance, Member, Opaque, Parameter, Value
+from schemalint.languages.python.variables import definitions, holder_uses, is_changed_by
 from schemalint.tree.base import JSON_SUFFIXES, YAML_SUFFIXES
 
-# Facts that are not fields of `Send`. The schema travels as JSON, not as a class that an SDK converts:
-AS_JSON = "as_json"
-# The project's own code changes it on the way, if it is JSON by then:
-EDITED = "edited"
-# The project's own code makes it into something else:
-CONVERTED = "converted"
+_AS_DECLARED = Handling()
 
 
 @dataclass(frozen=True)
 class Declared:
-    """A schema in the project's code. `name` is the one that a request gives it."""
+    """A schema in the project's code."""
 
     node: ast.ClassDef | ast.expr
-    name: str | None = None
 
 
 @dataclass(frozen=True)
@@ -52,7 +62,7 @@ class Untraced:
 
 
 Origin = Declared | Loaded | Untraced | Parameter | Member
-Found = Iterator[tuple[Origin, Facts]]
+Found = Iterator[tuple[Origin, Handling]]
 
 _SCHEMA_KEYS = frozenset({"properties", "anyOf", "oneOf", "allOf", "$ref", "$defs", "items"})
 _TYPES_OF_CONTEXT = ("Context", "ContextWrapper", "Runtime", "Injected", "Callable")
@@ -60,6 +70,13 @@ _INSPECTING = frozenset({"dumps", "print", "pprint", "isinstance", "issubclass",
 _PLAIN_TYPES = frozenset({"str", "int", "float", "bool", "bytes", "path", "list"})
 _GENERIC_METADATA = ("__orig_bases__", "__orig_class__", "__pydantic_generic_metadata__")
 _NAMES_A_TYPE = re.compile(r"\b(?:[Tt]ype|BaseModel)\b")
+_PLAIN_MEMBERS: dict[str, Wrapper] = {
+    "None": "or null",
+    "str": "or string",
+    "float": "or number",
+    "int": "or integer",
+    "bool": "or boolean",
+}
 _MAX_STEPS = 2_000
 _MAX_DEPTH = 30
 
@@ -73,50 +90,60 @@ class Origins:
         self._open: set[Value] = set()
         self._steps = 0
 
-    def of(self, node: ast.AST, frame: Frame | None = None, facts: Facts | None = None) -> Found:
-        facts = facts or {}
+    def of(self, node: ast.AST, frame: Frame | None = None, how: Handling = _AS_DECLARED) -> Found:
         if isinstance(node, ast.Attribute) and node.attr in catalog().wrappers:
-            return self.of(node.value, frame, {**facts, **catalog().wrappers[node.attr]})
-        values = self._evaluator.sources(node, frame)
-        if isinstance(node, ast.Name) and (cls := self._evaluator.classes.of_self(node)) and values == (Code(cls),):
+            return self.of(node.value, frame, _wrapped(how, node.attr))
+        values, deciding = self._evaluator.sources(node, frame), self._evaluator.names.conditions(node)
+        # What a function chooses is the application's logic, and what a module defines is its design.
+        how = (
+            how.then(edits=tuple(anchor(test) for test in deciding if not scope_around(test).parent))
+            if deciding
+            else how
+        )
+        if isinstance(node, ast.Name) and (cls := class_of_self(node)) and values == (Fragment(cls),):
             # `cls` is whichever class the method is called on.
-            bindings = self._evaluator.variables.definitions(node)
-            return iter([(Parameter(one), facts) for one in bindings if isinstance(one, ast.arg)])
-        return self._of_all(values, facts)
+            bindings = definitions(node)
+            return iter([(Parameter(one), how) for one in bindings if isinstance(one, ast.arg)])
+        return self._of_all(values, how)
 
-    def _of_all(self, values: Iterable[Value], facts: Facts) -> Found:
+    def _of_all(self, values: Iterable[Value], how: Handling) -> Found:
         for value in values:
             self._steps += 1
             if self._steps > _MAX_STEPS or len(self._open) > _MAX_DEPTH:
-                yield Untraced("the schema takes too many steps to trace"), facts
+                yield Untraced("the schema takes too many steps to trace"), how
                 return
             if value not in self._open:
                 self._open.add(value)
-                found = list(self._of_value(value, facts))
+                found = list(self._of_value(value, how))
                 self._open.remove(value)
                 yield from found
 
-    def _of_value(self, value: Value, facts: Facts) -> Found:
+    def _of_value(self, value: Value, how: Handling) -> Found:
         match value:
             case Parameter(parameter):
                 if value.key or self._may_take_schema(parameter):
-                    yield value, {**facts, EDITED: True} if self._is_edited(parameter) and not value.key else facts
+                    yield (
+                        value,
+                        how.then(is_exposed=_is_exposed(parameter) or None, edits=_edits(parameter))
+                        if not value.key
+                        else how,
+                    )
             case Member():
-                yield value, facts
-            case Code(node, frame):
-                yield from self._of_code(node, frame, facts)
-            case External(name) if not name.startswith(("builtins.", "typing", "pydantic.")) and _names_a_class(name):
-                yield Untraced(f"`{name}` is defined outside the project"), facts
+                yield value, how
+            case Fragment(node, frame):
+                yield from self._of_code(node, frame, how)
+            case External(name) if not name.startswith(("builtins.", "typing", "pydantic.")) and _names_a_schema(name):
+                yield Untraced(f"`{name}` is defined outside the project"), how
             case Opaque(ast.Attribute(attr="__name__")):
                 pass
             case Opaque(node) if argument := self._type_argument(node):
-                yield argument, facts
+                yield argument, how
             case Opaque(node):
-                yield Untraced(f"the schema depends on `{_short(node)}`, which is known only at run time"), facts
+                yield Untraced(f"the schema depends on `{_short(node)}`, which is known only at run time"), how
 
     def _type_argument(self, node: ast.AST) -> Member | None:
         """`get_args(self.__orig_bases__[0])[1]` and the like: a parameter of the generic class around it."""
-        cls, function = self._program.enclosing(node, ast.ClassDef), self._program.scope_around(node).home.node
+        cls, function = enclosing(node, ast.ClassDef), scope_around(node).home.node
         if not cls or not isinstance(function, FunctionOrLambda):
             return None
         if not any(last_name(part) in _GENERIC_METADATA for part in ast.walk(function)):
@@ -138,100 +165,106 @@ class Origins:
         is_named = _suggests_schema(parameter.arg) or words == {"any"} or "schema" in words
         return is_named and not is_object and not words <= _PLAIN_TYPES
 
-    def _of_code(self, node: ast.AST, frame: Frame | None, facts: Facts) -> Found:
+    def _of_code(self, node: ast.AST, frame: Frame | None, how: Handling) -> Found:
         match node:
             case ast.ClassDef(name) if name not in catalog().words["signals"]:
-                yield Declared(node), facts
+                yield Declared(node), how
             case _ if is_mapping(node):
-                yield from self._of_mapping(Code(node, frame), facts)
+                yield from self._of_mapping(Fragment(node, frame), how)
             case _ if is_sequence(node):
-                items = self._evaluator.containers.items(Code(node, frame))
-                yield from self._of_alternatives([item.node for item in items], frame, facts)
+                items = self._evaluator.containers.items(Fragment(node, frame))
+                yield from self._of_alternatives([item.node for item in items], frame, how)
             case ast.BinOp(op=ast.BitOr() | ast.Add() as operator):
-                yield from self._of_alternatives(list(chain(node, type(operator))), frame, facts)
+                yield from self._of_alternatives(list(chain(node, type(operator))), frame, how)
             case ast.Starred(inner):
-                yield from self.of(inner, frame, facts)
+                yield from self.of(inner, frame, how)
             case ast.Subscript():
-                yield from self._of_generic(node, frame, facts)
+                yield from self._of_generic(node, frame, how)
             case ast.Call():
-                yield from self._of_call(node, frame, facts)
+                yield from self._of_call(node, frame, how)
 
-    def _of_alternatives(self, nodes: list[ast.AST] | list[ast.expr], frame: Frame | None, facts: Facts) -> Found:
+    def _of_alternatives(self, nodes: Sequence[ast.AST], frame: Frame | None, how: Handling) -> Found:
+        plain = [wrapper for node in nodes if (wrapper := _PLAIN_MEMBERS.get(last_name(node) or ast.unparse(node)))]
+        how = how.then(wrappers=(*sorted(set(plain)), *(["union"] if len(nodes) - len(plain) > 1 else [])))
         for node in nodes:
-            yield from self.of(node, frame, {**facts, "has_alternative": True} if len(nodes) > 1 else facts)
+            yield from self.of(node, frame, how)
 
-    def _of_generic(self, node: ast.Subscript, frame: Frame | None, facts: Facts) -> Found:
+    def _of_generic(self, node: ast.Subscript, frame: Frame | None, how: Handling) -> Found:
         name, arguments = last_name(node.value), subscripts(node)
         if name == "Literal" or name.endswith(_TYPES_OF_CONTEXT):
             return
-        if name not in catalog().wrappers and self._evaluator.classes.named_by(node):
+        if (
+            name not in catalog().wrappers
+            and name not in catalog().containers
+            and self._evaluator.classes.named_by(node)
+        ):
             is_concrete = all(isinstance(origin, Declared) for one in arguments for origin, _ in self.of(one, frame))
-            yield from [(Declared(node), facts)] if is_concrete else self.of(node.value, frame, facts)
+            yield from [(Declared(node), how)] if is_concrete else self.of(node.value, frame, how)
             if is_concrete:
                 return
         if name == "Union":
-            yield from self._of_alternatives(arguments, frame, facts)
+            yield from self._of_alternatives(arguments, frame, how)
         elif name != "Annotated" or not any(last_name(one).startswith(_TYPES_OF_CONTEXT) for one in arguments[1:]):
             for argument in arguments[:1] if name == "Annotated" else arguments:
-                yield from self.of(argument, frame, {**facts, **catalog().wrappers.get(name, {})})
+                yield from self.of(argument, frame, _wrapped(how, name))
 
-    def _of_mapping(self, mapping: Code, facts: Facts) -> Found:
+    def _of_mapping(self, mapping: Fragment, how: Handling) -> Found:
         entries = self._evaluator.containers.entries(mapping)
         held = {key: value for key, value in entries if key}
-        facts = {**facts, AS_JSON: True}
+        how = how.then(is_json=True)
         if isinstance(mapping.node, ast.expr) and not _SCHEMA_KEYS.isdisjoint(held):
             if not self._is_placeholder(mapping.node):
-                yield Declared(mapping.node, facts.get("name")), {**facts, EDITED: self._is_edited(mapping.node)}
+                yield Declared(mapping.node), how.then(is_exposed=_is_exposed(mapping.node))
             return
         if "strict" in held:
-            facts["strict"] = strictness(self._evaluator, held["strict"])
+            how = how.then(settings=(("strict", strictness(self._evaluator, held["strict"])),))
         elif "name" in held:
-            facts.setdefault("strict", False)
+            how = Handling(settings=(("strict", False),)).around(how)
         if "name" in held:
-            facts["name"] = self._text(held["name"])
+            how = how.then(name=self._text(held["name"]))
         if "type" in held and text_of(held["type"].node) == "json_object":
-            facts["mode"] = "json-mode"
+            how = how.then(settings=(("mode", "json-mode"),))
         for key, (node, frame) in entries:
             if key in catalog().words["envelope-keys"]:
-                yield from self.of(node, frame, facts)
+                yield from self.of(node, frame, how)
 
     def _is_placeholder(self, literal: ast.expr) -> bool:
         """Whether a literal is the empty schema that stands in for a missing one: `given or {"properties": {}}`."""
-        parent = self._program.parents[literal]
+        parent = parent_of(literal)
         is_fallback = isinstance(parent, ast.BoolOp | ast.IfExp | ast.Lambda) or last_name(parent) == "get"
         return is_fallback and "'properties': {}" in ast.unparse(literal)
 
-    def _text(self, code: Code) -> str | None:
+    def _text(self, code: Fragment) -> str | None:
         """A string that is written in place, or is the one value of a variable."""
         values = self._evaluator.constants(code.node) if isinstance(code.node, ast.Name) else None
         return values[0] if values and len(values) == 1 and isinstance(values[0], str) else text_of(code.node)
 
-    def _of_call(self, call: ast.Call, frame: Frame | None, facts: Facts) -> Found:
+    def _of_call(self, call: ast.Call, frame: Frame | None, how: Handling) -> Found:
         name = last_name(call.func)
         if name == "create_model":
-            yield Declared(call), facts
-        elif isinstance(call.func, ast.Attribute) and name in catalog().words["schema-methods"]:
-            is_changed = self._is_edited(call) or keyword_of(call, "schema_generator") is not None
-            yield from self.of(
-                call.func.value, frame, {**facts, AS_JSON: True, CONVERTED: is_changed or facts.get(CONVERTED)}
-            )
+            yield Declared(call), how
+        elif isinstance(call.func, ast.Attribute) and name in catalog().words["schema-methods"] and not call.args:
+            is_changed = _is_exposed(call) or keyword_of(call, "schema_generator") is not None
+            edits = (*map(anchor, call.keywords), *_edits(call))
+            yield from self.of(call.func.value, frame, how.then(is_json=True, is_converted=is_changed, edits=edits))
         elif name in catalog().wrappers and (call.args or call.keywords):
-            facts = {**facts, **catalog().wrappers[name]}
+            how = _wrapped(how, name, is_call=True)
             if strict := keyword_of(call, "strict") or keyword_of(call, "strict_json_schema"):
-                facts["strict"] = strictness(self._evaluator, Code(strict, frame))
-            yield from self.of(call.args[0] if call.args else call.keywords[0].value, frame, facts)
+                how = how.then(settings=(("strict", strictness(self._evaluator, Fragment(strict, frame))),))
+            yield from self.of(call.args[0] if call.args else call.keywords[0].value, frame, how)
         elif isinstance(call.func, ast.Attribute) and name == "values":
-            yield from self._of_all(self._evaluator.containers.elements(call, frame), facts)
+            yield from self._of_all(self._evaluator.containers.elements(call, frame), how)
         elif name in ("load", "loads", "safe_load") and (path := self._file_name(call, frame, 0)):
-            yield Loaded(path), {**facts, AS_JSON: True}
+            files = files_named(self._program.store, path, module_of(call).path)
+            yield from ((Loaded(file), how.then(is_json=True, edits=_edits(call))) for file in files)
         else:
-            yield from self._of_other_call(call, frame, facts)
+            yield from self._of_other_call(call, frame, how)
 
-    def _of_other_call(self, call: ast.Call, frame: Frame | None, facts: Facts) -> Found:
+    def _of_other_call(self, call: ast.Call, frame: Frame | None, how: Handling) -> Found:
         """A helper of the project that picks or wraps the schema, or else something that converts its argument."""
-        passed = list(self._of_arguments(call, frame, facts))
+        passed = list(self._of_arguments(call, frame, how))
         results = self._evaluator.results(call, frame) if self._is_helper(call, frame) else ()
-        returned = [found for found in self._of_all(results, facts) if not passed or not isinstance(found[0], Member)]
+        returned = [found for found in self._of_all(results, how) if not passed or not isinstance(found[0], Member)]
         given = {origin for origin, _ in passed}
         if passed and (not returned or any(origin not in given for origin, _ in returned)):
             yield from passed
@@ -239,18 +272,23 @@ class Origins:
             yield from returned
         elif not last_name(call.func)[:1].isupper():
             yield from ((origin, known) for origin, known in returned if isinstance(origin, Member))
-            yield Untraced(f"the schema comes from `{dotted(call.func)}()`"), facts
+            yield Untraced(f"the schema comes from `{dotted(call.func)}()`"), how
 
     def _is_helper(self, call: ast.Call, frame: Frame | None) -> bool:
         callees = self._evaluator.sources(call.func, frame)
-        return any(isinstance(callee, Code) and isinstance(callee.node, FunctionOrLambda) for callee in callees)
+        return any(isinstance(callee, Fragment) and isinstance(callee.node, FunctionOrLambda) for callee in callees)
 
-    def _of_arguments(self, call: ast.Call, frame: Frame | None, facts: Facts) -> Found:
+    def _of_arguments(self, call: ast.Call, frame: Frame | None, how: Handling) -> Found:
         """The schemas among the arguments of a call that is not understood."""
         keys = catalog().words["envelope-keys"] | catalog().words["attributes"]
         for argument in (*call.args, *(keyword.value for keyword in call.keywords if keyword.arg in keys)):
             if is_mapping(argument) or last_name(argument)[:1].isupper() or _suggests_schema(last_name(argument)):
-                found = self.of(argument, frame, {**facts, CONVERTED: True})
+                others = [
+                    one
+                    for one in (call.func, *call.args, *(each.value for each in call.keywords))
+                    if one is not argument
+                ]
+                found = self.of(argument, frame, how.then(is_converted=True, edits=tuple(map(anchor, others))))
                 yield from ((origin, known) for origin, known in found if not isinstance(origin, Untraced))
 
     def _file_name(self, node: ast.AST, frame: Frame | None, depth: int) -> str | None:
@@ -260,24 +298,41 @@ class Origins:
             if isinstance(part, ast.Name) and depth < 3:
                 for source in self._evaluator.sources(part, frame):
                     match source:
-                        case Code(ast.expr() as held, inner) if found := self._file_name(held, inner, depth + 1):
+                        case Fragment(ast.expr() as held, inner) if found := self._file_name(held, inner, depth + 1):
                             return found
         return None
 
-    def _is_edited(self, node: ast.AST) -> bool:
-        """Whether a value, or the variable that holds it, is changed or handed to a function that might change it."""
-        parents = self._program.parents
-        for use in (node, *self._evaluator.containers.holder_uses(node)):
-            parent = parents[use]
-            if isinstance(parent, ast.Call) and use in parent.args and last_name(parent) not in _INSPECTING:
-                return True
-            while isinstance(parent, ast.Subscript):
-                if not isinstance(parent.ctx, ast.Load):
-                    return True
-                parent = parents[parent]
-            if isinstance(parent, ast.Attribute) and parent.attr in ("pop", "update", "setdefault", "items", "values"):
-                return True
-        return False
+
+def _wrapped(how: Handling, name: str, is_call: bool = False) -> Handling:
+    """`list[T]` is a list of the schema, and `list(tools)` only the tools."""
+    wrapper = None if is_call and name.islower() else catalog().containers.get(name)
+    return how.then(wrappers=(wrapper,) if wrapper else (), settings=tuple(catalog().wrappers.get(name, {}).items()))
+
+
+def _is_exposed(node: ast.AST) -> bool:
+    """Whether a value, or the variable that holds it, is changed or handed to a function that might change it."""
+    for use in (node, *holder_uses(node)):
+        parent = parent_of(use)
+        is_passed = isinstance(parent, ast.Call) and use in parent.args and last_name(parent) not in _INSPECTING
+        if is_passed or is_changed_by(use) or getattr(parent, "attr", "") in ("items", "values"):
+            return True
+    return False
+
+
+def _edits(node: ast.AST) -> tuple[Anchor, ...]:
+    """The statements that change a value in place, and the functions that are called on it for their effect."""
+    found: list[ast.AST] = []
+    for use in holder_uses(node):
+        statement = statement_of(use)
+        if is_changed_by(use) or (isinstance(statement, ast.For) and statement.iter in ancestors(use)):
+            found += [statement, *conditions(statement)]
+        elif (
+            isinstance(call := parent_of(use), ast.Call)
+            and parent_of(call) is statement
+            and isinstance(statement, ast.Expr)
+        ):
+            found += [] if last_name(call) in _INSPECTING else [call.func]
+    return tuple(map(anchor, found))
 
 
 def _short(node: ast.AST) -> str:
@@ -288,6 +343,7 @@ def _suggests_schema(name: str) -> bool:
     return not name_words(name).isdisjoint(catalog().words["schema"])
 
 
-def _names_a_class(name: str) -> bool:
+def _names_a_schema(name: str) -> bool:
     last = name.rpartition(".")[2]
-    return last[:1].isupper() and not last.isupper() and last.isidentifier() and last not in catalog().words["signals"]
+    is_named = is_class_name(last) or (last.isupper() and "schema" in name_words(last))
+    return is_named and last.isidentifier() and last not in catalog().words["signals"]

@@ -7,7 +7,6 @@ from dataclasses import dataclass
 
 from schemalint.calls.spellings import Spelling, catalog
 from schemalint.languages.python.evaluator import Evaluator
-from schemalint.languages.python.module import LazyModule
 from schemalint.languages.python.nodes import (
     FunctionOrLambda,
     dotted,
@@ -18,7 +17,9 @@ from schemalint.languages.python.nodes import (
     name_words,
     parameters,
 )
-from schemalint.languages.python.values import Code, External
+from schemalint.languages.python.scopes import ancestors, class_of, is_decorator, module_of, parent_of, qualified_name
+from schemalint.languages.python.values import External, Fragment
+from schemalint.languages.python.variables import uses
 
 _ROUTE_METHODS = frozenset({"get", "post", "put", "patch", "delete", "head", "options"})
 # Keywords that many libraries use for other things, and the verbs beside which they mean an output.
@@ -60,29 +61,25 @@ class Recognition:
             return spelling.anywhere or any(name.startswith(tuple(spelling.packages)) for name in libraries)
         if call and self._project_callees(call):
             return False
-        return spelling.anywhere or self._imports(self._program.module_of(argument.value), spelling.packages)
+        return spelling.anywhere or imports(module_of(argument.value).text, spelling.packages)
 
     def _libraries(self, call: ast.Call) -> list[str]:
         return [value.name for value in self._evaluator.values(call.func) if isinstance(value, External)]
 
     def _project_callees(self, call: ast.Call) -> list[ast.AST]:
-        nodes = (value.node for value in self._evaluator.sources(call.func) if isinstance(value, Code))
+        nodes = (value.node for value in self._evaluator.sources(call.func) if isinstance(value, Fragment))
         return [node for node in nodes if isinstance(node, FunctionOrLambda | ast.ClassDef)]
-
-    def _imports(self, module: LazyModule, packages: Sequence[str]) -> bool:
-        names = "|".join(map(re.escape, packages))
-        return re.search(rf"(?:from|import) (?:{names})(?![a-z])", module.text) is not None
 
     def _is_named(self, call: ast.Call, callee: str) -> bool:
         """Whether a dotted name from config ends the callee as it is written, imported or defined."""
         names = [dotted(call.func), *(name.replace("()", "") for name in self._libraries(call))]
         for node in self._project_callees(call):
-            module = self._program.module_of(node).path.removesuffix(".py").removesuffix("/__init__")
-            names.append(f"{module.replace('/', '.')}.{self._program.qualified_name(node)}")
+            module = module_of(node).path.removesuffix(".py").removesuffix("/__init__")
+            names.append(f"{module.replace('/', '.')}.{qualified_name(node)}")
         return any(f".{name}".endswith(f".{callee}") for name in names)
 
     def _is_lookalike(self, call: ast.Call) -> bool:
-        if last_name(call.func) in _ROUTE_METHODS and self._program.is_decorator(call):
+        if last_name(call.func) in _ROUTE_METHODS and is_decorator(call):
             return True
         words = catalog().words
         is_media = not words["media"].isdisjoint(dotted(call.func).split(".")[1:])
@@ -92,7 +89,7 @@ class Recognition:
 
     def _is_sample(self, argument: Argument) -> bool:
         """Whether the request is only shown, as in the documentation of a web route."""
-        holders = self._program.ancestors(argument.value)
+        holders = ancestors(argument.value)
         return any(isinstance(one, ast.keyword) and one.arg in catalog().words["samples"] for one in holders)
 
     def _library_bases(self, call: ast.Call) -> list[str]:
@@ -127,15 +124,12 @@ class Recognition:
     def _ignores(self, argument: Argument) -> bool:
         """Whether the callee is a function of the project that only parses or checks with its argument."""
         callees = self._project_callees(argument.call) if argument.call else []
-        functions = [
-            node for node in callees if isinstance(node, FunctionOrLambda) and not self._program.class_of(node)
-        ]
+        functions = [node for node in callees if isinstance(node, FunctionOrLambda) and not class_of(node)]
         for function in functions:
-            self._program.scope_inside(function)
             for parameter in parameters(function):
                 if parameter.arg == argument.keyword:
-                    uses = (self._program.parents[use] for use in self._evaluator.variables.uses(parameter))
-                    return all(last_name(use).startswith(("model_validate", "parse_", "isinstance")) for use in uses)
+                    users = (parent_of(use) for use in uses(parameter))
+                    return all(last_name(use).startswith(("model_validate", "parse_", "isinstance")) for use in users)
         return False
 
     def _argument_names(self, call: ast.Call) -> set[str]:
@@ -143,8 +137,20 @@ class Recognition:
 
     def _keys(self, mapping: ast.AST | None) -> set[str]:
         holders = self._evaluator.containers.literals(mapping, None) if isinstance(mapping, ast.expr) else []
-        codes = (holder for holder in holders if isinstance(holder, Code) and is_mapping(holder.node))
+        codes = (holder for holder in holders if isinstance(holder, Fragment) and is_mapping(holder.node))
         return {key for code in codes for key, _ in self._evaluator.containers.entries(code) if key}
+
+
+def imports(text: str, packages: Sequence[str]) -> bool:
+    names = "|".join(map(re.escape, packages))
+    return bool(names) and re.search(rf"(?:from|import) (?:{names})(?![a-z])", text) is not None
+
+
+def is_telling(text: str) -> bool:
+    """Whether a file's words alone show that it asks a model for an output."""
+    return "schemalint:" in text or any(
+        word in text for word in catalog().words["attributes"] | catalog().words["telling"]
+    )
 
 
 def _gives_a_class(argument: Argument) -> bool:

@@ -1,92 +1,175 @@
-"""The model outputs of a project's Python."""
+"""The model calls of a project's Python, and the schemas that they send."""
 
-import re
+import ast
 from collections import defaultdict
+from collections.abc import Hashable, Iterator
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from schemalint.cache import Cache
-from schemalint.calls.model import UnresolvedCall
+from schemalint.calls.model import ModelCall, Payload, Wrapper, call_ids
+from schemalint.calls.python.graph import End, LinkGraph
 from schemalint.calls.python.linking import Linker
-from schemalint.calls.python.model import Link, Output, Site
-from schemalint.calls.python.routes import Routes
-from schemalint.calls.python.sends import asks_for_answer, describe
-from schemalint.calls.spellings import Facts, catalog
-from schemalint.config import Config
-from schemalint.languages.paths import is_test_path
-from schemalint.languages.python.callers import Calls
+from schemalint.calls.python.links import CallPlace, Handling, Link, Output, Site, frame_of
+from schemalint.config.discovery import DiscoverySettings
+from schemalint.errors import Failure
+from schemalint.languages.python.callers import Callers
 from schemalint.languages.python.evaluator import Evaluator
-from schemalint.languages.python.memory import Memory
-from schemalint.languages.python.program import Locate, Program
-from schemalint.tree import Tree
-from schemalint.tree.base import PYTHON_SUFFIXES
+from schemalint.languages.python.fingerprints import Fingerprints
+from schemalint.languages.python.names import Names
+from schemalint.languages.python.program import Anchor, Program
+from schemalint.schema import Route, Send, Unknown
+from schemalint.store import Store
+
+_NO_CALLER = "the schema is a parameter, and no caller was found that passes one"
+_EDITED = "the project's own code converts, edits or picks the schema on its way to the model"
 
 
-class Flow:
+@dataclass
+class Traced:
     """It always covers the whole project, so that the answer for a file does not depend on which files are named."""
 
-    def __init__(self, tree: Tree, config: Config, locate: Locate, cache: Cache | None = None) -> None:
-        self._settings = config.discovery
-        self._cache = cache or Cache()
-        paths = [path for path in tree.files("", PYTHON_SUFFIXES) if not _is_test(tree, path)]
-        self.program = Program(tree, paths, locate, catalog().words["libraries"])
-        self.evaluator = Evaluator(self.program)
-        self.calls = Calls(self.evaluator)
+    # By schema id.
+    outputs: dict[str, Output] = field(default_factory=dict)
+    sends: dict[str, list[Send]] = field(default_factory=dict)
+    calls: list[ModelCall] = field(default_factory=list)
+    # The ids of the schemas that only the look of a call, or a tool's signature, suggests.
+    doubtful: set[str] = field(default_factory=set)
+    # Each file that cannot be read, to the files whose calls depend on it.
+    broken: dict[Failure, set[str]] = field(default_factory=dict)
+
+
+class PythonCalls:
+    def __init__(self, store: Store, settings: DiscoverySettings) -> None:
+        self.program = Program(store)
+        self.names = Names(self.program)
+        self.evaluator = Evaluator(self.names)
+        self.callers = Callers(self.evaluator)
+        self.fingerprints = Fingerprints(self.evaluator, self.callers)
+        self._linker = Linker(self.evaluator, self.callers, settings)
+
+    @property
+    def _graph(self) -> LinkGraph:
+        return self.program.store.memo("python links", lambda: LinkGraph(self._linker))
 
     @cached_property
-    def _routes(self) -> Routes:
-        memory = Memory(self.program, self._cache, repr(self._settings))
-        routes = Routes(self.program, Linker(self.evaluator, self.calls, self._settings, memory))
-        memory.save()
-        return routes
+    def _call_ids(self) -> dict[Anchor, str]:
+        places = {link.place for link in self._graph.links if link.place and self._chooses(link)}
+        return {at: call_id for call_id, at in call_ids(places)}
 
     @cached_property
-    def _named(self) -> dict[tuple[str, int], dict[int, list[tuple[Output, Link, Facts]]]]:
-        """By path and line, and then by column: each mention of a schema."""
-        found: dict[tuple[str, int], dict[int, list[tuple[Output, Link, Facts]]]] = defaultdict(dict)
-        for link in self._routes.links:
-            for output, facts in link.outputs:
-                found[output.path, output.line].setdefault(output.column, []).append((output, link, facts))
+    def _outputs(self) -> dict[Anchor, Output]:
+        first = {output.anchor: output for link in reversed(self._graph.links) for output, _ in link.outputs}
+        return {output.anchor: output for output in named_apart(sorted(first.values()))}
+
+    def requests(self, call_id: str) -> list[Site]:
+        """The calls to libraries that a model call reaches."""
+        return [site for link in self._links_of(call_id) for site in self._graph.requests(link)]
+
+    def sites(self, *, call_id: str | None = None, schema_id: str | None = None) -> list[Site]:
+        """Where the outputs of a call, of a schema, or of one schema of one call come back."""
+        links = self._links_of(call_id) if call_id else self._graph.links
+        chosen = (link for link in links if not schema_id or schema_id in dict(self._schemas(link)))
+        return [site for link in chosen for site in self._graph.sites(link)]
+
+    def _links_of(self, call_id: str) -> list[Link]:
+        return [link for link in self._graph.links if self._call_of(link) == call_id]
+
+    def _call_of(self, link: Link) -> str | None:
+        return self._call_ids.get(link.place.anchor) if link.place else None
+
+    def _schemas(self, link: Link) -> list[tuple[str, Handling]]:
+        named = ((self._outputs[output.anchor], handling) for output, handling in link.outputs)
+        return [*((f"{output.anchor.path}::{output.name}", handling) for output, handling in named), *link.files]
+
+    def _chooses(self, link: Link) -> bool:
+        return bool(link.outputs or link.files or self._why_untraced(link))
+
+    def _why_untraced(self, link: Link) -> str | None:
+        is_starved = link.routes and not link.is_guess and self._graph.is_starved(link)
+        reason = link.untraced or (_NO_CALLER if is_starved else None)
+        routes = (route for end in self._graph.ends(link) for route in end.link.routes or [Route()])
+        return reason if reason and link.call and any(route.asks_for_answer for route in routes) else None
+
+    def trace(self) -> Traced:
+        graph, found = self._graph, Traced()
+        found.outputs = {f"{output.anchor.path}::{output.name}": output for output in self._outputs.values()}
+        found.doubtful, found.broken = set(found.outputs), {failure: {failure.path} for failure in self._linker.broken}
+        payloads: dict[tuple[str, CallPlace], list[Payload]] = defaultdict(list)
+        for link in sorted(filter(self._chooses, graph.links), key=lambda link: link.location):
+            own = [one for schema_id, how in self._schemas(link) for one in self._payloads(link, schema_id, how, found)]
+            if reason := self._why_untraced(link):
+                routes = dict.fromkeys(route for end in graph.ends(link) for route in self._routes(link, end))
+                own.append(
+                    Payload(
+                        None, link.location, tuple(routes), (), self._unread(link, reason, link.key[:1], [link], found)
+                    )
+                )
+            if link.place:
+                payloads[self._call_ids[link.place.anchor], link.place] += own
+        found.calls = [ModelCall(name, at.location, tuple(dict.fromkeys(own))) for (name, at), own in payloads.items()]
         return found
 
-    @cached_property
-    def outputs(self) -> list[Output]:
-        found = []
-        for mentions in (mentions for columns in self._named.values() for mentions in columns.values()):
-            sends = {describe(link, facts, self._routes.ends(link)) for _, link, facts in mentions}
-            in_order = sorted(sends, key=lambda send: (send.location, repr(send)))
-            found.append(mentions[0][0]._replace(sends=tuple(in_order)))
-        return sorted(found, key=lambda output: (output.path, output.line, output.column))
+    def _payloads(self, link: Link, schema_id: str, own: Handling, found: Traced) -> Iterator[Payload]:
+        """One for each form in which a schema reaches a library. Its sends are added to `found`."""
+        call_id, sends = self._call_of(link), found.sends.setdefault(schema_id, [])
+        forms: dict[tuple[tuple[Wrapper, ...], Unknown | None], dict[Route, None]] = defaultdict(dict)
+        for end in self._graph.ends(link):
+            handling = end.handling.around(own)
+            passed = [*([link] if own.edits else []), *(following for _, following in end.path)]
+            unread = self._unread(link, _EDITED, handling.edits, passed, found) if handling.edits else None
+            for route in map(handling.applied_to, self._routes(link, end)):
+                # Tools that are listed together are not alternatives.
+                wrappers = tuple(one for one in handling.wrappers if route.asks_for_answer or one != "union")
+                if not any(route in routes for routes in forms.values()):
+                    reason = link.reason + ("" if end.link is link else f", which reaches {end.link.reason}")
+                    can_decline = route.asks_for_answer and any(one.startswith(("or ", "union")) for one in wrappers)
+                    request = call_id if link.call and not route.asks_for_answer else None
+                    send = Send(reason, link.location, route, call_id, can_decline, request)
+                    sends += [] if send in sends else [send]
+                forms[wrappers, unread][route] = None
+                if link.call and route.asks_for_answer and not end.link.is_guess:
+                    found.doubtful.discard(schema_id)
+        for (wrappers, unread), routes in forms.items():
+            yield Payload(schema_id, link.location, tuple(routes), wrappers, unread)
 
-    @cached_property
-    def unresolved(self) -> list[UnresolvedCall]:
-        found = {
-            link.call: UnresolvedCall(link.location, link.untraced)
-            for link in self._routes.links
-            if link.untraced and link.call and asks_for_answer(self._routes.ends(link))
-        }
-        return sorted(found.values())
+    def _routes(self, link: Link, end: End) -> list[Route]:
+        routes, call, spelling = end.link.routes or (Route(),), end.link.call, end.link.spelling
+        if end.link.is_open and call and spelling is not None and (steps := end.steps(link)):
 
-    def sites(self, path: str, line: int, column: int | None) -> list[Site]:
-        """Where the outputs of the schema at a place come back. A class is named by its line alone."""
-        columns = self._named.get((path, line), {})
-        links = {link.key: link for at in columns if column in (None, at) for _, link, _ in columns[at]}
-        return [site for link in links.values() for site in self._routes.sites(link)]
+            def in_frame() -> tuple[Route, ...]:
+                node = self.program.node_at(call)
+                assert isinstance(node, ast.Call)
+                return self._linker.sdk_calls.routes(node, spelling, frame_of(self.program, steps))
 
-    def sites_of_file(self, path: str) -> list[Site]:
-        """The same for a schema that code loads from a JSON or YAML file."""
-        links = (link for link in self._routes.links if any(may_name(name, path) for name in link.files))
-        return [site for link in links for site in self._routes.sites(link)]
+            routes = self.program.store.remember(("python routes", call, spelling, steps), in_frame)
+        names_output = link.spelling is not None and self._linker.sdk_calls.spellings[link.spelling].names_output
+        return [replace(route, is_output=True) if names_output and route.mode == "tool" else route for route in routes]
+
+    def _unread(self, link: Link, reason: str, code: tuple[Anchor, ...], passed: list[Link], found: Traced) -> Unknown:
+        """The schemas and the slots of the links that were passed are compared by other means."""
+        without = tuple(held[0].anchor for one in passed for held in (*one.outputs, *one.slots))
+
+        def work_out() -> tuple[Unknown, frozenset[Failure]]:
+            nodes = [*map(self.program.node_at, code)]
+            fingerprint, broken = self.fingerprints.of(nodes, [*map(self.program.node_at, without)])
+            return Unknown("", reason, "; ".join(map(ast.unparse, nodes)), "shape", fingerprint), broken
+
+        key: Hashable = "python unread", reason, code, without
+        unknown, broken = self.program.store.remember(key, work_out)
+        for failure in broken:
+            found.broken.setdefault(failure, {failure.path}).add(link.location.path)
+        return unknown
 
 
-def _is_test(tree: Tree, path: str) -> bool:
-    """A module such as `test_run.py` that stands outside the tests and holds none is the product's code."""
-    folder, _, name = path.rpartition("/")
-    if not is_test_path(path) or is_test_path(f"{folder}/") or name == "conftest.py":
-        return is_test_path(path)
-    return re.search(r"\bdef test|pytest|unittest", tree.text_or_nothing(path)) is not None
-
-
-def may_name(text: str, path: str) -> bool:
-    """Whether a string in code can be the path of a file, or the end of it."""
-    steps = [step for step in text.replace("\\", "/").split("/") if step not in ("", ".", "..")]
-    return bool(steps) and all(a == b for a, b in zip(reversed(steps), reversed(path.split("/")), strict=False))
+def named_apart(outputs: list[Output]) -> list[Output]:
+    """Number the expressions that would share an id, since they have no names of their own to tell them apart."""
+    taken = {(output.anchor.path, output.name) for output in outputs if output.anchor.kind == "ClassDef"}
+    named = []
+    for at, base in outputs:
+        name, number = base, 1
+        while at.kind != "ClassDef" and (at.path, name) in taken:
+            number += 1
+            name = f"{base}#{number}"
+        taken.add((at.path, name))
+        named.append(Output(at, name))
+    return named

@@ -7,6 +7,7 @@ from schemalint.consumers.python import vocabulary
 from schemalint.consumers.python.held import ELEMENT, VALUE, Form, Held, Kind, entry
 from schemalint.consumers.trace import EACH
 from schemalint.languages.python.nodes import FunctionOrLambda, is_none, text_of
+from schemalint.languages.python.scopes import parent_of
 
 if TYPE_CHECKING:
     from schemalint.consumers.python.tracer import Tracer
@@ -19,7 +20,7 @@ class Access:
         self._classes = tracer.flow.evaluator.classes
 
     def attribute(self, node: ast.Attribute, held: Held) -> None:
-        user = self._tracer.program.parents[node]
+        user = parent_of(node)
         if isinstance(user, ast.Call) and user.func is node:
             self._method(user, node.attr, held)
         elif held.is_runner:
@@ -70,7 +71,7 @@ class Access:
         return held
 
     def _is_updated(self, node: ast.expr) -> bool:
-        return isinstance(self._tracer.program.parents[node], ast.AugAssign)
+        return isinstance(parent_of(node), ast.AugAssign)
 
     def _take(self, node: ast.expr, name: str, held: Held) -> None:
         if not isinstance(getattr(node, "ctx", None), ast.Store | ast.Del) or self._is_updated(node):

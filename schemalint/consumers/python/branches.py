@@ -9,7 +9,8 @@ from schemalint.consumers.shape import Shape
 from schemalint.consumers.trace import Route
 from schemalint.languages.python.evaluator import Evaluator
 from schemalint.languages.python.nodes import is_sequence, last_name
-from schemalint.languages.python.values import Code
+from schemalint.languages.python.scopes import ancestors, block_of, enclosing, locate, parent_of
+from schemalint.languages.python.values import Fragment
 from schemalint.schema import Location
 from schemalint.schema.pointer import Json
 
@@ -33,7 +34,7 @@ class Branches:
         self._tests: dict[Route, dict[ast.If, list[ast.expr]]] = {}
 
     def note(self, node: ast.AST, held: Held) -> None:
-        match parent := self._program.parents[node]:
+        match parent := parent_of(node):
             case ast.Compare(left, [ast.Eq() | ast.Is() | ast.NotEq() | ast.IsNot()], [right]):
                 self._compared(parent, [right if left is node else left], held.route)
             case ast.Compare(left, [ast.In() | ast.NotIn()], [table]) if left is node:
@@ -47,7 +48,7 @@ class Branches:
                 self._add(parent, self._keys(table), held.route, has_default=True)
 
     def note_pattern(self, pattern: ast.pattern, held: Held) -> None:
-        statement = self._program.enclosing(pattern, ast.Match)
+        statement = enclosing(pattern, ast.Match)
         if statement and held.certain and not held.layers:
             alternatives = pattern.patterns if isinstance(pattern, ast.MatchOr) else [pattern]
             values = [one.value for one in alternatives if isinstance(one, ast.MatchValue)]
@@ -61,13 +62,12 @@ class Branches:
                 arms = self._chain(statement, tests)
                 self._add(arms[0], values, route, self._has_last_arm(arms))
         return [
-            (route, Branch(self._program.locate(choice.head), _in_order(choice.values), choice.has_default))
+            (route, Branch(locate(choice.head), _in_order(choice.values), choice.has_default))
             for (route, _), choice in self._choices.items()
         ]
 
     def _compared(self, comparison: ast.Compare, values: list[ast.expr], route: Route) -> None:
-        ancestors = self._program.ancestors(comparison)
-        statement = next(ancestor for ancestor in ancestors if not isinstance(ancestor, ast.BoolOp))
+        statement = next(ancestor for ancestor in ancestors(comparison) if not isinstance(ancestor, ast.BoolOp))
         if isinstance(statement, ast.If) and isinstance(comparison.ops[0], ast.Eq | ast.Is | ast.In):
             self._tests.setdefault(route, {}).setdefault(statement, []).extend(values)
         else:
@@ -77,7 +77,7 @@ class Branches:
             self._add(comparison, values, route, has_default=not is_refused)
 
     def _add(self, head: ast.AST, nodes: list[ast.expr], route: Route, has_default: bool) -> None:
-        values = [(value, self._program.locate(node)) for node in nodes for value in self._constants(node, route)]
+        values = [(value, locate(node)) for node in nodes for value in self._constants(node, route)]
         if values:
             choice = self._choices.setdefault((route, head), _Choice(head, has_default=has_default))
             choice.values += values
@@ -94,13 +94,13 @@ class Branches:
     def _keys(self, table: ast.expr) -> list[ast.expr]:
         if isinstance(table, ast.Call) and last_name(table) in ("set", "frozenset") and table.args:
             table = table.args[0]
-        literals = [value.node for value in self._evaluator.sources(table) if isinstance(value, Code)]
+        literals = [value.node for value in self._evaluator.sources(table) if isinstance(value, Fragment)]
         keys = [key for literal in literals if isinstance(literal, ast.Dict) for key in literal.keys if key]
         return keys + [item for literal in literals if is_sequence(literal) for item in getattr(literal, "elts", ())]
 
     def _chain(self, statement: ast.If, tests: dict[ast.If, list[ast.expr]]) -> list[ast.If]:
         """The tests of one value that belong together: arms of one `elif` chain, and such chains side by side."""
-        heads = (line for line in self._program.block_of(self._first_arm(statement)) if isinstance(line, ast.If))
+        heads = (line for line in block_of(self._first_arm(statement)) if isinstance(line, ast.If))
         return [arm for head in heads for arm in _arms(head) if arm in tests]
 
     def _has_last_arm(self, arms: list[ast.If]) -> bool:
@@ -108,13 +108,13 @@ class Branches:
         if last.orelse:
             return not _refuses(last.orelse)
         head = self._first_arm(arms[-1])
-        block = self._program.block_of(head)
+        block = block_of(head)
         rest = block[block.index(head) + 1 :]
         all_leave = all(isinstance(arm.body[-1], ast.Return | ast.Continue | ast.Raise) for arm in arms)
         return all_leave and bool(rest) and not _refuses(rest)
 
     def _first_arm(self, arm: ast.If) -> ast.If:
-        while isinstance(outer := self._program.parents[arm], ast.If) and outer.orelse == [arm]:
+        while isinstance(outer := parent_of(arm), ast.If) and outer.orelse == [arm]:
             arm = outer
         return arm
 

@@ -6,15 +6,8 @@ from typing import TYPE_CHECKING
 from schemalint.consumers.python import vocabulary
 from schemalint.consumers.python.held import ELEMENT, VALUE, Form, Held, entry
 from schemalint.languages.python.arguments import parameter_for, passed_by_position, receiver
-from schemalint.languages.python.nodes import (
-    FunctionOrLambda,
-    decorators,
-    dotted,
-    is_validator,
-    keyword_of,
-    last_name,
-)
-from schemalint.languages.python.values import Code, External, Frame, Invocation, Member, Parameter
+from schemalint.languages.python.nodes import FunctionOrLambda, decorators, dotted, is_validator, keyword_of, last_name
+from schemalint.languages.python.values import External, Fragment, Frame, Invocation, Member, Parameter
 
 if TYPE_CHECKING:
     from schemalint.consumers.python.tracer import Tracer
@@ -74,7 +67,7 @@ class Calling:
         values = [value for value in self._evaluator.values(node, held.frame) if not isinstance(value, Member)]
         nodes = self._tracer.shape.nodes
         fitting = [cls for cls, route in self._tracer.classes.items() if nodes(route) & nodes(held.route)]
-        own = [value for value in values if isinstance(value, Code) and value.node in fitting]
+        own = [value for value in values if isinstance(value, Fragment) and value.node in fitting]
         return bool(own) and all(isinstance(value, Parameter) or value in own for value in values)
 
     def _follows_standard(self, call: ast.Call, argument: ast.expr, held: Held) -> bool:
@@ -118,9 +111,9 @@ class Calling:
                 for key in function.args:
                     self._tracer.access.look_up(function, key, element)
                 continue
-            callees = self._tracer.flow.calls.callees(function, held.frame) or [Code(function)]
+            callees = self._tracer.flow.callers.callees(function, held.frame) or [Fragment(function)]
             for callee, _ in callees:
-                if isinstance(callee, FunctionOrLambda) and (first := passed_by_position(self._program, callee)[:1]):
+                if isinstance(callee, FunctionOrLambda) and (first := passed_by_position(callee)[:1]):
                     # No argument of the call is the function's own.
                     self._bind(first[0], Invocation(call, len(call.args)), callee, element)
                 else:
@@ -129,7 +122,7 @@ class Calling:
     def _enters(self, invocation: Invocation, argument: ast.expr, held: Held) -> bool:
         if not self._tracer.is_worth_following(held):
             return False
-        callees = self._tracer.flow.calls.callees(invocation.callee, held.frame)
+        callees = self._tracer.flow.callers.callees(invocation.callee, held.frame)
         if not callees:
             return False
         entered = False
@@ -140,7 +133,7 @@ class Calling:
                 entered = entered or (not functions and self._builds(invocation.call, callee, argument, held))
             for function in functions:
                 if isinstance(function, FunctionOrLambda) and not self._is_abstract(function):
-                    parameter = parameter_for(self._program, invocation, function, argument)
+                    parameter = parameter_for(invocation, function, argument)
                     if parameter:
                         self._bind(parameter, invocation, function, held)
                     else:
@@ -149,7 +142,6 @@ class Calling:
         return entered
 
     def _is_abstract(self, function: FunctionOrLambda) -> bool:
-        self._program.scope_inside(function)
         if isinstance(function, ast.Lambda):
             return False
         lines = (line.value if isinstance(line, ast.Expr) else line for line in function.body)
@@ -163,7 +155,7 @@ class Calling:
         self._tracer.storing.bind_variable(parameter, held._replace(frame=frame))
 
     def enter_method(self, method: FunctionOrLambda, call: ast.Call | None, held: Held) -> None:
-        if this := receiver(self._program, method):
+        if this := receiver(method):
             self._bind(this, Invocation(call) if call else None, method, held)
 
     def _builds(self, call: ast.Call, cls: ast.ClassDef, argument: ast.expr, held: Held) -> bool:

@@ -7,7 +7,7 @@ from schemalint.consumers.model import Read
 from schemalint.consumers.python.held import Held
 from schemalint.consumers.trace import EACH, Route
 from schemalint.languages.python.nodes import end_position, last_name, position
-from schemalint.languages.python.program import Program
+from schemalint.languages.python.scopes import ancestors, locate, parent_of
 
 _NEED_A_VALUE = frozenset(
     {"len", "int", "float", "round", "abs", "sum", "min", "max", "sorted", "list", "set", "tuple", "enumerate", "zip"}
@@ -18,8 +18,7 @@ _LEAVING = (ast.Return, ast.Raise, ast.Continue, ast.Break, ast.Assign)
 
 
 class Nulls:
-    def __init__(self, program: Program) -> None:
-        self._program = program
+    def __init__(self) -> None:
         self._risks: list[tuple[ast.AST, Held]] = []
         self._tests: dict[Route, list[ast.AST]] = defaultdict(list)
 
@@ -32,10 +31,10 @@ class Nulls:
 
     def unguarded(self) -> list[tuple[Route, Read]]:
         risks = ((node, held) for node, held in self._risks if not self._is_guarded(node, held))
-        return [(held.route, Read(self._program.locate(node), fails_on_null=True)) for node, held in risks]
+        return [(held.route, Read(locate(node), fails_on_null=True)) for node, held in risks]
 
     def _fails(self, node: ast.AST) -> bool:
-        match parent := self._program.parents[node]:
+        match parent := parent_of(node):
             case ast.Attribute() | ast.Starred() | ast.AugAssign() | ast.UnaryOp(op=ast.USub()):
                 return True
             case ast.BinOp(op, right=right):
@@ -53,11 +52,11 @@ class Nulls:
     def _test_of(self, node: ast.AST) -> ast.AST | None:
         """The statement or expression that a value helps to decide."""
         found = None
-        for parent in self._program.ancestors(node):
+        for parent in ancestors(node):
             if getattr(parent, "test", None) is node or isinstance(parent, ast.Match):
                 return parent
             if isinstance(parent, ast.comprehension):
-                return self._program.parents[parent]
+                return parent_of(parent)
             if isinstance(parent, ast.BoolOp):
                 found = parent
             elif (
@@ -72,15 +71,15 @@ class Nulls:
         while frame:
             places.append(frame.invocation.call)
             frame = frame.caller
-        is_caught = any(_catches_null(ancestor) for ancestor in self._program.ancestors(node))
+        is_caught = any(_catches_null(ancestor) for ancestor in ancestors(node))
         return is_caught or any(self._governs(test, place) for test in self._tests[held.route] for place in places)
 
     def _governs(self, test: ast.AST, node: ast.AST) -> bool:
-        around = set(self._program.ancestors(node))
+        around = set(ancestors(node))
         if test in around:
             return not isinstance(test, ast.BoolOp) or position(node) >= end_position(test.values[0])
         stops = isinstance(test, ast.Assert) or (isinstance(test, ast.If) and isinstance(test.body[-1], _LEAVING))
-        return stops and self._program.parents[test] in around and position(test) < position(node)
+        return stops and parent_of(test) in around and position(test) < position(node)
 
 
 def _catches_null(node: ast.AST) -> bool:

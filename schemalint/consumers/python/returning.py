@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from schemalint.consumers.python import vocabulary
 from schemalint.consumers.python.held import ELEMENT, RUNNER, Held
+from schemalint.languages.python.arguments import class_of_self
 from schemalint.languages.python.callers import Reference
 from schemalint.languages.python.nodes import (
     Function,
@@ -15,6 +16,7 @@ from schemalint.languages.python.nodes import (
     last_name,
     text_of,
 )
+from schemalint.languages.python.scopes import class_of, module_of, scope_around
 from schemalint.languages.python.values import Instance, Invocation
 
 if TYPE_CHECKING:
@@ -25,11 +27,11 @@ class Returning:
     def __init__(self, tracer: "Tracer") -> None:
         self._tracer = tracer
         self._program = tracer.program
-        self._calls = tracer.flow.calls
+        self._callers = tracer.flow.callers
         self._evaluator = tracer.flow.evaluator
 
     def leave(self, value: ast.AST, held: Held) -> None:
-        function = self._program.scope_around(value).home.node
+        function = scope_around(value).home.node
         if is_validator(function) or not self._tracer.is_worth_following(held):
             return
         if not decorators(function) <= vocabulary.PLAIN_DECORATORS:
@@ -50,7 +52,7 @@ class Returning:
 
     def _to_every_caller(self, function: FunctionOrLambda, held: Held) -> None:
         references = (
-            [Reference(function, True)] if isinstance(function, ast.Lambda) else self._calls.references(function)
+            [Reference(function, True)] if isinstance(function, ast.Lambda) else self._callers.references(function)
         )
         if not references or (isinstance(function, Function) and self._has_unseen_callers(function)):
             self._tracer.escape(held)
@@ -61,7 +63,7 @@ class Returning:
             if is_property(function):
                 self._tracer.follow(reference.node, returned)
                 continue
-            for invocation in self._calls.invocations(reference.node):
+            for invocation in self._callers.invocations(reference.node):
                 if invocation:
                     self._arrive(invocation, returned)
                 else:
@@ -70,11 +72,11 @@ class Returning:
     def _is_certain(self, reference: Reference, function: FunctionOrLambda, held: Held) -> bool:
         """A method of a base class gives this schema only when it is called on the subclass that names it."""
         classes, node = self._evaluator.classes, reference.node
-        if not held.owner or self._program.class_of(function) not in classes.lineage(held.owner)[1:]:
+        if not held.owner or class_of(function) not in classes.lineage(held.owner)[1:]:
             return reference.certain or self._is_only_one(function)
         if not isinstance(node, ast.Attribute):
             return False
-        if classes.of_self(node.value) in classes.lineage(held.owner):
+        if class_of_self(node.value) in classes.lineage(held.owner):
             return True
         receivers = (value.cls for value in self._evaluator.values(node.value) if isinstance(value, Instance))
         return any(held.owner in classes.lineage(cls) for cls in receivers)
@@ -86,17 +88,17 @@ class Returning:
 
     def _has_unseen_callers(self, function: Function) -> bool:
         """Whether a function is a package's public interface, or may be called in a way that names do not show."""
-        cls = self._program.class_of(function)
-        if function.name.endswith("__") or self._program.is_obscured(function.name):
+        cls = class_of(function)
+        if function.name.endswith("__") or self._callers.is_obscured(function):
             return True
         if cls and not function.name.startswith("_") and self._is_exported(cls):
             return True
         return self._is_exported(function) if not cls else self._is_quoted(function)
 
     def _is_exported(self, definition: Function | ast.ClassDef) -> bool:
-        if self._program.scope_around(definition).parent is not None or definition.name.startswith("_"):
+        if scope_around(definition).parent is not None or definition.name.startswith("_"):
             return self._is_quoted(definition) and isinstance(definition, Function)
-        home = self._program.module_of(definition)
+        home = module_of(definition)
         packages = [path for path in self._program.files_with(definition.name) if path.endswith("__init__.py")]
         if any(home.path.startswith(path.removesuffix("__init__.py")) for path in packages):
             return True
@@ -104,4 +106,4 @@ class Returning:
 
     def _is_quoted(self, definition: Function | ast.ClassDef) -> bool:
         """Whether its own module spells a name as a string, as `__all__` and `getattr` do."""
-        return any(map(text_of, self._program.module_of(definition).mentions(definition.name, "[\"']")))
+        return any(map(text_of, module_of(definition).mentions(definition.name)))

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from schemalint.consumers.python import vocabulary
 from schemalint.consumers.python.held import ELEMENT, VALUE, Form, Held, entry
+from schemalint.languages.python.arguments import class_of_self
 from schemalint.languages.python.nodes import (
     FunctionOrLambda,
     bound_name,
@@ -14,6 +15,8 @@ from schemalint.languages.python.nodes import (
     parameters,
     text_of,
 )
+from schemalint.languages.python.scopes import enclosing, module_of, parent_of, scope_around
+from schemalint.languages.python.variables import owner_of, uses
 
 if TYPE_CHECKING:
     from schemalint.consumers.python.tracer import Tracer
@@ -37,7 +40,7 @@ class Storing:
                 self.put(target, held)
             case ast.AnnAssign(target) | ast.NamedExpr(target) | ast.withitem(optional_vars=ast.expr() as target):
                 self.bind(target, held)
-            case ast.arguments() if isinstance(function := self._program.parents[statement], FunctionOrLambda):
+            case ast.arguments() if isinstance(function := parent_of(statement), FunctionOrLambda):
                 for parameter in parameters(function):
                     if default_of(function, parameter) is value:
                         self.bind_variable(parameter, held)
@@ -73,15 +76,15 @@ class Storing:
                 self.bind(target, held._replace(form=Form.UNSURE) if index else held)
 
     def bind_variable(self, binding: ast.AST, held: Held) -> None:
-        owner = self._evaluator.variables.owner(binding)
+        owner = owner_of(binding)
         if owner and isinstance(owner.node, ast.ClassDef):
             self._bind_attribute(binding, bound_name(binding), held)
         if owner and ("locals" in owner.loads or (owner.parent is None and "globals()" in owner.module.text)):
             self._tracer.escape(held)
-        for use in self._evaluator.variables.uses(binding):
+        for use in uses(binding):
             self._tracer.follow(use, held)
         if owner and owner.parent is None and not self._tracer.is_scalar(held):
-            for imported in self._tracer.flow.calls.uses_elsewhere(binding):
+            for imported in self._tracer.flow.callers.uses_elsewhere(binding):
                 self._tracer.follow(imported, held._replace(frame=None))
 
     def _bind_attribute(self, target: ast.AST, name: str, held: Held) -> None:
@@ -90,11 +93,11 @@ class Storing:
             self._tracer.escape(held)
         if not self._tracer.is_worth_following(held):
             return
-        module, cls = self._program.module_of(target), self._program.enclosing(target, ast.ClassDef)
+        module, cls = module_of(target), enclosing(target, ast.ClassDef)
         pattern = rf"(?<=\.{name})"
-        for node in self._program.mentions(name, pattern) if held.is_runner else module.mentions(name, pattern):
+        for node in self._program.mentions(name, pattern) if held.is_runner else module.mentions(name):
             if isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Load):
-                user = self._evaluator.classes.of_self(node.value)
+                user = class_of_self(node.value)
                 is_own = bool(cls and user and cls in self._evaluator.classes.lineage(user))
                 is_foreign = bool(cls and user and not is_own and user not in self._evaluator.classes.lineage(cls))
                 if not is_foreign:
@@ -119,14 +122,14 @@ class Storing:
     def _bindings(self, container: ast.expr) -> list[ast.AST]:
         if not isinstance(container, ast.Name):
             return []
-        owner = self._program.scope_around(container).owner(container.id)
+        owner = scope_around(container).owner(container.id)
         return owner.bindings[container.id] if owner else []
 
     def _is_local_container(self, binding: ast.AST, use: ast.expr) -> bool:
-        statement, scope = self._program.parents[binding], self._program.scope_around(binding)
+        statement, scope = parent_of(binding), scope_around(binding)
         if isinstance(statement, ast.AugAssign):
             return True
-        if scope.parent is None and self._program.scope_around(use).home is not scope:
+        if scope.parent is None and scope_around(use).home is not scope:
             return False
         value = statement.value if isinstance(statement, ast.Assign | ast.AnnAssign) else None
         is_made = isinstance(value, ast.Call) and last_name(value) in _CONTAINER_CLASSES

@@ -4,7 +4,7 @@ import ast
 from collections import deque
 from collections.abc import Mapping
 
-from schemalint.calls.python import Flow
+from schemalint.calls.python.tracing import PythonCalls
 from schemalint.consumers.model import Read
 from schemalint.consumers.python.access import Access
 from schemalint.consumers.python.branches import Branches
@@ -16,6 +16,7 @@ from schemalint.consumers.python.storing import Storing
 from schemalint.consumers.shape import Shape
 from schemalint.consumers.trace import EACH, Route, Trace
 from schemalint.languages.python.nodes import text_of
+from schemalint.languages.python.scopes import locate, parent_of
 
 _MAX_STEPS = 20_000
 # Nothing can be proved about a value that has escaped, but its nearer reads are still worth naming.
@@ -26,7 +27,7 @@ _MAX_LAYERS = 6
 class Tracer:
     """Anything that is not understood counts as an escape, so that a field is unread only when that is proved."""
 
-    def __init__(self, flow: Flow, shape: Shape, classes: Mapping[ast.ClassDef, Route], thorough: bool) -> None:
+    def __init__(self, flow: PythonCalls, shape: Shape, classes: Mapping[ast.ClassDef, Route], thorough: bool) -> None:
         self.flow = flow
         self.program = flow.program
         self.shape = shape
@@ -37,7 +38,7 @@ class Tracer:
         self.returning = Returning(self)
         self.storing = Storing(self)
         self.branches = Branches(flow.evaluator, shape)
-        self._nulls = Nulls(flow.program)
+        self._nulls = Nulls()
         self._trace = Trace()
         self._thorough = thorough
         self._untouched = set(shape.schema.outline.fields)
@@ -61,7 +62,7 @@ class Tracer:
     def read(self, node: ast.AST, held: Held) -> None:
         self._untouched.difference_update(self.shape.fields(held.route))
         if held.certain:
-            self._trace.reads.append((held.route, Read(self.program.locate(node))))
+            self._trace.reads.append((held.route, Read(locate(node))))
         else:
             self.escape(held)
 
@@ -112,7 +113,7 @@ class Tracer:
             if held.certain and held.route and not held.layers:
                 self._nulls.note(node, held)
                 self.branches.note(node, held)
-            self._step(node, self.program.parents[node], held)
+            self._step(node, parent_of(node), held)
 
     def _step(self, node: ast.AST, parent: ast.AST, held: Held) -> None:
         match parent:
@@ -122,7 +123,7 @@ class Tracer:
                 self.access.subscript(parent, held)
             case ast.Call():
                 self.calling.use(parent, node, held)
-            case ast.keyword() if isinstance(call := self.program.parents[parent], ast.Call):
+            case ast.keyword() if isinstance(call := parent_of(parent), ast.Call):
                 self.calling.use(call, node, held)
             case ast.Assign() | ast.AnnAssign() | ast.AugAssign() | ast.NamedExpr() | ast.withitem() | ast.arguments():
                 self.storing.assign(parent, node, held)

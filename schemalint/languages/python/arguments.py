@@ -3,24 +3,33 @@
 import ast
 
 from schemalint.languages.python.nodes import FunctionOrLambda, decorators, keyword_of, parameters, positional
-from schemalint.languages.python.program import Program
+from schemalint.languages.python.scopes import class_of, scope_around
 from schemalint.languages.python.values import Invocation
+from schemalint.languages.python.variables import definitions
 
 
-def receiver(program: Program, function: FunctionOrLambda) -> ast.arg | None:
+def receiver(function: FunctionOrLambda) -> ast.arg | None:
     """The `self` or `cls` of a method."""
-    program.scope_inside(function)
-    is_bound = program.class_of(function) and "staticmethod" not in decorators(function)
+    is_bound = class_of(function) and "staticmethod" not in decorators(function)
     return next(iter(positional(function)), None) if is_bound else None
 
 
-def passed_by_position(program: Program, function: FunctionOrLambda) -> list[ast.arg]:
-    skipped = 1 if receiver(program, function) else 0
+def class_of_self(node: ast.AST) -> ast.ClassDef | None:
+    """The class, if the expression is a method's `self` or `cls`."""
+    for binding in definitions(node) if isinstance(node, ast.Name) else ():
+        function = scope_around(binding).node
+        if isinstance(function, FunctionOrLambda) and receiver(function) is binding:
+            return class_of(function)
+    return None
+
+
+def passed_by_position(function: FunctionOrLambda) -> list[ast.arg]:
+    skipped = 1 if receiver(function) else 0
     return positional(function)[skipped:]
 
 
-def position_of(program: Program, function: FunctionOrLambda, parameter: ast.arg) -> int | None:
-    ordered = passed_by_position(program, function)
+def position_of(function: FunctionOrLambda, parameter: ast.arg) -> int | None:
+    ordered = passed_by_position(function)
     return ordered.index(parameter) if parameter in ordered else None
 
 
@@ -41,12 +50,9 @@ def argument_at(invocation: Invocation, keyword: str | None, position: int | Non
     return None if any(isinstance(argument, ast.Starred) for argument in given[: position + 1]) else given[position]
 
 
-def parameter_for(
-    program: Program, invocation: Invocation, function: FunctionOrLambda, argument: ast.expr
-) -> ast.arg | None:
+def parameter_for(invocation: Invocation, function: FunctionOrLambda, argument: ast.expr) -> ast.arg | None:
     """None when the argument lands in `*args` or `**kwargs`, or nowhere."""
-    program.scope_inside(function)
     for parameter in parameters(function):
-        if argument_at(invocation, parameter.arg, position_of(program, function, parameter)) is argument:
+        if argument_at(invocation, parameter.arg, position_of(function, parameter)) is argument:
             return parameter
     return None

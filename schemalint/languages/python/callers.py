@@ -4,12 +4,13 @@ import ast
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from schemalint.languages.python.arguments import argument_at, position_of
 from schemalint.languages.python.evaluator import Evaluator
-from schemalint.languages.python.nodes import Function, FunctionOrLambda, assigned_to, bound_name, last_name
-from schemalint.languages.python.search import word_pattern
+from schemalint.languages.python.nodes import Definition, Function, FunctionOrLambda, assigned_to, bound_name, last_name
+from schemalint.languages.python.scopes import class_of, is_decorator, module_of, parent_of, scope_around
 from schemalint.languages.python.values import (
-    Code,
     External,
+    Fragment,
     Frame,
     Instance,
     Invocation,
@@ -17,14 +18,14 @@ from schemalint.languages.python.values import (
     Opaque,
     Parameter,
 )
+from schemalint.languages.python.variables import uses
+from schemalint.store.words import word_pattern
 
 # What follows a name in code, and seldom in prose.
 IN_CODE = r"(?! (?!if |else |or |and |for )[A-Za-z])"
 _MAX_ALIASES = 50
 # A name in no more files than this is looked for in all of them.
 _FEW_FILES = 4
-
-Definition = Function | ast.ClassDef
 
 
 class Reference(NamedTuple):
@@ -34,83 +35,72 @@ class Reference(NamedTuple):
     certain: bool
 
 
-class Calls:
+class Callers:
     def __init__(self, evaluator: Evaluator) -> None:
         self._evaluator = evaluator
         self._program = evaluator.program
         self._classes = evaluator.classes
-        self._references: dict[tuple[ast.AST, str], list[Reference]] = {}
 
     def references(self, definition: Definition, followed_by: str = IN_CODE) -> list[Reference]:
-        """`followed_by` narrows the search to the functions in which that pattern follows the name."""
-        home = self._program.module_of(definition).path
-        holder = self._program.scope_around(definition).node
-        is_method = self._program.class_of(definition) is not None
-        paths = (
-            [home]
-            if isinstance(holder, FunctionOrLambda)
-            else self.files_naming(definition.name, home, followed_by, is_method)
-        )
-        if (definition, followed_by) not in self._references:
-            found = [one for path in paths for one in self.references_in(path, definition, followed_by)]
-            self._references[definition, followed_by] = found
-        return self._references[definition, followed_by]
+        """`followed_by` narrows the search to the files in which that pattern follows the name."""
+        paths = self.files_naming(definition, followed_by)
+        return [reference for path in paths for reference in self.references_in(path, definition)]
 
-    def files_naming(self, name: str, home: str, followed_by: str, is_method: bool) -> list[str]:
-        pattern = word_pattern(name, f"(?:{followed_by}| as )")
-        if is_method:
-            return sorted({home, *self._program.files_with(name, pattern)})
-        return [
-            path
-            for path in self._importers(name, home)
-            if path == home or self._program.search.holds(path, name, pattern)
-        ]
+    def files_naming(self, definition: Definition, followed_by: str = IN_CODE) -> list[str]:
+        home, name = module_of(definition).path, definition.name
+        if isinstance(scope_around(definition).node, FunctionOrLambda):
+            return [home]
+        naming = {home, *self._program.files_with(name, word_pattern(name, f"(?:{followed_by}| as )"))}
+        return sorted(naming if class_of(definition) else naming.intersection(self._importers(name, home)))
+
+    def is_obscured(self, definition: Definition) -> bool:
+        """Whether a name stands in a file that cannot be parsed."""
+        return any(self._program.parsed(path).failure for path in self.files_naming(definition))
 
     def _importers(self, name: str, home: str) -> list[str]:
         """The files that a name can have reached: each holds it, and the module's name of another that does."""
-        search, found = self._program.search, {home}
-        if len(holding := search.files_with(name)) <= _FEW_FILES:
+        search, found = self._program.files_with, {home}
+        if len(holding := search(name)) <= _FEW_FILES:
             return sorted({home, *holding})
-        pending = [home]
+        pending, passing = [home], {*holding, *search("import", r"import \*")}
         while pending:
             folder, _, stem = pending.pop().removesuffix(".py").rpartition("/")
-            near = search.files_with(folder.rpartition("/")[2] if stem == "__init__" else stem)
+            near = search(folder.rpartition("/")[2] if stem == "__init__" else stem)
             if stem == "__init__":
                 near = [*near, *(path for path in holding if path.startswith(folder))]
-            passing = (path for path in near if search.holds(path, name) or search.holds(path, "import", r"import \*"))
-            fresh = set(passing) - found
+            fresh = passing.intersection(near) - found
             found |= fresh
             pending += fresh
         return sorted(found)
 
-    def references_in(self, path: str, definition: Definition, followed_by: str) -> Iterator[Reference]:
-        for node in self._loads(path, definition.name, followed_by):
+    def references_in(self, path: str, definition: Definition) -> Iterator[Reference]:
+        for node in self._loads(path, definition.name):
             if (certain := self._matches(node, definition)) is not None:
                 yield Reference(node, certain)
 
-    def _loads(self, path: str, name: str, followed_by: str = IN_CODE) -> Iterator[ast.expr]:
+    def _loads(self, path: str, name: str) -> Iterator[ast.expr]:
         """Where a file takes a variable or attribute of this name, also if it imports it under another."""
-        for node in self._program.module(path).mentions(name, f"(?:{followed_by}| as )"):
+        for node in self._program.module(path).mentions(name):
             if isinstance(node, ast.alias) and node.asname not in (None, name):
-                yield from self._evaluator.variables.uses(node)
+                yield from uses(node)
             elif isinstance(node, ast.Name | ast.Attribute) and isinstance(node.ctx, ast.Load):
                 yield node
 
     def uses_elsewhere(self, binding: ast.AST) -> Iterator[ast.expr]:
         """Where other modules take a module's variable."""
-        home, name = self._program.module_of(binding), bound_name(binding)
-        sources = {value for value in self._evaluator.sources(binding) if isinstance(value, Code)}
+        home, name = module_of(binding), bound_name(binding)
+        sources = {value for value in self._evaluator.sources(binding) if isinstance(value, Fragment)}
         taken = rf"import (?:\([^)]*|.*)\b{name}\b|\.{name}\b|import \*"
         for path in self._importers(name, home.path):
-            if path != home.path and self._program.search.holds(path, name, taken):
+            if path != home.path and path in self._program.files_with(name, taken):
                 loads = self._loads(path, name)
                 yield from (load for load in loads if not sources.isdisjoint(self._evaluator.sources(load)))
 
     def _matches(self, node: ast.expr, definition: Definition) -> bool | None:
-        cls = self._program.class_of(definition)
+        cls = class_of(definition)
         values = self._evaluator.sources(node)
         for value in values:
-            if isinstance(value, Code) and value.node is definition:
+            if isinstance(value, Fragment) and value.node is definition:
                 return True
             if cls and isinstance(value, Member) and self._classes.may_stand_for(value.cls, cls):
                 return True
@@ -130,7 +120,7 @@ class Calls:
         found: list[Invocation | None] = []
         reached: list[ast.AST] = [reference]
         for node in reached:
-            parent = self._program.parents[node]
+            parent = parent_of(node)
             if isinstance(parent, ast.Call) and parent.func is node:
                 found.append(Invocation(parent))
             elif isinstance(parent, ast.Call) and Invocation.of(parent).callee is node:
@@ -140,26 +130,41 @@ class Calls:
             ):
                 reached.append(parent)
             elif isinstance(target := assigned_to(parent), ast.Name) and len(reached) < _MAX_ALIASES:
-                reached += [use for use in self._evaluator.variables.uses(target) if use not in reached]
-                if not isinstance(self._program.scope_around(target).node, FunctionOrLambda):
+                reached += [use for use in uses(target) if use not in reached]
+                if not isinstance(scope_around(target).node, FunctionOrLambda):
                     found.append(None)
             else:
                 found.append(None)
         return found
 
-    def callees(self, callee: ast.expr, frame: Frame | None) -> list[Code] | None:
+    def arguments_for(self, function: Function, parameter: ast.arg) -> list[ast.AST]:
+        """What the callers that are certain give to a parameter. A decorator is given what it decorates."""
+        called = (class_of(function) if function.name == "__init__" else None) or function
+        found: list[ast.AST] = []
+        for node in (reference.node for reference in self.references(called) if reference.certain):
+            found += [parent_of(node)] if is_decorator(node) else []
+            for invocation in filter(None, self.invocations(node)):
+                found += filter(None, [argument_at(invocation, parameter.arg, position_of(function, parameter))])
+        outer = scope_around(function).node
+        if not found and isinstance(outer, Function) and position_of(function, parameter) == 0:
+            # The inner function of `@register("name")`.
+            calls = (parent_of(reference.node) for reference in self.references(outer))
+            found += [parent_of(call) for call in calls if is_decorator(call)]
+        return found
+
+    def callees(self, callee: ast.expr, frame: Frame | None) -> list[Fragment] | None:
         """The functions and classes that an expression may call; None if it may be something else too."""
-        found: list[Code] = []
+        found: list[Fragment] = []
         for value in self._evaluator.values(callee, frame):
             match value:
-                case Code(node) if isinstance(node, FunctionOrLambda | ast.ClassDef):
+                case Fragment(node) if isinstance(node, FunctionOrLambda | ast.ClassDef):
                     found.append(value)
                 case Member(cls, name):
                     overrides = (self._classes.declared(child, name) for child in self._classes.descendants(cls))
-                    found += [Code(node) for nodes in overrides for node in nodes if isinstance(node, Function)]
+                    found += [Fragment(node) for nodes in overrides for node in nodes if isinstance(node, Function)]
                 case Instance(cls) if methods := self._classes.declared(cls, "__call__"):
-                    found += map(Code, methods)
-                case Code(ast.Constant(None)):
+                    found += map(Fragment, methods)
+                case Fragment(ast.Constant(None)):
                     pass
                 case _:
                     return None

@@ -2,71 +2,69 @@
 
 import ast
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING
+from typing import Protocol
 
-from schemalint.languages.python.nodes import assigned_to, is_mapping, is_none, is_sequence, text_of
-from schemalint.languages.python.values import Code, External, Frame, Member, Opaque, Parameter, Value
-
-if TYPE_CHECKING:
-    from schemalint.languages.python.evaluator import Evaluator
+from schemalint.languages.python.nodes import is_mapping, is_none, is_sequence, text_of
+from schemalint.languages.python.scopes import parent_of
+from schemalint.languages.python.values import External, Fragment, Frame, Member, Opaque, Parameter, Value
+from schemalint.languages.python.variables import holder_uses
 
 # A key, where it is a literal string, and the value under it.
-Entry = tuple[str | None, Code]
+Entry = tuple[str | None, Fragment]
 # The key of an entry that stands for all those of another dict.
 _SPREAD = "**"
 _MAX_SPREADS = 20
 
 
+class Resolver(Protocol):
+    def sources(self, node: ast.AST, frame: Frame | None = None) -> tuple[Value, ...]: ...
+
+    def values(self, node: ast.AST, frame: Frame | None = None) -> list[Value]: ...
+
+
 class Containers:
-    def __init__(self, evaluator: "Evaluator") -> None:
+    def __init__(self, evaluator: Resolver) -> None:
         self._evaluator = evaluator
-        self._program = evaluator.program
 
     def literals(self, node: ast.expr, frame: Frame | None) -> list[Value]:
         """The values of an expression, with `dict(...)` kept as it is written."""
         found: list[Value] = []
         for source in self._evaluator.sources(node, frame):
-            found += [source] if isinstance(source, Code) and is_mapping(source.node) else self._called(source)
+            found += [source] if isinstance(source, Fragment) and is_mapping(source.node) else self._called(source)
         return found
 
     def _called(self, source: Value) -> list[Value]:
         """What a call returns. Any other value stays as it is."""
-        if isinstance(source, Code) and isinstance(source.node, ast.Call):
+        if isinstance(source, Fragment) and isinstance(source.node, ast.Call):
             return self._evaluator.values(*source)
         return [source]
 
-    def entries(self, mapping: Code) -> list[Entry]:
+    def entries(self, mapping: Fragment) -> list[Entry]:
         """What a dict is written with, what is spread into it, and what is later put in its variable."""
         found: list[Entry] = []
         reached = [mapping]
         for node, frame in reached:
             for key, value in [*_written(node), *self.additions(node)]:
                 if key != _SPREAD:
-                    found.append((key, Code(value, frame)))
+                    found.append((key, Fragment(value, frame)))
                 elif len(reached) < _MAX_SPREADS:
                     spread = self.literals(value, frame)
                     reached += [
-                        one for one in spread if isinstance(one, Code) and is_mapping(one.node) and one not in reached
+                        one
+                        for one in spread
+                        if isinstance(one, Fragment) and is_mapping(one.node) and one not in reached
                     ]
         return found
 
-    def items(self, sequence: Code) -> list[Code]:
+    def items(self, sequence: Fragment) -> list[Fragment]:
         """What a list is written with and what is later added. An item may be a starred expression."""
         node, frame = sequence
         written = getattr(node, "elts", None) or [getattr(node, "elt", None)]
-        return [Code(item, frame) for item in (*written, *(value for _, value in self.additions(node))) if item]
-
-    def holder_uses(self, node: ast.AST) -> list[ast.expr]:
-        """The uses of the variable or parameter that holds a value."""
-        if isinstance(node, ast.arg):
-            return list(self._evaluator.variables.uses(node))
-        target = assigned_to(self._program.parents.get(node))
-        return list(self._evaluator.variables.uses(target)) if isinstance(target, ast.Name) else []
+        return [Fragment(item, frame) for item in (*written, *(value for _, value in self.additions(node))) if item]
 
     def additions(self, container: ast.AST) -> Iterator[tuple[str | None, ast.expr]]:
-        parents = self._program.parents
-        for use in self.holder_uses(container):
-            match parents[use], parents.get(parents[use]):
+        for use in holder_uses(container):
+            match parent_of(use), parent_of(parent_of(use)):
                 case ast.Subscript(ctx=ast.Store(), slice=key), ast.Assign(value=value):
                     yield text_of(key), value
                 case ast.Attribute(attr="setdefault"), ast.Call(args=[key, value]):
@@ -79,8 +77,8 @@ class Containers:
     def look_up(self, node: ast.Subscript, frame: Frame | None) -> Iterator[Value]:
         for holder in self.literals(node.value, frame):
             is_type = isinstance(holder, External) and not holder.calls and not holder.name.endswith(("environ", ")"))
-            if is_type or (isinstance(holder, Code) and isinstance(holder.node, ast.ClassDef)):
-                yield Code(node, frame)
+            if is_type or (isinstance(holder, Fragment) and isinstance(holder.node, ast.ClassDef)):
+                yield Fragment(node, frame)
             else:
                 yield from self._under(holder, node.slice, node)
 
@@ -100,18 +98,18 @@ class Containers:
         """Whether a value is a function's `**kwargs`."""
         if not isinstance(value, Parameter) or value.key:
             return False
-        return getattr(self._program.parents[value.node], "kwarg", None) is value.node
+        return getattr(parent_of(value.node), "kwarg", None) is value.node
 
     def _is_table(self, value: Value) -> bool:
-        return self.is_keyword_bag(value) or (isinstance(value, Code) and is_mapping(value.node))
+        return self.is_keyword_bag(value) or (isinstance(value, Fragment) and is_mapping(value.node))
 
     def _under(self, holder: Value, key: ast.expr, asker: ast.expr) -> Iterable[Value]:
         name = text_of(key)
         if isinstance(holder, Parameter) and name and self.is_keyword_bag(holder):
             return [Parameter(holder.node, name)]
-        if isinstance(holder, Code) and is_mapping(holder.node):
+        if isinstance(holder, Fragment) and is_mapping(holder.node):
             held = [value for known, value in self.entries(holder) if not name or known in (name, None)]
-        elif isinstance(holder, Code) and is_sequence(holder.node):
+        elif isinstance(holder, Fragment) and is_sequence(holder.node):
             if isinstance(key, ast.Constant) and isinstance(key.value, int):
                 return self.unpack([holder], key.value, asker)
             held = self.items(holder)
@@ -125,7 +123,7 @@ class Containers:
             case ast.Call(ast.Attribute(table, "values" | "items"), []) | ast.Call(ast.Name("enumerate"), [table]):
                 node = table
         for holder in self.literals(node, frame):
-            if isinstance(holder, Code) and (is_mapping(holder.node) or is_sequence(holder.node)):
+            if isinstance(holder, Fragment) and (is_mapping(holder.node) or is_sequence(holder.node)):
                 held = self.items(holder) if is_sequence(holder.node) else [value for _, value in self.entries(holder)]
                 yield from (value for code in held for value in self._evaluator.sources(*code))
             else:
@@ -136,9 +134,9 @@ class Containers:
         for source in wholes:
             for whole in self._called(source):
                 match whole:
-                    case Code(ast.Tuple(items) | ast.List(items), frame) if index < len(items):
+                    case Fragment(ast.Tuple(items) | ast.List(items), frame) if index < len(items):
                         yield from self._evaluator.sources(items[index], frame)
-                    case Code(ast.ClassDef()) if index == 1:
+                    case Fragment(ast.ClassDef()) if index == 1:
                         yield whole
                     case _:
                         yield Opaque(asker)

@@ -1,12 +1,13 @@
 """Follow an expression back to the values that it can have."""
 
 import ast
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from schemalint.languages.python.arguments import argument_at, position_of, receiver
 from schemalint.languages.python.classes import Classes
 from schemalint.languages.python.containers import Containers
-from schemalint.languages.python.imports import Imports
+from schemalint.languages.python.indexing import unquote
+from schemalint.languages.python.names import Names, Symbol
 from schemalint.languages.python.nodes import (
     FunctionOrLambda,
     chain,
@@ -17,19 +18,20 @@ from schemalint.languages.python.nodes import (
     last_name,
     subscripts,
 )
-from schemalint.languages.python.program import Program
+from schemalint.languages.python.scopes import class_of, enclosing, parent_of, scope_around, scope_inside
 from schemalint.languages.python.values import (
-    Code,
     External,
+    Fragment,
     Frame,
     Instance,
     Invocation,
     Member,
     Opaque,
+    Package,
     Parameter,
     Value,
 )
-from schemalint.languages.python.variables import Variables
+from schemalint.languages.python.variables import definitions
 
 _MAX_DEPTH = 40
 _MAX_FRAMES = 4
@@ -40,20 +42,19 @@ _UNINFORMATIVE_TYPES = ("typing", "builtins.", "collections.", "pydantic.")
 
 
 class Evaluator:
-    def __init__(self, program: Program) -> None:
-        self.program = program
-        self.variables = Variables(program)
-        self.imports = Imports(self)
-        self.classes = Classes(self)
+    def __init__(self, names: Names) -> None:
+        self.names = names
+        self.program = names.program
+        self.classes = Classes(names)
         self.containers = Containers(self)
-        self._known: dict[Code, tuple[Value, ...]] = {}
+        self._known: dict[Fragment, tuple[Value, ...]] = {}
         # What one outermost question has met so far. Where it cut a cycle, an answer holds for that question alone.
-        self._met: dict[Code, tuple[Value, ...]] = {}
+        self._met: dict[Fragment, tuple[Value, ...]] = {}
         self._depth = 0
 
     def sources(self, node: ast.AST, frame: Frame | None = None) -> tuple[Value, ...]:
         """What an expression or binding stands for, seen through names, attributes and look-ups, but not calls."""
-        key = Code(node, frame)
+        key = Fragment(node, frame)
         answers = self._met if self._depth else self._known
         if key in answers:
             return answers[key]
@@ -73,7 +74,7 @@ class Evaluator:
         seen, pending = set(), list(reversed(self.sources(node, frame)))
         while pending:
             value = pending.pop()
-            if not (isinstance(value, Code) and isinstance(value.node, ast.Call)):
+            if not (isinstance(value, Fragment) and isinstance(value.node, ast.Call)):
                 found[value] = None
             elif value not in seen:
                 seen.add(value)
@@ -87,15 +88,13 @@ class Evaluator:
     def _sources(self, node: ast.AST, frame: Frame | None) -> Iterable[Value]:
         match node:
             case ast.Name(ctx=ast.Load()):
-                bindings = self.variables.definitions(node)
-                found = [value for binding in bindings for value in self.sources(binding, frame)]
-                return found if bindings else self.imports.unbound(node)
+                return self._symbols(definitions(node) or self.names.imported(node), node, frame)
             case ast.Name() | ast.Attribute(ctx=ast.Store()):
                 return self._assigned(node, frame)
             case ast.Attribute():
                 return self._attribute(node, frame)
             case ast.alias():
-                return self.imports.named_by(node)
+                return self._symbols(self.names.imported(node), node)
             case ast.arg():
                 return self._parameter(node, frame)
             case ast.Subscript():
@@ -111,25 +110,33 @@ class Evaluator:
             case _Result():
                 return self._returned(node.call, frame)
             case ast.ClassDef():
-                return [Code(node)]
+                return [Fragment(node)]
             case ast.MatchAs() | ast.ExceptHandler():
                 return [Opaque(node)]
-        return [Code(node, frame)]
+        return [Fragment(node, frame)]
+
+    def _symbols(self, symbols: Sequence[Symbol], asker: ast.AST, frame: Frame | None = None) -> Iterator[Value]:
+        yield from () if symbols else [Opaque(asker)]
+        for symbol in symbols:
+            if isinstance(symbol, ast.AST):
+                yield from self.sources(symbol, frame)
+            else:
+                yield symbol if isinstance(symbol, Package | External) else Opaque(asker)
 
     def _call(self, call: ast.Call, frame: Frame | None) -> Iterable[Value]:
         """See through the calls that only hand a value on."""
         name = last_name(call.func)
         if name == "cast" and len(call.args) == 2:
             return (*self.sources(call.args[1], frame), *self.instances(call.args[0]))
-        if name in ("Field", "field", "PrivateAttr") and isinstance(self.program.parents[call], ast.AnnAssign):
+        if name in ("Field", "field", "PrivateAttr") and isinstance(parent_of(call), ast.AnnAssign):
             if factory := keyword_of(call, "default_factory"):
                 return self._invoke(self.values(factory), call, frame)
             default = keyword_of(call, "default") or next(iter(call.args), None)
             return self.sources(default) if default else ()
-        return self.containers.fetch(call, frame) or [Code(call, frame)]
+        return self.containers.fetch(call, frame) or [Fragment(call, frame)]
 
     def _assigned(self, target: ast.AST, frame: Frame | None) -> Iterable[Value]:
-        match parent := self.program.parents[target]:
+        match parent := parent_of(target):
             case ast.Assign() | ast.NamedExpr():
                 return self.sources(parent.value, frame)
             case ast.AnnAssign():
@@ -146,13 +153,13 @@ class Evaluator:
         return [Opaque(target)]
 
     def _parameter(self, parameter: ast.arg, frame: Frame | None) -> Iterable[Value]:
-        function = self.program.scope_around(parameter).node
+        function = scope_around(parameter).node
         assert isinstance(function, FunctionOrLambda)
-        if parameter is receiver(self.program, function) and (cls := self.program.class_of(function)):
-            return [Code(cls) if "classmethod" in decorators(function) else Instance(cls)]
+        if parameter is receiver(function) and (cls := class_of(function)):
+            return [Fragment(cls) if "classmethod" in decorators(function) else Instance(cls)]
         default = default_of(function, parameter)
         if running := frame and frame.of(function):
-            index = position_of(self.program, function, parameter)
+            index = position_of(function, parameter)
             if argument := argument_at(running.invocation, parameter.arg, index):
                 return self.sources(argument, running.caller)
             if default and all(keyword.arg for keyword in running.invocation.call.keywords):
@@ -165,13 +172,13 @@ class Evaluator:
         is_typed = any(isinstance(owner, Instance | External) for owner in owners)
         for owner in owners:
             match owner:
-                case Code(ast.Module() as module):
-                    yield from self.imports.member(self.program.module_of(module), node.attr) or [Opaque(node)]
-                case Code(ast.ClassDef() as cls) | Instance(cls):
+                case Package():
+                    yield from self._symbols(self.names.exported(owner, node.attr, node), node)
+                case Fragment(ast.ClassDef() as cls) | Instance(cls):
                     yield from self._member(cls, node)
                 case External(name, calls) if len(name) < _MAX_EXTERNAL_NAME:
                     yield External(f"{name}.{node.attr}", calls)
-                case Code(ast.Constant(None)):
+                case Fragment(ast.Constant(None)):
                     pass
                 case Parameter() | Member() if is_typed:
                     pass
@@ -190,23 +197,23 @@ class Evaluator:
             yield Opaque(node)
 
     def _returned(self, call: ast.Call, frame: Frame | None) -> Iterable[Value]:
-        if last_name(call.func) == "super" and (cls := self.program.enclosing(call, ast.ClassDef)):
+        if last_name(call.func) == "super" and (cls := enclosing(call, ast.ClassDef)):
             return [Instance(base) for base in self.classes.lineage(cls)[1:2]] or [Opaque(call)]
         return self._invoke(self.values(call.func, frame), call, frame)
 
     def _invoke(self, callees: Iterable[Value], call: ast.Call, frame: Frame | None) -> Iterator[Value]:
         for callee in callees:
             match callee:
-                case Code(ast.ClassDef() as cls):
+                case Fragment(ast.ClassDef() as cls):
                     yield Instance(cls)
-                case Code(ast.Subscript() as generic):
+                case Fragment(ast.Subscript() as generic):
                     yield from self._invoke(self.values(generic.value), call, frame)
-                case Code(function) if isinstance(function, FunctionOrLambda) and (
+                case Fragment(function) if isinstance(function, FunctionOrLambda) and (
                     not frame or frame.depth < _MAX_FRAMES
                 ):
                     yield from self.returns(function, Frame(Invocation(call), function, frame))
                 case External(name, calls) if not name.startswith("builtins."):
-                    yield External(f"{name}()", (*calls, Code(call, frame)))
+                    yield External(f"{name}()", (*calls, Fragment(call, frame)))
                 case Member():
                     yield callee
                 case _:
@@ -215,7 +222,7 @@ class Evaluator:
     def returns(self, function: FunctionOrLambda, frame: Frame | None) -> list[Value]:
         if isinstance(function, ast.Lambda):
             return list(self.sources(function.body, frame))
-        exits = self.program.scope_inside(function).exits
+        exits = scope_inside(function).exits
         declared = self.instances(function.returns) if function.returns else []
         if any(isinstance(value, Instance) for value in declared):
             return declared
@@ -228,15 +235,15 @@ class Evaluator:
         for value in self.sources(annotation) if depth < _MAX_FRAMES else ():
             inner: Iterable[ast.expr | None] = ()
             match value:
-                case Code(ast.ClassDef() as cls):
+                case Fragment(ast.ClassDef() as cls):
                     found.append(Instance(cls))
                 case External(name) if not name.startswith(_UNINFORMATIVE_TYPES):
                     found.append(External(f"{name}()"))
-                case Code(ast.Constant(str()) as quoted):
-                    inner = [self.program.module_of(quoted).unquote(quoted)]
-                case Code(ast.BinOp(op=ast.BitOr()) as union):
+                case Fragment(ast.Constant(str()) as quoted):
+                    inner = [unquote(quoted)]
+                case Fragment(ast.BinOp(op=ast.BitOr()) as union):
                     inner = chain(union, ast.BitOr)
-                case Code(ast.Subscript() as generic):
+                case Fragment(ast.Subscript() as generic):
                     inner = subscripts(generic) if last_name(generic) in _TRANSPARENT_TYPES else [generic.value]
             found += [instance for part in inner if part for instance in self.instances(part, depth + 1)]
         return found
@@ -245,7 +252,7 @@ class Evaluator:
         """Every value of an expression, if they are all literals."""
         values = [value for value in self.values(node, frame) if not isinstance(value, Member)] if node else []
         found = [
-            value.node.value for value in values if isinstance(value, Code) and isinstance(value.node, ast.Constant)
+            value.node.value for value in values if isinstance(value, Fragment) and isinstance(value.node, ast.Constant)
         ]
         return list(found) if found and len(found) == len(values) else None
 

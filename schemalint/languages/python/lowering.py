@@ -1,6 +1,6 @@
 """Rewrite syntax newer than Python 3.11 so that it parses, with every other token left on its line and column.
 
-That covers type parameters and `type` statements, free-form f-strings, template strings, and `except A, B`.
+That covers type parameters, `type` statements, free-form f-strings, template strings, `except A, B` and lazy imports.
 """
 
 import ast
@@ -12,8 +12,9 @@ _TOKEN = re.compile(
     r"""(?P<comment>\#[^\n]*)
       | (?P<string>(?:(?<!\w)[rRbBuUfFtT]{1,2})?(?:\"\"\"|'''|"|'))
       | ^[ \t]*(?:(?P<generic>(?:class|def|async[ \t]+def)[ \t]+\w+[ \t]*(?=\[))
-                | (?P<alias>type[ \t]+\w+[ \t]*(?=[\[=]))
-                | (?P<handler>except[ \t]+[\w.]+(?:[ \t]*,[ \t]*[\w.]+)+(?=[ \t]*:)))
+                | (?P<handler>except\b(?=[^:\#\n]*,)))
+      | (?P<alias>(?<![\w.])type[ \t]+(?!i[ns]\b|and\b|or\b|if\b|else\b)\w+[ \t]*(?=\[|=(?!=)))
+      | (?P<lazy>(?<![\w.])lazy[ \t]+(?:import|from)\b)
       | (?P<bracket>[][(){}:])""",
     re.VERBOSE | re.MULTILINE,
 )
@@ -45,8 +46,8 @@ def _parses(expression: str) -> bool:
 class Lowering:
     def __init__(self, text: str) -> None:
         self._text = text
-        # The line of each generic definition or `type` statement, to the text between its square brackets.
-        self._parameters: dict[int, str] = {}
+        # The line of each generic definition or `type` statement, to the texts between their square brackets.
+        self._parameters: dict[int, list[str]] = {}
 
     def parse(self) -> ast.Module:
         pieces, done, position, line = [], 0, 0, 1
@@ -60,20 +61,28 @@ class Lowering:
                 line += replacement.count("\n")
                 done = position
         module = ast.parse("".join(pieces) + self._text[done:])
-        for node in ast.walk(module) if self._parameters else ():
-            is_definition = isinstance(node, ast.ClassDef | ast.FunctionDef | ast.AsyncFunctionDef | ast.Assign)
-            if is_definition and isinstance(node, ast.stmt) and node.lineno in self._parameters:
-                vars(node)["type_params"] = _type_parameters(self._parameters.pop(node.lineno), node)
+        lines = self._text.split("\n")
+        statements = (node for node in ast.walk(module) if isinstance(node, ast.stmt)) if self._parameters else ()
+        for node in sorted(statements, key=lambda node: (node.lineno, node.col_offset)):
+            is_alias = lines[node.lineno - 1].encode()[node.col_offset :].startswith((b"type ", b"type\t"))
+            is_lowered = is_alias if isinstance(node, ast.Assign) else hasattr(node, "decorator_list")
+            if is_lowered and self._parameters.get(node.lineno):
+                vars(node)["type_params"] = _type_parameters(self._parameters[node.lineno].pop(0), node)
         return module
 
     def _lower(self, token: re.Match[str], line: int) -> tuple[str, int]:
         if token["string"]:
             return self._lower_string(token)
         if token["handler"]:
-            return token["handler"].replace(",", "|"), token.end()
+            end = self._skip_code(token.end(), ":")
+            return _joined(self._text[token.start("handler") : end]), end
+        if token["lazy"]:
+            # `from lazy import x` and `raise lazy from error` use the word as a name.
+            is_statement = self._text[: token.start()].rstrip(" \t")[-1:] in ("", "\n", ":", ";")
+            return token[0][4:].lstrip().ljust(len(token[0])) if is_statement else token[0], token.end()
         end = self._skip_code(token.end() + 1, "]") if self._text[token.end()] == "[" else token.end()
         brackets = self._text[token.end() : end]
-        self._parameters[line] = brackets[1:-1]
+        self._parameters.setdefault(line, []).append(brackets[1:-1])
         head = token["generic"] or token["alias"][4:].strip().ljust(len(token["alias"]))
         return head + _blank(brackets, "\\\n"), end
 
@@ -123,6 +132,15 @@ class Lowering:
                     return position
                 depth += (bracket in "([{") - (bracket in ")]}")
         return len(self._text)
+
+
+def _joined(handler: str) -> str:
+    """`except A, B:` as `except A| B:`. Commas inside brackets stay, and a last one goes."""
+    characters, depth = list(re.sub(r",(?=\s*:\Z)", " ", handler)), 0
+    for index, character in enumerate(characters):
+        depth += (character in "([{") - (character in ")]}")
+        characters[index] = "|" if character == "," and not depth else character
+    return "".join(characters)
 
 
 def _stand_in(whole: str, code: str) -> str:

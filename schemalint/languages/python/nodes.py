@@ -6,6 +6,8 @@ from collections.abc import Iterator
 
 Function = ast.FunctionDef | ast.AsyncFunctionDef
 FunctionOrLambda = Function | ast.Lambda
+Definition = Function | ast.ClassDef
+Comprehension = ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
 
 
 def last_name(node: ast.AST | None) -> str:
@@ -25,6 +27,26 @@ def dotted(node: ast.AST) -> str:
     return ".".join([*filter(None, [last_name(node)]), *reversed(names)])
 
 
+def dotted_name(node: ast.AST | None) -> str:
+    """`a.b.c` for a name or a chain of attributes; empty for any other expression."""
+    suffix = ""
+    while isinstance(node, ast.Attribute):
+        suffix = f".{node.attr}{suffix}"
+        node = node.value
+    return node.id + suffix if isinstance(node, ast.Name) else ""
+
+
+def head(node: ast.AST) -> ast.AST:
+    """What an expression calls or subscripts, or else itself."""
+    if isinstance(node, ast.Call):
+        return node.func
+    return node.value if isinstance(node, ast.Subscript) else node
+
+
+def qualify(scope: str, name: str) -> str:
+    return f"{scope}.{name}" if scope else name
+
+
 def name_words(name: str) -> set[str]:
     return {word.lower() for word in re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+", name)}
 
@@ -35,6 +57,12 @@ def is_class_name(name: str) -> bool:
 
 def text_of(node: ast.AST | None) -> str | None:
     return node.value if isinstance(node, ast.Constant) and isinstance(node.value, str) else None
+
+
+def strings_of(node: ast.AST | None) -> list[str] | None:
+    """The text of a string, or of each string in a list or tuple that holds nothing else."""
+    texts = [text_of(one) for one in (node.elts if isinstance(node, ast.List | ast.Tuple) else [node])]
+    return None if None in texts else [text or "" for text in texts]
 
 
 def is_none(node: ast.AST | None) -> bool:
@@ -53,6 +81,11 @@ def assigned_to(statement: ast.AST | None) -> ast.expr | None:
     if isinstance(statement, ast.Assign):
         return statement.targets[0]
     return statement.target if isinstance(statement, ast.AnnAssign | ast.NamedExpr) else None
+
+
+def assigned_name(node: ast.AST | None) -> str:
+    """The dotted name that a statement gives a value to; empty for any other node."""
+    return dotted_name(assigned_to(node)) if getattr(node, "value", None) else ""
 
 
 def keyword_of(call: ast.Call, name: str) -> ast.expr | None:

@@ -1,25 +1,65 @@
-"""One walk over syntax that notes each node's parent and scope, each scope's names, and where each word stands."""
+"""A parsed file, its scopes, and the ways from any one of its nodes to what is around it."""
 
 import ast
 from collections import defaultdict
-from typing import TYPE_CHECKING, Any
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import accumulate
+from typing import Any, TypeVar
 
-from schemalint.languages.python.nodes import FunctionOrLambda
+from schemalint.errors import Failure
+from schemalint.languages.python.nodes import (
+    Comprehension,
+    Definition,
+    Function,
+    dotted_name,
+    end_position,
+    position,
+    qualify,
+)
+from schemalint.schema import Location
 
-if TYPE_CHECKING:
-    from schemalint.languages.python.module import LazyModule
+NodeT = TypeVar("NodeT", bound=ast.AST)
 
-Comprehension = ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
 
-_LONGEST_KEY = 200
-_WITHOUT_NODES = frozenset({"ctx", "op", "ops", "type_comment", "level", "module", "conversion", "simple", "is_async"})
-_CHILD_FIELDS: dict[type, tuple[str, ...]] = {}
+class Module:
+    """It depends on nothing but its own text. A file that cannot be read has a `failure` and no statements."""
+
+    def __init__(self, path: str, text: str, syntax: ast.Module, failure: Failure | None = None) -> None:
+        self.path = path
+        self.text = text
+        self.syntax = syntax
+        self.failure = failure
+        self.scope = Scope(self, syntax, None)
+        self.star_imports: list[ast.ImportFrom] = []
+        self.words: dict[str, list[ast.AST]] = defaultdict(list)
+
+    def mentions(self, word: str) -> list[ast.AST]:
+        """The names, attributes, keywords, imports and short strings that are this word, in the order of the text."""
+        return sorted(self.words.get(word, ()), key=position)
+
+    @cached_property
+    def lines(self) -> list[str]:
+        return self.text.split("\n")
+
+    @cached_property
+    def _line_starts(self) -> list[int]:
+        return [0, *accumulate(len(line) + 1 for line in self.lines)]
+
+    def column(self, line: int, byte_column: int) -> int:
+        text = self.lines[line - 1]
+        return byte_column if text.isascii() else len(text.encode()[:byte_column].decode(errors="ignore"))
+
+    def span(self, node: ast.AST) -> tuple[int, int]:
+        """Where a node starts and ends in `text`."""
+        start, end = (self._line_starts[at[0] - 1] + self.column(*at) for at in (position(node), end_position(node)))
+        return start, end
 
 
 class Scope:
     __slots__ = ("bindings", "children", "exits", "loads", "module", "node", "parent", "shared")
 
-    def __init__(self, module: "LazyModule", node: ast.AST, parent: "Scope | None") -> None:
+    def __init__(self, module: Module, node: ast.AST, parent: "Scope | None") -> None:
         self.module = module
         self.node = node
         self.parent = parent
@@ -32,12 +72,13 @@ class Scope:
 
     def owner(self, name: str) -> "Scope | None":
         """The scope whose variable a name stands for here."""
-        scope: Scope | None = self
-        while scope:
-            if name in scope.bindings and (scope is self or not isinstance(scope.node, ast.ClassDef)):
-                return scope
+        return self if name in self.bindings else self.outer_owner(name)
+
+    def outer_owner(self, name: str) -> "Scope | None":
+        scope = self.parent
+        while scope and (name not in scope.bindings or isinstance(scope.node, ast.ClassDef)):
             scope = scope.parent
-        return None
+        return scope
 
     @property
     def home(self) -> "Scope":
@@ -50,136 +91,115 @@ class Scope:
             found += scope.children
         return found
 
-    def bind(self, name: str, node: ast.AST) -> None:
-        self.shared.get(name, self).bindings.setdefault(name, []).append(node)
+
+# Indexing leaves these three links on the nodes themselves, so a bare node is enough to find its way.
+def parent_of(node: Any) -> ast.AST:
+    """A module is its own parent."""
+    return node.parent  # type: ignore[no-any-return]
 
 
-class Syntax:
-    """Links between nodes, shared by all modules so that a bare node is enough to find its way."""
-
-    def __init__(self) -> None:
-        self.parents: dict[ast.AST, ast.AST] = {}
-        self.around: dict[ast.AST, Scope] = {}
-        self.inside: dict[ast.AST, Scope] = {}
+def scope_around(node: Any) -> Scope:
+    return node.around  # type: ignore[no-any-return]
 
 
-class Indexer:
-    def __init__(self, syntax: Syntax) -> None:
-        self._parents, self._around, self._inside = syntax.parents, syntax.around, syntax.inside
-        self.mentions: dict[str, list[ast.AST]] = defaultdict(list)
-        self.star_imports: list[ast.ImportFrom] = []
-        self.functions: list[FunctionOrLambda] = []
-
-    def visit(self, node: Any, parent: ast.AST, scope: Scope) -> None:
-        """This runs for every node, so the commonest kinds come first and nothing is called for them."""
-        self._parents[node] = parent
-        self._around[node] = scope
-        kind = type(node)
-        if kind is ast.Name:
-            self.mentions[node.id].append(node)
-            if type(node.ctx) is ast.Load:
-                scope.loads.setdefault(node.id, []).append(node)
-            elif type(node.ctx) is ast.Store:
-                (scope.home if type(parent) is ast.NamedExpr else scope).bind(node.id, node)
-        elif kind is ast.Constant:
-            if type(node.value) is str and len(node.value) < _LONGEST_KEY:
-                self.mentions[node.value].append(node)
-        elif kind is ast.Attribute or kind is ast.keyword:
-            self.mentions[node.attr if kind is ast.Attribute else node.arg].append(node)
-            self.visit(node.value, node, scope)
-        elif special := _SPECIAL.get(kind):
-            special(self, node, scope)
-        else:
-            self._children(node, scope)
-
-    def _children(self, node: ast.AST, scope: Scope) -> None:
-        if (fields := _CHILD_FIELDS.get(type(node))) is None:
-            fields = _CHILD_FIELDS[type(node)] = tuple(name for name in node._fields if name not in _WITHOUT_NODES)
-        for field in fields:
-            held = getattr(node, field)
-            if type(held) is list:
-                for child in held:
-                    if isinstance(child, ast.AST):
-                        self.visit(child, node, scope)
-            elif isinstance(held, ast.AST):
-                self.visit(held, node, scope)
-
-    def visit_all(self, nodes: list[Any], parent: ast.AST, scope: Scope) -> None:
-        for node in nodes:
-            if node is not None:
-                self.visit(node, parent, scope)
-
-    def _enter(self, node: ast.AST, outer: Scope) -> Scope:
-        inner = self._inside[node] = Scope(outer.module, node, outer)
-        outer.children.append(inner)
-        return inner
-
-    def _function(self, node: FunctionOrLambda, scope: Scope) -> None:
-        self.functions.append(node)
-        if not isinstance(node, ast.Lambda):
-            scope.bind(node.name, node)
-            self.visit_all(node.decorator_list, node, scope)
-        self._enter(node, scope)
-        self.function_body(node)
-
-    def function_body(self, node: FunctionOrLambda) -> None:
-        inner, outer, signature = self._inside[node], self._around[node], node.args
-        self._parents[signature], self._around[signature] = node, inner
-        self.visit_all([*signature.defaults, *signature.kw_defaults], signature, outer)
-        for arg in (*signature.posonlyargs, *signature.args, signature.vararg, *signature.kwonlyargs, signature.kwarg):
-            if arg:
-                self._parents[arg], self._around[arg] = signature, inner
-                inner.bind(arg.arg, arg)
-                if arg.annotation:
-                    self.visit(arg.annotation, arg, outer)
-        if isinstance(node, ast.Lambda):
-            self.visit(node.body, node, inner)
-        else:
-            self.visit_all([node.returns], node, outer)
-            self.visit_all(node.body, node, inner)
-
-    def _class(self, node: ast.ClassDef, scope: Scope) -> None:
-        scope.bind(node.name, node)
-        self.visit_all([*node.decorator_list, *node.bases, *node.keywords], node, scope)
-        self.visit_all(node.body, node, self._enter(node, scope))
-
-    def _comprehension(self, node: Comprehension, scope: Scope) -> None:
-        self._children(node, self._enter(node, scope))
-
-    def _loop_clause(self, node: ast.comprehension, scope: Scope) -> None:
-        is_first = isinstance(scope.node, Comprehension) and scope.node.generators[0] is node
-        self.visit(node.iter, node, scope.parent if is_first and scope.parent else scope)
-        self.visit_all([node.target, *node.ifs], node, scope)
-
-    def _exit(self, node: ast.Return | ast.Yield | ast.YieldFrom, scope: Scope) -> None:
-        scope.home.exits.append(node)
-        self._children(node, scope)
-
-    def _alias(self, node: ast.alias, scope: Scope) -> None:
-        if node.name == "*" and isinstance(statement := self._parents[node], ast.ImportFrom):
-            self.star_imports.append(statement)
-        else:
-            scope.bind(node.asname or node.name.partition(".")[0], node)
-            self.mentions[node.name].append(node)
-
-    def _capture(self, node: ast.MatchAs | ast.ExceptHandler, scope: Scope) -> None:
-        if node.name:
-            scope.bind(node.name, node)
-        self._children(node, scope)
-
-    def _sharing(self, node: ast.Global | ast.Nonlocal, scope: Scope) -> None:
-        outer = scope.module.scope if isinstance(node, ast.Global) else None
-        for name in node.names:
-            scope.shared[name] = outer or (scope.parent and scope.parent.owner(name)) or scope
+def scope_inside(node: Any) -> Scope:
+    """The scope of a function, class or module."""
+    return node.inside  # type: ignore[no-any-return]
 
 
-_SPECIAL: dict[type, Any] = {
-    **dict.fromkeys((ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda), Indexer._function),
-    **dict.fromkeys((ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp), Indexer._comprehension),
-    **dict.fromkeys((ast.Return, ast.Yield, ast.YieldFrom), Indexer._exit),
-    **dict.fromkeys((ast.MatchAs, ast.ExceptHandler), Indexer._capture),
-    **dict.fromkeys((ast.Global, ast.Nonlocal), Indexer._sharing),
-    ast.ClassDef: Indexer._class,
-    ast.comprehension: Indexer._loop_clause,
-    ast.alias: Indexer._alias,
-}
+def module_of(node: ast.AST) -> Module:
+    return scope_around(node).module
+
+
+def ancestors(node: ast.AST) -> Iterator[ast.AST]:
+    while not isinstance(node, ast.Module):
+        yield (node := parent_of(node))
+
+
+def enclosing(node: ast.AST, kind: type[NodeT]) -> NodeT | None:
+    return next((ancestor for ancestor in ancestors(node) if isinstance(ancestor, kind)), None)
+
+
+def block_of(statement: ast.stmt) -> list[ast.stmt]:
+    """A statement and those beside it."""
+    blocks = (getattr(parent_of(statement), name, []) for name in ("body", "orelse", "finalbody"))
+    return next(block for block in blocks if statement in block)
+
+
+def blocks_around(node: ast.AST) -> Iterator[tuple[ast.AST, ast.AST]]:
+    """Each node above one within its own function, class or module, with the child that leads to it."""
+    for parent in ancestors(node):
+        if isinstance(parent, Definition | ast.Module):
+            return
+        yield parent, node
+        node = parent
+
+
+def conditions(node: ast.AST) -> list[ast.expr]:
+    """The tests, subjects and iterables that decide whether a statement runs, and how often."""
+    deciding = (getattr(block, part, None) for block, _ in blocks_around(node) for part in ("test", "subject", "iter"))
+    return [expression for expression in deciding if expression]
+
+
+def statement_of(node: ast.AST) -> ast.AST:
+    return node if isinstance(node, ast.stmt) else enclosing(node, ast.stmt) or node
+
+
+def is_for_checkers(node: ast.AST) -> bool:
+    return isinstance(node, ast.If) and dotted_name(node.test).endswith("TYPE_CHECKING")
+
+
+def is_fallback(binding: ast.AST) -> bool:
+    """Whether a binding stands in an `except`, or in the `else` of `if TYPE_CHECKING`."""
+    return any(
+        isinstance(block, ast.ExceptHandler) or (is_for_checkers(block) and child in getattr(block, "orelse", ()))
+        for block, child in blocks_around(binding)
+    )
+
+
+def is_decorator(node: ast.AST) -> bool:
+    return node in getattr(parent_of(node), "decorator_list", ())
+
+
+def class_of(function: ast.AST) -> ast.ClassDef | None:
+    """The class of which a function is a method."""
+    holder = scope_around(function).node
+    return holder if isinstance(holder, ast.ClassDef) and isinstance(function, Function) else None
+
+
+def qualified_name(node: ast.AST) -> str:
+    """The dotted names of the classes and functions around a node, ending with its own if it is one."""
+    return ".".join(part.name for part in reversed([node, *ancestors(node)]) if isinstance(part, Definition))
+
+
+def unique_name(node: ast.AST) -> str:
+    """The same, with `#n` after each definition that another of its name replaces."""
+    names = []
+    for part in (one for one in reversed([node, *ancestors(node)]) if isinstance(one, Definition)):
+        same = [one for one in scope_around(part).bindings.get(part.name, [part]) if isinstance(one, Definition)]
+        same.remove(max(same, key=lambda one: (not is_fallback(one), position(one))))
+        names.append(f"{part.name}#{same.index(part) + 1}" if part in same else part.name)
+    return ".".join(names)
+
+
+def imported_name(binding: ast.AST) -> str:
+    """The dotted name that an import brings in, as it is written; empty for any other binding."""
+    return (
+        qualify(getattr(parent_of(binding), "module", None) or "", binding.name)
+        if isinstance(binding, ast.alias)
+        else ""
+    )
+
+
+def locate(node: ast.AST) -> Location:
+    """For a class, function or parameter, the place of its name."""
+    module, (line, start), (last_line, end) = module_of(node), position(node), end_position(node)
+    text, start = module.lines[line - 1], module.column(line, start)
+    if isinstance(node, ast.arg):
+        return Location(module.path, line, start + 1, len(node.arg))
+    if isinstance(node, Definition):
+        keyword = "class" if isinstance(node, ast.ClassDef) else "def"
+        named = text.find(node.name, text.find(keyword, start) + len(keyword))
+        return Location(module.path, line, max(named, start) + 1, len(node.name))
+    end = module.column(line, end) if last_line == line else len(text.rstrip())
+    return Location(module.path, line, start + 1, max(end - start, 1))

@@ -2,13 +2,13 @@
 
 import ast
 import re
-import symtable
 import sys
 import warnings
 
 from schemalint.errors import SchemalintError
 from schemalint.languages.python.lowering import Lowering
 
+TOO_DEEP = "the code is nested too deeply to read"
 _TYPE_STATEMENT = re.compile(r"type[ \t]+\w+[ \t]*[\[=]")
 _LONG_LITERAL = re.compile(r"0[xXoObB]\w{3000}")
 _HAS_TYPE_STATEMENTS = sys.version_info >= (3, 12)
@@ -29,17 +29,7 @@ def parse(text: str, path: str) -> ast.Module:
     except ValueError as error:
         raise SchemalintError(f"not valid Python: {error}", path) from None
     except (RecursionError, MemoryError):
-        raise SchemalintError("the code is nested too deeply to read", path) from None
-
-
-def is_plainly_valid(text: str) -> bool:
-    """A quicker test than `parse`, since it makes no tree. What fails it may still be valid in a newer Python."""
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            symtable.symtable(text, "", "exec")
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
-        return False
-    return True
+        raise SchemalintError(TOO_DEEP, path) from None
 
 
 def _parse_any_version(text: str) -> ast.Module:

@@ -45,11 +45,22 @@ class Frame(NamedTuple):
         return self if self.function is function else self.caller.of(function) if self.caller else None
 
 
-class Code(NamedTuple):
-    """A module, class, function or expression of the project, which is its own value."""
+class Fragment(NamedTuple):
+    """A class, function or expression of the project, which is its own value."""
 
     node: ast.AST
     frame: Frame | None = None
+
+
+@dataclass(frozen=True, order=True, slots=True)
+class Package:
+    """A module of the project: its file or, for a namespace package, its folder."""
+
+    path: str
+
+    @property
+    def folder(self) -> str:
+        return self.path.rpartition("/")[0] if self.path.endswith(".py") else self.path
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,7 +73,7 @@ class External:
     """Something from a library, by the way to it (`openai.OpenAI().responses`), and the calls along that way."""
 
     name: str
-    calls: tuple[Code, ...] = ()
+    calls: tuple[Fragment, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -88,4 +99,4 @@ class Opaque:
     node: ast.AST
 
 
-Value = Code | Instance | External | Parameter | Member | Opaque
+Value = Fragment | Package | Instance | External | Parameter | Member | Opaque

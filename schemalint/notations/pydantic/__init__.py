@@ -1,1 +1,1 @@
-"""Turn a class, function or expression into the JSON Schema that Pydantic would write for it."""
+"""Pydantic models, dataclasses and TypedDicts, read into the JSON Schema that Pydantic would write."""

@@ -2,20 +2,21 @@
 
 import ast
 from collections.abc import Sequence
-from dataclasses import replace
 from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, Protocol, Union, get_args, get_origin
 
-from schemalint.languages.python.syntax import parse_expression
+from schemalint.languages.python.constants.code import Code, Unreadable
+from schemalint.languages.python.constants.evaluation import evaluate, keywords, sequence
+from schemalint.languages.python.indexing import unquote
+from schemalint.languages.python.nodes import Function, text_of
+from schemalint.languages.python.values import External
+from schemalint.languages.python.variables import value_of
 from schemalint.notations.pydantic import known
 from schemalint.notations.pydantic.blueprint import Choices
-from schemalint.notations.pydantic.code import Code, Unreadable
 from schemalint.notations.pydantic.defaults import constraints, no_op, read_discriminator, read_field_call
-from schemalint.notations.pydantic.gaps import Gap, gap
 from schemalint.notations.pydantic.generics import is_type_variable, type_variables
-from schemalint.notations.pydantic.symbols import Definition, External
 from schemalint.notations.pydantic.tags import Tag, annotate, unknown_type
-from schemalint.notations.pydantic.values import evaluate, keywords, sequence
+from schemalint.notations.python.gaps import Gap, gap
 
 _MAX_DEPTH = 40
 # Types in one annotation, which aliases of aliases can multiply.
@@ -28,7 +29,7 @@ QUALIFIERS = frozenset(
 
 
 class Classes(Protocol):
-    def reference(self, definition: Definition, arguments: Sequence[Any]) -> Any | None:
+    def reference(self, definition: ast.AST, arguments: Sequence[Any]) -> Any | None:
         """The type for a class of the project, or for a variable that holds one. None for any other variable."""
 
     def created(self, call: Code) -> Any | None:
@@ -43,10 +44,8 @@ class _Order:
 
 
 def unquoted(code: Code) -> Code:
-    text = code.node.value if isinstance(code.node, ast.Constant) else None
-    if isinstance(text, str) and (expression := parse_expression(text, code.node)):
-        return replace(code, node=expression, is_quoted=True)
-    return code
+    expression = unquote(code.node) if isinstance(code.node, ast.Constant) and text_of(code.node) else None
+    return code.at(expression) if expression else code
 
 
 def union(members: Sequence[Any]) -> Any:
@@ -65,7 +64,7 @@ def is_union(annotation: Any) -> bool:
 class Annotations:
     def __init__(self, classes: Classes) -> None:
         self._classes = classes
-        self._open: list[Definition] = []
+        self._open: list[ast.AST] = []
         self._depth = 0
         self._types = 0
 
@@ -106,8 +105,8 @@ class Annotations:
         raise Unreadable(f"the type `{code.text}` is computed")
 
     def _named(self, code: Code, arguments: Sequence[Any]) -> Any:
-        symbol, name = _own_class(code) or code.symbol, code.library_name
-        if isinstance(symbol, Definition):
+        symbol, name = code.symbol, code.library_name
+        if isinstance(symbol, ast.AST):
             found = self._classes.reference(symbol, arguments)
             return self._alias(code, symbol, arguments) if found is None else found
         if name in known.TYPES and not arguments:
@@ -115,10 +114,10 @@ class Annotations:
         if name in known.TYPES:
             return known.TYPES[name][arguments[0] if len(arguments) == 1 else tuple(arguments)]
         if isinstance(symbol, External):
-            raise Unreadable(f"the type `{symbol.dotted.removeprefix('builtins.')}` is defined outside the project")
+            raise Unreadable(f"the type `{symbol.name.removeprefix('builtins.')}` is defined outside the project")
         raise Unreadable(f"the definition of `{code.text}` was not found")
 
-    def _alias(self, code: Code, variable: Definition, arguments: Sequence[Any]) -> Any:
+    def _alias(self, code: Code, variable: ast.AST, arguments: Sequence[Any]) -> Any:
         if variable in self._open:
             raise Unreadable(f"`{code.text}` is defined by itself")
         value = unquoted(code.assigned(variable))
@@ -200,10 +199,8 @@ class Annotations:
         return [*items, *map(Tag, gaps)]
 
     def _known_metadata(self, code: Code, gaps: list[Gap]) -> list[object]:
-        name, symbol = code.callee or code.library_name, code.symbol
-        is_function = isinstance(code.node, ast.Lambda) or (
-            isinstance(symbol, Definition) and symbol.kind == "function"
-        )
+        name = code.callee or code.library_name
+        is_function = isinstance(code.node, ast.Lambda) or isinstance(code.symbol, Function)
         if is_function or name in known.INERT_METADATA or isinstance(code.node, ast.Constant | ast.JoinedStr):
             return []
         if not code.callee and (bare := known.METADATA.get(name) or known.TYPES.get(name)):
@@ -230,20 +227,4 @@ def _alternatives(code: Code) -> list[Code]:
 
 
 def _is_tuple_constant(code: Code) -> bool:
-    symbol = code.symbol
-    if not isinstance(symbol, Definition) or symbol.kind != "variable":
-        return False
-    return isinstance(getattr(code.lookup.statement(symbol).node, "value", None), ast.Tuple)
-
-
-def _own_class(code: Code) -> Definition | None:
-    """In an annotation that is evaluated late, a class's name means itself and not an earlier class of that name."""
-    table = code.module.symbols
-    if not isinstance(code.node, ast.Name) or code.scope not in table.classes:
-        return None
-    if not (code.is_quoted or "annotations" in table.scopes[""]):
-        return None
-    siblings = table.scopes[code.scope.rpartition(".")[0]].get(code.node.id, ())
-    return next(
-        (Definition(code.module.path, b.target, "class", b.line) for b in siblings if b.target == code.scope), None
-    )
+    return isinstance(variable := code.symbol, ast.Name) and isinstance(value_of(variable), ast.Tuple)

@@ -6,9 +6,9 @@ from typing import Any, Literal
 
 from pydantic_core import PydanticUndefined
 
-from schemalint.notations.pydantic.code import Code
-from schemalint.notations.pydantic.gaps import Gap
+from schemalint.languages.python.constants.code import Code
 from schemalint.notations.pydantic.kinds import ClassKind
+from schemalint.notations.python.gaps import Gap
 from schemalint.schema import Location
 
 
@@ -55,6 +55,8 @@ class Blueprint:
     gaps: list[Gap] = field(default_factory=list)
     bases: list["Blueprint"] = field(default_factory=list)
     choices: Choices | None = None
+    # The type of `__pydantic_extra__`.
+    extras: Any = None
     is_v1: bool = False
     is_pydantic_dataclass: bool = False
     is_deprecated: bool = False

@@ -4,7 +4,7 @@ import ast
 import dataclasses
 import inspect
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 from types import NoneType
@@ -13,29 +13,23 @@ from typing import Annotated, Any, get_args, get_origin
 from pydantic.fields import FieldInfo
 from pydantic_core import PydanticUndefined
 
+from schemalint.languages.python.constants.code import Code, Unreadable
+from schemalint.languages.python.libraries import is_pydantic_v1
+from schemalint.languages.python.nodes import Definition, assigned_name, dotted_name, last_name
+from schemalint.languages.python.scopes import is_for_checkers, parent_of
 from schemalint.notations.pydantic import known
 from schemalint.notations.pydantic.annotations import Annotations, is_union, unquoted
-from schemalint.notations.pydantic.binding import is_for_checkers, statements
 from schemalint.notations.pydantic.blueprint import Blueprint, FieldPlan
-from schemalint.notations.pydantic.code import Code, Unreadable
 from schemalint.notations.pydantic.defaults import is_field, read_default
-from schemalint.notations.pydantic.gaps import changes, gap
 from schemalint.notations.pydantic.hooks import affected_by
-from schemalint.notations.pydantic.kinds import DATACLASS_DECORATORS, base_kind, is_pydantic_v1
+from schemalint.notations.pydantic.kinds import DATACLASS_DECORATORS, base_kind
 from schemalint.notations.pydantic.settings import read_config, read_setting
-from schemalint.notations.pydantic.symbols import Definition, assigned_name, dotted_name
+from schemalint.notations.python.gaps import changes, gap
 
 ReadBase = Callable[[Code, Sequence[Any]], Blueprint]
 
 _CONFIG_NAMES = ("model_config", "__pydantic_config__")
 _PEELED = ("typing.Annotated", "typing.NotRequired", "typing.ReadOnly", "typing.Required")
-
-
-def head(code: Code) -> Code:
-    """What an expression calls or subscripts."""
-    if isinstance(code.node, ast.Call):
-        return code.at(code.node.func)
-    return code.at(code.node.value) if isinstance(code.node, ast.Subscript) else code
 
 
 def is_true(call: Code, keyword: str, otherwise: bool = False) -> bool:
@@ -46,7 +40,7 @@ def is_true(call: Code, keyword: str, otherwise: bool = False) -> bool:
 def qualifiers(annotation: Code) -> list[str]:
     """The library names that wrap a type, outermost first."""
     annotation = unquoted(annotation)
-    name = head(annotation).library_name
+    name = annotation.head.library_name
     if name in _PEELED and isinstance(annotation.node, ast.Subscript):
         return [name, *(q for inner in annotation.at(annotation.node.slice).elements[:1] for q in qualifiers(inner))]
     return [name]
@@ -77,24 +71,23 @@ class ClassReader:
         self._is_dataclass = False
         self._keywords_only = False
 
-    def read(self, definition: Definition) -> None:
+    def read(self) -> None:
         blueprint, cls = self._blueprint, self._blueprint.code
-        body = replace(cls, scope=definition.name)
         blueprint.doc = ast.get_docstring(cls.node, clean=False)
         self.inherit([cls.at(base) for base in cls.node.bases])
         for decorator in cls.node.decorator_list:
             self._read_decorator(cls.at(decorator))
         for statement in cls.node.body:
-            self._read_config(body.at(statement))
+            self._read_config(cls.at(statement))
         for keyword in cls.node.keywords:
             read_setting(blueprint, keyword.arg or "metaclass", cls.at(keyword.value))
         if blueprint.kind != "dataclass" or self._is_dataclass:
-            self._read_fields(body)
+            self._read_fields(cls)
         for statement in cls.node.body:
             if isinstance(statement, ast.FunctionDef):
-                self._read_method(body.at(statement))
-        if cls.lookup.index.is_changed(definition) and _alters_fields(definition.short_name, cls.module.text):
-            blueprint.gaps.append(changes(cls, definition))
+                self._read_method(cls.at(statement))
+        if uses := list(filter(_alters_fields, cls.lookup.names.changes(cls.node))):
+            blueprint.gaps.append(changes(cls, cls.node.name, uses, cls.node))
 
     def inherit(self, bases: Sequence[Code]) -> None:
         """As in Pydantic: the last base's fields come first, the first base defines a field, the last a setting."""
@@ -108,6 +101,7 @@ class ClassReader:
             blueprint.config |= parent.config
             blueprint.gaps += [inherited for inherited in parent.gaps if inherited not in blueprint.gaps]
             blueprint.is_v1 |= parent.is_v1
+            blueprint.extras = blueprint.extras or parent.extras
         if blueprint.kind == "typeddict":
             blueprint.fields = {name: plan for parent in blueprint.bases for name, plan in parent.fields.items()}
             return
@@ -116,7 +110,7 @@ class ClassReader:
             blueprint.fields |= parent.fields
 
     def _read_one_base(self, base: Code) -> None:
-        name = head(base) if isinstance(base.node, ast.Subscript) else base
+        name = base.head if isinstance(base.node, ast.Subscript) else base
         if name.library_name in known.INERT_BASES:
             return
         inside = base.at(base.node.slice).elements if isinstance(base.node, ast.Subscript) else []
@@ -132,7 +126,7 @@ class ClassReader:
         self._blueprint.fields[plan.name] = plan
 
     def _read_decorator(self, decorator: Code) -> None:
-        blueprint, name = self._blueprint, head(decorator).library_name
+        blueprint, name = self._blueprint, decorator.head.library_name
         is_call = isinstance(decorator.node, ast.Call)
         if name in DATACLASS_DECORATORS:
             self._is_dataclass = True
@@ -149,7 +143,7 @@ class ClassReader:
         elif name in ("typing.deprecated", "warnings.deprecated"):
             blueprint.is_deprecated = True
         elif name not in known.INERT_DECORATORS:
-            blueprint.gaps.append(gap(decorator, f"the decorator `{head(decorator).text}` may change it"))
+            blueprint.gaps.append(gap(decorator, f"the decorator `{decorator.head.text}` may change it"))
 
     def _read_config(self, statement: Code) -> None:
         node = statement.node
@@ -174,7 +168,7 @@ class ClassReader:
         )
         for top in body.node.body:
             for_checkers = is_for_checkers(top)
-            for node, _ in statements(top.orelse if for_checkers else [top]):
+            for node in _statements(getattr(top, "orelse", []) if for_checkers else [top]):
                 if isinstance(node, ast.AnnAssign) and (plan := self._read_field(body.at(node))):
                     if node is not top and not for_checkers:
                         plan.gaps.append(gap(body.at(top), "the field is declared under a condition"))
@@ -189,6 +183,8 @@ class ClassReader:
         name, annotation = dotted_name(node.target), statement.at(node.annotation)
         default, wrappers = node.value and statement.at(node.value), qualifiers(annotation)
         self._keywords_only |= "dataclasses.KW_ONLY" in wrappers
+        if name == "__pydantic_extra__":
+            blueprint.extras = self._annotations.read(annotation)
         if name == "__root__":
             blueprint.kind, name = "root", "root"
         if not self._counts(name, wrappers, default):
@@ -233,9 +229,17 @@ class ClassReader:
                         self._blueprint.fields[name] = replace(plan, gaps=[*plan.gaps, reason])
 
 
-def _alters_fields(name: str, text: str) -> bool:
+def _alters_fields(use: ast.AST) -> bool:
     """Setting any other attribute of a class leaves its schema as it is."""
-    return re.search(rf"\b{name}\.(model_(fields|config|json_schema)|__\w+__)", text) is not None
+    return re.fullmatch(r"model_(fields|config|json_schema)|__\w+__", last_name(parent_of(use))) is not None
+
+
+def _statements(block: Sequence[ast.AST]) -> Iterator[ast.AST]:
+    """Those of one scope, with the ones inside its `if` and `try`."""
+    for node in block:
+        yield node
+        if not isinstance(node, Definition | ast.expr):
+            yield from _statements(list(ast.iter_child_nodes(node)))
 
 
 def _changes_input(validator: Code) -> bool:

@@ -7,16 +7,15 @@ from typing import Any
 from pydantic import Discriminator, Field
 from pydantic_core import PydanticUndefined
 
-from schemalint.notations.pydantic.code import Code, Unreadable
-from schemalint.notations.pydantic.gaps import Gap, gap
-from schemalint.notations.pydantic.symbols import Definition
+from schemalint.languages.python.constants.code import Code, Unreadable
+from schemalint.languages.python.constants.evaluation import evaluate
 from schemalint.notations.pydantic.tags import hide_pattern
-from schemalint.notations.pydantic.values import evaluate
+from schemalint.notations.python.gaps import Gap, gap
 
 _V1_KEYWORDS = {"regex": "pattern", "min_items": "min_length", "max_items": "max_length"}
 _TEXT_KEYWORDS = frozenset({"default", "deprecated", "description", "example", "examples", "title"})
 _IGNORED_KEYWORDS = frozenset(
-    {"allow_mutation", "exclude", "exclude_if", "frozen", "include", "repr", "serialization_alias", "validate_default"}
+    {"allow_mutation", "exclude", "exclude_if", "frozen", "include", "repr", "validate_default"}
     # SQLModel's, which describe the table.
     | {"foreign_key", "index", "nullable", "ondelete", "primary_key", "sa_column", "sa_column_args"}
     | {"sa_column_kwargs", "sa_type", "unique"}
@@ -56,8 +55,7 @@ def _may_be_field(code: Code) -> bool:
     """Whether a computed default could be a `Field`, which can change the shape."""
     if not isinstance(code.node, ast.Call):
         return False
-    callee = code.at(code.node.func).symbol
-    is_instance = isinstance(callee, Definition) and callee.kind == "class"
+    is_instance = isinstance(code.at(code.node.func).symbol, ast.ClassDef)
     return not is_instance and not code.callee.startswith(_VALUE_LIBRARIES)
 
 

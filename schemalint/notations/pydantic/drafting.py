@@ -7,18 +7,20 @@ from contextlib import suppress
 from functools import partial
 from typing import Any
 
+from schemalint.languages.python.constants.code import Code, Lookup, Unreadable
+from schemalint.languages.python.constants.evaluation import evaluate
+from schemalint.languages.python.fingerprints import Fingerprints
+from schemalint.languages.python.names import Names
+from schemalint.languages.python.nodes import Function, bound_name, qualify
+from schemalint.languages.python.scopes import parent_of, unique_name
 from schemalint.notations.pydantic.annotations import Annotations
 from schemalint.notations.pydantic.blueprint import Blueprint, FieldPlan
 from schemalint.notations.pydantic.classes import ClassReader
-from schemalint.notations.pydantic.code import Code, Lookup, Unreadable
 from schemalint.notations.pydantic.enums import read_enum_call, read_enum_class
-from schemalint.notations.pydantic.factories import read_created_model, read_function, read_typed_dict_call
-from schemalint.notations.pydantic.gaps import gap
+from schemalint.notations.pydantic.factories import read_created_model, read_typed_dict_call
 from schemalint.notations.pydantic.generics import class_parameters, identity, label
-from schemalint.notations.pydantic.index import ModuleIndex
-from schemalint.notations.pydantic.kinds import FACTORIES, class_kind
-from schemalint.notations.pydantic.symbols import Definition
-from schemalint.notations.pydantic.values import evaluate
+from schemalint.notations.pydantic.kinds import FACTORIES, class_kind, could_be_schema
+from schemalint.notations.python.gaps import gap
 
 _MAX_CLASSES = 2_000
 # A generic class that passes ever larger arguments to itself is cut off here.
@@ -28,8 +30,8 @@ _MAX_LABEL = 300
 class Drafting:
     """A class is filled in only after it is first referred to, so that no cycle of references is ever followed."""
 
-    def __init__(self, index: ModuleIndex) -> None:
-        self.lookup = Lookup(index, evaluate, self._enum)
+    def __init__(self, names: Names, fingerprints: Fingerprints) -> None:
+        self.lookup = Lookup(names, fingerprints, evaluate, self._enum)
         self.annotations = Annotations(self)
         self._blueprints: dict[Hashable, Blueprint] = {}
         self._unfilled: dict[Blueprint, Callable[[], None]] = {}
@@ -44,10 +46,10 @@ class Drafting:
                 blueprint.gaps.append(gap(blueprint.code, error))
         return list(self._blueprints.values())
 
-    def reference(self, definition: Definition, arguments: Sequence[Any]) -> Any | None:
+    def reference(self, definition: ast.AST, arguments: Sequence[Any]) -> Any | None:
         blueprint = self._blueprint(definition, arguments)
         if blueprint and blueprint.kind == "plain":
-            raise Unreadable(f"`{definition.short_name}` is not a model, dataclass, TypedDict or Enum")
+            raise Unreadable(f"`{bound_name(definition)}` is not a model, dataclass, TypedDict or Enum")
         return blueprint and self._type(blueprint)
 
     def created(self, call: Code, name: str = "") -> Any | None:
@@ -62,11 +64,6 @@ class Drafting:
             self._blueprints[key] = blueprint
         return self._blueprints[key].stand_in
 
-    def function(self, definition: Definition) -> Any:
-        code = self.lookup.statement(definition)
-        blueprint = Blueprint("model", code, definition.name, definition.short_name, code.location)
-        return self._add(definition, blueprint, partial(read_function, blueprint, self.annotations)).stand_in
-
     def _type(self, blueprint: Blueprint) -> Any:
         if blueprint.kind != "enum":
             return blueprint.stand_in
@@ -74,8 +71,8 @@ class Drafting:
             raise Unreadable(f"the members of `{blueprint.title}` cannot be told")
         return blueprint.built
 
-    def _enum(self, definition: Definition) -> Any:
-        return self.reference(definition, ())
+    def _enum(self, cls: ast.ClassDef) -> Any:
+        return self.reference(cls, ()) if class_kind(self.lookup.names, cls) == "enum" else None
 
     def _filled(self, blueprint: Blueprint) -> Blueprint:
         if fill := self._unfilled.pop(blueprint, None):
@@ -90,23 +87,23 @@ class Drafting:
         self._queue.append(blueprint)
         return blueprint
 
-    def _blueprint(self, definition: Definition, arguments: Sequence[Any]) -> Blueprint | None:
+    def _blueprint(self, definition: ast.AST, arguments: Sequence[Any]) -> Blueprint | None:
         key = definition, *map(identity, arguments)
         if key in self._blueprints:
             return self._blueprints[key]
-        if definition.kind == "function":
-            raise Unreadable(f"`{definition.short_name}` is a function")
-        code = self.lookup.statement(definition)
-        if definition.kind == "class":
-            kind = class_kind(self.lookup.index, definition) or "plain"
-            blueprint = Blueprint(kind, code, definition.name, definition.short_name, code.location, label(arguments))
-            return self._add(key, blueprint, partial(self._fill_class, blueprint, definition, arguments))
-        value = code.assigned(definition)
-        if hasattr(code.node, "type_params") or value.callee == "typing.TypeAliasType":
-            place = code.at(code.node.targets[0] if isinstance(code.node, ast.Assign) else code.node).location
-            blueprint = Blueprint("alias", code, definition.name, definition.short_name, place, label(arguments))
+        code, title = Code(self.lookup, definition), bound_name(definition)
+        if isinstance(definition, Function):
+            raise Unreadable(f"`{title}` is a function")
+        if isinstance(definition, ast.ClassDef):
+            kind = class_kind(self.lookup.names, definition) or "plain"
+            blueprint = Blueprint(kind, code, unique_name(definition), title, code.location, label(arguments))
+            return self._add(key, blueprint, partial(self._fill_class, blueprint, arguments))
+        value, statement = code.assigned(definition), code.at(parent_of(definition))
+        name = qualify(unique_name(definition), title)
+        if hasattr(statement.node, "type_params") or value.callee == "typing.TypeAliasType":
+            blueprint = Blueprint("alias", statement, name, title, code.location, label(arguments))
             return self._add(key, blueprint, partial(self._fill_alias, blueprint, arguments))
-        return self._created(value, definition.name)
+        return self._created(value, name)
 
     def _created(self, call: Code, name: str) -> Blueprint | None:
         if call.node in self._blueprints:
@@ -130,14 +127,14 @@ class Drafting:
         except (IndexError, TypeError, ValueError):
             raise Unreadable(f"`{blueprint.code.text}` is not a valid call") from None
 
-    def _fill_class(self, blueprint: Blueprint, definition: Definition, arguments: Sequence[Any]) -> None:
+    def _fill_class(self, blueprint: Blueprint, arguments: Sequence[Any]) -> None:
         if blueprint.kind == "enum":
-            read_enum_class(blueprint, definition)
+            read_enum_class(blueprint)
             return
         given = dict(zip(class_parameters(blueprint.code), arguments, strict=False))
         given |= self._declared_parameters(blueprint.code, arguments)
         blueprint.code = blueprint.code.giving(given)
-        ClassReader(blueprint, self.annotations, self._base).read(definition)
+        ClassReader(blueprint, self.annotations, self._base).read()
 
     def _fill_alias(self, blueprint: Blueprint, arguments: Sequence[Any]) -> None:
         statement = blueprint.code
@@ -160,16 +157,16 @@ class Drafting:
 
     def _base(self, name: Code, arguments: Sequence[Any]) -> Blueprint:
         symbol = name.symbol
-        if not isinstance(symbol, Definition):
+        if not isinstance(symbol, ast.AST):
             raise Unreadable(f"the base class `{name.text}` is not defined in the project")
         if blueprint := self._blueprint(symbol, arguments):
             return self._filled(blueprint)
         raise Unreadable(f"the base class `{name.text}` is computed")
 
-    def as_model(self, definition: Definition) -> Any:
+    def as_model(self, definition: ast.ClassDef) -> Any:
         """A class that is sent to a model must be a schema, even if that shows only in a base outside the project."""
         blueprint = self._blueprint(definition, ())
         assert blueprint
-        if blueprint.kind == "plain" and self._filled(blueprint).gaps:
+        if blueprint.kind == "plain" and could_be_schema(self.lookup.names, definition):
             blueprint.kind = "model"
         return self.reference(definition, ())

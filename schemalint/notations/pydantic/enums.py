@@ -4,13 +4,13 @@ import ast
 import enum
 from typing import Any
 
+from schemalint.languages.python.constants.code import Code, Unreadable
+from schemalint.languages.python.constants.evaluation import evaluate
+from schemalint.languages.python.libraries import library_name
+from schemalint.languages.python.nodes import assigned_name
 from schemalint.notations.pydantic import known
 from schemalint.notations.pydantic.blueprint import Blueprint, Choices
-from schemalint.notations.pydantic.code import Code, Unreadable
-from schemalint.notations.pydantic.gaps import gap
-from schemalint.notations.pydantic.kinds import library_name
-from schemalint.notations.pydantic.symbols import Definition, assigned_name
-from schemalint.notations.pydantic.values import evaluate
+from schemalint.notations.python.gaps import gap
 from schemalint.schema import Location
 
 Member = tuple[str, Any, Location]
@@ -27,27 +27,23 @@ def member_name(statement: ast.stmt) -> str:
     return "" if name.startswith("__") or (name.startswith("_") and name.endswith("_")) else name
 
 
-def read_enum_class(blueprint: Blueprint, definition: Definition) -> None:
+def read_enum_class(blueprint: Blueprint) -> None:
     cls = blueprint.code
-    ancestors = cls.lookup.index.mro(definition)
+    ancestors = cls.lookup.names.mro(cls.node)
     for ancestor in ancestors:
-        if isinstance(ancestor, Definition) and ancestor.kind == "class":
-            _check_methods(blueprint, cls.lookup.statement(ancestor))
-    body = cls.lookup.code(definition.path, definition.name, cls.node)
+        if isinstance(ancestor, ast.ClassDef):
+            _check_methods(blueprint, cls.defined(ancestor))
     members = []
     for statement in cls.node.body:
         if name := member_name(statement):
-            value = body.at(statement.value)
-            place = body.at(statement).location
+            value = cls.at(statement.value)
+            place = cls.at(statement).location
             members.append((name, enum.auto() if value.callee == "enum.auto" else evaluate(value), place))
     blueprint.doc = ast.get_docstring(cls.node, clean=False)
     _build(blueprint, [*map(library_name, ancestors)], members)
 
 
 def _check_methods(blueprint: Blueprint, cls: Code) -> None:
-    # Asking makes the reading depend on what the bases resolve to.
-    for base in cls.node.bases:
-        _ = cls.at(base).symbol
     for method in cls.node.body:
         if isinstance(method, ast.FunctionDef) and method.name in _VALUE_HOOKS:
             raise Unreadable(f"the values of `{blueprint.title}` are set by its `{method.name}`")
@@ -71,7 +67,7 @@ def read_enum_call(blueprint: Blueprint) -> None:
 def _build(blueprint: Blueprint, bases: list[str], members: list[Member]) -> None:
     base: Any = next((_BASES[name] for name in bases if name in _BASES), enum.Enum)
     mixin = next((_MIXINS[name] for name in bases if name in _MIXINS and base is enum.Enum), None)
-    module = blueprint.code.lookup.index.roots.module_name(blueprint.location.path)
+    module = blueprint.code.lookup.names.roots.module_name(blueprint.location.path)
     try:
         built = base(blueprint.title, [member[:2] for member in members], type=mixin, module=module)
     except (TypeError, ValueError) as error:

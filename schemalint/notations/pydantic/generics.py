@@ -5,8 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, Union, get_args, get_origin
 
-from schemalint.notations.pydantic.code import Code, Unreadable
-from schemalint.notations.pydantic.symbols import Definition
+from schemalint.languages.python.constants.code import Code, Unreadable
 
 
 def is_type_variable(call: Code) -> bool:
@@ -22,7 +21,7 @@ def _variables(code: Code) -> Iterator[str]:
     if not isinstance(code.node, ast.Name):
         for child in ast.iter_child_nodes(code.node):
             yield from _variables(code.at(child))
-    elif isinstance(symbol := code.symbol, Definition) and symbol.kind == "variable":
+    elif isinstance(symbol := code.symbol, ast.Name):
         try:
             if is_type_variable(code.assigned(symbol)):
                 yield code.node.id

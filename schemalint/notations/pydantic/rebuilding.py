@@ -7,17 +7,17 @@ import types
 from collections.abc import Sequence
 from typing import Any, NotRequired, Required
 
-from pydantic import ConfigDict, Field, RootModel, TypeAdapter, create_model
+from pydantic import BaseModel, ConfigDict, Field, RootModel, TypeAdapter, create_model
 from pydantic.fields import FieldInfo
 from pydantic.json_schema import GenerateJsonSchema
 from pydantic_core import PydanticUndefined
 from typing_extensions import TypeAliasType, TypedDict
 
+from schemalint.languages.python.constants.code import Unreadable
+from schemalint.languages.python.nodes import qualify
 from schemalint.notations.pydantic.blueprint import Blueprint, FieldPlan
-from schemalint.notations.pydantic.code import Unreadable
-from schemalint.notations.pydantic.gaps import Gap, gap
-from schemalint.notations.pydantic.symbols import qualify
 from schemalint.notations.pydantic.tags import Tag, annotate, with_tag
+from schemalint.notations.python.gaps import Gap, gap
 
 # Schemas written in the search for what Pydantic refuses.
 _MAX_TRIALS = 400
@@ -119,7 +119,7 @@ class Rebuilding:
             raise _refusal(error) from None
         if blueprint.kind != "alias":
             built = blueprint.built
-            built.__module__ = blueprint.code.lookup.index.roots.module_name(blueprint.location.path)
+            built.__module__ = blueprint.code.lookup.names.roots.module_name(blueprint.location.path)
             name = blueprint.title + blueprint.arguments.replace(", ", ",")
             built.__qualname__ = qualify(blueprint.name.rpartition(".")[0], name)
             setattr(built, _BLUEPRINT, blueprint)
@@ -161,6 +161,9 @@ def _model(blueprint: Blueprint, fields: dict[str, Any], config: ConfigDict) -> 
     doc = None if blueprint.arguments else blueprint.doc
     if blueprint.kind == "root":
         return create_model(name, __base__=RootModel, __doc__=doc, __cls_kwargs__=dict(config), **fields)
+    if blueprint.extras and config.get("extra") == "allow":
+        body = {"__annotations__": {"__pydantic_extra__": blueprint.extras}, "model_config": config}
+        return create_model(name, __base__=type(name, (BaseModel,), body), __doc__=doc, **fields)
     return create_model(name, __config__=config, __doc__=doc, **fields)
 
 

@@ -4,11 +4,11 @@ from typing import Any
 
 from pydantic import AliasGenerator
 
+from schemalint.languages.python.constants.code import Code, Unreadable
+from schemalint.languages.python.constants.evaluation import evaluate
 from schemalint.notations.pydantic.blueprint import Blueprint
-from schemalint.notations.pydantic.code import Code, Unreadable
-from schemalint.notations.pydantic.gaps import gap
 from schemalint.notations.pydantic.known import ALIAS_GENERATORS
-from schemalint.notations.pydantic.values import evaluate
+from schemalint.notations.python.gaps import gap
 
 _V1_NAMES = {
     "schema_extra": "json_schema_extra",
@@ -19,7 +19,7 @@ _TEXT_SETTINGS = frozenset({"field_title_generator", "model_title_generator", "t
 _SETTINGS = _TEXT_SETTINGS | {
     *_V1_NAMES.values(),
     *("alias_generator", "extra", "json_schema_mode_override", "ser_json_bytes", "ser_json_timedelta"),
-    *("use_attribute_docstrings", "val_json_bytes"),
+    *("use_attribute_docstrings", "val_json_bytes", "validate_by_alias", "validate_by_name", "serialize_by_alias"),
     # What these do is never a constant, so they only ever mark the class.
     *("fields", "metaclass", "schema_generator"),
 }
@@ -68,6 +68,6 @@ def _value(name: str, code: Code) -> Any:
 
 def _alias_generator(code: Code) -> Any:
     if code.callee == "pydantic.AliasGenerator" and not code.node.args:
-        entries = {name: value for name, value in code.named().items() if name in ("alias", "validation_alias")}
+        entries = {name: value for name, value in code.named().items() if name.endswith("alias")}
         return AliasGenerator(**{name: _alias_generator(value) for name, value in entries.items()})
     return ALIAS_GENERATORS.get(code.library_name) or evaluate(code)

@@ -4,7 +4,7 @@ import re
 from typing import Annotated, Any
 
 from schemalint.notations.pydantic.blueprint import FieldPlan
-from schemalint.notations.pydantic.gaps import Gap
+from schemalint.notations.python.gaps import Gap
 
 TAG_PREFIX = "\0"
 _HIDDEN = "hiddenpattern"
@@ -29,7 +29,7 @@ class Carried:
 
 
 def with_tag(node: dict[str, Any], subject: object) -> dict[str, Any]:
-    key = subject.source if isinstance(subject, Gap) else type(subject).__name__
+    key = repr(subject.behind) if isinstance(subject, Gap) else type(subject).__name__
     return {**node, TAG_PREFIX + key: Carried(subject)}
 
 

@@ -1,25 +1,14 @@
 """Take the markers out of a generated schema, and keep what they say about its nodes."""
 
-import math
 from typing import Any
 
-from pydantic_core import to_jsonable_python
-
+from schemalint.languages.python.constants.evaluation import plain
 from schemalint.notations.pydantic.blueprint import Blueprint, Choices, FieldPlan
-from schemalint.notations.pydantic.gaps import Gap
-from schemalint.notations.pydantic.result import Reading
 from schemalint.notations.pydantic.tags import Carried, reveal_pattern
+from schemalint.notations.python.gaps import Gap
+from schemalint.notations.python.reading import Reading
 from schemalint.schema import Location, Part
 from schemalint.schema.pointer import Json, join, split
-
-
-def plain(value: Any) -> Json:
-    """The JSON form of a constant."""
-    if isinstance(value, float) and not math.isfinite(value):
-        return None
-    return (
-        value if type(value) in (str, int, float, bool) else to_jsonable_python(value, fallback=str, bytes_mode="utf8")
-    )
 
 
 def untag(tagged: dict[str, Any], location: Location) -> Reading:

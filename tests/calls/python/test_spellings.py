@@ -16,7 +16,10 @@ SENDS = [
     (OPENAI + "OpenAI(base_url='https://api.x.ai/v1')" + PARSE, "xai openai output True"),
     (OPENAI + "OpenAI(base_url=url)" + PARSE, "None openai output True"),
     (OPENAI + "OpenAI(**settings)" + PARSE, "None openai output True"),
-    (OPENAI + "c = AzureOpenAI() if azure else OpenAI()\nc" + PARSE, "None openai output True"),
+    (
+        OPENAI + "c = AzureOpenAI() if azure else OpenAI()\nc" + PARSE,
+        "azure openai output True|openai openai output True",
+    ),
     (OPENAI + "OpenAI().responses.parse(model='ft:gpt-4o:x', text_format=Out)", "openai-finetuned openai output True"),
     (OPENAI + "OpenAI().responses.parse(model='llama3', text_format=Out)", "None openai output True"),
     ("def f(client):\n    client.responses.parse(text_format = Out, model='gpt-5')", "openai openai output True"),
@@ -102,9 +105,9 @@ SENDS = [
 def test_a_spelling_shows_how_the_schema_is_sent(discover, code, expected):
     found = discover(code)
     assert [schema.name for schema in found.schemas] == ["Out"]
-    assert {f"{s.route.target} {s.route.via} {s.route.mode} {s.route.strict}" for s in found.schemas[0].sends} == {
-        expected
-    }
+    assert {f"{s.route.target} {s.route.via} {s.route.mode} {s.route.strict}" for s in found.schemas[0].sends} == set(
+        expected.split("|")
+    )
     assert not found.unresolved
 
 

@@ -83,10 +83,12 @@ class Second(Provider):
 """
 
 
-@pytest.mark.parametrize(("declared", "target"), [(": Provider", None), ("", None), (": Second", "anthropic")])
-def test_an_interface_has_a_target_only_when_the_provider_is_known(discover, declared, target):
+@pytest.mark.parametrize(
+    ("declared", "targets"), [(": Provider", "openai anthropic"), ("", "openai anthropic"), (": Second", "anthropic")]
+)
+def test_an_interface_has_a_route_for_each_provider_that_it_may_be(discover, declared, targets):
     (schema,) = discover(f"from llm import *\ndef f(p{declared}):\n    p.answer(Out)", llm=PROVIDERS).schemas
-    assert [send.route.target for send in schema.sends] == [target]
+    assert [send.route.target for send in schema.sends] == targets.split()
 
 
 def test_an_unknown_argument_is_unresolved_where_it_is_passed(discover):

@@ -1,22 +1,18 @@
 """Make a repair in Python source, keeping its comments and layout."""
 
 from schemalint.languages.editing.patch import Declined, Patch
-from schemalint.notations.pydantic.code import Unreadable
+from schemalint.languages.python.constants.code import Unreadable
 from schemalint.notations.pydantic.editing.dicts import patch_literal
 from schemalint.notations.pydantic.editing.members import add_member
 from schemalint.notations.pydantic.editing.moving import move_field
 from schemalint.notations.pydantic.editing.nullable import make_nullable
-from schemalint.notations.pydantic.index import ModuleIndex
-from schemalint.notations.pydantic.origins import Origin
-from schemalint.notations.pydantic.reader import Reader
-from schemalint.notations.pydantic.result import Reading
+from schemalint.notations.python.reading import Reading
 from schemalint.schema.repair import AddMember, MoveField, Repair
 
 
-def patch(index: ModuleIndex, origin: Origin, repair: Repair, readings: dict[Origin, Reading]) -> Patch:
-    """Raises `Declined`. `readings` keeps each schema for its next repair, since to read one is most of the work."""
+def patch(reading: Reading, repair: Repair) -> Patch:
+    """Raises `Declined`."""
     try:
-        reading = readings[origin] = readings.get(origin) or Reader(index).read(origin)
         if reading.is_literal:
             return patch_literal(reading, repair)
         if isinstance(repair, MoveField):

@@ -5,10 +5,10 @@ import ast
 from schemalint.languages.editing.flow import FlowEditor
 from schemalint.languages.editing.operations import Append, Move, Operation, operations
 from schemalint.languages.editing.patch import Declined, Patch, TextEdit
-from schemalint.notations.pydantic.code import Code
+from schemalint.languages.python.constants.code import Code
+from schemalint.notations.json_literal.python import Written
 from schemalint.notations.pydantic.editing.layout import items, source, spell
-from schemalint.notations.pydantic.literals import Written
-from schemalint.notations.pydantic.result import Reading
+from schemalint.notations.python.reading import Reading
 from schemalint.schema.pointer import lineage, lookup
 from schemalint.schema.repair import Repair
 

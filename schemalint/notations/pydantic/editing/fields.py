@@ -3,10 +3,11 @@
 import ast
 
 from schemalint.languages.editing.patch import Declined, TextEdit
+from schemalint.languages.python.constants.code import Code
+from schemalint.languages.python.scopes import imported_name
 from schemalint.notations.pydantic.blueprint import FieldPlan
-from schemalint.notations.pydantic.code import Code
 from schemalint.notations.pydantic.editing.layout import insert
-from schemalint.notations.pydantic.result import Reading
+from schemalint.notations.python.reading import Reading
 
 
 def own_field(reading: Reading, pointer: str) -> FieldPlan:
@@ -27,8 +28,8 @@ def annotation_of(plan: FieldPlan) -> Code:
 
 def typing_name(code: Code, name: str, library: str = "typing") -> tuple[str, list[TextEdit]]:
     """How some code can spell a name from `typing`, with the import that this needs, if any."""
-    bindings = code.module.symbols.scopes[""]
-    imports = {known[-1].target: bound for bound, known in bindings.items() if known[-1].kind == "import"}
+    bindings = code.module.scope.bindings
+    imports = {imported_name(known[-1]): bound for bound, known in bindings.items() if isinstance(known[-1], ast.alias)}
     for home in ("typing", "typing_extensions"):
         if f"{home}.{name}" in imports:
             return imports[f"{home}.{name}"], []

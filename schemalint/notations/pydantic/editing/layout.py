@@ -6,9 +6,9 @@ from collections.abc import Sequence
 
 from schemalint.languages.editing.layout import Entry, Layout
 from schemalint.languages.editing.patch import Declined, TextEdit
+from schemalint.languages.python.constants.code import Code
+from schemalint.languages.python.scopes import Module, enclosing
 from schemalint.notations.pydantic.classes import attribute_docstrings
-from schemalint.notations.pydantic.code import Code
-from schemalint.notations.pydantic.module import Module, Positioned
 from schemalint.schema.pointer import Json
 from schemalint.wording import as_json
 
@@ -23,7 +23,7 @@ def layout_of(module: Module, start: int, entries: Sequence[Entry]) -> Layout:
 def items(code: Code) -> Layout:
     """The entries of a dict, the elements of a list, tuple or subscript, or the arguments of a call."""
     module, node = code.module, code.node
-    if code.is_quoted:
+    if enclosing(code.node, ast.Constant):
         raise Declined("it is written inside a quoted annotation")
     start, end = module.span(node)
     if isinstance(node, ast.Subscript):
@@ -73,11 +73,11 @@ def entry_at(layout: Layout, code: Code) -> Entry:
     raise Declined("it is spread in from another dict")
 
 
-def source(module: Module, node: Positioned) -> str:
+def source(module: Module, node: ast.AST) -> str:
     return module.text[slice(*module.span(node))]
 
 
-def rewrite(module: Module, node: Positioned, text: str) -> TextEdit:
+def rewrite(module: Module, node: ast.AST, text: str) -> TextEdit:
     return TextEdit(module.path, *module.span(node), text)
 
 

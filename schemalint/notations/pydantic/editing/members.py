@@ -7,13 +7,14 @@ import re
 from schemalint.languages.editing.block import BlockEditor
 from schemalint.languages.editing.flow import FlowEditor
 from schemalint.languages.editing.patch import Declined, Patch, TextEdit
+from schemalint.languages.python.constants.code import Code
+from schemalint.languages.python.constants.evaluation import plain
+from schemalint.languages.python.scopes import scope_inside
 from schemalint.notations.pydantic.blueprint import Blueprint, Choices, FieldPlan
-from schemalint.notations.pydantic.code import Code
 from schemalint.notations.pydantic.editing.fields import own_field
 from schemalint.notations.pydantic.editing.layout import items, layout_of, lines, require_own_lines, source, spell
 from schemalint.notations.pydantic.enums import member_name
-from schemalint.notations.pydantic.result import Reading
-from schemalint.notations.pydantic.untagging import plain
+from schemalint.notations.python.reading import Reading
 from schemalint.schema.pointer import Json, lineage
 from schemalint.schema.repair import AddMember
 
@@ -58,11 +59,7 @@ def _add_to_enum(choices: Choices, value: Json) -> list[TextEdit]:
     layout = layout_of(cls.module, entry.start, [entry])
     require_own_lines(layout, entry)
     name = _name_like(member_name(last), value)
-    if (
-        name in cls.module.symbols.scopes[cls.module.definition(cls.node).name]
-        or not name.isidentifier()
-        or keyword.iskeyword(name)
-    ):
+    if name in scope_inside(cls.node).bindings or not name.isidentifier() or keyword.iskeyword(name):
         raise Declined(f"`{name}` cannot be the name of a new member")
     return BlockEditor(layout).append(f"{name} = {_value_like(cls.at(last), name, value)}")
 

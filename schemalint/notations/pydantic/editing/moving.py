@@ -10,9 +10,10 @@ from pydantic_core import PydanticUndefined
 from schemalint.languages.editing.block import BlockEditor
 from schemalint.languages.editing.flow import FlowEditor
 from schemalint.languages.editing.patch import Declined, Patch, TextEdit
+from schemalint.languages.python.constants.code import Code
+from schemalint.languages.python.scopes import imported_name
 from schemalint.notations.pydantic.blueprint import FieldPlan
-from schemalint.notations.pydantic.classes import head, is_true
-from schemalint.notations.pydantic.code import Code
+from schemalint.notations.pydantic.classes import is_true
 from schemalint.notations.pydantic.editing.fields import annotation_of, own_field, typing_name
 from schemalint.notations.pydantic.editing.layout import (
     entry_at,
@@ -23,7 +24,7 @@ from schemalint.notations.pydantic.editing.layout import (
     rewrite,
     source,
 )
-from schemalint.notations.pydantic.result import Reading
+from schemalint.notations.python.reading import Reading
 from schemalint.schema.pointer import lookup, split
 from schemalint.schema.repair import MoveField
 
@@ -167,7 +168,7 @@ def _drop_default_argument(call: Code) -> list[TextEdit]:
 def _require_key(plan: FieldPlan) -> list[TextEdit]:
     annotation = annotation_of(plan)
     module, node = annotation.module, annotation.node
-    if head(annotation).library_name == "typing.NotRequired":
+    if annotation.head.library_name == "typing.NotRequired":
         inner = source(module, node.slice)
         if is_true(plan.owner.code, "total", otherwise=True):
             return [rewrite(module, node, f"({inner})" if "\n" in inner else inner)]
@@ -176,7 +177,7 @@ def _require_key(plan: FieldPlan) -> list[TextEdit]:
     else:
         inner = source(module, node)
     uses_backport = any(
-        b.target.startswith("typing_extensions") for b in module.symbols.scopes[""].get("TypedDict", ())
+        imported_name(one).startswith("typing_extensions") for one in module.scope.bindings.get("TypedDict", ())
     )
     name, imports = typing_name(annotation, "Required", "typing_extensions" if uses_backport else "typing")
     return [rewrite(module, node, f"{name}[{inner}]"), *imports]

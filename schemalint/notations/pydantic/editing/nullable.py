@@ -5,13 +5,12 @@ import re
 
 from schemalint.languages.editing.flow import FlowEditor
 from schemalint.languages.editing.patch import Declined, Patch, TextEdit
+from schemalint.languages.python.constants.code import Code
 from schemalint.notations.pydantic.annotations import QUALIFIERS
 from schemalint.notations.pydantic.blueprint import FieldPlan
-from schemalint.notations.pydantic.classes import head
-from schemalint.notations.pydantic.code import Code
 from schemalint.notations.pydantic.editing.fields import annotation_of, own_field, typing_name
 from schemalint.notations.pydantic.editing.layout import insert, items, rewrite, source
-from schemalint.notations.pydantic.result import Reading
+from schemalint.notations.python.reading import Reading
 from schemalint.schema import Outline
 from schemalint.schema.pointer import lookup
 from schemalint.schema.repair import MakeNullable
@@ -32,7 +31,7 @@ def make_nullable(reading: Reading, repair: MakeNullable) -> Patch:
 def _innermost(annotation: Code) -> Code:
     """The type itself. It is inside `Annotated` when a `Field` is there, which has to stay outermost to have effect."""
     while isinstance(annotation.node, ast.Subscript):
-        name, (first, *metadata) = head(annotation).library_name, annotation.at(annotation.node.slice).elements
+        name, (first, *metadata) = annotation.head.library_name, annotation.at(annotation.node.slice).elements
         has_field = name == "typing.Annotated" and any(item.callee == "pydantic.Field" for item in metadata)
         if name not in QUALIFIERS and not has_field:
             break
@@ -42,7 +41,7 @@ def _innermost(annotation: Code) -> Code:
 
 def _admit_none(annotation: Code, is_v1: bool) -> list[TextEdit]:
     module, node = annotation.module, annotation.node
-    if isinstance(node, ast.Subscript) and head(annotation).library_name == "typing.Union":
+    if isinstance(node, ast.Subscript) and annotation.head.library_name == "typing.Union":
         return FlowEditor(items(annotation)).append("None")
     written = source(module, node)
     has_habit = "Optional" in module.text and not _BAR.search(module.text)

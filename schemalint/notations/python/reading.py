@@ -1,8 +1,9 @@
 """One schema as read from Python source, in a form that can be stored."""
 
-from dataclasses import astuple, dataclass, field
+from dataclasses import dataclass, field
 from typing import Any
 
+from schemalint.errors import Failure
 from schemalint.schema import Location, Part, Schema, Send, Unknown
 from schemalint.schema.location import TableMap
 from schemalint.schema.pointer import Json
@@ -19,6 +20,8 @@ class Reading:
     is_literal: bool = False
     # The files that declare some part of it.
     paths: set[str] = field(default_factory=set)
+    # The files that it depends on, and that cannot be read.
+    broken: set[Failure] = field(default_factory=set)
     # What stands behind each node, for editing. It is not stored.
     subjects: dict[str, list[Any]] = field(default_factory=dict)
 
@@ -35,23 +38,4 @@ class Reading:
             self.attributes,
             self.inherited,
             self.is_literal,
-        )
-
-    def to_json(self) -> list[Any]:
-        places = {pointer: (at.path, at.line, at.column, at.length) for pointer, at in self.locations.items()}
-        marks = [[*map(astuple, self.parts)], [*map(astuple, self.unknowns)]]
-        return [self.document, places, *marks, self.attributes, self.inherited, self.is_literal, sorted(self.paths)]
-
-    @classmethod
-    def from_json(cls, stored: list[Any]) -> "Reading":
-        document, places, parts, unknowns, attributes, inherited, is_literal, paths = stored
-        return cls(
-            document,
-            {pointer: Location(*place) for pointer, place in places.items()},
-            [Part(*part) for part in parts],
-            [Unknown(*unknown) for unknown in unknowns],
-            attributes,
-            inherited,
-            is_literal,
-            set(paths),
         )

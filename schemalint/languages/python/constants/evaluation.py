@@ -3,6 +3,7 @@
 import ast
 import datetime
 import inspect
+import math
 import operator
 import re
 import textwrap
@@ -14,10 +15,10 @@ from typing import Any
 from uuid import UUID
 
 from pydantic import AliasChoices, AliasPath
+from pydantic_core import to_jsonable_python
 
-from schemalint.notations.pydantic.code import Code, Unreadable
-from schemalint.notations.pydantic.kinds import class_kind
-from schemalint.notations.pydantic.symbols import Definition
+from schemalint.languages.python.constants.code import Code, Unreadable
+from schemalint.schema.pointer import Json
 
 _MAX_LENGTH = 1_000_000
 _MAX_NUMBER = 2**256
@@ -116,6 +117,14 @@ def _evaluate(code: Code) -> Any:
     raise ValueError
 
 
+def plain(value: Any) -> Json:
+    """The JSON form of a constant."""
+    if isinstance(value, float) and not math.isfinite(value):
+        return None
+    is_plain = type(value) in (str, int, float, bool)
+    return value if is_plain else to_jsonable_python(value, fallback=str, bytes_mode="utf8")
+
+
 def sequence(elements: Iterable[Code]) -> list[Any]:
     values: list[Any] = []
     for element in elements:
@@ -132,26 +141,19 @@ def _named(code: Code) -> Any:
     node, symbol = code.node, code.symbol
     if isinstance(node, ast.Name) and node.id in code.given:
         return code.given[node.id]
-    if isinstance(symbol, Definition) and symbol.kind != "function":
-        if class_kind(code.lookup.index, symbol) == "enum":
-            return code.lookup.enum(symbol)
-        if symbol.kind != "class":
-            return _variable(code, symbol)
+    if isinstance(symbol, ast.ClassDef) and (enum := code.lookup.enum(symbol)) is not None:
+        return enum
+    if isinstance(symbol, ast.Name | ast.arg):
+        owner = code.at(node.value).symbol if isinstance(node, ast.Attribute) else None
+        enum = code.lookup.enum(owner) if isinstance(owner, ast.ClassDef) else None
+        return evaluate(code.assigned(symbol)) if enum is None else enum[node.attr]
     if symbol is None and isinstance(node, ast.Attribute):
-        owner = evaluate(code.at(node.value))
-        if isinstance(owner, Enum) and node.attr in ("name", "value"):
-            return getattr(owner, node.attr)
-        if isinstance(owner, EnumType):
-            return owner[node.attr]
+        value = evaluate(code.at(node.value))
+        if isinstance(value, Enum) and node.attr in ("name", "value"):
+            return getattr(value, node.attr)
+        if isinstance(value, EnumType):
+            return value[node.attr]
     raise Unreadable(f"`{code.text}` is not a constant of this project")
-
-
-def _variable(code: Code, variable: Definition) -> Any:
-    if isinstance(code.node, ast.Attribute):
-        owner = code.at(code.node.value).symbol
-        if isinstance(owner, Definition) and class_kind(code.lookup.index, owner) == "enum":
-            return code.lookup.enum(owner)[code.node.attr]
-    return evaluate(code.assigned(variable))
 
 
 def _combine(left: Any, sign: ast.operator, right: Any) -> Any:

@@ -3,12 +3,13 @@
 import ast
 from dataclasses import dataclass
 
+from schemalint.languages.python.constants.code import Code, Unreadable
+from schemalint.languages.python.constants.evaluation import evaluate, plain
+from schemalint.languages.python.nodes import assigned_to
+from schemalint.languages.python.scopes import parent_of
 from schemalint.limits import MAX_NESTING
-from schemalint.notations.pydantic.code import Code, Unreadable
-from schemalint.notations.pydantic.gaps import gap
-from schemalint.notations.pydantic.result import Reading
-from schemalint.notations.pydantic.untagging import plain
-from schemalint.notations.pydantic.values import evaluate
+from schemalint.notations.python.gaps import changes, gap
+from schemalint.notations.python.reading import Reading
 from schemalint.schema.keywords import ANNOTATIONS, SCHEMA_LISTS, SCHEMA_MAPS, SINGLE_SCHEMAS
 from schemalint.schema.pointer import Json, join
 
@@ -27,6 +28,9 @@ def read_literal(code: Code) -> Reading:
     reading.document = _Literal(reading).schema(code, "", None)
     reading.locations[""] = code.location
     reading.paths.update(place.path for place in reading.locations.values())
+    variable = assigned_to(parent_of(code.node))
+    if isinstance(variable, ast.Name) and (uses := code.lookup.names.changes(variable)):
+        reading.unknowns.append(changes(code, variable.id, uses, variable).at(""))
     return reading
 
 

@@ -3,40 +3,47 @@
 import ast
 from collections.abc import Iterator, Sequence
 
-from schemalint.calls.python.model import Handover
-from schemalint.calls.python.recognition import Argument, Recognition
-from schemalint.calls.python.vendors import Vendors
+from schemalint.calls.python.links import Handover
+from schemalint.calls.python.recognition import Argument, Recognition, imports, is_telling
+from schemalint.calls.python.routing import Routing
 from schemalint.calls.spellings import Spelling, catalog
 from schemalint.languages.python.arguments import argument_at
 from schemalint.languages.python.evaluator import Evaluator
-from schemalint.languages.python.module import LazyModule
-from schemalint.languages.python.nodes import (
-    dotted,
-    is_mapping,
-    last_name,
-)
-from schemalint.languages.python.search import word_pattern
-from schemalint.languages.python.values import Invocation
+from schemalint.languages.python.nodes import dotted, is_mapping, last_name
+from schemalint.languages.python.scopes import Module, is_decorator, parent_of
+from schemalint.languages.python.values import Frame, Invocation
+from schemalint.languages.python.variables import definitions, holder_uses, uses
+from schemalint.schema import Route
+from schemalint.store.words import word_pattern
 
 _GIVEN_A_VALUE = r"""(?:=|["'](?: ?:|\] ?=)| ?= ?[\w.\[\]]+(?:\(\))?\s*[,)])"""
 _MAX_HOLDERS = 30
 
 
-class Sinks:
+class SdkCalls:
     def __init__(self, evaluator: Evaluator, configured: Sequence[Spelling]) -> None:
         self._evaluator = evaluator
         self._program = evaluator.program
         self._recognition = Recognition(evaluator)
-        self._vendors = Vendors(evaluator)
-        self._spellings = [*configured, *catalog().calls]
+        self._routing = Routing(evaluator)
+        self.spellings = [*configured, *catalog().calls]
 
-    def candidates(self) -> dict[str, list[Spelling]]:
+    def candidates(self) -> dict[str, list[int]]:
         """The files whose text leaves room for a model call, each with the spellings that it may hold."""
-        found: dict[str, list[Spelling]] = {}
-        for spelling in self._spellings:
+        found: dict[str, list[int]] = {}
+        for index, spelling in enumerate(self.spellings):
             for path in self._files_for(spelling):
-                found.setdefault(path, []).append(spelling)
+                found.setdefault(path, []).append(index)
         return dict(sorted(found.items()))
+
+    def seems_held(self, spellings: Sequence[int], text: str) -> bool:
+        """Whether a candidate that cannot be parsed shows more than words that any code may use."""
+        packages = [package for index in spellings for package in self.spellings[index].packages]
+        return is_telling(text) or any(self.spellings[index].callee for index in spellings) or imports(text, packages)
+
+    def routes(self, call: ast.Call | None, spelling: int, frame: Frame | None = None) -> tuple[Route, ...]:
+        known = self.spellings[spelling]
+        return self._routing.routes(call, known, frame) if call else (known.route,)
 
     def _files_for(self, spelling: Spelling) -> set[str]:
         search = self._program.files_with
@@ -51,34 +58,34 @@ class Sinks:
         is_distinct = spelling.anywhere or not spelling.packages
         return named if is_distinct else named & {path for package in spelling.packages for path in search(package)}
 
-    def handovers(self, path: str, spellings: Sequence[Spelling]) -> Iterator[Handover]:
+    def handovers(self, path: str, spellings: Sequence[int]) -> Iterator[Handover]:
         module = self._program.module(path)
         taken = set()
-        for spelling in spellings:
+        for index, spelling in ((index, self.spellings[index]) for index in spellings):
             for argument in self._arguments(module, spelling):
                 if argument.value not in taken and self._recognition.fits(argument, spelling):
                     taken.add(argument.value)
-                    yield self._handover(argument, spelling)
+                    yield self._handover(argument, index)
 
-    def _handover(self, argument: Argument, spelling: Spelling) -> Handover:
+    def _handover(self, argument: Argument, index: int) -> Handover:
+        spelling = self.spellings[index]
         call, returns = argument.call, spelling.returns
         is_constructor = call is not None and last_name(call.func)[:1].isupper()
         reason = f"`{argument.keyword}`" if argument.keyword else "an argument"
         reason += f" of `{dotted(call.func)}()`" if call else " in a request"
-        facts = self._vendors.facts(call, spelling) if call else spelling.send
         if returns == "settings":
             call, returns = self._consumer(call) if call and is_constructor else call, "answer"
+        routes = self.routes(call or argument.call, index)
         if returns == "answer" and call and last_name(call.func)[:1].isupper():
             returns = "runner"
-        if call is None or self._program.is_decorator(call):
+        if call is None or is_decorator(call):
             returns = "nothing"
-        return Handover(argument.value, call, reason, facts, returns, is_guess=spelling.loose)
+        return Handover(argument.value, call, reason, routes, returns, index, spelling.loose)
 
-    def _arguments(self, module: LazyModule, spelling: Spelling) -> Iterator[Argument]:
-        parents = self._program.parents
+    def _arguments(self, module: Module, spelling: Spelling) -> Iterator[Argument]:
         for keyword in spelling.keywords:
-            for node in module.mentions(keyword, _GIVEN_A_VALUE):
-                match node, parents[node], parents.get(parents[node]):
+            for node in module.mentions(keyword):
+                match node, parent_of(node), parent_of(parent_of(node)):
                     case ast.keyword(value=value), ast.Call() as call, _:
                         is_dict = is_mapping(call)
                         yield Argument(
@@ -89,26 +96,26 @@ class Sinks:
                     case ast.Constant(), ast.Subscript(ast.Name() as holder, _, ast.Store()), ast.Assign(value=value):
                         yield Argument(value, keyword, self._consumer(holder), holder)
         for name in spelling.names if spelling.position is not None else ():
-            for node in module.mentions(name, r"\("):
-                for callee in self._evaluator.containers.holder_uses(parents[node]) if spelling.made else [node]:
-                    match parents[callee]:
+            for node in module.mentions(name):
+                for callee in holder_uses(parent_of(node)) if spelling.made else [node]:
+                    match parent_of(callee):
                         case ast.Call(called) as call if called is callee:
                             if given := argument_at(Invocation(call), None, spelling.position):
                                 yield Argument(given, None, call)
 
     def _consumer(self, start: ast.AST) -> ast.Call | None:
         """The call to which a dict or an object of settings is passed, directly or by a variable."""
-        variables, reached = self._evaluator.variables, [start]
+        reached = [start]
         if isinstance(start, ast.Name):
-            reached = [use for binding in variables.definitions(start) for use in variables.uses(binding)]
+            reached = [use for binding in definitions(start) for use in uses(binding)]
         # A call that takes it by keyword comes before one that may only log it.
         calls: list[tuple[bool, int, ast.Call]] = []
         for node in reached:
-            parent = self._program.parents[node]
+            parent = parent_of(node)
             if isinstance(parent, ast.Call) and parent.func is not node and not is_mapping(parent):
                 calls.append((not isinstance(node, ast.keyword), len(calls), parent))
             elif isinstance(parent, ast.keyword | ast.Dict | ast.Call | ast.IfExp):
                 reached.append(parent)
             elif len(reached) < _MAX_HOLDERS:
-                reached += [use for use in self._evaluator.containers.holder_uses(node) if use not in reached]
+                reached += [use for use in holder_uses(node) if use not in reached]
         return min(calls)[2] if calls else None

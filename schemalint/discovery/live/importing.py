@@ -10,12 +10,14 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+from schemalint.discovery.live import probe
+from schemalint.discovery.live.objects import NO_FILE, path_in, with_source
 from schemalint.errors import SchemalintError, unknown_name
+from schemalint.languages.python.program import Program
+from schemalint.languages.python.roots import ImportRoots
 from schemalint.limits import MAX_FILE_BYTES
-from schemalint.notations.pydantic import probe
-from schemalint.notations.pydantic.index import ModuleIndex
-from schemalint.notations.pydantic.live import NO_FILE, path_in, with_source
 from schemalint.schema import Schema
+from schemalint.store import Store
 from schemalint.tree import Tree
 
 
@@ -31,23 +33,25 @@ def import_schema(spec: str, tree: Tree, interpreter: str | None = None, seconds
         raise SchemalintError(f"cannot import `{spec}`: {error}") from None
     defining = path_in(tree, description.get("file"))
     # A class keeps the id that reading its source gives it; what a call made is known by the name that was asked for.
-    if defining and description["name"] in ModuleIndex(tree).module(defining).symbols.classes:
+    if defining and Program(Store(tree)).classes_named(defining, description["name"]):
         return with_source(description, tree, defining, description["name"])
     return with_source(description, tree, path_in(tree, description["module_file"]) or NO_FILE, name)
 
 
 def _import_path(where: str, tree: Tree) -> tuple[str, list[Path]]:
     """The module's name, and the folders from which it and its own imports are found."""
-    index = ModuleIndex(tree)
+    roots = ImportRoots(Store(tree))
     folders = [tree.viewpoint, tree.root, tree.root / "src"]
     if where.endswith(".py"):
         path = path_in(tree, str(tree.viewpoint / where))
         if path is None or not tree.is_file(path):
             raise SchemalintError(f"cannot import `{where}`: there is no such file in the project")
-        where = index.roots.module_name(path)
+        where = roots.module_name(path)
     else:
         here = tree.viewpoint.relative_to(tree.root) if tree.viewpoint.is_relative_to(tree.root) else Path()
-        path = index.locate((here / "_.py").as_posix(), where)
+        path = next(
+            (one.path for one in roots.modules((here / "_.py").as_posix(), where) if one.path.endswith(".py")), None
+        )
     if path:
         depth = where.count(".") + path.endswith("/__init__.py")
         folders.insert(0, (tree.root / path).parents[depth])

@@ -2,21 +2,22 @@
 
 import json
 from collections.abc import Mapping
-from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from schemalint.calls.python.links import Output
+from schemalint.config import Config
+from schemalint.discovery.live.probe import describe
+from schemalint.discovery.python import PythonSource
 from schemalint.errors import SchemalintError
-from schemalint.notations.pydantic.code import Unreadable
-from schemalint.notations.pydantic.index import ModuleIndex
-from schemalint.notations.pydantic.origins import origins_in
-from schemalint.notations.pydantic.probe import describe
-from schemalint.notations.pydantic.reader import Reader
-from schemalint.notations.pydantic.result import Reading
-from schemalint.notations.pydantic.symbols import Definition
+from schemalint.languages.python.nodes import position
+from schemalint.languages.python.program import anchor
+from schemalint.notations.pydantic.declared import declared_schemas
+from schemalint.notations.python.reading import Reading
 from schemalint.schema import Location, Outline, Schema
 from schemalint.schema.location import TableMap
+from schemalint.store import Store
 from schemalint.tree import FolderTree, Tree
 
 # The path of a schema that has no file in the project.
@@ -59,10 +60,8 @@ def with_source(description: Mapping[str, Any], tree: Tree, path: str, name: str
 
 
 def _static_reading(tree: Tree, path: str, name: str) -> Reading:
-    index = ModuleIndex(tree)
-    with suppress(SchemalintError, Unreadable):
-        if origin := next((known for known in origins_in(index, path) if known.name == name), None):
-            return Reader(index).read(origin)
-    symbol = index.resolve(path, name)
-    line = symbol.line if isinstance(symbol, Definition) and symbol.path == path else 1
-    return Reading(locations={"": Location(path, line)})
+    source = PythonSource(Store(tree), Config.model_construct())
+    declared = dict(declared_schemas(source.calls.names, module := source.calls.program.module(path)))
+    if name in declared and (reading := source.reading(Output(anchor(declared[name]), name))).document is not None:
+        return reading
+    return Reading(locations={"": Location(path, position(module.scope.bindings.get(name, [module.syntax])[-1])[0])})

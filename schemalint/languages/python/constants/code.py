@@ -1,17 +1,18 @@
-"""A syntax node together with the place from which its names are looked up."""
+"""A syntax node, with all that is needed to tell the one thing that it stands for."""
 
 import ast
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from schemalint.notations.pydantic.index import ModuleIndex
-from schemalint.notations.pydantic.kinds import library_name
-from schemalint.notations.pydantic.module import Module
-from schemalint.notations.pydantic.symbols import Definition, Symbol, dotted_name
+from schemalint.errors import Failure
+from schemalint.languages.python.fingerprints import Fingerprints
+from schemalint.languages.python.libraries import library_name
+from schemalint.languages.python.names import Names, Symbol
+from schemalint.languages.python.nodes import bound_name, dotted_name, head
+from schemalint.languages.python.scopes import Module, is_fallback, locate, module_of
+from schemalint.languages.python.variables import rivals, value_of
 from schemalint.schema import Location
-
-Question = tuple[str, str, str, int]
 
 # Expressions evaluated for one schema, and variables followed for one name.
 MAX_STEPS = 200_000
@@ -22,31 +23,19 @@ class Unreadable(Exception):
     """Only running the code would tell. The message says what stands in the way."""
 
 
+@dataclass
 class Lookup:
-    """The index as one schema's reading sees it. What it was asked tells when that reading goes stale."""
+    """What the reading of one schema shares, and what it has met."""
 
-    def __init__(
-        self, index: ModuleIndex, evaluate: Callable[["Code"], Any], enum: Callable[[Definition], Any]
-    ) -> None:
-        self.index = index
-        self.evaluate = evaluate
-        # Rebuilds one of the project's Enum classes, whose members may stand in values.
-        self.enum = enum
-        self.paths: set[str] = set()
-        self.answers: dict[Question, Symbol | None] = {}
-        self._steps = 0
-
-    def resolve(self, *question: *Question) -> Symbol | None:
-        if question not in self.answers:
-            self.answers[question] = self.index.resolve(*question)
-        return self.answers[question]
-
-    def code(self, path: str, scope: str, node: ast.AST) -> "Code":
-        self.paths.add(path)
-        return Code(self, self.index.module(path), scope, node)
-
-    def statement(self, definition: Definition) -> "Code":
-        return self.code(definition.path, definition.scope, self.index.module(definition.path).node(definition))
+    names: Names
+    fingerprints: Fingerprints
+    evaluate: Callable[["Code"], Any]
+    # Rebuilds a class if it is an Enum, whose members may stand in values. None for any other.
+    enum: Callable[[ast.ClassDef], Any]
+    # Each use of a name that has several definitions, to the one that was read.
+    variants: dict[ast.AST, ast.AST] = field(default_factory=dict)
+    broken: set[Failure] = field(default_factory=set)
+    _steps: int = 0
 
     def spend(self, steps: int = 1) -> None:
         self._steps += steps
@@ -57,15 +46,12 @@ class Lookup:
 @dataclass(frozen=True, eq=False)
 class Code:
     lookup: Lookup
-    module: Module
-    scope: str
     node: Any
     # What type variables and the variables of comprehensions stand for here.
     given: Mapping[str, Any] = field(default_factory=dict)
-    is_quoted: bool = False
 
     def at(self, node: ast.AST) -> "Code":
-        return Code(self.lookup, self.module, self.scope, node, self.given, self.is_quoted)
+        return Code(self.lookup, node, self.given)
 
     def giving(self, given: Mapping[str, Any]) -> "Code":
         return replace(self, given={**self.given, **given})
@@ -78,7 +64,11 @@ class Code:
 
     @property
     def location(self) -> Location:
-        return self.module.location(self.node)
+        return locate(self.node)
+
+    @property
+    def module(self) -> Module:
+        return module_of(self.node)
 
     @property
     def symbol(self) -> Symbol | None:
@@ -86,7 +76,11 @@ class Code:
         name = dotted_name(self.node)
         if not name or name.partition(".")[0] in self.given:
             return None
-        return self.lookup.resolve(self.module.path, name, self.scope, self.node.lineno)
+        meanings = self.lookup.names.meanings(self.node)
+        first = next(iter(meanings), None)
+        if len(meanings) > 1 and isinstance(first, ast.AST):
+            self.lookup.variants[self.node] = first
+        return None if isinstance(first, Failure) else first
 
     @property
     def library_name(self) -> str:
@@ -103,24 +97,30 @@ class Code:
         is_sequence = isinstance(self.node, ast.Tuple | ast.List)
         return [self.at(element) for element in self.node.elts] if is_sequence else [self]
 
-    def assigned(self, variable: Definition) -> "Code":
+    @property
+    def head(self) -> "Code":
+        return self.at(head(self.node))
+
+    def defined(self, node: ast.AST) -> "Code":
+        """Code elsewhere, to which nothing is given."""
+        return Code(self.lookup, node)
+
+    def assigned(self, variable: ast.AST) -> "Code":
         """The expression that a constant is set to."""
-        name = variable.short_name
-        if variable.kind == "parameter":
+        name = bound_name(variable)
+        if isinstance(variable, ast.arg):
             raise Unreadable(f"`{name}` is a parameter")
-        statement = self.lookup.statement(variable)
-        targets = getattr(statement.node, "targets", None) or [getattr(statement.node, "target", None)]
-        is_plain = isinstance(statement.node, ast.Assign | ast.AnnAssign) and name in map(dotted_name, targets)
-        if not is_plain or not self.lookup.index.is_constant(variable):
+        value = value_of(variable)
+        if value is None or not all(map(is_fallback, rivals(variable))) or self.lookup.names.changes(variable):
             raise Unreadable(f"`{name}` is set at run time")
-        return statement.at(statement.node.value)
+        return self.defined(value)
 
     def followed(self) -> "Code":
         """The expression behind a constant's name; any other expression as it is."""
         code = self
         for _ in range(_MAX_VARIABLES):
             symbol = code.symbol
-            if not isinstance(symbol, Definition) or symbol.kind in ("class", "function"):
+            if not isinstance(symbol, ast.Name | ast.arg):
                 return code
             code = code.assigned(symbol)
         raise Unreadable(f"`{self.text}` is defined by itself")

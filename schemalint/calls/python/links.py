@@ -1,0 +1,157 @@
+"""The links along which a schema reaches a model. All but a `Handover` are free of syntax, so they can be stored."""
+
+import ast
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
+
+from schemalint.calls.model import Wrapper
+from schemalint.calls.spellings import Returns
+from schemalint.languages.python.nodes import FunctionOrLambda
+from schemalint.languages.python.program import Anchor, Program
+from schemalint.languages.python.values import Frame, Invocation, Parameter
+from schemalint.schema import Location, Route
+
+# These convert a class, and pass JSON on as it stands.
+_VENDOR_SDKS = ("openai", "anthropic", "mistralai")
+
+
+@dataclass(frozen=True)
+class Handling:
+    """What code does to a schema between its declaration and the SDK."""
+
+    wrappers: tuple[Wrapper, ...] = ()
+    # Fields of the route that its envelope sets. The last, which is the nearest to the schema, wins.
+    settings: tuple[tuple[str, Any], ...] = ()
+    # The name that a request gives it.
+    name: str | None = None
+    # It travels as JSON, and not as a class that an SDK converts.
+    is_json: bool = False
+    # The project's own code makes it into something else.
+    is_converted: bool = False
+    # Code may change it in place, if it is JSON by then. None where that is for an outer link to say.
+    is_exposed: bool | None = None
+    # The code that converts, edits or picks it.
+    edits: tuple[Anchor, ...] = ()
+
+    def around(self, inner: "Handling") -> "Handling":
+        return Handling(
+            self.wrappers + inner.wrappers,
+            self.settings + inner.settings,
+            inner.name or self.name,
+            self.is_json or inner.is_json,
+            self.is_converted or inner.is_converted,
+            self.is_exposed if inner.is_exposed is None else inner.is_exposed,
+            self.edits + inner.edits,
+        )
+
+    def then(self, **inner: Any) -> "Handling":
+        return self.around(Handling(**inner))
+
+    def applied_to(self, route: Route) -> Route:
+        if self.is_json and route.via in _VENDOR_SDKS:
+            route = replace(route, via="none")
+        route = replace(route, **dict(self.settings))
+        is_unknown = self.is_converted or (self.is_exposed and self.is_json)
+        return replace(route, target=None, via=None) if is_unknown else route
+
+
+@dataclass(frozen=True)
+class Handover:
+    """An expression whose value goes to a model: straight to a library, or into a slot that leads to one."""
+
+    node: ast.AST
+    call: ast.Call | None
+    reason: str
+    # Empty for an argument that is known only to feed a slot.
+    routes: tuple[Route, ...] = ()
+    returns: Returns = "answer"
+    # Its place in the table, where a library's spelling was recognised.
+    spelling: int | None = None
+    # The keyword alone suggested a model call, so what the slots say comes first.
+    is_guess: bool = False
+    # False where a marker or the config only declares a schema to be an output.
+    is_call: bool = True
+    # The arguments that a runner such as `to_thread` takes for itself.
+    skipped: int = 0
+    # Set when the value is whatever the caller's own `**kwargs` holds.
+    forwarded: Parameter | None = None
+
+
+class Output(NamedTuple):
+    """A class, or an expression that builds a schema."""
+
+    anchor: Anchor
+    name: str
+
+
+class Slot(NamedTuple):
+    """A parameter, or an attribute of a class, whose value is sent to a model whatever it is given."""
+
+    # The parameter or the class.
+    anchor: Anchor
+    # The attribute, or the key in `**kwargs`.
+    name: str | None
+    function: Anchor | None
+    is_required: bool = False
+
+
+class CallPlace(NamedTuple):
+    """The call, or else the statement, that a link stands in."""
+
+    location: Location
+    scope: str
+    anchor: Anchor
+
+
+@dataclass(frozen=True, eq=False)
+class Link:
+    """A handover with its value traced. The fields that both have mean the same."""
+
+    key: tuple[Anchor, str | None]
+    location: Location
+    place: CallPlace | None
+    call: Anchor | None
+    reason: str
+    routes: tuple[Route, ...]
+    returns: Returns
+    spelling: int | None
+    is_guess: bool
+    skipped: int
+    # The class whose attribute it is.
+    owner: Anchor | None
+    # Its function takes a client or a model, so a caller may settle the route.
+    is_open: bool
+    outputs: tuple[tuple[Output, Handling], ...]
+    slots: tuple[tuple[Slot, Handling], ...]
+    # JSON and YAML files that hold the schema.
+    files: tuple[tuple[str, Handling], ...]
+    untraced: str | None
+
+
+class Step(NamedTuple):
+    """The call of a wrapper."""
+
+    call: Anchor
+    skipped: int
+    function: Anchor
+
+
+class Site(NamedTuple):
+    """A call on the way to a model, and the calls of the wrappers that led to it, outermost first."""
+
+    call: Anchor | None
+    returns: Returns
+    via: str | None = None
+    steps: tuple[Step, ...] = ()
+    # The class whose attribute named the schema, where a base class makes the call.
+    owner: Anchor | None = None
+
+
+def frame_of(program: Program, steps: tuple[Step, ...]) -> Frame | None:
+    """What gives the wrappers' parameters their values."""
+    frame = None
+    for step in steps:
+        call, function = program.node_at(step.call), program.node_at(step.function)
+        assert isinstance(call, ast.Call) and isinstance(function, FunctionOrLambda)
+        frame = Frame(Invocation(call, step.skipped), function, frame)
+    return frame

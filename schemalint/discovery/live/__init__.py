@@ -1,0 +1,1 @@
+"""Schemas that come from running code: objects that the library is handed, and `--import`."""

@@ -1,0 +1,1 @@
+"""The exact value of an expression that is made of constants alone."""

@@ -1,0 +1,1 @@
+"""JSON Schema written out as a literal in code."""

@@ -1,0 +1,1 @@
+"""What every notation in Python shares: a reading, and its gaps."""
