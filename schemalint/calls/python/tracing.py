@@ -147,7 +147,10 @@ class PythonCalls:
 
     def _unread(self, link: Link, reason: str, code: tuple[Anchor, ...], passed: list[Link], found: Traced) -> Unknown:
         """The schemas and the slots of the links that were passed are compared by other means."""
-        without = tuple(held[0].anchor for one in passed for held in (*one.outputs, *one.slots))
+        without = (
+            *(output.anchor for one in passed for output, _ in one.outputs),
+            *(slot.anchor for one in passed for slot, _ in one.slots),
+        )
 
         def work_out() -> tuple[Unknown, frozenset[Failure]]:
             nodes = [*map(self.program.node_at, code)]

@@ -12,7 +12,7 @@ from schemalint.languages.python.arguments import receiver
 from schemalint.languages.python.callers import Callers
 from schemalint.languages.python.evaluator import Evaluator
 from schemalint.languages.python.names import Symbol
-from schemalint.languages.python.nodes import Definition, Function, default_of, dotted, last_name, text_of
+from schemalint.languages.python.nodes import Definition, Function, bound_name, default_of, dotted, last_name, text_of
 from schemalint.languages.python.program import anchor
 from schemalint.languages.python.scopes import (
     ancestors,
@@ -160,10 +160,11 @@ class Fingerprints:
             function = scope_around(binding).node
             return [*filter(None, [default_of(function, binding)])] if isinstance(function, Function) else []
         giver = next(one for one in ancestors(binding) if not isinstance(one, ast.Tuple | ast.List | ast.Starred))
-        return [getattr(giver, "iter", giver), *conditions(giver)]
+        value = giver.value if isinstance(giver, ast.AnnAssign) else getattr(giver, "iter", giver)
+        return [*filter(None, [value]), *conditions(giver)]
 
     def _changing(self, binding: ast.AST) -> list[_Lead]:
-        uses = self._names.changes(binding) if not isinstance(binding, ast.Attribute) else []
+        uses = self._names.changes(binding) if bound_name(binding) not in ("", "self") else []
         statements = map(statement_of, uses)
         return [_Lead(part, accumulates=True) for one in statements for part in (one, *conditions(one))]
 
@@ -178,12 +179,13 @@ class Fingerprints:
 
 
 def _parts(node: ast.AST) -> Iterator[ast.AST]:
-    """A method counts where it is named, unless a library calls it. What a function logs or raises gives no value."""
+    """A method counts where it is named, unless a library calls it. Logging, raising and signatures give no value."""
     for child in ast.iter_child_nodes(node):
         is_method = isinstance(node, ast.ClassDef) and isinstance(child, Function) and not _HOOK.search(child.name)
         is_aside = isinstance(child, ast.Raise) or (
             isinstance(child, ast.Expr) and _LOGGING.search(dotted(child.value))
         )
+        is_aside = is_aside or child in (getattr(node, "returns", None), isinstance(node, ast.arg) and node.annotation)
         if not (is_method or is_aside or isinstance(child, ast.expr_context)):
             yield child
 
