@@ -12,6 +12,7 @@ from schemalint.languages.documents.json_text import parse_json, read_json
 from schemalint.schema import Schema, Unknown
 from schemalint.schema.keywords import SNAPSHOT_KEY
 from schemalint.schema.pointer import Json
+from schemalint.schema.unknown import Fingerprint
 from schemalint.tree.conflicts import refuse_conflict
 
 FORMAT_VERSION = 1
@@ -41,8 +42,7 @@ def snapshot_text(snapshot: Snapshot) -> str:
         record["removed"] = True
     elif snapshot.schema.unknowns:
         record["unknowns"] = [
-            {key: value for key, value in asdict(unknown).items() if key != "behind"}
-            for unknown in snapshot.schema.unknowns
+            {key: value for key, value in asdict(one).items() if value is not None} for one in snapshot.schema.unknowns
         ]
     keywords = document if isinstance(document, dict) else {} if document else {"not": {}}
     text = json.dumps({**keywords, SNAPSHOT_KEY: record}, indent=2, ensure_ascii=False)
@@ -69,14 +69,18 @@ def parse_snapshot(text: str, path: str, version: Version) -> Snapshot:
     if not (isinstance(source, str) and isinstance(note, str) and _are_unknowns(unknowns)):
         raise SchemalintError(f"the `{SNAPSHOT_KEY}` object is damaged; restore the file from git", path)
     document = {keyword: value for keyword, value in file.value.items() if keyword != SNAPSHOT_KEY}
-    gaps = tuple(Unknown(**unknown) for unknown in unknowns)
+    gaps = tuple(Unknown(**unknown | {"behind": _fingerprint(unknown.get("behind"))}) for unknown in unknowns)
     schema = Schema(path, None, document, "json", DocumentMap((("", file, ""),)), unknowns=gaps, is_literal=True)
     return Snapshot(version, path, None if record.get("removed") else schema, source, note, record.get("imported"))
+
+
+def _fingerprint(stored: Any) -> Fingerprint | None:
+    return Fingerprint(stored["shape"], stored["text"], tuple(stored["arguments"])) if stored else None
 
 
 def _are_unknowns(value: Any) -> bool:
     keys = {"pointer", "reason", "source", "affects"}
     return isinstance(value, list) and all(
-        isinstance(item, dict) and item.keys() == keys and all(isinstance(text, str) for text in item.values())
+        isinstance(item, dict) and item.keys() - {"behind"} == keys and all(isinstance(item[key], str) for key in keys)
         for item in value
     )

@@ -66,16 +66,15 @@ class PythonSource:
 
     def _declared(self, path: str) -> tuple[dict[str, Output], Failure | None]:
         """The traced ones are named first, so that they are called the same whichever way the file is read."""
-        traced = [output for output in self.traced.outputs.values() if output.anchor.path == path]
 
-        def work_out() -> tuple[list[Output], Failure | None]:
+        def work_out() -> tuple[dict[str, Output], Failure | None]:
             module = self.calls.program.module(path)
-            declared = declared_schemas(self.calls.names, module)
-            return sorted(Output(anchor(node), name) for name, node in declared), module.failure
+            traced = {one.anchor: one for one in self.traced.outputs.values() if one.anchor.path == path}
+            declared = sorted(Output(anchor(node), name) for name, node in declared_schemas(self.calls.names, module))
+            outputs = named_apart([*traced.values(), *(one for one in declared if one.anchor not in traced)])
+            return {f"{path}::{output.name}": output for output in outputs}, module.failure
 
-        declared, failure = self._store.remember(("python declared", path), work_out)
-        others = [output for output in declared if all(output.anchor != known.anchor for known in traced)]
-        return {f"{path}::{output.name}": output for output in named_apart([*traced, *others])}, failure
+        return self._store.remember(("python declared", path), work_out)
 
     def _stored(self, output: Output) -> tuple[Reading, bool]:
         """Also whether it is an ordinary class, of which no library could make a schema."""

@@ -2,15 +2,16 @@
 
 import ast
 import re
-from collections.abc import Iterator
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager
 from functools import partial
 from typing import NamedTuple
 
 from schemalint.languages.paths import is_test_path
 from schemalint.languages.python.indexing import read_module
-from schemalint.languages.python.nodes import end_position, position
-from schemalint.languages.python.scopes import Module, module_of, unique_name
+from schemalint.languages.python.nodes import Definition, end_position, position
+from schemalint.languages.python.scopes import Module, module_of, scope_inside, unique_name
 from schemalint.store import Store
 from schemalint.store.words import word_pattern
 from schemalint.tree.base import PYTHON_SUFFIXES
@@ -69,7 +70,10 @@ class Program:
             yield from self.module(path).mentions(word)
 
     def classes_named(self, path: str, name: str) -> list[ast.ClassDef]:
-        nodes = (scope.node for scope in self.module(path).scope.with_inner())
+        nodes: list[ast.AST] = [self.module(path).syntax]
+        for step in name.split("."):
+            bindings = (one for node in nodes for one in scope_inside(node).bindings.get(step.partition("#")[0], ()))
+            nodes = [binding for binding in bindings if isinstance(binding, Definition)]
         return [node for node in nodes if isinstance(node, ast.ClassDef) and unique_name(node) == name]
 
     def node_at(self, wanted: Anchor) -> ast.AST:
@@ -77,8 +81,16 @@ class Program:
         while wanted not in self._found:
             if (position(node := pending.pop()), end_position(node), type(node).__name__) == wanted[1:]:
                 self._found[wanted] = node
-            pending += (child for child in ast.iter_child_nodes(node) if _may_hold(child, wanted))
+            pending += (child for child in _children(node, wanted.start[0]) if _may_hold(child, wanted))
         return self._found[wanted]
+
+
+def _children(node: ast.AST, line: int) -> Iterable[ast.AST]:
+    """Of a module's many statements, only those that reach a line."""
+    if not isinstance(node, ast.Module):
+        return ast.iter_child_nodes(node)
+    first = bisect_left(node.body, line, key=lambda statement: statement.end_lineno or 0)
+    return node.body[first : bisect_right(node.body, line, key=lambda statement: statement.lineno) + 1]
 
 
 def _may_hold(node: ast.AST, wanted: Anchor) -> bool:

@@ -1,0 +1,1 @@
+"""What a model call says to the model, as text with holes."""
