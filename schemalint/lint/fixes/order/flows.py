@@ -30,7 +30,7 @@ class Sight:
     path: str
     line: int
     what: str
-    # It is as likely to be over a list or a tuple, which a helper that many values are passed to may well be given.
+    # It is as likely to be over a list or a tuple, once the value has gone through several helpers.
     is_doubtful: bool = False
 
 

@@ -32,7 +32,8 @@ class _State(NamedTuple):
     place: Hashable
     file: Flows | None
     nesting: Nesting
-    is_passed_in: bool
+    # How many functions it has been passed into, counted as far as two.
+    depth: int
 
 
 class OrderHazards:
@@ -61,10 +62,10 @@ class OrderHazards:
         elif isinstance(file, ScriptFlows) and (entry := file.entry_at(at)):
             seeds.append(entry.parent)
             yield from filter(None, [callback_sight(move, file, entry, lambda word: self._having(word, ScriptFlows))])
-        states = [_State(seed, file, (), is_passed_in=False) for seed in seeds]
+        states = [_State(seed, file, (), depth=0) for seed in seeds]
         if schema.language in ("json", "yaml"):
             for path, nesting in {at.path: (), schema.path: _nesting(schema, repair)}.items():
-                states.append(_State(Shared("document", path.rpartition("/")[2]), None, nesting, is_passed_in=False))
+                states.append(_State(Shared("document", path.rpartition("/")[2]), None, nesting, depth=0))
         reached = self._reached(states)
         if isinstance(file, PythonFlows):
             family: list[Located] = [(file, seed) for seed in seeds if isinstance(seed, ast.Dict | ast.Call)]
@@ -77,16 +78,19 @@ class OrderHazards:
     def _reached(self, states: list[_State]) -> list[Hashable]:
         """The places that hold the object itself, up to the nearest that sees its order. Extends `states`."""
         seen = set(states)
-        for place, home, nesting, is_passed_in in states:
+        for place, home, nesting, depth in states:
             if len(states) > _MAX_STATES or isinstance(place, Sight):
                 break
             for file in self._readers(place, home) if isinstance(place, Shared) else filter(None, [home]):
                 for target, steps, crossing in file.edges.get(place, ()):
-                    if (now := after(nesting, steps)) is None or (is_passed_in and crossing == "out"):
+                    if (now := after(nesting, steps)) is None or (depth and crossing == "out"):
                         continue
-                    if isinstance(target, Sight) and (now or (is_passed_in and target.is_doubtful)):
+                    # Large containers are handed all round a program, and are not where a row is made.
+                    if depth and crossing == "in" and len(now) > 1:
                         continue
-                    if (state := _State(target, file, now, is_passed_in or crossing == "in")) not in seen:
+                    if isinstance(target, Sight) and (now or (depth > 1 and target.is_doubtful)):
+                        continue
+                    if (state := _State(target, file, now, min(2, depth + (crossing == "in")))) not in seen:
                         seen.add(state)
                         states.append(state)
         return list(dict.fromkeys(state.place for state in states if not state.nesting))

@@ -205,11 +205,15 @@ class PythonFlows(Flows):
                 self._assign(holder, then(sources, WRAP))
             case ast.Tuple(parts) | ast.List(parts):
                 is_flat = not any(isinstance(part, ast.Tuple | ast.List) for part in parts)
-                # `result, usage = ask(...)` takes apart a tuple that a library returned.
-                if value and (not is_flat or _is_table(value) or not isinstance(value, ast.Call | ast.Await)):
+                if value and (not is_flat or _is_table(value) or not self._may_be_tuple(value)):
                     self._sight(sources, target, "the value is unpacked by position", is_flat and not _is_table(value))
                 for part in parts:
                     self._assign(part, then(sources, UNWRAP))
+
+    def _may_be_tuple(self, value: ast.expr) -> bool:
+        """`result, usage = ask(...)` takes apart a library's tuple, and so does a function that tests for one."""
+        tested = (one for scope, _ in self._scopes[-1:] for one in ast.walk(scope) if last_name(one) == "isinstance")
+        return isinstance(value, ast.Call | ast.Await) or any("tuple" in ast.unparse(one) for one in tested)
 
     def _type(self, node: ast.expr | None) -> list[Source]:
         match node:
@@ -308,7 +312,9 @@ class PythonFlows(Flows):
         callee, name = node.func, last_name(node.func)
         is_method = isinstance(callee, ast.Attribute)
         subject = self._value(callee.value if isinstance(callee, ast.Attribute) else callee)
-        ignores_order = name in _ORDERLESS or name in _FORGETFUL - {"print"}
+        # With a `key`, the order breaks ties. What is paired by position depends on it, whatever becomes of the pairs.
+        ignores_order = (name in _ORDERLESS and not _is_set(node, "key")) or name in _FORGETFUL - {"print"}
+        is_orderless &= name in ("items", "iter", "keys", "list", "map", "tuple", "values")
         given: list[Source] = []
         named = [(one.arg or "", one.value) for one in node.keywords]
         slots: list[tuple[int | str, ast.expr]] = [*enumerate(node.args), *named]

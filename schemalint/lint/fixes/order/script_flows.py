@@ -141,14 +141,10 @@ class ScriptFlows(Flows):
                 self._bind(part, [Source(Shared("export", original)), *document_named(module)])
         return []
 
-    def _parameters(self, function: Syntax) -> list[Syntax]:
-        holder = function.field("parameters")
-        return holder.children if holder else list(filter(None, [function.field("parameter")]))
-
     def _function(self, node: Syntax) -> list[Source]:
         named = node.field("name") or (node.parent and (node.parent.field("name") or node.parent.field("key")))
         name = named.text if named else ""
-        for slot, parameter in enumerate(self._parameters(node)):
+        for slot, parameter in enumerate(_parameters(node)):
             declared = self._value(parameter.field("type")) + self._value(parameter.field("value"))
             passed = as_declared([Source(Shared("parameter", name, slot))], parameter.field_text("type"))
             self._bind(parameter.field("pattern") or parameter, passed + declared)
@@ -165,7 +161,7 @@ class ScriptFlows(Flows):
 
     def _feed(self, callbacks: Sequence[Syntax], sources: list[Source]) -> None:
         for callback in callbacks:
-            for parameter in self._parameters(callback)[:1] if callback.kind in FUNCTIONS else ():
+            for parameter in _parameters(callback)[:1] if callback.kind in FUNCTIONS else ():
                 self._bind(parameter.field("pattern") or parameter, then(sources, UNWRAP))
 
     def _call(self, call: Call) -> list[Source]:
@@ -201,6 +197,11 @@ class ScriptFlows(Flows):
         self.add(sources, Sight(self.path, node.location.line, what))
 
 
+def _parameters(function: Syntax) -> list[Syntax]:
+    holder = function.field("parameters")
+    return holder.children if holder else list(filter(None, [function.field("parameter")]))
+
+
 def _stem(module: str) -> str:
     """What a default export goes by."""
     return re.sub(r"(?:/index)?(?:\.\w+)?$", "", module).rpartition("/")[2]
@@ -209,7 +210,8 @@ def _stem(module: str) -> str:
 def _ignores_order(call: Syntax) -> bool:
     member = call.outer.under("member_expression", "object")
     if member and member.field_text("property") in ("filter", "map") and (onward := Call.of(member)):
-        return _ignores_order(onward.syntax)
+        takes_index = any(len(_parameters(callback)) > 1 for callback in onward.arguments)
+        return not takes_index and _ignores_order(onward.syntax)
     taker = Call.taking(call)
     return bool(
         (member and member.field_text("property") in _ORDERLESS_METHODS)
