@@ -5,13 +5,16 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 from schemalint.calls.model import Wrapper
 from schemalint.config.discovery import CallSetting
 from schemalint.schema import Route
 
 Returns = Literal["answer", "runner", "settings", "nothing"]
+Language = Literal["python", "typescript"]
+# The step of a `result` that calls what it has reached.
+CALLED = "()"
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,6 +34,15 @@ class Spelling:
     names_output: bool = False
     targets: Sequence[str] | None = None
     callee: str = ""
+    language: Language = "python"
+    result: Sequence[str] | None = None
+    in_request: bool = False
+    handler: str | int | None = None
+    dialects: Mapping[str, str] = field(default_factory=dict)
+
+    @property
+    def name(self) -> str:
+        return self.callee or self.names[0]
 
     def target_for(self, inferred: str | None) -> str | None:
         """The target of a call whose client and model point to one."""
@@ -51,8 +63,26 @@ class Spelling:
 
 
 @dataclass(frozen=True)
+class BodyKey:
+    """One `[[body]]`; the data file explains the fields."""
+
+    keys: Sequence[str]
+    reason: str
+    route: Route
+    under: Sequence[str] = ()
+    type: str | None = None
+    beside: str | None = None
+    bare: bool = False
+    evident: bool = False
+    inner: str = ""
+    held_type: str | None = None
+    suffix: str = ""
+
+
+@dataclass(frozen=True)
 class Catalog:
-    calls: Sequence[Spelling]
+    calls: Mapping[Language, Sequence[Spelling]]
+    bodies: Sequence[BodyKey]
     words: Mapping[str, frozenset[str]]
     generics: Mapping[str, int]
     wrappers: Mapping[str, Mapping[str, Any]]
@@ -60,11 +90,17 @@ class Catalog:
     containers: Mapping[str, Wrapper]
 
 
+def _with_route(row: dict[str, Any]) -> dict[str, Any]:
+    return row | {"route": Route(**row.get("route", {}))}
+
+
 @cache
 def catalog() -> Catalog:
     data = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
+    calls = [Spelling(**_with_route(row)) for row in data["call"]]
     return Catalog(
-        [Spelling(**entry | {"route": Route(**entry.get("route", {}))}) for entry in data["call"]],
+        {language: [each for each in calls if each.language == language] for language in get_args(Language)},
+        [BodyKey(**_with_route(row)) for row in data["body"]],
         {name: frozenset(words) for name, words in data["words"].items()},
         data["generics"],
         data["wrappers"],

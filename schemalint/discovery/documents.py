@@ -131,7 +131,7 @@ def _candidates(document: Document, wanted: bool) -> list[_Candidate]:
         return []
     if recognition.looks_like_schema(root):
         return [_Candidate(document, "", None, root)]
-    if enclosed := enclosed_schemas(root):
+    if enclosed := list(enclosed_schemas(root, recognition.looks_like_schema)):
         return [_Candidate(document, entry.pointer, entry.name, entry.document, entry.send) for entry in enclosed]
     if not wanted:
         return []

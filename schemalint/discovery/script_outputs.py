@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from schemalint.calls.model import Payload
 from schemalint.calls.typescript.markers import Marker, markers
 from schemalint.calls.typescript.naming import scope_name
-from schemalint.calls.typescript.recognition import ArgumentFinder
+from schemalint.calls.typescript.recognition import schema_arguments
 from schemalint.calls.typescript.requests import SdkRequest
 from schemalint.calls.typescript.tracing import Delivery, Tracer
 from schemalint.config.discovery import DiscoverySettings
@@ -69,7 +69,7 @@ class OutputSearch:
 
     def sent(self) -> Iterator[Output]:
         tracer = Tracer(self._references)
-        for index, argument in enumerate(ArgumentFinder(self._evaluator, self._settings).arguments(self._script)):
+        for index, argument in enumerate(schema_arguments(self._script, self._evaluator, self._settings)):
             yield from (self._delivered(delivery, index) for delivery in tracer.follow(argument))
 
     def declared(self, reason: str = "") -> Iterator[Output]:

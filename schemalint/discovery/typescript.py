@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from schemalint.calls.model import ModelCall, Payload, call_ids
 from schemalint.calls.typescript.markers import markers
 from schemalint.calls.typescript.naming import names_for
-from schemalint.calls.typescript.recognition import ArgumentFinder, may_hold_argument
+from schemalint.calls.typescript.recognition import may_hold_argument, schema_arguments
 from schemalint.calls.typescript.requests import SdkRequest
 from schemalint.calls.typescript.tracing import Delivery, values_sent
 from schemalint.config import Config
@@ -148,7 +148,7 @@ class TypeScriptSource:
 
         script = evaluator.files.parsed(trail.path)
         assert isinstance(script, Script)
-        argument = list(ArgumentFinder(evaluator, self._settings).arguments(script))[trail.index]
+        argument = list(schema_arguments(script, evaluator, self._settings))[trail.index]
         chain = tuple((evaluator.files.at(wrapper), call_at(call)) for wrapper, call in trail.chain)
         return SdkRequest(argument, trail.call and call_at(trail.call), chain, evaluator)
 

@@ -3,6 +3,7 @@ import json
 import pytest
 
 from schemalint.calls.envelopes import enclosed_schemas
+from schemalint.notations.documents.recognition import looks_like_schema
 from tests.samples import VERDICT_FIRST as S
 
 CHAT = {"type": "json_schema", "json_schema": {"name": "n", "strict": True, "schema": S}}
@@ -17,6 +18,10 @@ ENVELOPES = [
     ({"text": {"format": {"type": "json_schema", "name": "n", "strict": True, "schema": S}}}, "openai output True"),
     ({"response_format": {"type": "json_object"}}, "openai json-mode False"),
     ({"model": "command-a", "response_format": {"type": "json_object", "schema": S}}, "cohere output True"),
+    ({"model": "{{ model }}", "response_format": CHAT}, "openai output True"),
+    ({"model": "${MODEL}", "response_format": CHAT}, "openai output True"),
+    ({"model": "llama3", "response_format": CHAT}, "None output True"),
+    ({"body": {"model": "grok-4", "response_format": CHAT}}, "xai output True"),
     ([FUNCTION], "openai tool False"),
     ({"model": "grok-4", "tools": [FUNCTION]}, "xai tool True"),
     ({"tools": [{"type": "function", "name": "n", "parameters": S}]}, "openai tool None"),
@@ -53,7 +58,7 @@ def test_the_envelope_gives_the_target_mode_and_strictness(workspace, envelope, 
     ],
 )
 def test_lookalikes(other):
-    assert enclosed_schemas(other) == []
+    assert not list(enclosed_schemas(other, looks_like_schema))
 
 
 def test_several_to_a_file_each_with_its_own_lines(workspace):

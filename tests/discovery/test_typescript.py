@@ -68,9 +68,9 @@ ROUTES = [
     ),
     (MCP + 'server.tool("t", "Does it", S.shape, async () => {})', "mcp None tool None"),
     ('import { Agent } from "@openai/agents"; new Agent({ outputType: S })', "openai-agents openai output True"),
-    ("models.generateContent({ config: { responseJsonSchema: z.toJSONSchema(S) } })", "zod gemini output None"),
+    ("models.generateContent({ config: { responseJsonSchema: z.toJSONSchema(S) } })", "zod gemini output True"),
     ('client.create({ messages, response_model: { schema: S, name: "s" } })', "None None output None"),
-    ('send({ format: { type: "json_schema", schema: clean(S.toJSONSchema()) } })', "zod None output False"),
+    ('send({ format: { type: "json_schema", name, schema: clean(S.toJSONSchema()) } })', "zod None output False"),
     ('llm.bindTools([{ name: "t", schema: S }])', "None None tool None"),
     ("class Find extends StructuredTool { schema = S }", "langchain None tool None"),
     (MCP + 'server.tool("t", describe(), S.shape, run)', "mcp None tool None"),
@@ -256,3 +256,76 @@ INLINE = "generateObject({ schema: z.object({ a: z.string() }) })"
 )  # fmt: skip
 def test_an_inline_schema_is_named_after_its_surroundings_and_not_its_line(scripts, code, names):
     assert ids(scripts(code)) == ids(scripts(f"other();\n\n\n{code}")) == [f"a.ts::{name}" for name in names]
+
+
+def payloads(found):
+    return {
+        call.id: [(each.schema, each.wrappers, [(r.target, r.model) for r in each.routes]) for each in call.payloads]
+        for call in found.calls
+    }
+
+
+def test_a_call_holds_its_output_and_its_tools_with_a_route_for_each_model(scripts):
+    code = """function run() {
+      const find = tool({ inputSchema: z.object({}) });
+      const model = fast ? openai("gpt-5") : anthropic("claude-x");
+      generateText({ model, output: Output.array({ element: S }), tools: { find } });
+    }"""
+    found = scripts(S + PROVIDER + code).discover()
+    routes = [("openai", "gpt-5"), ("anthropic", "claude-x")]
+    assert payloads(found) == {"a.ts::run": [("a.ts::S", ("list",), routes), ("a.ts::run.find", (), routes)]}
+    assert {send.call for schema in found.schemas for send in schema.sends} == {"a.ts::run"}
+
+
+def test_a_call_through_a_wrapper_is_at_the_caller_and_leads_back_to_the_sdk(scripts):
+    project = scripts(
+        S + "export function ask(schema, model, prompt) { return generateObject({ schema, model, prompt }) }\n"
+        'function run() { ask(S, "openai/o3", "One"); ask(load(), "xai/grok", "Two") }'
+    )
+    found = project.discover()
+    assert payloads(found) == {
+        "a.ts::run": [("a.ts::S", (), [("openai", "openai/o3")])],
+        "a.ts::run#2": [(None, (), [("xai", "xai/grok")])],
+    }
+    assert found.unresolved == [found.calls[1].unresolved]
+    (request,) = project.typescript.requests("a.ts::run#2")
+    assert (request.call.name, request.option(request.call, "prompt").value) == ("generateObject", "Two")
+
+
+def test_a_call_is_found_in_a_project_without_zod(scripts):
+    code = 'import { generateObject, jsonSchema } from "ai"; generateObject({ schema: jsonSchema({}) })'
+    assert [call.location.path for call in scripts(others={"b.ts": code}).discover().unresolved] == ["b.ts"]
+
+
+@pytest.mark.parametrize(
+    ("code", "others"),
+    [
+        ("let S = A; if (x) S = B", {}),
+        ("if (x) { var S = A } else { var S = B }", {}),
+        ("try { var S = A } catch { var S = B }", {}),
+        ('import { S } from "./b"', {"b.js": 'const m = require("./a"); if (x) exports.S = m.A; else exports.S = m.B'}),
+    ],
+)
+def test_a_name_with_two_definitions_has_both(scripts, code, others):
+    main = f"export const A = z.object({{}}), B = z.object({{}}); {code}; generateObject({{ schema: S }})"
+    assert ids(scripts(main, others)) == ["a.ts::A", "a.ts::B"]
+
+
+NEEDED = {
+    "schema.ts": 'import { z } from "zod"; import { L, M } from "./all"; export const S = z.object({ a: z.enum(L), b: z.enum(f(M)) })',  # noqa: E501
+    "all.ts": 'export * from "./labels"; export * from "./form"; export { default as M } from "./more.json"',
+    "labels.ts": 'export const L = ["a"]',
+    "more.json": "[]",
+    "form.ts": 'import { z } from "zod"; export const Form = z.object({})',
+    "ask.ts": 'import { generateObject } from "ai"; export const ask = (schema) => generateObject({ schema })',
+    "main.ts": 'import { S } from "./schema"; import { ask } from "./ask"; ask(S)',
+}
+
+
+@pytest.mark.parametrize("broken", NEEDED)
+def test_a_broken_file_is_an_error_only_if_a_call_depends_on_it(scripts, broken):
+    project = scripts(others=NEEDED | {broken: NEEDED[broken] + " = ;("})
+    expected = [] if broken == "form.ts" else [broken]
+    for asked in ("", broken) if broken.endswith(".ts") else ("",):
+        assert [error.path for error in project.discover([asked], Scope.OUTPUTS).errors] == expected
+    assert [error.path for error in project.discover(["ask.ts"], Scope.OUTPUTS).errors] == expected

@@ -26,7 +26,7 @@ class SdkCalls:
         self._program = evaluator.program
         self._recognition = Recognition(evaluator)
         self._routing = Routing(evaluator)
-        self.spellings = [*configured, *catalog().calls]
+        self.spellings = [*configured, *catalog().calls["python"]]
 
     def candidates(self) -> dict[str, list[int]]:
         """The files whose text leaves room for a model call, each with the spellings that it may hold."""

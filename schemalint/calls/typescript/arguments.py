@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from schemalint.calls.typescript.helpers import Helper
+from schemalint.calls.spellings import Spelling
 from schemalint.languages.typescript.syntax import Call, Syntax, taken_key
 
 
@@ -10,7 +10,7 @@ from schemalint.languages.typescript.syntax import Call, Syntax, taken_key
 class SchemaArgument:
     """`expression` is the schema or, where the spelling has keywords, the object that holds it."""
 
-    spelling: Helper
+    spelling: Spelling
     expression: Syntax
     site: Syntax
     reason: str

@@ -3,168 +3,129 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import cache
 
+from schemalint.calls.envelopes import body_key
+from schemalint.calls.spellings import Spelling, catalog
 from schemalint.calls.typescript.arguments import SchemaArgument, held_under
 from schemalint.calls.typescript.guesses import guessed_arguments, may_hold_a_guess
-from schemalint.calls.typescript.helpers import (
-    ANY_PACKAGE,
-    CONVERTERS,
-    HELPERS,
-    REQUEST_KEYS,
-    Helper,
-)
-from schemalint.config.discovery import CallSetting, DiscoverySettings
+from schemalint.config.discovery import DiscoverySettings
 from schemalint.languages.typescript.evaluation import Evaluator
 from schemalint.languages.typescript.syntax import CLASSES, Call, Script, Syntax, keys_of, taken_key
-from schemalint.languages.typescript.values import External, Opaque, SchemaValue
+from schemalint.languages.typescript.values import External, Opaque, SchemaValue, constant
+from schemalint.schema import Route
 
-_TELLTALES = ("Output.", "@openai/agents", "StructuredTool")
-_WORDS = {*(helper.name.partition(".")[0] for helper in HELPERS), *CONVERTERS, *_TELLTALES} - {
-    "tool",
-    "Output",
-    "Agent",
-}
+_CONVERTERS = ("toJSONSchema", "zodToJsonSchema")
+# Names too common to search by, each with what shows that it is meant.
+_TELLTALES = {"Output": "Output.", "Agent": "@openai/agents", "tool": "StructuredTool"}
 _TOOL_CALL = re.compile(r"tool(?:\s*[(<]| as )")
+_TOOL_CLASS = Spelling(names=["StructuredTool"], route=Route(via="langchain", mode="tool"))
+# Other services and SDKs take these bodies too, so only the client tells where one goes.
+_COPIED_BODIES = ("openai", "ollama", "gemini-openapi")
 
 
-def _configured(setting: CallSetting) -> Helper:
-    keywords = (setting.keyword,) if setting.keyword else ()
-    return Helper(setting.callee, setting.via, (), setting.position or 0, keywords, target=setting.target)
+@cache
+def _words() -> set[str]:
+    names = (spelling.name.partition(".")[0] for spelling in catalog().calls["typescript"])
+    return {*(_TELLTALES.get(name, name) for name in names), *_CONVERTERS}
 
 
 def may_hold_argument(text: str, settings: DiscoverySettings, *, guesses: bool) -> bool:
     """A test on the text alone, so that most files are never parsed."""
     listed = (setting.callee.rpartition(".")[2] for setting in settings.calls)
-    if any(word in text for word in (*_WORDS, *listed, *settings.attributes)) or _TOOL_CALL.search(text):
+    if any(word in text for word in (*_words(), *listed, *settings.attributes)) or _TOOL_CALL.search(text):
         return True
     return guesses and may_hold_a_guess(text)
 
 
-class ArgumentFinder:
-    def __init__(self, evaluator: Evaluator, settings: DiscoverySettings) -> None:
-        self._evaluator = evaluator
-        self._configured = [_configured(setting) for setting in settings.calls]
-        self._attributes = settings.attributes
-
-    def arguments(self, script: Script) -> Iterator[SchemaArgument]:
-        for helper in HELPERS:
-            yield from filter(None, (self._known(call, helper) for call in self._calls_named(helper.name, script)))
-        yield from self._from_config(script)
-        yield from self._converted(script)
-        yield from _tool_classes(script)
-        yield from guessed_arguments(script, self._evaluator)
-
-    def _known(self, call: Call, helper: Helper) -> SchemaArgument | None:
-        if len(call.arguments) <= helper.position:
-            return None
-        sink = SchemaArgument(
-            helper, call.arguments[helper.position], call.name_node, f"passed to {helper.name}()", call
+def schema_arguments(script: Script, evaluator: Evaluator, settings: DiscoverySettings) -> Iterator[SchemaArgument]:
+    for spelling in catalog().calls["typescript"]:
+        yield from filter(
+            None, (_known(call, spelling, evaluator) for call in _calls(spelling.name, script, evaluator))
         )
-        if not helper.packages:
-            return replace(sink, is_guess=_is_doubtful(call, helper)) if call.receiver else None
-        callee = self._evaluator.value(call.callee)
-        if isinstance(callee, Opaque) and helper.packages == ANY_PACKAGE:
-            return replace(sink, is_guess=True)
-        return sink if isinstance(callee, External) and _is_from(callee, helper) else None
-
-    def _calls_named(self, dotted: str, script: Script) -> Iterator[Call]:
-        name, _, method = dotted.partition(".")
-        for use in script.occurrences(name):
-            specifier = use.under("import_specifier") or use.under("pair_pattern")
-            is_renamed = specifier and specifier.children[-1].text != name
-            for each in self._evaluator.scopes.uses(specifier.children[-1]) if specifier and is_renamed else [use]:
-                member = (each.under("member_expression", "property") or each).under("member_expression", "object")
-                call = Call.of(member if method and member else each)
-                if call and (not method or call.name == method):
-                    yield call
-
-    def _from_config(self, script: Script) -> Iterator[SchemaArgument]:
-        for helper in self._configured:
-            for call in self._calls_named(helper.name.rpartition(".")[2], script):
-                if _is_spelt(call, helper.name):
-                    yield from _listed_call(call, helper)
-        for name in self._attributes:
-            for use in script.occurrences(name):
-                holder = use.under("public_field_definition", "name") or use.under("pair", "key")
-                if holder and (value := holder.field("value")):
-                    yield SchemaArgument(
-                        Helper(name, None), value, use, f"held by `{name}`, which `discovery.attributes` lists"
-                    )
-
-    def _converted(self, script: Script) -> Iterator[SchemaArgument]:
-        """Schemas that the code turns into JSON Schema itself, and puts into a request."""
-        for call in (call for name in CONVERTERS for call in self._calls_named(name, script)):
-            declarator = call.syntax.outer.under("variable_declarator", "value")
-            places = self._evaluator.scopes.uses(declarator.children[0]) if declarator else [call.syntax]
-            is_method = call.receiver and isinstance(self._evaluator.value(call.receiver), SchemaValue)
-            argument = call.arguments[0] if call.arguments and not is_method else call.receiver
-            for place in places:
-                if argument and (helper := _request_slot(place)):
-                    yield SchemaArgument(
-                        helper, argument, call.name_node, f"converted and sent as `{helper.name}`", call, True
-                    )
+    for spelling in map(Spelling.configured, settings.calls):
+        yield from (each for call in _calls(spelling.names[0], script, evaluator) for each in _listed(call, spelling))
+    for name in settings.attributes:
+        reason = f"held by `{name}`, which `discovery.attributes` lists"
+        yield from (SchemaArgument(Spelling(names=[name]), value, use, reason) for use, value in _held(name, script))
+    for name in _CONVERTERS:
+        yield from (each for call in _calls(name, script, evaluator) for each in _converted(call, evaluator))
+    for use, value in _held("schema", script) if "StructuredTool" in script.text else ():
+        owner = use.enclosing(CLASSES) if use.under("public_field_definition") else None
+        if owner and any("StructuredTool" in each.text for each in owner.children if each.kind == "class_heritage"):
+            yield SchemaArgument(_TOOL_CLASS, value, use, "the `schema` of a tool")
+    yield from guessed_arguments(script, evaluator)
 
 
-def _is_from(callee: External, helper: Helper) -> bool:
-    if helper.name == "tool" and callee.arguments:
-        return False
+def _calls(dotted: str, script: Script, evaluator: Evaluator) -> Iterator[Call]:
+    name, _, method = dotted.partition(".")
+    for use in script.occurrences(name):
+        specifier = use.under("import_specifier") or use.under("pair_pattern")
+        is_renamed = specifier and specifier.children[-1].text != name
+        for each in evaluator.scopes.uses(specifier.children[-1]) if specifier and is_renamed else [use]:
+            member = (each.under("member_expression", "property") or each).under("member_expression", "object")
+            call = Call.of(member if method and member else each)
+            if call and (not method or call.name == method):
+                yield call
+
+
+def _held(name: str, script: Script) -> Iterator[tuple[Syntax, Syntax]]:
+    """The fields and properties that have a name, each with its value."""
+    for use in script.occurrences(name):
+        holder = use.under("public_field_definition", "name") or use.under("pair", "key")
+        if holder and (value := holder.field("value")):
+            yield use, value
+
+
+def _known(call: Call, spelling: Spelling, evaluator: Evaluator) -> SchemaArgument | None:
+    if len(call.arguments) <= (position := spelling.position or 0):
+        return None
+    found = SchemaArgument(spelling, call.arguments[position], call.name_node, f"passed to {spelling.name}()", call)
+    if not spelling.packages and not spelling.anywhere:
+        # MCP's methods have everyday names, and an argument before the schema may be the description.
+        is_doubtful = (not spelling.keywords and position == 1) or "mcp" not in call.syntax.script.text.lower()
+        return replace(found, is_guess=spelling.route.via == "mcp" and is_doubtful) if call.receiver else None
+    callee = evaluator.value(call.callee)
+    if isinstance(callee, Opaque) and spelling.anywhere:
+        return replace(found, is_guess=True)
+    if not isinstance(callee, External) or (spelling.name == "tool" and callee.arguments):
+        return None
     package = callee.package.removeprefix("npm:")
-    return any(package == "ai" if each == "ai" else package.startswith(each) for each in helper.packages)
+    is_theirs = any(package == "ai" if each == "ai" else package.startswith(each) for each in spelling.packages)
+    return found if is_theirs or spelling.anywhere else None
 
 
-def _is_doubtful(call: Call, helper: Helper) -> bool:
-    """MCP's methods have everyday names, and an argument before the schema may be the description."""
-    if helper.via != "mcp":
-        return False
-    may_be_description = not helper.keywords and helper.position == 1
-    return may_be_description or "mcp" not in call.syntax.script.text.lower()
+def _listed(call: Call, spelling: Spelling) -> Iterator[SchemaArgument]:
+    """A call that the config names. The keyword may be in any argument. Without it, the position decides."""
+    dotted = spelling.callee
+    is_method = call.receiver and "." in dotted and not dotted[0].isupper()
+    if is_method and not f".{call.callee.canonical}".endswith(f".{dotted}"):
+        return
+    holders = [each for each in call.arguments if not keys_of(each.inner).keys().isdisjoint(spelling.keywords)]
+    if not holders and spelling.position:
+        spelling = replace(spelling, keywords=())
+    reason = f"passed to {call.name}(), which `discovery.calls` lists"
+    for argument in (holders or call.arguments[spelling.position :])[:1]:
+        yield SchemaArgument(spelling, argument, call.name_node, reason, call)
 
 
-def _tool_classes(script: Script) -> Iterator[SchemaArgument]:
-    for use in script.occurrences("schema") if "StructuredTool" in script.text else ():
-        field, owner = use.under("public_field_definition", "name"), use.enclosing(CLASSES)
-        is_tool = owner and any(
-            "StructuredTool" in each.text for each in owner.children if each.kind == "class_heritage"
-        )
-        if field and is_tool and (value := field.field("value")):
-            yield SchemaArgument(
-                Helper("StructuredTool", "langchain", mode="tool"), value, use, "the `schema` of a tool"
-            )
-
-
-def _listed_call(call: Call, helper: Helper) -> Iterator[SchemaArgument]:
-    """The keyword may be in any argument. Without it, the position decides."""
-    holders = [each for each in call.arguments if not keys_of(each.inner).keys().isdisjoint(helper.keywords)]
-    if not holders and helper.position:
-        helper = replace(helper, keywords=())
-    for argument in (holders or call.arguments[helper.position :])[:1]:
-        yield SchemaArgument(
-            helper, argument, call.name_node, f"passed to {call.name}(), which `discovery.calls` lists", call
-        )
-
-
-def _is_spelt(call: Call, dotted: str) -> bool:
-    """Whether a callee is the one that the config names. A module's path before a function's name is not compared."""
-    return (
-        not call.receiver
-        or "." not in dotted
-        or f".{call.callee.canonical}".endswith(f".{dotted}")
-        or dotted[0].isupper()
-    )
-
-
-def _request_slot(place: Syntax) -> Helper | None:
-    # A call that is given nothing else most likely cleans or checks the converted schema.
-    while (call := Call.taking(place)) and len(call.arguments) == 1:
-        place = call.syntax
-    entry = place.outer.under("pair", "value") or place
-    if (literal := entry.under("object")) is None:
-        return None
-    keys, siblings = (*held_under(literal), taken_key(entry)), keys_of(literal)
-    if "type" in siblings and "json_schema" in siblings["type"].text:
-        keys = ("json_schema", keys[-1])
-    helper = next((helper for ending, helper in REQUEST_KEYS.items() if keys[-len(ending) :] == ending), None)
-    if helper is None or (keys[-1] == "format" and "model" not in siblings):
-        return None
-    strict = siblings.get("strict")
-    return replace(helper, strict=strict.field_text("value") == "true" or None) if strict else helper
+def _converted(call: Call, evaluator: Evaluator) -> Iterator[SchemaArgument]:
+    """A schema that the code turns into JSON Schema itself, and puts into a request."""
+    is_method = call.receiver and isinstance(evaluator.value(call.receiver), SchemaValue)
+    argument = call.arguments[0] if call.arguments and not is_method else call.receiver
+    declarator = call.syntax.outer.under("variable_declarator", "value")
+    for place in evaluator.scopes.uses(declarator.children[0]) if declarator else [call.syntax]:
+        # A call that is given nothing else most likely cleans or checks the converted schema.
+        while (cleaner := Call.taking(place)) and len(cleaner.arguments) == 1:
+            place = cleaner.syntax
+        entry = place.outer.under("pair", "value") or place
+        if not argument or (literal := entry.under("object")) is None:
+            continue
+        key, entries = taken_key(entry), keys_of(literal)
+        holder = {name: constant(evaluator.value(each.field("value") or each)) for name, each in entries.items()}
+        row = body_key(held_under(literal), holder, key, lambda _: True)
+        if row and not row.bare and not row.suffix:
+            target = None if row.route.target in _COPIED_BODIES else row.route.target
+            route = replace(row.route, via="zod", target=target)
+            reason = f"converted and sent as `{key}`"
+            yield SchemaArgument(Spelling(names=[key], route=route), argument, call.name_node, reason, call, True)

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from schemalint.calls.typescript.helpers import CALLED
+from schemalint.calls.spellings import CALLED
 from schemalint.consumers.trace import EACH
 from schemalint.consumers.typescript.held import BESIDE_THE_OUTPUT, Held
 from schemalint.consumers.typescript.layout import Layout

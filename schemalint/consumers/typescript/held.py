@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from schemalint.calls.typescript.helpers import CALLED
+from schemalint.calls.spellings import CALLED
 from schemalint.calls.typescript.requests import Chain
 from schemalint.consumers.trace import EACH, Route
 from schemalint.languages.typescript.values import is_index

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from schemalint.calls.typescript.helpers import CALLED
+from schemalint.calls.spellings import CALLED
 from schemalint.calls.typescript.naming import declared_name
 from schemalint.calls.typescript.requests import SdkRequest
 from schemalint.consumers.trace import EACH, Trace
@@ -53,7 +53,7 @@ def _start_at_call(follower: Follower, site: SdkRequest) -> bool:
         if call and helper.route.via is None and helper.route.mode == "output":
             follower.follow(call.syntax, Held(chain=site.chain))
         return False
-    steps = helper.result
+    steps = tuple(helper.result)
     if constant(site.option(call, "output")) == "array":
         steps += (EACH,)
     if CALLED in steps and constant(site.option(call, "includeRaw", position=1)):
