@@ -8,15 +8,15 @@ from schemalint.calls.typescript.markers import Marker, markers
 from schemalint.calls.typescript.naming import scope_name
 from schemalint.calls.typescript.recognition import schema_arguments
 from schemalint.calls.typescript.requests import SdkRequest
-from schemalint.calls.typescript.tracing import Delivery, Tracer
+from schemalint.calls.typescript.tracing import SentValue, WrapperTracer
 from schemalint.config.discovery import DiscoverySettings
-from schemalint.discovery.zod_schemas import Declaration, declaration_of
+from schemalint.discovery.zod_schemas import ZodDeclaration, declaration_of
 from schemalint.errors import Failure
 from schemalint.languages.typescript.evaluation import Evaluator
 from schemalint.languages.typescript.fingerprints import unknown
-from schemalint.languages.typescript.modules import Link
+from schemalint.languages.typescript.modules import Lookup
 from schemalint.languages.typescript.references import References
-from schemalint.languages.typescript.syntax import Call, Script, Span, Syntax
+from schemalint.languages.typescript.syntax import Call, Extent, Script, Syntax
 from schemalint.languages.typescript.values import Function
 from schemalint.notations.zod.declared import declared_schemas
 from schemalint.notations.zod.types import Zod
@@ -29,20 +29,20 @@ class Trail:
 
     path: str
     index: int
-    call: Span | None
-    chain: tuple[tuple[Span, Span], ...]
+    call: Extent | None
+    chain: tuple[tuple[Extent, Extent], ...]
 
 
 @dataclass(frozen=True)
-class Output:
+class ScriptOutput:
     """One schema that is sent or declared, or one thing that is sent and cannot be read."""
 
-    declaration: Declaration | None
+    declaration: ZodDeclaration | None
     payload: Payload
     reason: str = ""
     # The model call: its expression, its place and the name around it.
-    call: tuple[Span, Location, str] | None = None
-    entry: Span | None = None
+    call: tuple[Extent, Location, str] | None = None
+    entry: Extent | None = None
     trail: Trail | None = None
     is_guess: bool = False
 
@@ -52,9 +52,9 @@ class Output:
 
 @dataclass
 class ScriptOutputs:
-    outputs: list[Output] = field(default_factory=list)
+    outputs: list[ScriptOutput] = field(default_factory=list)
     # Code that a marker declares to be no output.
-    disowned: list[Span] = field(default_factory=list)
+    disowned: list[Extent] = field(default_factory=list)
     # The broken files that stood in the way.
     failures: list[Failure] = field(default_factory=list)
 
@@ -65,49 +65,53 @@ class OutputSearch:
         self._evaluator = evaluator
         self._references = References(evaluator)
         self._settings = settings
-        self._declarations: dict[tuple[Zod, Syntax], Declaration] = {}
+        self._declarations: dict[tuple[Zod, Syntax], ZodDeclaration] = {}
 
-    def sent(self) -> Iterator[Output]:
-        tracer = Tracer(self._references)
+    def sent(self) -> Iterator[ScriptOutput]:
+        tracer = WrapperTracer(self._references)
         for index, argument in enumerate(schema_arguments(self._script, self._evaluator, self._settings)):
-            yield from (self._delivered(delivery, index) for delivery in tracer.follow(argument))
+            yield from (self._delivered(sent, index) for sent in tracer.follow(argument))
 
-    def declared(self, reason: str = "") -> Iterator[Output]:
+    def declared(self, reason: str = "") -> Iterator[ScriptOutput]:
         for schema in declared_schemas(self._script, self._evaluator):
             payload = Payload(None, schema.site.location, (Route(),) if reason else ())
-            yield Output(self._declaration(schema, schema.site), payload, reason)
+            yield ScriptOutput(self._declaration(schema, schema.site), payload, reason)
 
-    def marked(self) -> Iterator[Output]:
+    def marked(self) -> Iterator[ScriptOutput]:
         for marker in (marker for marker in markers(self._script) if marker.is_output):
             payload = Payload(None, marker.comment.location, (marker.route,))
             schemas = marked_schemas(marker, self._evaluator)
-            yield from (Output(self._declaration(each, each.site), payload, "marked as an output") for each in schemas)
+            yield from (
+                ScriptOutput(self._declaration(each, each.site), payload, "marked as an output") for each in schemas
+            )
             if not schemas:
-                unread = unknown("the marker is not on a Zod schema", [Link(marker.expression)], [], self._references)
-                yield Output(None, replace(payload, unread=unread), "", _place(marker.comment), marker.comment.span)
+                unread = unknown("the marker is not on a Zod schema", [Lookup(marker.expression)], [], self._references)
+                yield ScriptOutput(
+                    None, replace(payload, unread=unread), "", _place(marker.comment), marker.comment.extent
+                )
 
-    def _declaration(self, schema: Zod, home: Syntax) -> Declaration:
+    def _declaration(self, schema: Zod, home: Syntax) -> ZodDeclaration:
         if (schema, home) not in self._declarations:
             self._declarations[schema, home] = declaration_of(schema, home, self._references)
         return self._declarations[schema, home]
 
-    def _delivered(self, delivery: Delivery, index: int) -> Output:
-        request, argument = delivery.request, delivery.request.argument
+    def _delivered(self, sent: SentValue, index: int) -> ScriptOutput:
+        request, argument = sent.request, sent.request.argument
         site, reason = argument.site, argument.reason
         if request.chain:
             site = request.chain[-1][1].name_node
             reason = f"passed to {site.text}(), and from there {reason}"
         payload = Payload(None, site.location, request.routes, ("list",) if request.is_list else ())
         declaration = None
-        if isinstance(delivery.schema, Zod) and delivery.home:
-            declaration = self._declaration(delivery.schema, delivery.home)
+        if isinstance(sent.schema, Zod) and sent.home:
+            declaration = self._declaration(sent.schema, sent.home)
         else:
-            sent = [Link(argument.expression, (key,)) for key in argument.spelling.keywords]
+            sites = [Lookup(argument.expression, (key,)) for key in argument.spelling.keywords]
             callers = [call.syntax for _, call in request.chain]
-            unread = unknown(delivery.problem, sent or [Link(argument.expression)], callers, self._references)
+            unread = unknown(sent.problem, sites or [Lookup(argument.expression)], callers, self._references)
             payload = replace(payload, unread=unread)
         place, trail = _place(request.model_call), _trail(request, index)
-        return Output(declaration, payload, reason, place, request.entry.span, trail, argument.is_guess)
+        return ScriptOutput(declaration, payload, reason, place, request.entry.extent, trail, argument.is_guess)
 
 
 def marked_schemas(marker: Marker, evaluator: Evaluator) -> list[Zod]:
@@ -115,11 +119,11 @@ def marked_schemas(marker: Marker, evaluator: Evaluator) -> list[Zod]:
     return [each for each in (value.result if isinstance(value, Function) else value).options if isinstance(each, Zod)]
 
 
-def _place(expression: Syntax) -> tuple[Span, Location, str]:
+def _place(expression: Syntax) -> tuple[Extent, Location, str]:
     call = Call.at(expression)
-    return expression.span, (call.name_node if call else expression).location, scope_name(expression)
+    return expression.extent, (call.name_node if call else expression).location, scope_name(expression)
 
 
 def _trail(request: SdkRequest, index: int) -> Trail:
-    chain = tuple((wrapper.span, call.syntax.span) for wrapper, call in request.chain)
-    return Trail(request.argument.site.script.path, index, request.call.syntax.span if request.call else None, chain)
+    chain = tuple((wrapper.extent, call.syntax.extent) for wrapper, call in request.chain)
+    return Trail(request.argument.site.script.path, index, request.call.syntax.extent if request.call else None, chain)

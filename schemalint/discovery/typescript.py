@@ -9,17 +9,17 @@ from schemalint.calls.typescript.markers import markers
 from schemalint.calls.typescript.naming import names_for
 from schemalint.calls.typescript.recognition import may_hold_argument, schema_arguments
 from schemalint.calls.typescript.requests import SdkRequest
-from schemalint.calls.typescript.tracing import Delivery, values_sent
+from schemalint.calls.typescript.tracing import SentValue, values_sent
 from schemalint.config import Config
 from schemalint.discovery.model import Discovery, Scope
-from schemalint.discovery.script_outputs import Output, OutputSearch, ScriptOutputs, Trail, marked_schemas
-from schemalint.discovery.zod_schemas import TOO_DEEP, Declaration, TracedSchema
+from schemalint.discovery.script_outputs import OutputSearch, ScriptOutput, ScriptOutputs, Trail, marked_schemas
+from schemalint.discovery.zod_schemas import TOO_DEEP, TracedSchema, ZodDeclaration
 from schemalint.errors import Failure
 from schemalint.languages.editing.patch import Declined, Patch
 from schemalint.languages.paths import is_test_path
 from schemalint.languages.typescript.evaluation import Evaluator
 from schemalint.languages.typescript.files import Files
-from schemalint.languages.typescript.syntax import Call, Script, Span
+from schemalint.languages.typescript.syntax import Call, Extent, Script
 from schemalint.notations.zod import editing
 from schemalint.notations.zod.builders import zod_module
 from schemalint.notations.zod.declared import declared_schemas
@@ -37,10 +37,10 @@ _IMPORTS_ZOD = r"""zod[\w@^./-]*["']"""
 class _Catalog:
     """Outputs under the ids of their schemas and of their calls."""
 
-    declarations: dict[str, Declaration] = field(default_factory=dict)
+    declarations: dict[str, ZodDeclaration] = field(default_factory=dict)
     calls: dict[str, ModelCall] = field(default_factory=dict)
-    of_schema: dict[str, list[tuple[Output, str | None]]] = field(default_factory=dict)
-    of_call: dict[str, list[Output]] = field(default_factory=dict)
+    of_schema: dict[str, list[tuple[ScriptOutput, str | None]]] = field(default_factory=dict)
+    of_call: dict[str, list[ScriptOutput]] = field(default_factory=dict)
 
 
 class TypeScriptSource:
@@ -51,16 +51,16 @@ class TypeScriptSource:
     """
 
     def __init__(self, store: Store, config: Config) -> None:
-        self._store = store
+        self.store = store
         # Traced once for all the repairs of a schema.
         self._editable: dict[Schema, TracedSchema | None] = {}
         self._settings = config.discovery
 
     def new_evaluator(self) -> Evaluator:
-        return Evaluator(Files(self._store), zod_module)
+        return Evaluator(Files(self.store), zod_module)
 
     def _search(self, path: str, scope: Scope, uses_zod: bool) -> ScriptOutputs | None:
-        text, is_named = self._store.rough_text(path), scope is Scope.EVERYTHING
+        text, is_named = self.store.rough_text(path), scope is Scope.EVERYTHING
         is_listed = globs(self._settings.modules).match(path)
         has_calls = is_test_path(path) == is_named and may_hold_argument(text, self._settings, guesses=uses_zod)
         if not (is_named or is_listed or has_calls or "schemalint:" in text):
@@ -77,33 +77,33 @@ class TypeScriptSource:
                 outputs += search.declared("" if is_named else "in a file that `discovery.modules` lists")
         except RecursionError:
             return ScriptOutputs(failures=[Failure(path, TOO_DEEP)])
-        disowned = [] if is_named else [marker.subject.span for marker in markers(script) if not marker.is_output]
+        disowned = [] if is_named else [marker.subject.extent for marker in markers(script) if not marker.is_output]
         return ScriptOutputs(outputs, disowned, sorted(evaluator.files.missed))
 
     def _in_file(self, path: str, scope: Scope, uses_zod: bool = True) -> ScriptOutputs | None:
-        return self._store.remember(("outputs", path, scope, uses_zod), lambda: self._search(path, scope, uses_zod))
+        return self.store.remember(("outputs", path, scope, uses_zod), lambda: self._search(path, scope, uses_zod))
 
     @property
     def _scripts(self) -> dict[str, ScriptOutputs]:
         def search() -> dict[str, ScriptOutputs]:
-            uses_zod = bool(self._store.files_with(SCRIPT_SUFFIXES, "zod", _IMPORTS_ZOD))
-            paths = self._store.listing(SCRIPT_SUFFIXES)
+            uses_zod = bool(self.store.files_with(SCRIPT_SUFFIXES, "zod", _IMPORTS_ZOD))
+            paths = self.store.listing(SCRIPT_SUFFIXES)
             return {path: found for path in paths if (found := self._in_file(path, Scope.OUTPUTS, uses_zod))}
 
-        return self._store.memo("script outputs", search)
+        return self.store.memo("script outputs", search)
 
     @property
     def _traced(self) -> _Catalog:
-        return self._store.memo("script catalog", lambda: _catalog(_settled(list(self._scripts.values()))))
+        return self.store.memo("script catalog", lambda: _catalog(_settled(list(self._scripts.values()))))
 
     def _untraced(self, path: str) -> _Catalog:
         """What counts only when its file is named: other schemas, and the calls of a test."""
         found = self._in_file(path, Scope.EVERYTHING) or ScriptOutputs()
-        taken = {each.span: name for name, each in self._traced.declarations.items()}
+        taken = {each.extent: name for name, each in self._traced.declarations.items()}
         own = [
             each
             for each in _settled([found])
-            if each.declaration and each.declaration.span.path == path and each.declaration.span not in taken
+            if each.declaration and each.declaration.extent.path == path and each.declaration.extent not in taken
         ]
         return _catalog(own, self._traced.declarations)
 
@@ -139,12 +139,12 @@ class TypeScriptSource:
         catalog = self._untraced(path) if is_test_path(path) else self._traced
         return self._requests(catalog.of_call.get(call_id, ()), self.new_evaluator())
 
-    def _requests(self, outputs: Iterable[Output], evaluator: Evaluator) -> list[SdkRequest]:
+    def _requests(self, outputs: Iterable[ScriptOutput], evaluator: Evaluator) -> list[SdkRequest]:
         return [self._request(trail, evaluator) for trail in dict.fromkeys(each.trail for each in outputs) if trail]
 
     def _request(self, trail: Trail, evaluator: Evaluator) -> SdkRequest:
-        def call_at(span: Span) -> Call:
-            return next(filter(None, [Call.at(evaluator.files.at(span))]))
+        def call_at(extent: Extent) -> Call:
+            return next(filter(None, [Call.at(evaluator.files.at(extent))]))
 
         script = evaluator.files.parsed(trail.path)
         assert isinstance(script, Script)
@@ -154,13 +154,13 @@ class TypeScriptSource:
 
     def traced(self, schema: Schema) -> TracedSchema | None:
         """How this tree declares and sends a schema, if it does."""
-        is_sent = schema.id in self._traced.declarations or not self._store.is_file(schema.path)
+        is_sent = schema.id in self._traced.declarations or not self.store.is_file(schema.path)
         catalog = self._traced if is_sent else self._untraced(schema.path)
         if schema.id not in catalog.declarations:
             return None
         evaluator, outputs = self.new_evaluator(), [output for output, _ in catalog.of_schema[schema.id]]
-        home, requests = evaluator.files.at(catalog.declarations[schema.id].span), self._requests(outputs, evaluator)
-        sent = [Delivery(each, value) for each in requests for value in values_sent(each) if isinstance(value, Zod)]
+        home, requests = evaluator.files.at(catalog.declarations[schema.id].extent), self._requests(outputs, evaluator)
+        sent = [SentValue(each, value) for each in requests for value in values_sent(each) if isinstance(value, Zod)]
         values = [each.schema for each in sent if each.home is home]
         for script in (evaluator.files.parsed(each.payload.location.path) for each in outputs if not each.trail):
             assert isinstance(script, Script)
@@ -177,30 +177,33 @@ class TypeScriptSource:
         return editing.patch(traced.rendering, repair, traced.evaluator)
 
 
-def _settled(scripts: Sequence[ScriptOutputs]) -> list[Output]:
+def _settled(scripts: Sequence[ScriptOutputs]) -> list[ScriptOutput]:
     """A guess about a call gives way to a traced schema, and answers for a call that is otherwise unresolved."""
     outputs = [output for script in scripts for output in script.outputs]
-    disowned = [span for script in scripts for span in script.disowned]
+    disowned = [extent for script in scripts for extent in script.disowned]
     proven = {each.entry for each in outputs if each.declaration and not each.is_guess}
     guessed = {each.entry for each in outputs if each.declaration} - proven
 
-    def counts(output: Output) -> bool:
-        spans = filter(None, (output.entry, output.declaration.span if output.declaration else None))
-        is_disowned = any(marked.contains(span) for span in spans for marked in disowned)
+    def counts(output: ScriptOutput) -> bool:
+        extents = filter(None, (output.entry, output.declaration.extent if output.declaration else None))
+        is_disowned = any(marked.contains(extent) for extent in extents for marked in disowned)
         return not is_disowned and output.is_guess == (output.entry in guessed)
 
     return sorted(filter(counts, outputs), key=lambda output: output.call is not None)
 
 
-def _catalog(outputs: Sequence[Output], taken: Iterable[str] = ()) -> _Catalog:
-    names = names_for({each.declaration.span: each.declaration.naming for each in outputs if each.declaration})
+def _catalog(outputs: Sequence[ScriptOutput], taken: Iterable[str] = ()) -> _Catalog:
+    names = names_for({each.declaration.extent: each.declaration.naming for each in outputs if each.declaration})
     places = {output.call for output in outputs if output.call}
-    ids = {span: call_id for call_id, span in call_ids((place, scope, span) for span, place, scope in sorted(places))}
+    ids = {
+        extent: call_id
+        for call_id, extent in call_ids((place, scope, extent) for extent, place, scope in sorted(places))
+    }
     catalog = _Catalog()
-    payloads: dict[str, dict[Payload, list[Output]]] = defaultdict(lambda: defaultdict(list))
+    payloads: dict[str, dict[Payload, list[ScriptOutput]]] = defaultdict(lambda: defaultdict(list))
     for output in outputs:
         declaration, call_id = output.declaration, output.call and ids[output.call[0]]
-        schema_id = f"{declaration.span.path}::{names[declaration.span]}" if declaration else None
+        schema_id = f"{declaration.extent.path}::{names[declaration.extent]}" if declaration else None
         if declaration and schema_id:
             if schema_id in taken:
                 continue
@@ -209,10 +212,10 @@ def _catalog(outputs: Sequence[Output], taken: Iterable[str] = ()) -> _Catalog:
         if call_id:
             catalog.of_call.setdefault(call_id, []).append(output)
             payloads[call_id][replace(output.payload, schema=schema_id, routes=())].append(output)
-    for span, place, _ in sorted(places):
+    for extent, place, _ in sorted(places):
         merged = tuple(
             replace(payload, routes=tuple(dict.fromkeys(route for each in same for route in each.payload.routes)))
-            for payload, same in payloads[ids[span]].items()
+            for payload, same in payloads[ids[extent]].items()
         )
-        catalog.calls[ids[span]] = ModelCall(ids[span], place, merged)
+        catalog.calls[ids[extent]] = ModelCall(ids[extent], place, merged)
     return catalog

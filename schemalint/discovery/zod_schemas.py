@@ -9,9 +9,9 @@ from schemalint.calls.typescript.requests import SdkRequest
 from schemalint.errors import Failure, SchemalintError
 from schemalint.languages.typescript.evaluation import Evaluator
 from schemalint.languages.typescript.fingerprints import unknown
-from schemalint.languages.typescript.modules import Link
+from schemalint.languages.typescript.modules import Lookup
 from schemalint.languages.typescript.references import References
-from schemalint.languages.typescript.syntax import Span, Syntax
+from schemalint.languages.typescript.syntax import Extent, Syntax
 from schemalint.notations.zod.drafting import Draft
 from schemalint.notations.zod.rendering import Rendering, render
 from schemalint.notations.zod.types import Zod
@@ -38,23 +38,23 @@ class TracedSchema:
 
 
 @dataclass(frozen=True)
-class Declaration:
+class ZodDeclaration:
     """A schema that has neither its name nor its sends yet, since other files have a say in those."""
 
-    span: Span
+    extent: Extent
     naming: Naming
     schema: Schema | Failure
     # The files that declare any of it.
     paths: frozenset[str]
 
 
-def declaration_of(zod: Zod, home: Syntax, references: References) -> Declaration:
+def declaration_of(zod: Zod, home: Syntax, references: References) -> ZodDeclaration:
     path = home.script.path
     try:
         rendering = render(zod)
     except (SchemalintError, RecursionError) as error:
         cause = error.failure.message if isinstance(error, SchemalintError) else TOO_DEEP
-        return Declaration(home.span, naming_of(home), Failure(path, cause, home.location.line), frozenset({path}))
+        return ZodDeclaration(home.extent, naming_of(home), Failure(path, cause, home.location.line), frozenset({path}))
     nodes = rendering.nodes
     origins = [origin for draft in nodes.values() for origin in draft.origins]
     context = [home, *(origin.site for origin in origins)]
@@ -66,7 +66,9 @@ def declaration_of(zod: Zod, home: Syntax, references: References) -> Declaratio
         source_map=TableMap({**dict(_locations(nodes)), "": _heading(home)}),
         parts=tuple(sorted(_parts(nodes), key=lambda part: -part.pointer.count("/"))),
         unknowns=tuple(
-            replace(unknown(gap.reason, list(map(Link, gap.sites)), context, references, gap.affects), pointer=pointer)
+            replace(
+                unknown(gap.reason, list(map(Lookup, gap.sites)), context, references, gap.affects), pointer=pointer
+            )
             for pointer, gap in rendering.gaps
         ),
         inherited=dict(_inherited(nodes)),
@@ -74,7 +76,7 @@ def declaration_of(zod: Zod, home: Syntax, references: References) -> Declaratio
     )
     members = [member.site for origin in origins if origin.members for member in origin.members.items]
     sites = [home, *(origin.site for origin in origins), *members, *(draft.key for draft in nodes.values())]
-    return Declaration(home.span, naming_of(home), schema, frozenset(site.script.path for site in sites if site))
+    return ZodDeclaration(home.extent, naming_of(home), schema, frozenset(site.script.path for site in sites if site))
 
 
 def _heading(expression: Syntax) -> Location:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import PurePosixPath
 
 from schemalint.calls.typescript.arguments import held_under
-from schemalint.languages.typescript.syntax import CLASSES, FUNCTIONS, Call, Span, Syntax, keys_of, taken_key
+from schemalint.languages.typescript.syntax import CLASSES, FUNCTIONS, Call, Extent, Syntax, keys_of, taken_key
 
 _DECLARATORS = frozenset({"variable_declarator", "public_field_definition"})
 _NAMED_BY_FIRST_ARGUMENT = ("tool", "registerTool")
@@ -117,9 +117,9 @@ def naming_of(home: Syntax) -> Naming:
     return Naming(declared, None) if declared else Naming(_inline_name(home), _label(home))
 
 
-def names_for(homes: Mapping[Span, Naming]) -> dict[Span, str]:
+def names_for(homes: Mapping[Extent, Naming]) -> dict[Extent, str]:
     """A different name for each schema of a file."""
-    groups: dict[tuple[str, str], list[Span]] = defaultdict(list)
+    groups: dict[tuple[str, str], list[Extent]] = defaultdict(list)
     for home in sorted(homes):
         groups[home.path, homes[home].base].append(home)
     names = {}

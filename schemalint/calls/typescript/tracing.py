@@ -30,7 +30,7 @@ _STRATEGIES = ("toolStrategy", "providerStrategy")
 
 
 @dataclass(frozen=True)
-class Delivery:
+class SentValue:
     """A schema in a request, or else the reason why what stands there cannot be read."""
 
     request: SdkRequest
@@ -44,19 +44,19 @@ class Delivery:
         return self.request.entry if site and any(each.contains(site) for each, _ in self.request.chain) else site
 
 
-class Tracer:
+class WrapperTracer:
     def __init__(self, references: References) -> None:
         self._evaluator = references.evaluator
         self._references = references
         self._visits = 0
 
-    def follow(self, argument: SchemaArgument) -> Iterator[Delivery]:
+    def follow(self, argument: SchemaArgument) -> Iterator[SentValue]:
         calls: list[Call | None] = [*calls_around(argument, self._evaluator)]
         for call in calls or [None]:
             self._visits = 0
             yield from self._visit(SdkRequest(argument, call, (), self._evaluator), is_sure=not argument.is_guess)
 
-    def _visit(self, request: SdkRequest, *, is_sure: bool) -> Iterator[Delivery]:
+    def _visit(self, request: SdkRequest, *, is_sure: bool) -> Iterator[SentValue]:
         self._visits += 1
         climbed = set()
         for value in values_sent(request):
@@ -67,11 +67,11 @@ class Tracer:
                 climbed.add(wrapper)
                 yield from found
             elif isinstance(value, SchemaValue) and not (wrapper and value.is_blank):
-                yield Delivery(request, value)
+                yield SentValue(request, value)
             elif is_sure and (problem := _why_unresolved(value, request.argument, wrapper)):
-                yield Delivery(request, None, problem)
+                yield SentValue(request, None, problem)
 
-    def _climb(self, request: SdkRequest, wrapper: Syntax, *, is_sure: bool) -> list[Delivery] | None:
+    def _climb(self, request: SdkRequest, wrapper: Syntax, *, is_sure: bool) -> list[SentValue] | None:
         """Visit the request once for each call of a wrapper. None if that tells nothing."""
         chain = request.chain
         if len(chain) >= _MAX_WRAPPERS or self._visits > _MAX_VISITS or any(wrapper is each for each, _ in chain):
@@ -86,7 +86,7 @@ class Tracer:
             each for each in callers.certain if not is_test_path(each.script.path) and not wrapper.contains(each)
         ]
         possible = [each for each in callers.possible if not is_test_path(each.script.path)]
-        found: list[Delivery] = []
+        found: list[SentValue] = []
         for call in filter(None, map(Call.at, dict.fromkeys((*certain, *possible)))):
             longer = replace(request, chain=(*chain, (wrapper, call)))
             found += self._visit(longer, is_sure=is_sure and call.syntax in certain)

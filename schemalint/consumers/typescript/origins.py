@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from schemalint.cache import digest
 from schemalint.calls.spellings import CALLED
 from schemalint.calls.typescript.naming import declared_name
 from schemalint.calls.typescript.requests import SdkRequest
@@ -30,6 +31,11 @@ _CALLBACK = re.compile(r"on[A-Z]|callbacks$")
 
 def trace(source: TypeScriptSource, schema: Schema) -> Trace | None:
     """None when nothing is known of the schema's readers."""
+    key = ("script trace", schema.id, digest(repr(schema.document)))
+    return source.store.remember(key, lambda: _trace(source, schema))
+
+
+def _trace(source: TypeScriptSource, schema: Schema) -> Trace | None:
     reading = source.traced(schema)
     if reading is None:
         return None

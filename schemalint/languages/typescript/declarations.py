@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 
 from schemalint.languages.typescript.files import Files
-from schemalint.languages.typescript.modules import Modules, import_link
+from schemalint.languages.typescript.modules import Modules, import_lookup
 from schemalint.languages.typescript.mutations import Mutation, mutation_at
 from schemalint.languages.typescript.scopes import Scopes, parameters
 from schemalint.languages.typescript.syntax import CLASSES, FUNCTIONS, PARAMETERS, Call, Syntax, taken_key
@@ -48,8 +48,8 @@ class Declarations:
         return variables[declared].value
 
     def _with_changes(self, declared: Syntax, frame: Frame | None) -> Value:
-        if link := import_link(declared):
-            return self._modules.value(link)
+        if lookup := import_lookup(declared):
+            return self._modules.value(lookup)
         value = self._bound(declared, frame)
         if isinstance(value, Record | Array):
             for mutation in self.mutations(declared):
@@ -69,7 +69,7 @@ class Declarations:
             at_start = rf"(?m)(?:^|[;){{>]|assign\()[ \t]*{re.escape(declared.text)}[.\[,]"
             for script in self._files.scripts_with(declared.text, at_start):
                 name = self._scopes.table(script.root).get(declared.text)
-                uses += self._scopes.uses(name) if name and import_link(name) else ()
+                uses += self._scopes.uses(name) if name and import_lookup(name) else ()
         for use in uses:
             if mutation := mutation_at(use, of_instance=kind == "new_expression"):
                 yield mutation

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from schemalint.errors import Failure, SchemalintError
 from schemalint.languages.typescript.damage import syntax_error
-from schemalint.languages.typescript.syntax import Script, Span, Syntax
+from schemalint.languages.typescript.syntax import Extent, Script, Syntax
 from schemalint.store import Store
 from schemalint.tree.base import JSON_SUFFIXES, SCRIPT_SUFFIXES
 
@@ -40,12 +40,12 @@ class Files:
             return error.failure
         return syntax_error(script) or script
 
-    def at(self, span: Span) -> Syntax:
+    def at(self, extent: Extent) -> Syntax:
         """The node that an earlier result noted."""
-        script = self.parsed(span.path)
+        script = self.parsed(extent.path)
         assert isinstance(script, Script)
-        node = script.root.descendant(span.start, span.end)
-        return next(each for each in (node, *node.ancestors()) if each.span == span)
+        node = script.root.descendant(extent.start, extent.end)
+        return next(each for each in (node, *node.ancestors()) if each.extent == extent)
 
     def paths_with(self, phrase: str, pattern: str = "") -> list[str]:
         """The files that hold every word of a name or of a file's stem."""

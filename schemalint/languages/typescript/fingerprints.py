@@ -7,7 +7,7 @@ from itertools import accumulate, islice
 from schemalint.cache import digest
 from schemalint.errors import Failure
 from schemalint.languages.typescript.descriptions import without_descriptions
-from schemalint.languages.typescript.modules import Link, import_link, is_specifier
+from schemalint.languages.typescript.modules import Lookup, import_lookup, is_specifier
 from schemalint.languages.typescript.mutations import mutation_at
 from schemalint.languages.typescript.references import References
 from schemalint.languages.typescript.scopes import parameters
@@ -32,11 +32,11 @@ _BUNDLER_CONFIG = re.compile(r"(?:^|[/.])(?:config|webpack|babelrc)\b[^/]*$")
 
 Keys = tuple[str, ...]
 # A word for the digest, or more code of which only some members may matter.
-Leads = Iterator[str | Link]
+Leads = Iterator[str | Lookup]
 
 
 def unknown(
-    reason: str, sites: Sequence[Link], context: Sequence[Syntax], references: References, affects: Affects = "shape"
+    reason: str, sites: Sequence[Lookup], context: Sequence[Syntax], references: References, affects: Affects = "shape"
 ) -> Unknown:
     """`context` is the code that declares or sends the schema. The calls in it say what a parameter is given."""
     walk = _Walk(references, context, with_text=False)
@@ -53,13 +53,13 @@ class _Walk:
         self._evaluator = references.evaluator
         self._context = list(context)
         self._with_text = with_text
-        self._seen: set[Link] = set()
+        self._seen: set[Lookup] = set()
         # What callers outside the context give to the parameters that were met.
-        self.arguments: list[Link] = []
+        self.arguments: list[Lookup] = []
 
-    def digest(self, sites: Sequence[Link]) -> str:
+    def digest(self, sites: Sequence[Lookup]) -> str:
         words: list[str] = []
-        pending: list[str | Link] = [*reversed(sites)]
+        pending: list[str | Lookup] = [*reversed(sites)]
         self._seen = set()
         while pending and len(self._seen) < _MAX_NODES:
             if isinstance(lead := pending.pop(), str):
@@ -75,19 +75,19 @@ class _Walk:
             yield from self._name(code, keys)
         elif code.kind == "member_expression":
             name = code.field_text("property")
-            yield from (name, Link(code.children[0], (name, *keys)))
+            yield from (name, Lookup(code.children[0], (name, *keys)))
         elif code.kind == "this" and keys:
-            yield Link(code.enclosing(CLASSES) or code.enclosing(frozenset({"object"})) or code, keys)
+            yield Lookup(code.enclosing(CLASSES) or code.enclosing(frozenset({"object"})) or code, keys)
         elif is_specifier(code):
             yield from self._module(code, keys)
         elif code.kind == "string":
             yield repr(code.key)
             yield from self._files(self._evaluator.modules.packages.files_ending(code.key), ())
         elif call and call.arguments and call.callee.text in ("require", "import", "Object.freeze"):
-            yield Link(call.arguments[0], keys)
+            yield Lookup(call.arguments[0], keys)
         elif call and keys and code.kind == "new_expression":
             self._context.append(code)
-            yield from (Link(call.callee, keys), *map(Link, call.arguments))
+            yield from (Lookup(call.callee, keys), *map(Lookup, call.arguments))
         elif keys and code.kind in CLASSES:
             yield from self._class_member(code, keys)
         elif keys and code.kind == "object":
@@ -100,14 +100,14 @@ class _Walk:
         kept = parts if self._with_text else without_descriptions(code, parts)
         if len(kept) != 1:
             yield code.kind if parts else code.text
-        yield from (Link(part) if part.node.is_named else part.text for part in kept)
+        yield from (Lookup(part) if part.node.is_named else part.text for part in kept)
 
     def _name(self, name: Syntax, keys: Keys) -> Leads:
         declared = self._evaluator.scopes.declaration(name)
         if declared is not name:
-            yield from (name.text, Link(declared, keys)) if declared else (name.text,)
-        elif link := import_link(name):
-            yield Link(link.node, (*link.keys, *keys))
+            yield from (name.text, Lookup(declared, keys)) if declared else (name.text,)
+        elif lookup := import_lookup(name):
+            yield Lookup(lookup.node, (*lookup.keys, *keys))
         else:
             yield from self._bound(name, keys)
             for mutation in self._evaluator.declarations.mutations(name):
@@ -123,41 +123,41 @@ class _Walk:
         elif holder.kind == "array_pattern":
             yield holder.canonical
         elif holder.field("name") is pattern and holder.field("body"):
-            yield Link(holder, keys)
+            yield Lookup(holder, keys)
         if (given := holder.field("value") or holder.field("right")) and given is not pattern:
-            yield Link(given, keys)
+            yield Lookup(given, keys)
         if holder.kind.endswith("_pattern"):
             yield from self._bound(holder, keys)
 
     def _parameter(self, parameter: Syntax, keys: Keys) -> Leads:
         function = parameter.enclosing(FUNCTIONS)
         # The walk came in through a call, and has its arguments.
-        if not function or Link(function) in self._seen or parameter not in parameters(function):
+        if not function or Lookup(function) in self._seen or parameter not in parameters(function):
             return
         if given_to := Call.taking(function):
-            yield Link(given_to.callee)
+            yield Lookup(given_to.callee)
             return
         callers, index = self._references.callers(function), parameters(function).index(parameter)
         own = [each for each in callers.certain + callers.possible if any(at.contains(each) for at in self._context)]
         for call in filter(None, map(Call.at, own or callers.certain)):
             spreads = [each for each in call.arguments[:index] if each.kind == "spread_element"]
             is_rest = parameter.field_text("pattern").startswith("...")
-            given = [Link(each, keys) for each in (*spreads, *call.arguments[index : None if is_rest else index + 1])]
+            given = [Lookup(each, keys) for each in (*spreads, *call.arguments[index : None if is_rest else index + 1])]
             if own:
                 yield from given
             else:
-                self.arguments += [link for link in given if link not in self.arguments]
+                self.arguments += [lookup for lookup in given if lookup not in self.arguments]
 
     def _conditions(self, change: Syntax, declared: Syntax) -> Leads:
         """A change, with what decides whether and how often it happens."""
-        yield Link(change)
+        yield Lookup(change)
         for node in change.ancestors():
             if node.contains(declared):
                 break
             if node.kind in _LOOPS:
-                yield Link(node)
+                yield Lookup(node)
             elif test := node.field("condition") or (node.kind.startswith("switch_") and node.field("value")):
-                yield Link(test)
+                yield Lookup(test)
             elif node.kind in FUNCTIONS:
                 # Each call of a function that fills a registry adds to the schema.
                 self._context += self._references.callers(node).certain
@@ -166,13 +166,13 @@ class _Walk:
         for use in home.script.occurrences(keys[0], home):
             holder = use.parent or use
             if holder.under("class_body") and holder.field("name") is use:
-                yield Link(holder.field("value") or holder, keys[1:] if holder.field("value") else ())
+                yield Lookup(holder.field("value") or holder, keys[1:] if holder.field("value") else ())
             elif holder.kind in PARAMETERS and holder.field("pattern") is use:
-                yield Link(use, keys[1:])
+                yield Lookup(use, keys[1:])
             elif holder.field_text("object") == "this" and (mutation := mutation_at(holder, of_instance=True)):
                 yield from self._conditions(mutation.expression, home)
         clauses = (clause for each in home.children if each.kind == "class_heritage" for clause in each.children)
-        yield from (Link(base, keys) for clause in clauses if (base := clause.field("value")))
+        yield from (Lookup(base, keys) for clause in clauses if (base := clause.field("value")))
 
     def _module(self, specifier: Syntax, keys: Keys) -> Leads:
         name, modules = specifier.key, self._evaluator.modules
@@ -187,7 +187,7 @@ class _Walk:
         files, aliases = self._evaluator.files, list(accumulate(name.split("/"), "{}/{}".format))
         for script in map(files.parsed, filter(_BUNDLER_CONFIG.search, files.paths_with("alias"))):
             for key in script.occurrences("alias") if isinstance(script, Script) else ():
-                yield from (Link((key.parent or key).field("value") or key, (each,)) for each in aliases)
+                yield from (Lookup((key.parent or key).field("value") or key, (each,)) for each in aliases)
 
     def _files(self, paths: Sequence[str], keys: Keys, *, is_sure: bool = False) -> Leads:
         files = self._evaluator.files
@@ -206,21 +206,21 @@ def _entries(literal: Syntax, keys: Keys) -> Leads:
     for entry in literal.children:
         key = entry.field("key") or entry.field("name") or entry
         if entry.kind == "spread_element":
-            yield Link(entry.tokens[-1], keys)
+            yield Lookup(entry.tokens[-1], keys)
         elif key.kind == "computed_property_name":
-            yield Link(entry)
+            yield Lookup(entry)
         elif key.key == keys[0]:
-            yield Link(entry.field("value") or entry, keys[1:])
+            yield Lookup(entry.field("value") or entry, keys[1:])
 
 
-def _exported(table: dict[str, list[Link]], keys: Keys) -> Leads:
+def _exported(table: dict[str, list[Lookup]], keys: Keys) -> Leads:
     if keys[:1] == ("default",) and "default" not in table:
         keys = keys[1:]
     if not keys:
-        for name, links in table.items():
+        for name, lookups in table.items():
             yield name
-            yield from links
+            yield from lookups
     elif keys[0] in table:
-        yield from (Link(link.node, (*link.keys, *keys[1:])) for link in table[keys[0]])
+        yield from (Lookup(lookup.node, (*lookup.keys, *keys[1:])) for lookup in table[keys[0]])
     else:
-        yield from (Link(link.node, keys) for link in table.get("*", ()))
+        yield from (Lookup(lookup.node, keys) for lookup in table.get("*", ()))

@@ -16,7 +16,7 @@ from schemalint.tree.base import SCRIPT_SUFFIXES
 Library = Callable[[str, str, Packages], Value | None]
 
 
-class Link(NamedTuple):
+class Lookup(NamedTuple):
     """An expression or the specifier of a module, and the members to take from it."""
 
     node: Syntax
@@ -30,52 +30,52 @@ def is_specifier(node: Syntax) -> bool:
     return call.callee.text in ("require", "import") if call else node.parent.field("source") is node
 
 
-def import_link(declared: Syntax) -> Link | None:
+def import_lookup(declared: Syntax) -> Lookup | None:
     """Where a name that an `import` declares comes from; None for any other name."""
     statement = declared.enclosing(IMPORTS)
     source = statement and (statement.field("source") or statement.children[0].field("source"))
     if not source:
         return None
     if specifier := declared.under("import_specifier"):
-        return Link(source, (specifier.children[0].key,))
-    return Link(source, ("default",) if declared.under("import_clause") else ())
+        return Lookup(source, (specifier.children[0].key,))
+    return Lookup(source, ("default",) if declared.under("import_clause") else ())
 
 
-def _export_table(script: Script) -> dict[str, list[Link]]:
+def _export_table(script: Script) -> dict[str, list[Lookup]]:
     """The definitions of each export. Those under `*` lend all their members."""
-    table: dict[str, list[Link]] = {}
+    table: dict[str, list[Lookup]] = {}
     for statement in statements(script.root):
-        for name, link in _exported_by(statement):
+        for name, lookup in _exported_by(statement):
             overrides = name != "*" and statement.parent is script.root
-            table[name] = [link] if overrides else [*table.get(name, ()), link]
+            table[name] = [lookup] if overrides else [*table.get(name, ()), lookup]
     return table
 
 
-def _exported_by(statement: Syntax) -> Iterator[tuple[str, Link]]:
+def _exported_by(statement: Syntax) -> Iterator[tuple[str, Lookup]]:
     if statement.kind == "export_statement":
         yield from _es_exports(statement)
     elif statement.kind == "expression_statement" and (value := statement.children[0].field("right")):
         target = statement.children[0].field_text("left").removeprefix("module.")
         if target == "exports":
-            yield from (("*", Link(value)), ("default", Link(value)))
+            yield from (("*", Lookup(value)), ("default", Lookup(value)))
         elif target.startswith("exports."):
-            yield target.removeprefix("exports."), Link(value)
+            yield target.removeprefix("exports."), Lookup(value)
 
 
-def _es_exports(statement: Syntax) -> Iterator[tuple[str, Link]]:
+def _es_exports(statement: Syntax) -> Iterator[tuple[str, Lookup]]:
     source = statement.field("source")
     if statement.has_token("default") or statement.has_token("="):
-        yield "default", Link(statement.children[-1])
+        yield "default", Lookup(statement.children[-1])
     elif declaration := statement.field("declaration"):
-        yield from ((name.text, Link(name)) for name in bound_names(declaration))
+        yield from ((name.text, Lookup(name)) for name in bound_names(declaration))
     elif source and statement.has_token("*"):
-        yield "*", Link(source)
+        yield "*", Lookup(source)
     for clause in statement.children:
         if clause.kind == "namespace_export" and source:
-            yield clause.tokens[-1].key, Link(source)
+            yield clause.tokens[-1].key, Lookup(source)
         elif clause.kind == "export_clause":
             for names in filter(None, (specifier.children for specifier in clause.children)):
-                yield names[-1].key, Link(source, (names[0].key,)) if source else Link(names[0])
+                yield names[-1].key, Lookup(source, (names[0].key,)) if source else Lookup(names[0])
 
 
 @dataclass(eq=False)
@@ -99,8 +99,8 @@ class Modules:
         self._files = files
         self._library = library
         self._evaluate = evaluate
-        self._exports: dict[Script, dict[str, list[Link]]] = {}
-        self._values: dict[Link, Lazy] = {}
+        self._exports: dict[Script, dict[str, list[Lookup]]] = {}
+        self._values: dict[Lookup, Lazy] = {}
         self._searching: set[tuple[Script, str]] = set()
 
     def load(self, specifier: Syntax) -> Value:
@@ -118,19 +118,19 @@ class Modules:
     def namespace(self, script: Script) -> Namespace:
         return Namespace(script, lambda export: self._export(script, export))
 
-    def exports(self, script: Script) -> dict[str, list[Link]]:
+    def exports(self, script: Script) -> dict[str, list[Lookup]]:
         if script not in self._exports:
             self._exports[script] = _export_table(script)
         return self._exports[script]
 
-    def value(self, link: Link) -> Value:
-        return self._values.setdefault(link, Lazy(link.node, lambda: self._follow(link))).value
+    def value(self, lookup: Lookup) -> Value:
+        return self._values.setdefault(lookup, Lazy(lookup.node, lambda: self._follow(lookup))).value
 
-    def _follow(self, link: Link) -> Value:
-        value = self.load(link.node) if is_specifier(link.node) else self._evaluate(link.node)
-        if link.keys == ("default",) and isinstance(value, Namespace):
-            return value.find("default", link.node) or value
-        return value.member(link.keys[0], link.node) if link.keys else value
+    def _follow(self, lookup: Lookup) -> Value:
+        value = self.load(lookup.node) if is_specifier(lookup.node) else self._evaluate(lookup.node)
+        if lookup.keys == ("default",) and isinstance(value, Namespace):
+            return value.find("default", lookup.node) or value
+        return value.member(lookup.keys[0], lookup.node) if lookup.keys else value
 
     def _export(self, script: Script, name: str) -> Value | None:
         table = self.exports(script)

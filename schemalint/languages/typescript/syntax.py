@@ -68,7 +68,7 @@ def unescape(body: str) -> str:
     return _ESCAPE.sub(character, body).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 
 
-class Span(NamedTuple):
+class Extent(NamedTuple):
     """A node as plain data."""
 
     path: str
@@ -76,7 +76,7 @@ class Span(NamedTuple):
     end: int
     kind: str
 
-    def contains(self, other: Span) -> bool:
+    def contains(self, other: Extent) -> bool:
         return self.path == other.path and self.start <= other.start and other.end <= self.end
 
 
@@ -149,8 +149,8 @@ class Syntax:
         return self.script.locate(self.start, self.end)
 
     @property
-    def span(self) -> Span:
-        return Span(self.script.path, self.start, self.end, self.kind)
+    def extent(self) -> Extent:
+        return Extent(self.script.path, self.start, self.end, self.kind)
 
     @property
     def tokens(self) -> list[Syntax]:

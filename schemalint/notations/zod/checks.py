@@ -3,7 +3,7 @@
 import operator
 
 from schemalint.languages.typescript.values import Pattern, Record, constant
-from schemalint.notations.zod.formats import AFFIXES, FORMAT_NAMES, Format, affix_format, string_format
+from schemalint.notations.zod.formats import AFFIXES, FORMAT_NAMES, StringFormat, affix_format, string_format
 from schemalint.notations.zod.types import Use, Zod, computed
 from schemalint.schema.keywords import SAFE_INTEGER
 from schemalint.schema.pointer import Json
@@ -51,7 +51,7 @@ def _bounded(schema: Zod, use: Use) -> Zod:
     return schema.narrowed(use.site, keywords=keywords)
 
 
-def _formatted(schema: Zod, use: Use, found: Format) -> Zod:
+def _formatted(schema: Zod, use: Use, found: StringFormat) -> Zod:
     keywords = {**schema.keywords, "format": found.name}
     if found.name in ("base64", "base64url"):
         keywords["contentEncoding"] = found.name
@@ -74,7 +74,7 @@ def checked(schema: Zod, use: Use) -> Zod:
         )
         return _formatted(schema, use, string_format(use.name, options))
     if use.name == "regex" and isinstance(given, Pattern):
-        return _formatted(schema, use, Format(None, given.source))
+        return _formatted(schema, use, StringFormat(None, given.source))
     if use.name in AFFIXES and isinstance(text := constant(given), str):
         return _formatted(schema, use, affix_format(use.name, text))
     return schema.with_gap(use.site, computed("the pattern is", use[0]))

@@ -9,13 +9,13 @@ from typing import NamedTuple
 from schemalint.schema.pointer import Json
 
 
-class Format(NamedTuple):
+class StringFormat(NamedTuple):
     name: str | None
     pattern: str | None = None
 
 
 _TABLE = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
-_FIXED = {builder: Format(**entry) for builder, entry in _TABLE.items()}
+_FIXED = {builder: StringFormat(**entry) for builder, entry in _TABLE.items()}
 _DATE = (
     r"(?:(?:\d\d[2468][048]|\d\d[13579][26]|\d\d0[48]|[02468][048]00|[13579][26]00)-02-29|\d{4}-(?:(?:0[13578]|1[02])"
     r"-(?:0[1-9]|[12]\d|3[01])|(?:0[469]|11)-(?:0[1-9]|[12]\d|30)|(?:02)-(?:0[1-9]|1\d|2[0-8])))"
@@ -35,23 +35,23 @@ def _clock(precision: Json, needs_seconds: bool) -> str:
     return _MINUTES + (seconds if needs_seconds else f"(?:{seconds})?")
 
 
-def _datetime(options: Mapping[str, Json]) -> Format:
+def _datetime(options: Mapping[str, Json]) -> StringFormat:
     precision = options.get("precision")
     zone = f"Z|([+-]{_MINUTES})" if options.get("offset") else "Z"
     clock = f"{_clock(precision, True)}(?:{zone})" + (f"|{_clock(precision, False)}" if options.get("local") else "")
-    return Format(None if options.get("local") or precision == -1 else "date-time", f"^{_DATE}T(?:{clock})$")
+    return StringFormat(None if options.get("local") or precision == -1 else "date-time", f"^{_DATE}T(?:{clock})$")
 
 
-def string_format(builder: str, options: Mapping[str, Json]) -> Format:
+def string_format(builder: str, options: Mapping[str, Json]) -> StringFormat:
     if builder.startswith("uuid") and (version := str(options.get("version") or builder[4:])):
-        return Format("uuid", _UUID % version.removeprefix("v"))
+        return StringFormat("uuid", _UUID % version.removeprefix("v"))
     if builder == "time":
-        return Format(None, f"^{_clock(options.get('precision'), False)}$")
+        return StringFormat(None, f"^{_clock(options.get('precision'), False)}$")
     if builder == "date":
-        return Format("date", f"^{_DATE}$")
+        return StringFormat("date", f"^{_DATE}$")
     return _datetime(options) if builder == "datetime" else _FIXED[builder]
 
 
-def affix_format(method: str, text: str) -> Format:
+def affix_format(method: str, text: str) -> StringFormat:
     name, template = AFFIXES[method]
-    return Format(name, template.format(re.sub(r"[.*+?^${}()|[\]\\/]", r"\\\g<0>", text)))
+    return StringFormat(name, template.format(re.sub(r"[.*+?^${}()|[\]\\/]", r"\\\g<0>", text)))
