@@ -65,7 +65,7 @@ class TypeScriptSource:
         has_calls = is_test_path(path) == is_named and may_hold_argument(text, self._settings, guesses=uses_zod)
         if not (is_named or is_listed or has_calls or "schemalint:" in text):
             return None
-        evaluator = self.new_evaluator()
+        evaluator = Evaluator(Files(self.store, searches_tests=False), zod_module)
         if not (is_named or evaluator.files.is_written(path)):
             return None
         if isinstance(script := evaluator.files.parsed(path), Failure):

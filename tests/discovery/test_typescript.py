@@ -188,6 +188,10 @@ def test_a_named_file_counts_for_all_its_schemas(scripts):
         "export const ask = (schema) => generateObject({ schema })",
         'import { Shape } from "a-package"; generateObject({ schema: Shape })',
         "// schemalint: output\nconst count = 3",
+        'client.create({ response_format: { type: "json_schema", json_schema: { schema: { type: "object" } } } })',
+        'client.create({ text: { format: { type: "json_schema", name, schema: Type.Object({}) } } })',
+        'models.generateContent({ config: { responseMimeType: "application/json", responseSchema: load() } })',
+        'client.create({ tools: [{ name, input_schema: { type: "object" } }] })',
     ],
 )
 def test_what_cannot_be_traced_is_reported(scripts, code):
@@ -312,10 +316,12 @@ def test_a_name_with_two_definitions_has_both(scripts, code, others):
 
 
 NEEDED = {
-    "schema.ts": 'import { z } from "zod"; import { L, M } from "./all"; export const S = z.object({ a: z.enum(L), b: z.enum(f(M)) })',  # noqa: E501
-    "all.ts": 'export * from "./labels"; export * from "./form"; export { default as M } from "./more.json"',
+    "schema.ts": 'import { z } from "zod"; import { L, M } from "./all";'
+    "export const S = z.object({ a: z.enum(L), b: z.enum(f(M)) })",
+    "all.ts": 'export * from "@/labels"; export * from "./form"; export { default as M } from "./more.json"',
     "labels.ts": 'export const L = ["a"]',
     "more.json": "[]",
+    "tsconfig.json": '{"compilerOptions": {"paths": {"@/*": ["./*"]}}}',
     "form.ts": 'import { z } from "zod"; export const Form = z.object({})',
     "ask.ts": 'import { generateObject } from "ai"; export const ask = (schema) => generateObject({ schema })',
     "main.ts": 'import { S } from "./schema"; import { ask } from "./ask"; ask(S)',

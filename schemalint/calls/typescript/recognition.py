@@ -19,6 +19,9 @@ _CONVERTERS = ("toJSONSchema", "zodToJsonSchema")
 # Names too common to search by, each with what shows that it is meant.
 _TELLTALES = {"Output": "Output.", "Agent": "@openai/agents", "tool": "StructuredTool"}
 _TOOL_CALL = re.compile(r"tool(?:\s*[(<]| as )")
+# Keys that hold a schema whatever its notation, given one of the signs that the object is a request's.
+_BODY_KEYS = ("responseSchema", "responseJsonSchema", "input_schema")
+_BODY = re.compile(r"json_schema|responseMimeType|generationConfig|input_schema")
 _TOOL_CLASS = Spelling(names=["StructuredTool"], route=Route(via="langchain", mode="tool"))
 # Other services and SDKs take these bodies too, so only the client tells where one goes.
 _COPIED_BODIES = ("openai", "ollama", "gemini-openapi")
@@ -27,7 +30,7 @@ _COPIED_BODIES = ("openai", "ollama", "gemini-openapi")
 @cache
 def _words() -> set[str]:
     names = (spelling.name.partition(".")[0] for spelling in catalog().calls["typescript"])
-    return {*(_TELLTALES.get(name, name) for name in names), *_CONVERTERS}
+    return {*(_TELLTALES.get(name, name) for name in names), *_CONVERTERS, *_BODY.pattern.split("|")}
 
 
 def may_hold_argument(text: str, settings: DiscoverySettings, *, guesses: bool) -> bool:
@@ -48,8 +51,7 @@ def schema_arguments(script: Script, evaluator: Evaluator, settings: DiscoverySe
     for name in settings.attributes:
         reason = f"held by `{name}`, which `discovery.attributes` lists"
         yield from (SchemaArgument(Spelling(names=[name]), value, use, reason) for use, value in _held(name, script))
-    for name in _CONVERTERS:
-        yield from (each for call in _calls(name, script, evaluator) for each in _converted(call, evaluator))
+    yield from _in_bodies(script, evaluator)
     for use, value in _held("schema", script) if "StructuredTool" in script.text else ():
         owner = use.enclosing(CLASSES) if use.under("public_field_definition") else None
         if owner and any("StructuredTool" in each.text for each in owner.children if each.kind == "class_heritage"):
@@ -109,23 +111,41 @@ def _listed(call: Call, spelling: Spelling) -> Iterator[SchemaArgument]:
         yield SchemaArgument(spelling, argument, call.name_node, reason, call)
 
 
-def _converted(call: Call, evaluator: Evaluator) -> Iterator[SchemaArgument]:
-    """A schema that the code turns into JSON Schema itself, and puts into a request."""
-    is_method = call.receiver and isinstance(evaluator.value(call.receiver), SchemaValue)
-    argument = call.arguments[0] if call.arguments and not is_method else call.receiver
-    declarator = call.syntax.outer.under("variable_declarator", "value")
-    for place in evaluator.scopes.uses(declarator.children[0]) if declarator else [call.syntax]:
+def _in_bodies(script: Script, evaluator: Evaluator) -> Iterator[SchemaArgument]:
+    """What the code puts into a request by hand: a schema that it converts itself, or one in another notation."""
+    converted = set()
+    for call in (call for name in _CONVERTERS for call in _calls(name, script, evaluator)):
+        is_method = call.receiver and isinstance(evaluator.value(call.receiver), SchemaValue)
+        argument = call.arguments[0] if call.arguments and not is_method else call.receiver
+        for entry in _entries_holding(call.syntax, evaluator):
+            converted.add(entry)
+            if argument and (spelling := _body_spelling(entry, "zod", evaluator)):
+                reason = f"converted and sent as `{spelling.name}`"
+                yield SchemaArgument(spelling, argument, call.name_node, reason, call, is_guess=True)
+    for use in (use for key in ("schema", *_BODY_KEYS) for use in script.occurrences(key)):
+        entry = use.under("pair", "key") or use
+        literal = entry.under("object")
+        is_meant = literal and _BODY.search(" ".join((*held_under(literal), literal.text)))
+        if is_meant and entry not in converted and (spelling := _body_spelling(entry, "none", evaluator)):
+            yield SchemaArgument(spelling, entry.field("value") or entry, use, f"sent as `{spelling.name}`")
+
+
+def _entries_holding(expression: Syntax, evaluator: Evaluator) -> Iterator[Syntax]:
+    declarator = expression.outer.under("variable_declarator", "value")
+    for place in evaluator.scopes.uses(declarator.children[0]) if declarator else [expression]:
         # A call that is given nothing else most likely cleans or checks the converted schema.
         while (cleaner := Call.taking(place)) and len(cleaner.arguments) == 1:
             place = cleaner.syntax
-        entry = place.outer.under("pair", "value") or place
-        if not argument or (literal := entry.under("object")) is None:
-            continue
-        key, entries = taken_key(entry), keys_of(literal)
-        holder = {name: constant(evaluator.value(each.field("value") or each)) for name, each in entries.items()}
-        row = body_key(held_under(literal), holder, key, lambda _: True)
-        if row and not row.bare and not row.suffix:
-            target = None if row.route.target in _COPIED_BODIES else row.route.target
-            route = replace(row.route, via="zod", target=target)
-            reason = f"converted and sent as `{key}`"
-            yield SchemaArgument(Spelling(names=[key], route=route), argument, call.name_node, reason, call, True)
+        yield place.outer.under("pair", "value") or place
+
+
+def _body_spelling(entry: Syntax, via: str, evaluator: Evaluator) -> Spelling | None:
+    if (literal := entry.under("object")) is None or entry.kind == "spread_element":
+        return None
+    key, entries = taken_key(entry), keys_of(literal)
+    holder = {name: constant(evaluator.value(each.field("value") or each)) for name, each in entries.items()}
+    row = body_key(held_under(literal), holder, key, lambda _: True)
+    if row is None or row.bare or row.suffix:
+        return None
+    target = None if row.route.target in _COPIED_BODIES else row.route.target
+    return Spelling(names=[key], route=replace(row.route, via=via, target=target))

@@ -97,7 +97,7 @@ class SdkRequest:
         model = self.option(self.call, "model")
         if route.via in ("ai-sdk", "ai-sdk-array"):
             return tuple(map(self._ai_sdk, self._towards(route, destinations(model))))
-        if route.via in ("openai", "anthropic") or (route.via == "zod" and not route.target):
+        if route.via in ("openai", "anthropic") or (route.via in ("zod", "none") and not route.target):
             return self._towards(route, destinations(self.value(self.call.callee), model, route.target))
         return self._towards(route, ((route.target, name) for _, name in destinations(model)))
 

@@ -79,9 +79,7 @@ class WrapperTracer:
         callers = self._references.callers(wrapper)
         if is_sure and (name := wrapper.field_text("name") or (wrapper.outer.parent or wrapper).field_text("name")):
             files = self._evaluator.files
-            files.missed.update(
-                each for each in files.broken_with(name, rf"{re.escape(name)}\s*[(<]") if not is_test_path(each.path)
-            )
+            files.missed.update(files.broken_with(name, rf"{re.escape(name)}\s*[(<]"))
         certain = [
             each for each in callers.certain if not is_test_path(each.script.path) and not wrapper.contains(each)
         ]
@@ -123,8 +121,9 @@ def _why_unresolved(value: Value, argument: SchemaArgument, wrapper: Syntax | No
         return None
     if isinstance(value, Record) and not value.entries and not value.gaps:
         return None
+    taker = f"{spelling.name}()" if argument.call else f"`{spelling.name}`"
     if wrapper:
-        return f"{spelling.name}() is given a parameter, and no caller was found that passes a schema"
+        return f"{taker} is given a parameter, and no caller was found that passes a schema"
     if isinstance(value, Opaque):
-        return f"{spelling.name}() is given a schema that is known only at run time"
-    return f"{spelling.name}() is given something other than a Zod schema of this project"
+        return f"{taker} is given a schema that is known only at run time"
+    return f"{taker} is given something other than a Zod schema of this project"

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from schemalint.errors import Failure, SchemalintError
+from schemalint.languages.paths import is_test_path
 from schemalint.languages.typescript.damage import syntax_error
 from schemalint.languages.typescript.syntax import Extent, Script, Syntax
 from schemalint.store import Store
@@ -16,8 +17,9 @@ _WORD = re.compile(r"[\w$]+")
 
 
 class Files:
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: Store, *, searches_tests: bool = True) -> None:
         self.store = store
+        self._searches_tests = searches_tests
         # The broken files that an answer has needed.
         self.missed: set[Failure] = set()
 
@@ -50,7 +52,8 @@ class Files:
     def paths_with(self, phrase: str, pattern: str = "") -> list[str]:
         """The files that hold every word of a name or of a file's stem."""
         found = [set(self.store.files_with(SCRIPT_SUFFIXES, word, pattern)) for word in _WORD.findall(phrase)]
-        return sorted(filter(self.is_written, set.intersection(*found))) if found else []
+        paths = sorted(set.intersection(*found)) if found else []
+        return [path for path in paths if (self._searches_tests or not is_test_path(path)) and self.is_written(path)]
 
     def scripts_with(self, phrase: str, pattern: str = "") -> Iterator[Script]:
         return (each for each in map(self.parsed, self.paths_with(phrase, pattern)) if isinstance(each, Script))

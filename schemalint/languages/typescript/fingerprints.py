@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import accumulate, islice
+from itertools import accumulate, takewhile
 
 from schemalint.cache import digest
 from schemalint.errors import Failure
@@ -25,8 +25,8 @@ from schemalint.languages.typescript.values import External, Opaque
 from schemalint.schema.unknown import Affects, Fingerprint, Unknown
 from schemalint.tree.base import JSON_SUFFIXES, SCRIPT_SUFFIXES
 
-_MAX_NODES = 50_000
-_MAX_ARGUMENTS = 100
+_MAX_NODES = 8_000
+_WORDS = frozenset({"property_identifier", "number", "string_fragment"})
 _LOOPS = frozenset({"for_statement", "for_in_statement", "while_statement", "do_statement"})
 _BUNDLER_CONFIG = re.compile(r"(?:^|[/.])(?:config|webpack|babelrc)\b[^/]*$")
 
@@ -42,7 +42,8 @@ def unknown(
     walk = _Walk(references, context, with_text=False)
     shape, text = walk.digest(sites), _Walk(references, context, with_text=True).digest(sites)
     # A description is often made from what callers pass, and they change all the time.
-    arguments = [walk.digest([each]) for each in islice(walk.arguments, _MAX_ARGUMENTS)] if affects != "text" else []
+    given = takewhile(lambda _: affects != "text" and walk.spent < 2 * _MAX_NODES, walk.arguments)
+    arguments = [walk.digest([each], _MAX_NODES // 10) for each in given]
     source = "" if sites[0].keys else sites[0].node.canonical
     return Unknown("", reason, source, affects, Fingerprint(shape, text, tuple(sorted(set(arguments)))))
 
@@ -51,22 +52,29 @@ class _Walk:
     def __init__(self, references: References, context: Sequence[Syntax], *, with_text: bool) -> None:
         self._references = references
         self._evaluator = references.evaluator
-        self._context = list(context)
+        self._context = set(context)
         self._with_text = with_text
-        self._seen: set[Lookup] = set()
+        self._entered: set[Syntax] = set()
+        self._definitions: list[Lookup] = []
+        # Functions that fill a table or a registry, so that each call of one adds to the schema.
+        self._fillers: set[Syntax] = set()
+        self.spent = 0
         # What callers outside the context give to the parameters that were met.
         self.arguments: list[Lookup] = []
 
-    def digest(self, sites: Sequence[Lookup]) -> str:
+    def digest(self, sites: Sequence[Lookup], limit: int = _MAX_NODES) -> str:
+        """The nearest definitions come first, so that the limit cuts off only the farthest."""
         words: list[str] = []
-        pending: list[str | Lookup] = [*reversed(sites)]
-        self._seen = set()
-        while pending and len(self._seen) < _MAX_NODES:
-            if isinstance(lead := pending.pop(), str):
-                words.append(lead)
-            elif lead not in self._seen:
-                self._seen.add(lead)
-                pending += reversed(list(self._step(lead.node.inner, lead.keys)))
+        seen, self._entered, self._definitions = set[Lookup](), set(), list(sites)
+        for definition in self._definitions:
+            pending: list[str | Lookup] = [definition]
+            while pending and len(seen) < limit:
+                if isinstance(lead := pending.pop(), str):
+                    words.append(lead)
+                elif lead not in seen:
+                    seen.add(lead)
+                    pending += reversed(list(self._step(lead.node.inner, lead.keys)))
+        self.spent += len(seen)
         return digest("\0".join(words))
 
     def _step(self, code: Syntax, keys: Keys) -> Leads:
@@ -86,7 +94,7 @@ class _Walk:
         elif call and call.arguments and call.callee.text in ("require", "import", "Object.freeze"):
             yield Lookup(call.arguments[0], keys)
         elif call and keys and code.kind == "new_expression":
-            self._context.append(code)
+            self._context.add(code)
             yield from (Lookup(call.callee, keys), *map(Lookup, call.arguments))
         elif keys and code.kind in CLASSES:
             yield from self._class_member(code, keys)
@@ -96,16 +104,18 @@ class _Walk:
             yield from self._whole(code)
 
     def _whole(self, code: Syntax) -> Leads:
+        self._entered.add(code)
         parts = [each for each in code.tokens if each.kind not in (",", ";", "comment", "type_annotation")]
         kept = parts if self._with_text else without_descriptions(code, parts)
         if len(kept) != 1:
             yield code.kind if parts else code.text
-        yield from (Lookup(part) if part.node.is_named else part.text for part in kept)
+        yield from (Lookup(part) if part.node.is_named and part.kind not in _WORDS else part.text for part in kept)
 
     def _name(self, name: Syntax, keys: Keys) -> Leads:
         declared = self._evaluator.scopes.declaration(name)
         if declared is not name:
-            yield from (name.text, Lookup(declared, keys)) if declared else (name.text,)
+            yield name.text
+            self._definitions += [Lookup(declared, keys)] if declared else []
         elif lookup := import_lookup(name):
             yield Lookup(lookup.node, (*lookup.keys, *keys))
         else:
@@ -132,21 +142,24 @@ class _Walk:
     def _parameter(self, parameter: Syntax, keys: Keys) -> Leads:
         function = parameter.enclosing(FUNCTIONS)
         # The walk came in through a call, and has its arguments.
-        if not function or Lookup(function) in self._seen or parameter not in parameters(function):
+        if not function or function in self._entered or parameter not in parameters(function):
             return
         if given_to := Call.taking(function):
             yield Lookup(given_to.callee)
             return
         callers, index = self._references.callers(function), parameters(function).index(parameter)
-        own = [each for each in callers.certain + callers.possible if any(at.contains(each) for at in self._context)]
+        own = [each for each in callers.certain + callers.possible if self._is_in_context(each)]
         for call in filter(None, map(Call.at, own or callers.certain)):
             spreads = [each for each in call.arguments[:index] if each.kind == "spread_element"]
             is_rest = parameter.field_text("pattern").startswith("...")
             given = [Lookup(each, keys) for each in (*spreads, *call.arguments[index : None if is_rest else index + 1])]
-            if own:
+            if own or function in self._fillers:
                 yield from given
             else:
                 self.arguments += [lookup for lookup in given if lookup not in self.arguments]
+
+    def _is_in_context(self, call: Syntax) -> bool:
+        return call in self._context or not self._context.isdisjoint(call.ancestors())
 
     def _conditions(self, change: Syntax, declared: Syntax) -> Leads:
         """A change, with what decides whether and how often it happens."""
@@ -159,8 +172,7 @@ class _Walk:
             elif test := node.field("condition") or (node.kind.startswith("switch_") and node.field("value")):
                 yield Lookup(test)
             elif node.kind in FUNCTIONS:
-                # Each call of a function that fills a registry adds to the schema.
-                self._context += self._references.callers(node).certain
+                self._fillers.add(node)
 
     def _class_member(self, home: Syntax, keys: Keys) -> Leads:
         for use in home.script.occurrences(keys[0], home):
@@ -180,6 +192,8 @@ class _Walk:
             yield from self._files([path], keys, is_sure=True)
         elif isinstance(modules.load(specifier), External | Opaque):
             yield from (name, *keys)
+            if name.startswith(("@/", "~", "#", "$")):
+                self._evaluator.files.missed.update(modules.packages.broken_configs(specifier.script.path))
             yield from self._files(modules.packages.may_mean(name, specifier.script.path), keys)
             yield from self._bundler_aliases(name) if not name.startswith(".") else ()
 

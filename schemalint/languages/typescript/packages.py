@@ -4,7 +4,7 @@ import posixpath
 import re
 from collections.abc import Iterator
 
-from schemalint.errors import SchemalintError
+from schemalint.errors import Failure, SchemalintError
 from schemalint.languages.documents.json_text import parse_json
 from schemalint.schema.pointer import Json
 from schemalint.store import Store
@@ -12,6 +12,7 @@ from schemalint.tree.base import JSON_SUFFIXES, SCRIPT_SUFFIXES, YAML_SUFFIXES
 
 _DEPENDENCY_TABLES = ("dependencies", "devDependencies", "peerDependencies")
 _BUILD_FOLDER = re.compile(r"^(?:\./)?(?:dist|build|lib|out)/(?:esm/|cjs/)?")
+_CONFIGS = ("tsconfig.json", "jsconfig.json")
 _MAX_EXTENDS = 20
 _FILES = (*SCRIPT_SUFFIXES, *JSON_SUFFIXES, *YAML_SUFFIXES, ".toml", ".txt", ".csv", ".tsv", ".md")
 
@@ -60,16 +61,22 @@ class Packages:
     def _is_file(self, path: str) -> bool:
         return self._store.is_file(path) and "node_modules/" not in path
 
-    def _document(self, path: str) -> dict[str, Json]:
-        """A settings file. A broken one reads as empty, and the imports that need it stay unknown."""
-
-        def read() -> dict[str, Json]:
+    def _read(self, path: str) -> Json | Failure:
+        def parse() -> Json | Failure:
             try:
-                return _table(parse_json(self._store.text(path), path)) if self._is_file(path) else {}
-            except SchemalintError:
-                return {}
+                return parse_json(self._store.text(path), path) if self._is_file(path) else None
+            except SchemalintError as error:
+                return error.failure
 
-        return self._store.hold(("settings", path), read)
+        return self._store.hold(("settings", path), parse)
+
+    def _document(self, path: str) -> dict[str, Json]:
+        return _table(self._read(path))
+
+    def broken_configs(self, importer: str) -> list[Failure]:
+        """The files that might have said what an alias means."""
+        configs = (_join(folder, name) for folder in _folders_above(importer) for name in _CONFIGS)
+        return [each for each in map(self._read, configs) if isinstance(each, Failure)]
 
     def _nearest(self, path: str, *names: str) -> Iterator[str]:
         candidates = (_join(folder, name) for folder in _folders_above(path) for name in names)
@@ -121,7 +128,7 @@ class Packages:
         if specifier.startswith("."):
             yield from (_join(posixpath.dirname(importer), specifier + ending) for ending in ("", ".json"))
             return
-        for config in self._nearest(importer, "tsconfig.json", "jsconfig.json"):
+        for config in self._nearest(importer, *_CONFIGS):
             yield from self._aliased(specifier, config)
         for manifest in self._nearest(importer, "package.json"):
             for target in _mapped(_table(self._document(manifest).get("imports")), specifier):
