@@ -33,7 +33,7 @@ def remedy(conclusion: Field, evidence: Field, context: Context) -> tuple[str, M
         require = f"make {argued} required ({how}), since {stubborn.target} generates optional keys last"
         return " and ".join(filter(None, (declare, require))), move
     stubborn = _unmoved_by(move, context) or stubborn
-    keyword = stubborn.profile.order_keyword
+    keyword = stubborn.profile.order_keyword if schema.is_literal else None
     cure = f"list {argued} before {decided} in `{keyword}`" if keyword else f"give {argued} a name that sorts first"
     return f"{cure}; otherwise {stubborn.target} sorts the keys, however they are declared", None
 

@@ -69,4 +69,7 @@ def _problem(conclusion: Field, evidence: Field, delivery: Delivery | None, cont
     cure, repair = remedy(conclusion, evidence, context)
     if any(one.profile.refuses_reasoning for one in context.deliveries):
         cure += "; describe it as a short explanation, as Claude may refuse to write out its thinking"
-    return Problem(conclusion.pointer, message, cure, ((evidence.pointer, "too late to inform the decision"),), repair)
+    related = ((evidence.pointer, "too late to inform the decision"),)
+    # The declared order is right, and the SDK has no way to pass it on.
+    is_beyond_the_user = bool(on_target) and repair is None and not context.schema.is_literal
+    return Problem(conclusion.pointer, message, cure, related, repair, "note" if is_beyond_the_user else None)

@@ -5,6 +5,7 @@ from functools import lru_cache
 
 from schemalint.lint import Context, Problem, Unchecked
 from schemalint.schema import Schema
+from schemalint.targets.bounds import with_bounds_joined
 from schemalint.targets.consensus import common_outcomes
 from schemalint.targets.delivery import Planner
 from schemalint.targets.outcomes import Outcome, OutcomeKind, outcomes_of
@@ -13,21 +14,21 @@ from schemalint.targets.outcomes import Outcome, OutcomeKind, outcomes_of
 @lru_cache(maxsize=1)
 def _outcomes(planner: Planner, schema: Schema, probe: bool) -> list[Outcome]:
     if not planner.deliveries(schema):
-        return common_outcomes(planner.catalog, schema)
+        return with_bounds_joined(common_outcomes(planner.catalog, schema))
     outcomes = outcomes_of(planner, schema)
     if probe:
         from schemalint.targets.engines.evidence import with_evidence
 
         for delivery in planner.deliveries(schema):
             outcomes = with_evidence(outcomes, delivery)
-    return outcomes
+    return with_bounds_joined(outcomes)
 
 
 def problems(context: Context, wanted: OutcomeKind) -> Iterator[Problem | Unchecked]:
     outcomes = _outcomes(context.planner, context.schema, context.probe)
-    for kind, pointer, keyword, message, cure, severity, target, subjects in outcomes:
+    for kind, pointer, keyword, message, cure, severity, target, subjects, source, keywords in outcomes:
         if kind == wanted:
-            yield Problem(pointer, message, cure, severity=severity, target=target, keyword=keyword, subjects=subjects)
+            yield Problem(pointer, message, cure, (), None, severity, target, keyword, subjects, source, keywords)
         elif kind == "unchecked" and wanted != "weakens":
             yield Unchecked(pointer, message)
     if context.probe and not context.planner.has_engine_target:

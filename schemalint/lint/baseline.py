@@ -34,18 +34,26 @@ def place_of(finding: Finding) -> BaselineEntry:
     return BaselineEntry(finding.schema, finding.pointer, finding.rule, finding.target or "", finding.keyword or "")
 
 
+def _parts(finding: Finding) -> dict[str, BaselineEntry]:
+    """The entry for each keyword or subject of a finding that speaks of several."""
+    place = place_of(finding)
+    by_keyword = {keyword: place._replace(keyword=keyword) for keyword in finding.keywords}
+    return by_keyword or {subject: place._replace(subject=subject) for subject in finding.subjects or ("",)}
+
+
 def entries_for(findings: Iterable[Finding]) -> set[BaselineEntry]:
-    return {place_of(one)._replace(subject=subject) for one in findings for subject in one.subjects or ("",)}
+    return {entry for finding in findings for entry in _parts(finding).values()}
 
 
 def not_accepted(findings: Iterable[Finding], accepted: set[BaselineEntry]) -> Iterator[Finding]:
-    """A finding stays for as long as one of its subjects is new."""
+    """A finding stays for as long as one of its keywords or subjects is new."""
     accepted = {entry._replace(via="") for entry in accepted}
     for finding in findings:
-        if (place := place_of(finding)) in accepted:
+        if not finding.keywords and place_of(finding) in accepted:
             continue
-        new = [subject for subject in finding.subjects if place._replace(subject=subject) not in accepted]
-        if len(new) == len(finding.subjects):
+        parts = _parts(finding)
+        new = [name for name, entry in parts.items() if entry not in accepted]
+        if len(new) == len(parts):
             yield finding
         elif new:
             names = listing([f"`{subject}`" for subject in new])

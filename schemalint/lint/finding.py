@@ -31,6 +31,8 @@ class Finding:
     related: tuple[tuple[Location, str], ...] = ()
     repair: Repair | None = None
     subjects: tuple[str, ...] = ()
+    source: str | None = None
+    keywords: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, order=True, slots=True)

@@ -25,6 +25,10 @@ class Problem:
     keyword: str | None = None
     # What is at fault, where a node can have several such faults. The baseline accepts each by itself.
     subjects: tuple[str, ...] = ()
+    # The address of the page or the code on which a claim about a target rests.
+    source: str | None = None
+    # Where it speaks of several keywords, all of them. The baseline accepts each by itself.
+    keywords: tuple[str, ...] = ()
 
 
 @dataclass(slots=True)

@@ -82,4 +82,6 @@ def to_finding(problem: Problem, rule: Rule, schema: Schema, selection: Selectio
         tuple((schema.locate(pointer), label) for pointer, label in problem.related),
         problem.repair,
         problem.subjects,
+        problem.source,
+        problem.keywords,
     )

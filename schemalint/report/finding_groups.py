@@ -25,6 +25,10 @@ class FindingGroup:
         return list(dict.fromkeys(finding.help for finding in (self.lead, *self.also) if finding.help))
 
     @property
+    def sources(self) -> list[str]:
+        return list(dict.fromkeys(finding.source for finding in (self.lead, *self.also) if finding.source))
+
+    @property
     def message(self) -> str:
         return "; ".join(finding.message for finding in (self.lead, *self.also))
 

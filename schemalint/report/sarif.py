@@ -47,16 +47,17 @@ def _result(annotation: Annotation, location: Location) -> dict[str, Any]:
     return {
         "ruleId": annotation.rule,
         "level": annotation.severity,
-        "message": _message(annotation.full_message),
+        "message": _message(annotation.full_message, annotation.sources),
         "locations": [_location(location)],
         # `primaryLocationLineHash` is for upload-sarif to fill in, which warns of any value but its own.
         "partialFingerprints": {"schemalint/v1": annotation.fingerprint},
     }
 
 
-def _message(text: str) -> dict[str, str]:
+def _message(text: str, sources: tuple[str, ...] = ()) -> dict[str, str]:
     # In SARIF, `[text](target)` is a link even in plain text.
-    return {"text": text.replace("](", "\\](")}
+    links = (f"\n[source]({quote(address, safe=':/?#&=%')})" for address in sources if address.startswith("http"))
+    return {"text": text.replace("](", "\\](") + "".join(links)}
 
 
 def _notification(text: str, location: Location | None) -> dict[str, Any]:

@@ -42,4 +42,6 @@ def _agreed(rulings: dict[str, Ruling]) -> Outcome:
     )
     first = next(iter(rulings.values()))
     cure = f"{cure_for(first)}; {_NAME_A_TARGET}"
-    return Outcome(kind, first.node.pointer, first.keyword, message, cure, "note", subjects=first.subjects)
+    return Outcome(
+        kind, first.node.pointer, first.keyword, message, cure, "note", None, first.subjects, first.fact.source
+    )

@@ -45,6 +45,10 @@ class Fact:
     max: int = 0
 
     @property
+    def source(self) -> str | None:
+        return next(iter(self.sources), None)
+
+    @property
     def is_conditional(self) -> bool:
         return bool(self.when or self.unless or self.modes)
 

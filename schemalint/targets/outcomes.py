@@ -10,9 +10,9 @@ from schemalint.targets.advice import advice_for
 from schemalint.targets.checks.constraints import CONSTRAINTS
 from schemalint.targets.checks.survey import survey
 from schemalint.targets.delivery import Delivery, Planner
-from schemalint.targets.facts import Fact
+from schemalint.targets.facts import Fact, Profile
 from schemalint.targets.judge import Ruling, judge, judge_request, judge_sizes
-from schemalint.targets.sdk import FRAMEWORKS
+from schemalint.targets.sdk import FRAMEWORKS, source_of
 
 OutcomeKind = Literal["rejects", "ignores", "weakens", "unchecked"]
 Cap = Literal["warning", "note"] | None
@@ -47,6 +47,9 @@ class Outcome(NamedTuple):
     severity: Cap = None
     target: str | None = None
     subjects: tuple[str, ...] = ()
+    source: str | None = None
+    # Set where several outcomes were joined.
+    keywords: tuple[str, ...] = ()
 
 
 def outcomes_of(planner: Planner, schema: Schema) -> list[Outcome]:
@@ -109,15 +112,16 @@ def _request_rulings(request: tuple[Delivery, ...]) -> list[Ruling]:
 def _sdk_outcomes(delivery: Delivery) -> Iterator[Outcome]:
     assert delivery.draft is not None
     sdk, target = f"the {delivery.via} SDK", delivery.target
+    source = source_of(delivery.via, delivery.schema.language)
     for change in delivery.draft.refusals:
         if not _is_unread(delivery.schema, change.pointer, change.keyword):
             message = f"{target} will never get the request: {sdk} {change.what}"
-            yield Outcome("rejects", change.pointer, change.keyword, message, change.help, None, target)
+            yield Outcome("rejects", change.pointer, change.keyword, message, change.help, None, target, (), source)
     for change in delivery.draft.losses:
         if delivery.is_enforced or change.keyword in ("strict", "description"):
             message = f"{target} will get a weaker schema: {sdk} {change.what}"
             cap: Cap = "note" if change.minor else None
-            yield Outcome("weakens", change.pointer, change.keyword, message, change.help, cap, target)
+            yield Outcome("weakens", change.pointer, change.keyword, message, change.help, cap, target, (), source)
 
 
 def _is_unread(schema: Schema, pointer: str, keyword: str) -> bool:
@@ -154,7 +158,14 @@ def _not_enforced(delivery: Delivery, rulings: list[Ruling]) -> Outcome:
         where = "in a tool that is not strict" if delivery.mode == "tool" else "while `strict` is off"
         cure = "turn on `strict`, or validate every reply"
     message = f"{delivery.target} will not enforce this schema {where}"
-    return Outcome("ignores", "", "strict", message, cure, "note", delivery.target)
+    source = next((fact.source for fact in _backing(delivery.profile) if fact.source), None)
+    return Outcome("ignores", "", "strict", message, cure, "note", delivery.target, (), source)
+
+
+def _backing(profile: Profile) -> Iterator[Fact]:
+    """What says when a target enforces a schema, and then what says that it does at all."""
+    yield from filter(None, [profile.backing.get("enforcement")])
+    yield from profile.keywords.get("type", ())
 
 
 def _worded(ruling: Ruling, delivery: Delivery) -> Outcome:
@@ -166,7 +177,8 @@ def _worded(ruling: Ruling, delivery: Delivery) -> Outcome:
     cap: Cap = "note" if fact.disputed else fact.severity or ("warning" if fact.verdict == "unsupported" else None)
     if fact.sdk_repairs and delivery.via_is_assumed and delivery.draft is None:
         cap, cure = "note", f"{cure}; if your client does that for you, name it with --via"
-    return Outcome(KINDS[fact.verdict], pointer, ruling.keyword, message, cure, cap, delivery.target, ruling.subjects)
+    kind = KINDS[fact.verdict]
+    return Outcome(kind, pointer, ruling.keyword, message, cure, cap, delivery.target, ruling.subjects, fact.source)
 
 
 def predicate(ruling: Ruling) -> str:

@@ -28,4 +28,5 @@ def of_findings(findings: Iterable[Finding], tree: Tree, fail_on: FailOn) -> Ite
             lead.schema,
             lead.pointer,
             fails=SEVERITY_RANK[lead.severity] >= SEVERITY_RANK[fail_on],
+            sources=tuple(entry.sources),
         )

@@ -27,6 +27,7 @@ class Annotation:
     identity: str
     fails: bool
     fingerprint: str = ""
+    sources: tuple[str, ...] = ()
 
     @property
     def full_message(self) -> str:

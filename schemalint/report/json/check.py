@@ -56,6 +56,8 @@ def finding_document(finding: Finding, tree: Tree) -> dict[str, Any]:
         "field": finding.field,
         "target": finding.target,
         "keyword": finding.keyword,
+        "keywords": list(finding.keywords or filter(None, [finding.keyword])),
+        "source": finding.source,
         "related": [{**position(spot, tree), "label": label} for spot, label in finding.related],
         "fixable": finding.repair is not None,
     }

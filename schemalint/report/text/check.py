@@ -43,6 +43,7 @@ def entry_lines(entry: FindingGroup, result: Result, terminal: Terminal) -> Iter
     lead = entry.lead
     yield terminal.wrap(lead.message, f"{lead.severity}[{entry.rules}]: ", lead.severity)
     notes = [*(("also", finding.message) for finding in entry.also), *(("help", advice) for advice in entry.advice)]
+    notes += [("source", address) for address in entry.sources]
     yield from excerpt(result.tree, lead.location, terminal, lead.severity, lead.related, notes)
 
 

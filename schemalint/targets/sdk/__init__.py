@@ -11,6 +11,29 @@ VENDOR_SDKS = ("anthropic", "google-genai", "mistralai", "openai", "openai-agent
 # These talk to many providers, so a call through one says nothing about the vendor's own SDK.
 FRAMEWORKS = ("instructor", "langchain", "pydantic-ai")
 PYTHON_SDKS = VENDOR_SDKS + FRAMEWORKS
+# The repository of each SDK for Python, and for TypeScript.
+_REPOSITORIES = {
+    "ai-sdk": (None, "vercel/ai"),
+    "ai-sdk-array": (None, "vercel/ai"),
+    "anthropic": ("anthropics/anthropic-sdk-python", "anthropics/anthropic-sdk-typescript"),
+    "fastmcp": ("jlowin/fastmcp", None),
+    "google-adk": ("google/adk-python", None),
+    "google-genai": ("googleapis/python-genai", "googleapis/js-genai"),
+    "instructor": ("567-labs/instructor", None),
+    "langchain": ("langchain-ai/langchain", "langchain-ai/langchainjs"),
+    "litellm": ("BerriAI/litellm", None),
+    "mcp": (None, "modelcontextprotocol/typescript-sdk"),
+    "mistralai": ("mistralai/client-python", "mistralai/client-ts"),
+    "openai": ("openai/openai-python", "openai/openai-node"),
+    "openai-agents": ("openai/openai-agents-python", "openai/openai-agents-js"),
+    "pydantic-ai": ("pydantic/pydantic-ai", None),
+    "zod": (None, "colinhacks/zod"),
+}
+
+
+def source_of(via: str, language: str) -> str:
+    python, script = _REPOSITORIES[via]
+    return f"https://github.com/{(script if language == 'zod' else python) or python or script}"
 
 
 def _typescript() -> dict[str, Converter]:

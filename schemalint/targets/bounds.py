@@ -1,0 +1,33 @@
+"""Bounds that one node loses in one way are one outcome."""
+
+import re
+from collections.abc import Iterable
+
+from schemalint.targets.outcomes import Outcome
+
+# In the order in which a message names them.
+_BOUNDS = (
+    *("minimum", "exclusiveMinimum", "maximum", "exclusiveMaximum", "multipleOf"),
+    *("minLength", "maxLength", "minItems", "maxItems", "minProperties", "maxProperties"),
+)
+
+
+def with_bounds_joined(outcomes: Iterable[Outcome]) -> list[Outcome]:
+    groups: dict[object, list[Outcome]] = {}
+    for index, one in enumerate(outcomes):
+        before, named, after = one.message.partition(f"`{one.keyword}`")
+        is_lost = bool(named) and one.keyword in _BOUNDS and one.kind in ("ignores", "weakens")
+        key = (one.kind, one.pointer, one.target, one.severity, before, after) if is_lost else index
+        groups.setdefault(key, []).append(one)
+    return [same[0] if len(same) == 1 else _joined(same) for same in groups.values()]
+
+
+def _joined(same: list[Outcome]) -> Outcome:
+    keywords = tuple(keyword for keyword in _BOUNDS if any(one.keyword == keyword for one in same))
+    if len(keywords) == 1:
+        return same[0]
+    before, _, after = same[0].message.partition(f"`{same[0].keyword}`")
+    *first, last = (f"`{keyword}`" for keyword in keywords)
+    message = f"{before}{', '.join(first)} and {last}" + re.sub(r" it$", " them", after)
+    cure = "; ".join(dict.fromkeys(one.help for one in same))
+    return same[0]._replace(keyword=keywords[0], keywords=keywords, message=message, help=cure)
