@@ -9,11 +9,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from schemalint.cache import Cache, digest
+from schemalint.calls.model import ModelCall
 from schemalint.config import Config
 from schemalint.consumers.model import Usage
 from schemalint.discovery.model import Discovery, Scope, Source
 from schemalint.errors import Failure, SchemalintError, unknown_name
 from schemalint.languages.editing.patch import Patch
+from schemalint.prompts.model import Prompt
 from schemalint.schema import Schema
 from schemalint.schema.repair import Repair
 from schemalint.store import Archive, Store
@@ -146,6 +148,14 @@ class Project:
             return loaded
         traced = self.read({loaded.path: Scope.OUTPUTS}).schemas
         return next((replace(loaded, sends=schema.sends) for schema in traced if schema.id == loaded.id), loaded)
+
+    def prompt(self, call: ModelCall) -> Prompt | None:
+        """What a call says to the model. None if nothing is known of it."""
+        from schemalint.prompts.python.requests import python_prompt
+
+        if self._source_for(call.location.path) is not self.python:
+            return None
+        return self.store.remember(("prompt", call.id), lambda: python_prompt(self.python.calls, call))
 
     def patch(self, schema: Schema, repair: Repair) -> Patch:
         return self._source_for(schema.path).patch(schema, repair)

@@ -1,0 +1,105 @@
+"""The prompt of a model call in Python."""
+
+import ast
+from functools import partial
+
+from schemalint.calls.model import ModelCall
+from schemalint.calls.python.links import Site, frame_of
+from schemalint.calls.python.tracing import PythonCalls
+from schemalint.languages.python.arguments import passed_by_position
+from schemalint.languages.python.nodes import Function, FunctionOrLambda, last_name
+from schemalint.languages.python.program import Anchor
+from schemalint.languages.python.scopes import locate, scope_inside
+from schemalint.languages.python.values import Frame, Invocation
+from schemalint.prompts.messages import Messages, one_of, prompt_of
+from schemalint.prompts.model import Message, Prompt
+from schemalint.prompts.python.context import Context
+from schemalint.prompts.python.evaluation import Evaluation, unknown
+from schemalint.prompts.python.runs import Run, Runs
+from schemalint.prompts.spellings import is_one_of, names_instructions, plain, table
+from schemalint.prompts.templates import Unfilled, filled
+from schemalint.prompts.values import Record, Value, each
+
+_MAX_REQUESTS = 40
+_MAX_RUNS = 12
+
+
+def python_prompt(calls: PythonCalls, call: ModelCall) -> Prompt | None:
+    sites = list(dict.fromkeys(calls.requests(call.id)))[:_MAX_REQUESTS]
+    readers = {owner: _Reader(calls, owner) for owner in dict.fromkeys(site.owner for site in sites)}
+    found = one_of((readers[site.owner].at_library(site) for site in sites), call.location)
+    if not Prompt(tuple(found)).has_text:
+        chosen = one_of((readers[site.owner].where_chosen(site) for site in sites), call.location)
+        found = chosen if Prompt(tuple(chosen)).has_text or not found else found
+    return prompt_of(found)
+
+
+class _Reader:
+    def __init__(self, calls: PythonCalls, owner: Anchor | None) -> None:
+        self._calls, self._program = calls, calls.program
+        cls = self._program.node_at(owner) if owner else None
+        self._owner = cls if isinstance(cls, ast.ClassDef) else None
+        self._evaluation = Evaluation(calls.evaluator, calls.callers, self._owner)
+        self._messages = Messages(self._program.store)
+
+    def at_library(self, site: Site) -> list[Message]:
+        call = self._program.node_at(site.call) if site.call else None
+        if not isinstance(call, ast.Call):
+            return []
+        frame, name = frame_of(self._program, site.steps), last_name(Invocation.of(call).callee)
+        names = table("positions").get(plain(name), ["input"] if is_one_of("runs", name) else [])
+        own = self._messages.of_request(self._arguments(Invocation.of(call), names, frame), name)
+        if site.returns == "answer":
+            return [*self._of_agent(call, frame), *own]
+        runs = Runs(self._calls.callers, call, frame)
+        added = (self._evaluation.returned(function, None, Context()) for function in runs.instructions)
+        own += [message for value in added if value for message in self._messages.of(value, "system")]
+        return own + one_of(map(self._of_run, runs.found[:_MAX_RUNS]), locate(call))
+
+    def _arguments(self, invocation: Invocation, names: list[str], frame: Frame | None) -> Record:
+        """The keywords of a call, with names for its first positional arguments."""
+        context, given = Context(frame), invocation.call.args[invocation.skipped :]
+        named = {name: partial(self._evaluation.value, one, context) for name, one in zip(names, given, strict=False)}
+        keywords = self._evaluation.keywords(invocation.call, context)
+        return Record(named, keywords.unknown).plus(keywords)
+
+    def _of_agent(self, call: ast.Call, frame: Frame | None) -> list[Message]:
+        """The instructions of an agent or a model that was made earlier, and is given its schema as it runs."""
+        if not isinstance(call.func, ast.Attribute) or not is_one_of("runs", call.func.attr):
+            return []
+        return self._messages.of_request(self._evaluation.value(call.func.value, Context(frame)))
+
+    def _of_run(self, run: Run) -> list[Message]:
+        arguments = self._arguments(Invocation(run.call, run.skipped), ["input"], run.frame) if run.call else None
+        if not run.before:
+            return self._messages.of_request(arguments) if arguments else []
+        template, *earlier = (self._evaluation.value(node, Context(frame)) for node, frame in run.before)
+        variables = earlier[0] if earlier else arguments and arguments.get("input")
+
+        def fill(one: Value) -> Value:
+            return filled(self._program.store, one, variables or one) if isinstance(one, Unfilled) else one
+
+        return self._messages.of(each(template, fill) or template)
+
+    def where_chosen(self, site: Site) -> list[Message]:
+        """What the call that names the schema is given, or what the class that names it declares."""
+        if not site.steps:
+            return self._of_owner()
+        call, function = self._program.node_at(site.steps[0].call), self._program.node_at(site.steps[0].function)
+        assert isinstance(call, ast.Call) and isinstance(function, FunctionOrLambda)
+        names = [parameter.arg for parameter in passed_by_position(function)]
+        arguments = self._arguments(Invocation(call, site.steps[0].skipped), names, None)
+        return self._messages.of_wrapper(arguments) or self._of_owner()
+
+    def _of_owner(self) -> list[Message]:
+        if not self._owner:
+            return []
+        classes = self._calls.evaluator.classes
+        names = [name for cls in classes.lineage(self._owner) for name in scope_inside(cls).bindings]
+        declared = {name: classes.declared(self._owner, name)[-1] for name in names if names_instructions(name)}
+        entries = {
+            name: partial(self._evaluation.value, node, Context())
+            for name, node in declared.items()
+            if not isinstance(node, Function)
+        }
+        return self._messages.of_wrapper(Record(entries, unknown(self._owner)))

@@ -1,0 +1,278 @@
+"""What an expression on the way to a prompt stands for, in either language."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import takewhile
+
+from schemalint.prompts.model import Branch
+from schemalint.prompts.text import UNNAMED, Text, hole, joined, written
+from schemalint.schema import Location
+
+_MAX_ITEMS = 200
+_MAX_OPTIONS = 24
+
+
+@dataclass(frozen=True)
+class Scalar:
+    """A null, a boolean or a number, and how its language prints it."""
+
+    value: object
+    spelling: str
+    location: Location = field(compare=False)
+
+
+@dataclass(frozen=True)
+class Item:
+    value: Value
+    branches: tuple[Branch, ...] = ()
+    # It stands for any number of items.
+    is_spread: bool = False
+
+
+@dataclass(frozen=True)
+class Items:
+    items: tuple[Item, ...]
+    unknown: Text = field(compare=False)
+    is_tuple: bool = False
+
+    @property
+    def exact(self) -> list[Value] | None:
+        return None if any(one.branches or one.is_spread for one in self.items) else [one.value for one in self.items]
+
+    def plus(self, items: Iterable[Item]) -> Items:
+        added = (*self.items, *items)
+        rest = [Item(self.unknown, is_spread=True)] if len(added) > _MAX_ITEMS else []
+        return replace(self, items=(*added[:_MAX_ITEMS], *rest))
+
+
+@dataclass(frozen=True, eq=False)
+class Record:
+    """A mapping, an object or a call's keywords. Most entries are no prompt, so each is worked out when asked for."""
+
+    entries: Mapping[str, Callable[[], Value]]
+    unknown: Text
+    # It may have entries besides these.
+    is_open: bool = False
+
+    def get(self, key: str) -> Value | None:
+        return self.entries[key]() if key in self.entries else None
+
+    def plus(self, other: Value) -> Record:
+        if not isinstance(other, Record):
+            return replace(self, is_open=self.is_open or not isinstance(other, Scalar))
+        return replace(self, entries={**self.entries, **other.entries}, is_open=self.is_open or other.is_open)
+
+
+@dataclass(frozen=True)
+class Choice:
+    """Alternatives of different kinds. Those between texts, or between lists, are kept in the pieces and items."""
+
+    options: tuple[tuple[Branch, Value], ...]
+    unknown: Text = field(compare=False)
+
+
+# `unknown` is the hole that stands for a value where it is written into text.
+Value = Text | Scalar | Items | Record | Choice
+
+
+def record(unknown: Text, **entries: Value) -> Record:
+    return Record({key: given(value) for key, value in entries.items()}, unknown)
+
+
+def given(value: Value) -> Callable[[], Value]:
+    return lambda: value
+
+
+def listed(values: Iterable[Value], unknown: Text) -> Items:
+    return Items((), unknown).plus(map(Item, values))
+
+
+def constant(value: Value | None) -> str | None:
+    return value.constant if isinstance(value, Text) else None
+
+
+def is_unknown(value: Value | None) -> bool:
+    return isinstance(value, Text) and value.lone_hole is not None
+
+
+def is_null(value: Value | None) -> bool:
+    return isinstance(value, Scalar) and value.value is None
+
+
+def truth(value: Value) -> bool | None:
+    if isinstance(value, Scalar):
+        return bool(value.value)
+    if isinstance(value, Text):
+        return any(one.is_certain and not one.is_hole for one in value.pieces) or (None if value.pieces else False)
+    if isinstance(value, Items):
+        return any(not one.branches and not one.is_spread for one in value.items) or None
+    return None
+
+
+def as_text(value: Value) -> Text:
+    if isinstance(value, Scalar):
+        return written(value.spelling, value.location)
+    if isinstance(value, Choice) and all(isinstance(one, Text | Scalar) for _, one in value.options):
+        return joined(as_text(one).under(branch) for branch, one in value.options)
+    return value if isinstance(value, Text) else value.unknown
+
+
+def either(at: Location, options: Sequence[Value | None], *, repeats: bool = False) -> Value:
+    """One of the options, of which None cannot happen. What they all start or end with is certain."""
+    arms: dict[Value, Branch] = {}
+    for arm, option in enumerate(options):
+        if option is not None:
+            arms.setdefault(option, Branch(at, arm, repeats))
+    if len(arms) == 1:
+        return next(iter(arms))
+    if not arms or len(arms) > _MAX_OPTIONS:
+        return hole("", at)
+    texts = {one: branch for one, branch in arms.items() if isinstance(one, Text)}
+    if len(texts) == len(arms):
+        head, tail = _shared([one.pieces for one in texts])
+        middles = (Text(one.pieces[head : len(one.pieces) - tail]).under(branch) for one, branch in texts.items())
+        first = next(iter(texts))
+        return joined([Text(first.pieces[:head]), *middles, Text(first.pieces[len(first.pieces) - tail :])])
+    lists = {one: branch for one, branch in arms.items() if isinstance(one, Items) and not one.is_tuple}
+    if len(lists) == len(arms):
+        head, tail = _shared([one.items for one in lists])
+        own = (under(one.items[head : len(one.items) - tail], branch) for one, branch in lists.items())
+        some = next(iter(lists))
+        middle = [item for items in own for item in items]
+        return Items(some.items[:head], some.unknown).plus([*middle, *some.items[len(some.items) - tail :]])
+    return Choice(tuple((branch, one) for one, branch in arms.items()), hole("", at))
+
+
+def _shared(rows: Sequence[Sequence[object]]) -> tuple[int, int]:
+    def alike(columns: Iterable[tuple[object, ...]]) -> int:
+        return len(list(takewhile(lambda column: column.count(column[0]) == len(column), columns)))
+
+    head = alike(zip(*rows, strict=False))
+    return head, alike(zip(*(row[head:][::-1] for row in rows), strict=False))
+
+
+def under(items: Iterable[Item], *branches: Branch) -> list[Item]:
+    return [replace(item, branches=(*branches, *item.branches)) for item in items]
+
+
+def each(value: Value, change: Callable[[Value], Value | None]) -> Value | None:
+    """Apply a change to each alternative. None if it applies to none."""
+    if not isinstance(value, Choice):
+        return change(value)
+    changed = {branch.arm: each(option, change) for branch, option in value.options}
+    if all(option is None for option in changed.values()):
+        return None
+    return either(value.options[0][0].choice, [changed.get(arm) for arm in range(max(changed) + 1)])
+
+
+def spread(value: Value) -> list[Item]:
+    if isinstance(value, Choice):
+        return [item for branch, option in value.options for item in under(spread(option), branch)]
+    if isinstance(value, Items):
+        return list(value.items)
+    return [] if isinstance(value, Scalar) else [Item(value, is_spread=True)]
+
+
+def added(left: Value, right: Value) -> Value:
+    """`left + right`, of strings or of lists."""
+    for side in (left, right):
+        if isinstance(side, Items):
+            return Items((), side.unknown).plus([*spread(left), *spread(right)])
+        if isinstance(side, Choice) and any(isinstance(one, Items) for _, one in side.options):
+            return Items((), side.unknown).plus([*spread(left), *spread(right)])
+    if isinstance(left, Scalar) and (isinstance(right, Scalar) or is_unknown(right)):
+        return hole("", left.location)
+    if isinstance(right, Scalar) and is_unknown(left):
+        return left
+    return joined([as_text(left), as_text(right)])
+
+
+def join(separator: Text, value: Value) -> Text:
+    items = spread(value)
+    if isinstance(value, Items) and any(one.repeats for item in items for one in item.branches):
+        return joined(_interleaved(separator, list(dict.fromkeys(_loops_as_holes(value)))))
+    return joined(_interleaved(separator, items))
+
+
+def _loops_as_holes(value: Items) -> Iterator[Item]:
+    """A loop that writes only its data is a hole, and one that adds words of its own keeps them."""
+    for item in value.items:
+        is_data = not any(character.isalpha() for character in as_text(item.value).flat)
+        is_repeated = any(branch.repeats for branch in item.branches)
+        yield Item(value.unknown) if is_data and is_repeated else item
+
+
+def _interleaved(separator: Text, items: Sequence[Item]) -> Iterator[Text]:
+    """A separator goes with the item that may be missing."""
+    anchor = next((index for index, item in enumerate(items) if not item.branches), 0)
+    for index, item in enumerate(items):
+        parts = [separator] * (index > anchor) + [as_text(item.value)] + [separator] * (index < anchor)
+        yield joined(parts).under(*item.branches)
+
+
+def member(value: Value, key: str, at: Location) -> Value:
+    """An entry of a record, or else a hole that is named after it."""
+
+    def look_up(one: Value) -> Value | None:
+        if isinstance(one, Record) and (found := one.get(key)) is not None:
+            return found
+        whole = as_text(one).lone_hole
+        return None if is_null(one) else hole(key, at, f"{whole.origin}.{key}" if whole else "")
+
+    return each(value, look_up) or hole(key, at)
+
+
+def look_up(holder: Value, key: Value, at: Location) -> Value:
+    """`holder[key]`. A key that is not known may be any of them."""
+    if (name := constant(key)) is not None:
+        return member(holder, name, at)
+    exact = holder.exact if isinstance(holder, Items) else None
+    if exact and isinstance(key, Scalar) and isinstance(key.value, int) and -len(exact) <= key.value < len(exact):
+        return exact[key.value]
+    if isinstance(holder, Record) and holder.entries and not holder.is_open:
+        names = [one.constant for one in key.versions()] if isinstance(key, Text) else []
+        possible = [name for name in holder.entries if name in names or None in names or not names]
+        return either(at, [*map(holder.get, possible)]) if len(possible) <= _MAX_OPTIONS else holder.unknown
+    return derived([holder], at)
+
+
+def derived(inputs: Iterable[Value], at: Location) -> Text:
+    """The hole for what unknown code makes of some values, named after the first."""
+    pieces = (as_text(one).lone_hole for one in inputs)
+    return hole(next((piece.text for piece in pieces if piece and piece.text != UNNAMED), ""), at)
+
+
+def passing(value: Value, at: Location, name: str = "", *, renames: bool = False) -> Value:
+    """A value as it goes through an expression, which names the hole that stands for it if that has no name yet."""
+    if isinstance(value, Scalar) or not (piece := (value if isinstance(value, Text) else value.unknown).lone_hole):
+        return value
+    name = name if name and (renames or piece.text == UNNAMED) else piece.text
+    moved = (replace(piece, text=name, location=at, expressions=tuple(dict.fromkeys((at, *piece.expressions)))),)
+    if isinstance(value, Text):
+        return replace(value, pieces=moved)
+    # A record is equal only to itself.
+    return value if isinstance(value, Record) and name == piece.text else replace(value, unknown=Text(moved))
+
+
+def nth(value: Value, index: int) -> Value | None:
+    return dict(enumerate(value.exact or ())).get(index) if isinstance(value, Items) else None
+
+
+def first_true(operands: Sequence[Callable[[], Value]], at: Location) -> Value:
+    """`a or b`. Data with a short stand-in, as in `name or "unknown"`, is just that data."""
+    options: list[Value] = []
+    for operand in operands:
+        value = operand()
+        options += [value] if truth(value) is not False or (operand is operands[-1] and not options) else []
+        if truth(value):
+            break
+    is_data = is_unknown(options[0]) and all(len(as_text(one).flat.split()) < 3 for one in options[1:])
+    return options[0] if is_data and not isinstance(options[-1], Record) else either(at, options)
+
+
+def unless_wordless(value: Value, otherwise: Callable[[], Text]) -> Value:
+    """A helper that only rearranges data in ways that depend on it gives one hole, and not its workings."""
+    is_workings = isinstance(value, Text) and any(piece.branches for piece in value.pieces)
+    return otherwise() if is_workings and not any(map(str.isalpha, as_text(value).flat)) else value
