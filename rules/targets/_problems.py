@@ -16,6 +16,10 @@ def _outcomes(planner: Planner, schema: Schema, probe: bool) -> list[Outcome]:
     if not planner.deliveries(schema):
         return with_bounds_joined(common_outcomes(planner.catalog, schema))
     outcomes = outcomes_of(planner, schema)
+    if open_routes := planner.open_routes(schema):
+        said = {(outcome.pointer, outcome.keyword) for outcome in outcomes}
+        common = common_outcomes(planner.catalog, schema, open_routes)
+        outcomes += [outcome for outcome in common if (outcome.pointer, outcome.keyword) not in said]
     if probe:
         from schemalint.targets.engines.evidence import with_evidence
 

@@ -1,5 +1,7 @@
 """With no target known: what most of the large providers agree is a fault. A guess is only ever a note."""
 
+from collections.abc import Sequence
+
 from schemalint.schema import Node, Schema, Send
 from schemalint.targets.judge import Ruling, judge
 from schemalint.targets.outcomes import KINDS, Outcome, OutcomeKind, cure_for, predicate
@@ -9,10 +11,11 @@ PANEL = ("openai", "anthropic", "gemini")
 _NAME_A_TARGET = "no target is known: name yours with --target, or with `targets` in the config"
 
 
-def common_outcomes(catalog: Catalog, schema: Schema) -> list[Outcome]:
-    if schema.sends and not any(map(_may_be_enforced, schema.sends)):
+def common_outcomes(catalog: Catalog, schema: Schema, only: Sequence[Send] = ()) -> list[Outcome]:
+    sends = only or schema.sends
+    if sends and not any(map(_may_be_enforced, sends)):
         return []
-    mode = "tool" if schema.sends and all(send.route.mode == "tool" for send in schema.sends) else "output"
+    mode = "tool" if sends and all(send.route.mode == "tool" for send in sends) else "output"
     votes: dict[tuple[Node, str], dict[str, Ruling]] = {}
     for name in PANEL:
         for ruling in judge(schema.outline, catalog.get(name), mode):

@@ -148,25 +148,29 @@ class Planner:
         return any(delivery.profile.engine for schema in self._schemas for delivery in self.deliveries(schema))
 
     def _target_names(self, schema: Schema) -> Sequence[str]:
-        """Flags win, then `overrides` in the config, then the schema's own sends, then `targets` in the config."""
-        if self.targets:
-            return self.targets
-        for override in reversed(self.config.overrides):
-            if override.targets and globs(override.paths).match(schema.path):
-                return override.targets
-        return [
-            s.route.target for s in schema.sends if s.route.target and self.catalog.find(s.route.target)
-        ] or self.config.targets
+        """Flags win, then `overrides` in the config. Else each route has its own, or `targets` in the config."""
+        own = [target for send in schema.sends if (target := send.route.target) and self.catalog.find(target)]
+        has_open_route = len(own) < len(schema.sends) or not own
+        return self._chosen(schema) or [*own, *(self.config.targets if has_open_route else ())]
+
+    def _chosen(self, schema: Schema) -> Sequence[str]:
+        overrides = (one.targets for one in reversed(self.config.overrides) if globs(one.paths).match(schema.path))
+        return self.targets or next(filter(None, overrides), ())
+
+    def open_routes(self, schema: Schema) -> list[Send]:
+        """The sends whose target neither the source nor the user names."""
+        is_named = self._chosen(schema) or self.config.targets
+        return [] if is_named else [send for send in schema.sends if not send.route.target]
 
     def deliveries_to(self, schema: Schema, target: str) -> list[Delivery]:
         """One for each distinct way in which the schema is sent."""
         profile = self.catalog.get(target)
         if not schema.sends:
             return [Delivery(schema, target, profile, self._via(schema, None))]
-        routes: dict[tuple[object, ...], Delivery] = {}
+        routes: dict[tuple[Route, str | None], Delivery] = {}
         for send in self._sends_to(schema, profile):
             via = self._via(schema, send)
-            if (route := (via, send.route.mode, send.route.strict, send.request)) not in routes:
+            if (route := (replace(send.route, target=None, via=via), send.request)) not in routes:
                 routes[route] = Delivery(schema, target, profile, via, send)
         return list(routes.values())
 
@@ -176,22 +180,26 @@ class Planner:
         related = [send for send, its in called if its and its.provider == profile.provider]
         open_ended = [send for send in schema.sends if not send.route.target]
         moved = [replace(send, route=_elsewhere(send.route)) for send in schema.sends]
-        return own or related or open_ended or moved
+        # A route that says nothing goes to the targets that the user names, whatever other routes there are.
+        is_named = profile in map(self.catalog.get, self._chosen(schema) or self.config.targets)
+        return [*(own or related), *(open_ended if is_named else ())] or open_ended or moved
 
     def _via(self, schema: Schema, send: Send | None) -> str | None:
         stated = self.via or (send.route.via if send and send.route.via and sdk.is_known(send.route.via) else None)
         return stated or (sdk.AS_IT_STANDS if schema.is_literal else self.config.via)
 
     @cached_property
-    def _requests(self) -> dict[tuple[str, str], tuple[Delivery, ...]]:
-        grouped: dict[tuple[str, str], list[Delivery]] = {}
+    def _requests(self) -> dict[tuple[str, str, str | None], tuple[Delivery, ...]]:
+        grouped: dict[tuple[str, str, str | None], list[Delivery]] = {}
         for schema in self._schemas:
             for delivery in self.deliveries(schema) if schema.sends else ():
                 if delivery.send and delivery.send.request and delivery.is_enforced and not delivery.may_fall_back:
-                    grouped.setdefault((delivery.send.request, delivery.target), []).append(delivery)
+                    key = delivery.send.request, delivery.target, delivery.send.route.model
+                    grouped.setdefault(key, []).append(delivery)
         return {key: tuple(members) for key, members in grouped.items()}
 
     def request_of(self, delivery: Delivery) -> tuple[Delivery, ...]:
         """The enforced schemas that travel with one, itself included."""
-        key = delivery.send and delivery.send.request
-        return (self._requests.get((key, delivery.target)) if key else None) or (delivery,)
+        if not (send := delivery.send) or not send.request:
+            return (delivery,)
+        return self._requests.get((send.request, delivery.target, send.route.model)) or (delivery,)

@@ -42,7 +42,6 @@ class Argument:
 class Recognition:
     def __init__(self, evaluator: Evaluator) -> None:
         self._evaluator = evaluator
-        self._program = evaluator.program
 
     def fits(self, argument: Argument, spelling: Spelling) -> bool:
         call = argument.call

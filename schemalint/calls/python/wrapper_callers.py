@@ -32,7 +32,6 @@ _FIRST_BY_KEYWORD = 6
 class WrapperCallers:
     def __init__(self, evaluator: Evaluator, callers: Callers) -> None:
         self._evaluator = evaluator
-        self._program = evaluator.program
         self._classes = evaluator.classes
         self._callers = callers
 

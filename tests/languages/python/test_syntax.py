@@ -10,7 +10,7 @@ from schemalint.discovery.model import Scope
 from schemalint.errors import SchemalintError
 from schemalint.languages.python.syntax import parse
 from schemalint.project import Project
-from tests.python.reading import read, tree_of
+from tests.notations.pydantic.reading import read, tree_of
 
 NEWER = [
     'f"{row["key"]}"',

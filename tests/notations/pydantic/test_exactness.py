@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tests.python.reading import assert_exact
+from tests.notations.pydantic.reading import assert_exact
 
 SHARED = '''
 class Colour(str, Enum):

@@ -9,7 +9,7 @@ from schemalint.languages.python.scopes import module_of, unique_name
 from schemalint.languages.python.values import External
 from schemalint.project import Project
 from schemalint.store import Store
-from tests.python.reading import tree_of
+from tests.notations.pydantic.reading import tree_of
 
 CLASS = "class A: ..."
 LAZY = "def __getattr__(name):\n    if name == 'A':\n        from .models import A\n        return A\n"

@@ -7,7 +7,7 @@ from schemalint.discovery.model import Scope
 from schemalint.languages.editing.patch import Declined
 from schemalint.project import Project
 from schemalint.schema.repair import AddMember, MakeNullable, MoveField
-from tests.python.reading import PRELUDE, tree_of
+from tests.notations.pydantic.reading import PRELUDE, tree_of
 
 MOVE = MoveField("/properties/b", "/properties/a")
 REQUIRE = MoveField("/properties/b", "/properties/a", make_required=True)

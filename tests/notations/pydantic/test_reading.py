@@ -5,7 +5,7 @@ import pytest
 from schemalint.cache import Cache
 from schemalint.notations.pydantic import reader
 from schemalint.schema import Location, Part
-from tests.python.reading import PRELUDE, discover, read
+from tests.notations.pydantic.reading import PRELUDE, discover, read
 
 BASE = """
 from enum import Enum

@@ -1,0 +1,107 @@
+"""Whatever is edited, added or deleted, what the store kept equals what is worked out afresh."""
+
+import random
+
+import pytest
+
+from schemalint import render
+from schemalint.languages.python import indexing
+from schemalint.lint.engine import audit
+from schemalint.lint.options import CheckOptions
+from schemalint.project import open_project
+from schemalint.project.listing import Request
+
+MODEL = "from pydantic import BaseModel\nfrom typing import *\n"
+ASK = "from openai import OpenAI\ndef ask(shape, model='gpt-5'):\n"
+ASK += "    return OpenAI({}).responses.parse(model=model, text_format=shape).output_parsed\n"
+# The versions of each file. Any of them may also be absent.
+FILES = {
+    "app/__init__.py": [
+        "",
+        "from .models import *",
+        "from .other import Out",
+        "def __getattr__(name):\n    from .models import Out",
+    ],
+    "app/models.py": [
+        MODEL
+        + "from .labels import KINDS\nclass Out(BaseModel):\n    verdict: Literal[tuple(KINDS)]\n    reasoning: str",
+        MODEL + "from .base import Base\nclass Out(Base):\n    email: str\n    spare: int",
+        MODEL + "from .settings import settings\nclass Out(BaseModel):\n    a: Literal[settings.kinds]\n    b: int",
+        MODEL + "class Out(BaseModel):\n    email: str\n    b: int\n__all__ = []",
+        "class Out(BaseModel:",
+    ],
+    "app/models/__init__.py": [MODEL + "class Out(BaseModel):\n    shadow: int\n    email: str"],
+    "app/other.py": [MODEL + "class Out(BaseModel):\n    z: int\n    email: str"],
+    "app/base.py": [
+        MODEL + "class Base(BaseModel):\n    a: int",
+        MODEL + "class Base(BaseModel):\n    c: dict",
+        "def (",
+    ],
+    "app/labels.py": ["KINDS = ['a', 'b']", "KINDS = ['a']", "import json\nKINDS = json.load(open('kinds.json'))"],
+    "app/more_labels.py": ["from app.labels import KINDS\nKINDS.append('c')", "KINDS = []"],
+    "app/kinds.json": ['["a"]', '["a", "b"]'],
+    "app/settings.py": [f"class S:\n    kinds = {kinds}\nsettings = S()" for kinds in ("('a',)", "('b',)")],
+    "app/llm.py": [ASK.format(""), ASK.format("base_url='https://api.x.ai'"), "def ask(shape): ..."],
+    "app/env.py": ["base_url = 1", ""],
+    "main.py": [
+        "from app import Out\nfrom app.llm import ask\nprint(ask(Out).email)",
+        "from app.models import Out\nfrom app.llm import ask\ndef run():\n    return ask(list[Out], 'gpt-4o')",
+        "import app.models\nclient.responses.parse(text_format=app.models.Out, input='Say why').output_parsed.b",
+        "from app.llm import ask\nask(load())",
+    ],
+    "worker.py": ["from main import run\nfor one in run():\n    one.spare", "from app.llm import ask\nask("],
+    "tests/test_app.py": ["from app.llm import ask\nask(int)"],
+}
+
+
+def answers(project):
+    found = project.discover()
+    schemas = [
+        (one.id, one.document, one.sends, one.unknowns, one.locate(""), project.usage(one)) for one in found.schemas
+    ]
+    report = render(audit(project, Request(), CheckOptions(pedantic=True)), "json")
+    return schemas, found.calls, found.unresolved, found.errors, report
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_the_kept_answer_is_the_fresh_one(workspace, seed):
+    chance = random.Random(seed)
+    workspace.write("pyproject.toml", "")
+    for path, versions in FILES.items():
+        if path != "app/models/__init__.py":
+            workspace.write(path, versions[0])
+    living, seen = open_project(use_cache=False)[0], []
+    for _ in range(40):
+        path = chance.choice(sorted(FILES))
+        if chance.random() < (0.7 if path == "app/models/__init__.py" else 0.15):
+            (workspace.root / path).unlink(missing_ok=True)
+        else:
+            workspace.write(path, "\n" * chance.randrange(2) + "#\n" + chance.choice(FILES[path]))
+        living.refresh()
+        fresh = answers(open_project(use_cache=False)[0])
+        assert answers(open_project()[0]) == fresh
+        assert answers(living) == fresh
+        seen.append(repr(fresh))
+    assert len(set(seen)) > 5
+
+
+def test_work_follows_what_changed(workspace, monkeypatch):
+    workspace.write("pyproject.toml", "")
+    for name in ("one", "two"):
+        workspace.write(f"{name}.py", MODEL + "class Out(BaseModel):\n    a: int\nllm.with_structured_output(Out)")
+    parsed, parse = [], indexing.parse
+    monkeypatch.setattr(indexing, "parse", lambda text, path: parsed.append(path) or parse(text, path))
+
+    def parsed_by_a_run():
+        parsed.clear()
+        project, _ = open_project()
+        assert len(project.discover().schemas) == 2
+        project.save()
+        return sorted(parsed)
+
+    assert parsed_by_a_run() == ["one.py", "two.py"]
+    assert parsed_by_a_run() == []
+    workspace.write("unrelated.py", "x = 1")
+    assert parsed_by_a_run() == []
+    workspace.write("two.py", workspace.read("two.py").replace("a: int", "b: int"))
+    assert parsed_by_a_run() == ["two.py"]
