@@ -59,6 +59,17 @@ ImportTimeout = Annotated[
     float, typer.Option("--import-timeout", metavar="SECONDS", min=0.1, help="The time limit for each --import.")
 ]
 IMPORT_SECONDS = 30.0
+Columns = Annotated[
+    list[str] | None,
+    typer.Option("--column", metavar="NAME=ROLE", help="What a column holds: input, output, id, a hole or a field."),
+]
+
+
+def column_roles(values: list[str] | None) -> dict[str, str]:
+    pairs = [value.rpartition("=") for value in values or ()]
+    if not all(name.strip() and role.strip() for name, _, role in pairs):
+        raise typer.BadParameter('write NAME=ROLE, as in "Ticket text=input"', param_hint="--column")
+    return {name.strip(): role.strip() for name, _, role in pairs}
 
 
 def split_commas(values: list[str] | None) -> tuple[str, ...]:

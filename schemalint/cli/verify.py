@@ -24,7 +24,8 @@ def command(
         list[str] | None,
         typer.Argument(metavar="[SCHEMA]...", help="Files, ids or names; the default is every schema that has cases."),
     ] = None,
-    cases: Annotated[Path | None, _option("FILE", "The cases; the default is contracts/<name>/cases.jsonl.")] = None,
+    cases: Annotated[Path | None, _option("FILE", "Cases, a table or a log; the default is the contract's.")] = None,
+    column: shared.Columns = None,
     against: shared.Against = None,
     old: Annotated[str | None, _option("PATH", "The old version: a file, schema id or folder.")] = None,
     new: Annotated[str | None, _option("PATH", "The new version.")] = None,
@@ -71,6 +72,7 @@ def command(
 ) -> None:
     """Decode cases against each version of a schema, and say whether the outputs got better or worse."""
     from schemalint.project import open_project
+    from schemalint.verify.data.case_files import CaseFile
     from schemalint.verify.model import Mode, VerifyResult
     from schemalint.verify.options import VerifyOptions
     from schemalint.verify.run import verify
@@ -101,6 +103,7 @@ def command(
         fixes=fixes,
         trace=tuple(trace or ()),
         outputs=tuple(outputs or ()),
+        columns=shared.column_roles(column),
         endpoint=endpoint if outputs else shared.chosen_endpoint(endpoint),
         fail_on=fail_on,
         progress=show_progress,
@@ -108,12 +111,15 @@ def command(
     )
 
     def job() -> Result:
+        given = CaseFile(cases, options.columns) if cases else None
+        if column and not (cases or outputs):
+            raise SchemalintError("--column describes a file of --cases or --outputs")
         if old is None and new is None:
             project, paths = open_project(schemas or (), config_file=config, use_cache=not no_cache)
             to_import = imports_from(imports, python, import_timeout)
-            return verify(project, in_project(project, paths if schemas else (), cases, against, to_import), options)
+            return verify(project, in_project(project, paths if schemas else (), given, against, to_import), options)
         if old is None or new is None or against or imports:
             raise SchemalintError("--old and --new go together, and without --against or --import")
-        return verify(*between(old, new, schemas or (), cases, config, not no_cache), options)
+        return verify(*between(old, new, schemas or (), given, config, not no_cache), options)
 
     run(job, VerifyResult, output_format, output, verbose)

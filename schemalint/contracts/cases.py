@@ -1,7 +1,9 @@
 """Cases: inputs for a model, with what is known of the right output."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+from schemalint.contracts.inputs import Input, messages_fault
 from schemalint.contracts.records import read_records
 from schemalint.errors import SchemalintError, unknown_name, unreadable_version
 from schemalint.schema.pointer import Json
@@ -12,7 +14,7 @@ FORMAT_VERSION = 1
 
 _KEYS: dict[str, tuple[tuple[type, ...], str]] = {
     "id": ((str, int), "a string"),
-    "input": ((str,), "a string"),
+    "input": ((str, dict, list), "a string, an object that fills the prompt's holes, or a list of messages"),
     "expected": ((dict,), "an object of fields and their right values"),
     "absent": ((list,), "a list of field names"),
     "shot": ((bool,), "true or false"),
@@ -21,6 +23,7 @@ _KEYS: dict[str, tuple[tuple[type, ...], str]] = {
 }
 # For the user's own remarks and bookkeeping, as is any key that begins with `x-`.
 _FREE_KEYS = ("note", "meta")
+CASE_KEYS = tuple(_KEYS)
 
 
 @dataclass(frozen=True)
@@ -28,7 +31,7 @@ class Case:
     """`absent` names the fields for which the input has no answer. A `shot` is a worked example, never scored."""
 
     id: str
-    input: str
+    input: Input = field(hash=False)
     expected: dict[str, Json] = field(default_factory=dict, hash=False)
     absent: tuple[str, ...] = ()
     shot: bool = False
@@ -40,8 +43,12 @@ class Case:
 
 def read_cases(tree: Tree, path: str) -> list[Case]:
     """Raises `SchemalintError` at the first bad line."""
+    return parse_cases(read_records(tree, path), path)
+
+
+def parse_cases(records: Iterable[tuple[int, Json]], path: str) -> list[Case]:
     cases: dict[str, Case] = {}
-    for number, (line, record) in enumerate(read_records(tree, path), 1):
+    for number, (line, record) in enumerate(records, 1):
         case = parse_case(record, f"#{number}", path, line)
         if case.id in cases:
             raise SchemalintError(f"duplicate id `{case.id}`; line {cases[case.id].line} has it too", path, line)
@@ -81,6 +88,8 @@ def _fault(record: Json) -> str | None:
             return unknown_name("key", str(key), [*_KEYS, *_FREE_KEYS])
     if record.get("input") is None:
         return "`input` is required"
+    if isinstance(record["input"], list) and (fault := messages_fault(record["input"])):
+        return f"in `input`, {fault}"
     expected = record.get("expected") or {}
     for name in record.get("absent") or ():
         if not isinstance(name, str):

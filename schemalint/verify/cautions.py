@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from schemalint.verify.measuring import spelt
+from schemalint.contracts.inputs import spelt
 from schemalint.verify.model import Comparison, Run
 from schemalint.verify.planning import Trial
 from schemalint.verify.statistics import cases_needed

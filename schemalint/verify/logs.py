@@ -5,12 +5,16 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from schemalint.contracts.cases import Case, parse_case
-from schemalint.contracts.records import as_record, output_text, parse_output, read_records
+from schemalint.contracts.inputs import whole_text
+from schemalint.contracts.records import as_record, output_text, parse_output
 from schemalint.errors import SchemalintError
 from schemalint.schema import Schema
 from schemalint.schema.pointer import Json
 from schemalint.tree import Tree
-from schemalint.verify.decoding.request import Completion
+from schemalint.verify.data.exchanges import Said
+from schemalint.verify.data.layout import Layout
+from schemalint.verify.data.reading import read_data
+from schemalint.verify.decoding.request import Completion, Ending
 from schemalint.verify.slots import declared_fields
 from schemalint.verify.variants import Variant
 from schemalint.wording import listing
@@ -28,7 +32,7 @@ class Record:
 
     @property
     def is_nameless(self) -> bool:
-        return self.id is None and not self.case.input.strip()
+        return self.id is None and not whole_text(self.case.input).strip()
 
 
 @dataclass(frozen=True)
@@ -36,15 +40,16 @@ class Log:
     path: str
     variant: Variant
     records: list[Record]
+    remarks: Sequence[str] = ()
 
 
-def read_log(tree: Tree, path: str, variant: Variant) -> Log:
+def read_log(tree: Tree, path: str, variant: Variant, layout: Layout) -> Log:
     """A line is an output, or a record that holds one and may name its case."""
-    lines = list(read_records(tree, path))
-    if not lines:
+    data = read_data(tree, path, layout, "output")
+    if not (lines := data.lines):
         raise SchemalintError("the file holds no outputs", path)
     _check_understood(lines, variant.schema, path)
-    return Log(path, variant, [_record(value, variant.schema, path, line) for line, value in lines])
+    return Log(path, variant, [_record(value, variant.schema, path, line) for line, value in lines], data.remarks)
 
 
 def _record(value: Json, schema: Schema, path: str, line: int) -> Record:
@@ -58,28 +63,43 @@ def _record(value: Json, schema: Schema, path: str, line: int) -> Record:
 def _completion(record: dict[str, Json], schema: Schema) -> Completion:
     # A call that failed wrote nothing, which is not the same as writing null.
     text = "" if record["output"] is None and record.get("error") else output_text(record, schema)
-    if record.get("truncated") is True or record.get("finish_reason") == "length":
-        return Completion(text, "truncated")
-    return Completion(text, "refused" if record.get("refused") is True else "complete")
+    written = _amount(record, "tokens", "output_tokens", "completion_tokens")
+    read = _amount(record, "input_tokens", "prompt_tokens")
+    milliseconds = _amount(record, "latency_ms", "duration_ms")
+    return Completion(
+        text,
+        _ending(record),
+        None if written is None else round(written),
+        input_tokens=None if read is None else round(read),
+        seconds=_amount(record, "latency_s") if milliseconds is None else milliseconds / 1000,
+    )
+
+
+def _ending(record: dict[str, Json]) -> Ending:
+    stop = Said(stop=str(record.get("finish_reason")).lower())
+    if record.get("truncated") is True or stop.is_cut:
+        return "truncated"
+    return "refused" if record.get("refused") is True or stop.is_refused else "complete"
+
+
+def _amount(record: dict[str, Json], *keys: str) -> float | None:
+    return next(
+        (record[key] for key in keys if type(record.get(key)) in (int, float) and 0 <= record[key] < 1e12), None
+    )
 
 
 def _check_understood(lines: Sequence[tuple[int, Json]], schema: Schema, path: str) -> None:
     """A model may write a stray object now and then. Where strays outnumber the bare outputs, it is the log's form."""
     own = {field.name for branch in schema.outline.root.branches for field in declared_fields(branch)}
     objects = ((line, value) for line, value in lines if isinstance(value, dict))
-    # A reply of OpenAI's Responses API has an `output`, which is a list of messages.
-    bare = [
-        (line, value)
-        for line, value in objects
-        if as_record(value, schema)["output"] is value or value.get("object") == "response"
-    ]
+    bare = [(line, value) for line, value in objects if as_record(value, schema)["output"] is value]
     strays = [(line, value) for line, value in bare if _is_stray(value, own, schema)]
     if 2 * len(strays) > len(bare):
         line, value = strays[0]
         keys = listing([f"`{key}`" for key in value])
         raise SchemalintError(
             f"a line with the keys {keys} is neither an output of `{schema.short_name}` nor a record of one; "
-            'write each as {"input": ..., "output": ...}',
+            'write each as {"input": ..., "output": ...}, or say which key is which, as in --column KEY=output',
             path,
             line,
         )

@@ -6,8 +6,8 @@ from dataclasses import replace
 from statistics import fmean
 from typing import TypeVar
 
+from schemalint.contracts.inputs import spelt, whole_text
 from schemalint.contracts.records import parse_output
-from schemalint.schema.pointer import Json
 from schemalint.verify.matching import folded
 from schemalint.verify.model import (
     FIELD_METRICS,
@@ -26,7 +26,6 @@ from schemalint.verify.planning import Trial
 from schemalint.verify.rates import added, counter, rate
 from schemalint.verify.scoring import Answer, mark, written
 from schemalint.verify.slots import Slot
-from schemalint.wording import as_json
 
 _EXAMPLES = 5
 _Entry = TypeVar("_Entry", Mark, Written)
@@ -66,7 +65,7 @@ def _judge(output: Output, trial: Trial) -> Output:
             valid, problem = trial.validate(value)
             output = replace(output, parsed=True, valid=valid, problem=problem)
     marks = _by_field(mark(trial.labels[output.case], answer))
-    return replace(output, marks=marks, written=_by_field(written(answer, output.case.input)))
+    return replace(output, marks=marks, written=_by_field(written(answer, whole_text(output.case.input))))
 
 
 def _by_field(entries: Iterable[_Entry]) -> dict[str, list[_Entry]]:
@@ -121,10 +120,6 @@ def _share(
     passing = {o.case.id: Example(o.case, (entry.value,)) for o in outputs for entry, passed in verdicts(o) if passed}
     share = rate(outputs, lambda output: added((passed, 1) for _, passed in verdicts(output)))
     return share, tuple(passing.values())[:_EXAMPLES]
-
-
-def spelt(value: Json) -> str:
-    return value if isinstance(value, str) else as_json(value)
 
 
 def _baseline(marks: Sequence[Mark], cases: int) -> Baseline | None:

@@ -30,6 +30,8 @@ class VerifyOptions:
     trace: tuple[str, ...] = ()
     # Recorded outputs to score instead of decoding: one file for each of the newest versions, oldest first.
     outputs: tuple[Path, ...] = ()
+    # What some columns of those files are, by their headings.
+    columns: Mapping[str, str] = field(default_factory=dict)
     endpoint: str | None = None
     fail_on: FailOn | None = None
     progress: Progress | None = None

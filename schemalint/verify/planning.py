@@ -6,6 +6,7 @@ from functools import cached_property
 
 from schemalint.config.verify import VerifySettings
 from schemalint.contracts.cases import Case
+from schemalint.contracts.inputs import Input
 from schemalint.diff.compare import Comparer
 from schemalint.diff.kinds import Kind
 from schemalint.errors import SchemalintError
@@ -36,7 +37,7 @@ class Trial:
     cases: list[Case] = field(default_factory=list)
     labels: dict[Case, Label] = field(default_factory=dict)
     # Each worked example's input and answer, by its id.
-    shots: dict[str, tuple[str, Json]] = field(default_factory=dict)
+    shots: dict[str, tuple[Input, Json]] = field(default_factory=dict)
     shots_offered: int = 0
 
     @property

@@ -5,7 +5,9 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
+from itertools import takewhile
 
+from schemalint.contracts.inputs import ROLES, Input, Messages, question, spelt
 from schemalint.errors import SchemalintError, unknown_name
 from schemalint.languages.documents.json_text import parse_json
 from schemalint.schema.pointer import Json
@@ -17,7 +19,6 @@ from schemalint.wording import as_json
 _NAMES = ("input", "description", "fields", "schema")
 # Doubled braces are how Jinja and Mustache write a placeholder. Any other braces are the prompt's own.
 _PLACEHOLDER = re.compile(r"\{\{ *(\w+) *\}\}|\{(\w+)\}")
-_ROLES = ("system", "user", "assistant")
 _REASON_FIRST = "Think this through step by step, in a few plain sentences. Do not write JSON yet."
 _ANSWER_NOW = "Now give the answer in JSON."
 
@@ -49,11 +50,11 @@ def _placeholders(text: str) -> list[str]:
 
 def _from_messages(listed: Json, path: str) -> Template:
     def is_message(entry: Json) -> bool:
-        return isinstance(entry, dict) and entry.get("role") in _ROLES and isinstance(entry.get("content"), str)
+        return isinstance(entry, dict) and entry.get("role") in ROLES and isinstance(entry.get("content"), str)
 
     if not (isinstance(listed, list) and listed and all(map(is_message, listed))):
         raise SchemalintError(
-            f"a JSON prompt is a list of objects with `role` ({', '.join(_ROLES)}) and `content`", path
+            f"a JSON prompt is a list of objects with `role` ({', '.join(ROLES)}) and `content`", path
         )
     *opening, last = (Message(entry["role"], entry["content"]) for entry in listed)
     if last.role != "user" or "input" not in _placeholders(last.content):
@@ -64,37 +65,57 @@ def _from_messages(listed: Json, path: str) -> Template:
 class Prompt:
     """A template filled in for one version. Each shot is an input and its answer."""
 
-    def __init__(self, template: Template, root: Slot, document: Json, shots: Sequence[tuple[str, Json]]) -> None:
+    def __init__(self, template: Template, root: Slot, document: Json, shots: Sequence[tuple[Input, Json]]) -> None:
         self._template = template
         self._values = {
             "description": root.nodes[0].description,
             "fields": "\n".join(map(_describe, root.fields())),
             "schema": as_json(document),
         }
-        self._examples = tuple(message for text, answer in shots for message in self._example(text, answer))
+        self._examples = tuple(message for given, answer in shots for message in self._example(given, answer))
 
-    def _example(self, text: str, answer: Json) -> Iterator[Message]:
-        yield self._turn(text)
+    def _example(self, given: Input, answer: Json) -> Iterator[Message]:
+        yield from self._turns(given)
         yield Message("assistant", _fill(as_json(answer), {}))
 
-    def _turn(self, text: str, ending: str = "") -> Message:
-        return Message("user", _fill(self._template.turn, {**self._values, "input": text}) + ending)
+    def _values_with(self, given: Input) -> dict[str, str]:
+        named = {name: spelt(value) for name, value in given.items()} if isinstance(given, dict) else {}
+        return {**self._values, "input": question(given), **named}
 
-    def _opening(self, text: str) -> Iterator[Message]:
-        values = {**self._values, "input": text}
-        return (Message(message.role, _fill(message.content, values).strip()) for message in self._template.opening)
+    def _turns(self, given: Input) -> list[Message]:
+        if isinstance(given, list):
+            return _verbatim(given)[len(_instructions(given)) :]
+        return [Message("user", _fill(self._template.turn, self._values_with(given)))]
 
-    def asking(self, text: str) -> tuple[Message, ...]:
-        return (*self._opening(text), *self._examples, self._turn(text))
+    def _opening(self, given: Input) -> list[Message]:
+        """Messages that bring their own instructions get no others."""
+        values = self._values_with(given)
+        filled = [Message(message.role, _fill(message.content, values).strip()) for message in self._template.opening]
+        return _instructions(given) or filled
 
-    def asking_to_reason(self, text: str) -> tuple[Message, ...]:
+    def asking(self, given: Input) -> tuple[Message, ...]:
+        return (*self._opening(given), *self._examples, *self._turns(given))
+
+    def _turns_to_reason(self, given: Input) -> list[Message]:
+        *earlier, last = self._turns(given)
+        return [*earlier, Message("user", f"{last.content}\n\n{_REASON_FIRST}")]
+
+    def asking_to_reason(self, given: Input) -> tuple[Message, ...]:
         """Without the worked examples, which would teach the model to answer at once."""
-        return (*self._opening(text), self._turn(text, f"\n\n{_REASON_FIRST}"))
+        return (*self._opening(given), *self._turns_to_reason(given))
 
-    def asking_after(self, text: str, reasoning: str) -> tuple[Message, ...]:
-        question = self.asking_to_reason(text)[-1]
+    def asking_after(self, given: Input, reasoning: str) -> tuple[Message, ...]:
         reply = (Message("assistant", reasoning), Message("user", _ANSWER_NOW))
-        return (*self._opening(text), *self._examples, question, *reply)
+        return (*self._opening(given), *self._examples, *self._turns_to_reason(given), *reply)
+
+
+def _verbatim(messages: Messages) -> list[Message]:
+    return [Message(message["role"], _fill(message["content"], {})) for message in messages]
+
+
+def _instructions(given: Input) -> list[Message]:
+    messages = _verbatim(given) if isinstance(given, list) else []
+    return list(takewhile(lambda message: message.role == "system", messages))
 
 
 def _fill(text: str, values: Mapping[str, str]) -> str:

@@ -1,13 +1,13 @@
 """Outputs that were recorded elsewhere, each with its own labels, and under one id with its peers in other files."""
 
 import json
-import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from schemalint.contracts.cases import Case
 from schemalint.errors import SchemalintError
+from schemalint.verify.data.case_files import input_key
 from schemalint.verify.logs import Log, Record
 from schemalint.verify.model import Output
 from schemalint.verify.variants import Variant
@@ -31,30 +31,40 @@ def _labels(case: Case) -> str:
     return json.dumps([case.expected, sorted(case.absent)], sort_keys=True) if case.expected or case.absent else ""
 
 
-def _words(text: str) -> str:
-    """Logs and editors change line ends, trim text, and store accents in either form."""
-    return " ".join(unicodedata.normalize("NFC", text).split())
+def _boilerplate(cases: Iterable[Case]) -> set[tuple[str, str]]:
+    """The messages before the last that all conversations have: instructions and worked examples."""
+    conversations = (case.input[:-1] for case in cases if isinstance(case.input, list))
+    held = [{(one["role"], one["content"]) for one in messages} for messages in conversations]
+    return set.intersection(*held) if held else set()
 
 
 class Matcher:
     """Gives each record of some logs its case. Several records of one log for one case are its repeats."""
 
     def __init__(self, logs: Sequence[Log], cases: Sequence[Case], cases_were_named: bool) -> None:
-        self.warnings: list[str] = []
+        self.warnings = [remark for log in logs for remark in log.remarks]
+        self._boilerplate = _boilerplate(cases).union(*(_boilerplate(one.case for one in log.records) for log in logs))
         self._cases_were_named = cases_were_named
         self._scored = [case for case in cases if not case.shot]
         self._by_id = {case.id: case for case in cases}
         self._by_input = defaultdict[str, list[Case]](list)
         for case in cases:
-            self._by_input[_words(case.input)].append(case)
+            self._by_input[self._words(case)].append(case)
         self._inputs, self._ids = defaultdict[str, set[str]](set), defaultdict[str, set[str]](set)
         for record in (record for log in logs for record in log.records):
-            if record.id is not None and (words := _words(record.case.input)):
+            if record.id is not None and (words := self._words(record.case)):
                 self._inputs[record.id].add(words)
                 self._ids[words].add(record.id)
         self._names: dict[_Identity, str] = {}
         self._uses = Counter(case.id for case in cases)
         self._logs = logs
+
+    def _words(self, case: Case) -> str:
+        """What tells an input from others, whichever version's instructions came with it."""
+        if not isinstance(given := case.input, list):
+            return input_key(given)
+        own = [one for one in given[:-1] if (one["role"], one["content"]) not in self._boilerplate]
+        return input_key([*own, given[-1]] if own else given[-1]["content"])
 
     def outputs(self) -> list[list[Output]]:
         """For each log."""
@@ -115,8 +125,8 @@ class Matcher:
         return found
 
     def _known_case(self, record: Record, variant: Variant) -> Case | None:
-        words, named = _words(record.case.input), self._by_id.get(record.id or "")
-        if named and words in ("", _words(named.input)):
+        words, named = self._words(record.case), self._by_id.get(record.id or "")
+        if named and words in ("", self._words(named)):
             return named
         alike = self._by_input.get(words, []) if words else []
         alike = [case for case in alike if case.input == record.case.input] or alike
@@ -169,7 +179,7 @@ class Matcher:
 
     def _identity(self, record: Record) -> _Identity:
         """A record that gives only one of id and input has the other from its peers, if they leave no choice."""
-        case_id, words = record.id, _words(record.case.input)
+        case_id, words = record.id, self._words(record.case)
         if case_id is None and len(ids := self._ids[words]) == 1:
             [case_id] = ids
         elif case_id is not None and not words and len(inputs := self._inputs[case_id]) == 1:

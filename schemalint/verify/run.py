@@ -12,6 +12,7 @@ from schemalint.lint.options import CheckOptions
 from schemalint.project import Project
 from schemalint.targets.delivery import Planner
 from schemalint.verify.concluding import Measured, conclude
+from schemalint.verify.data.case_files import layout_for
 from schemalint.verify.decoding.cached import CachedDecoder
 from schemalint.verify.decoding.request import ModelInfo, UnusableSchema
 from schemalint.verify.field_settings import SettingsCheck
@@ -130,7 +131,8 @@ class _Job:
         if len(files) > len(subject.variants):
             raise SchemalintError(f"there are {len(files)} files of outputs, and only {len(subject.variants)} version")
         sides = zip(files, subject.variants[-len(files) :], strict=True)
-        logs = [read_log(tree, inside(tree, file), variant) for file, variant in sides]
+        layout = layout_for(self._project, [variant.schema for variant in subject.variants], self._options.columns)
+        logs = [read_log(tree, inside(tree, file), variant, layout) for file, variant in sides]
         matcher = Matcher(logs, subject.cases or (), subject.cases_were_named)
         recorded = matcher.outputs()
         cases = dict.fromkeys(output.case for output in chain(*recorded))

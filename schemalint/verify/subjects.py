@@ -12,7 +12,8 @@ from schemalint.errors import SchemalintError, unknown_name
 from schemalint.project import Project, open_project
 from schemalint.project.listing import Imports, Request, list_schemas, outermost
 from schemalint.schema import Schema
-from schemalint.verify.paths import inside, paths_as_typed
+from schemalint.verify.data.case_files import CaseFile
+from schemalint.verify.paths import paths_as_typed
 from schemalint.verify.variants import Variant, history, named_pair, recorded, since
 
 
@@ -30,24 +31,23 @@ class Subject:
 def in_project(
     project: Project,
     paths: Sequence[str] = (),
-    cases: Path | None = None,
+    cases: CaseFile | None = None,
     against: str | None = None,
     imports: Imports | None = None,
 ) -> list[Subject]:
     """Schemas with their recorded versions, or with their version at a git ref. With no paths, all that have cases."""
     with paths_as_typed(project.tree):
-        given = _given_cases(project, cases)
         contracts = Contracts(project.tree, project.config)
         groups = [_schemas_at(project, Request([path])) for path in paths or ([] if imports else [""])]
         groups += [[one] for one in _schemas_at(project, Request([], imports=imports))] if imports else []
-        schemas = {schema.id: schema for group in groups for schema in _narrowed(group, given, contracts)}
+        schemas = {schema.id: schema for group in groups for schema in _narrowed(group, cases, project, contracts)}
         subjects = []
         for schema in schemas.values():
             contract = contracts.of(schema)
             variants = since(against, schema, project, contract) if against else history(schema, project, contract)
             is_new = against and len(variants) == 1
             warnings = (f"The schema does not exist at `{against}`, so nothing is compared.",) if is_new else ()
-            subjects.append(Subject(variants, given or _own_cases(contract), warnings, given is not None))
+            subjects.append(_subject(variants, cases, project, contract, warnings))
         return subjects
 
 
@@ -55,7 +55,7 @@ def between(
     old: str,
     new: str,
     names: Sequence[str] = (),
-    cases: Path | None = None,
+    cases: CaseFile | None = None,
     config_file: Path | None = None,
     use_cache: bool = True,
 ) -> tuple[Project, list[Subject]]:
@@ -64,18 +64,19 @@ def between(
     _, earlier = _side(old, config_file, use_cache)
     project, later = _side(new, config_file or nearest, use_cache)
     with paths_as_typed(project.tree):
-        given = _given_cases(project, cases)
         contracts = Contracts(project.tree, project.config)
         partners = {now: was for was, now in pair_by_name(list(earlier), list(later))}
         subjects = []
-        for schema in [_named(list(later), name) for name in names] or _narrowed(list(later), given, contracts):
+        for schema in [_named(list(later), name) for name in names] or _narrowed(
+            list(later), cases, project, contracts
+        ):
             if (partner := partners.get(schema)) is None:
                 raise SchemalintError(f"`{old}` has no schema to compare with `{schema.short_name}`; name it by its id")
             before, after = named_pair((old, partner), (new, schema))
             if known := earlier[partner]:
                 before, after = known, history(schema, project, contracts.of(schema))[-1]
-            own = _own_cases(contracts.of(schema)) if given is None else given
-            subjects.append(Subject(_distinct(before, later[schema] or after), own, cases_were_named=given is not None))
+            variants = _distinct(before, later[schema] or after)
+            subjects.append(_subject(variants, cases, project, contracts.of(schema)))
         return project, subjects
 
 
@@ -116,7 +117,7 @@ def _is_bare_name(project: Project, path: str) -> bool:
     return path.rpartition("/")[2].isidentifier() and not project.tree.is_folder(path)
 
 
-def _narrowed(schemas: list[Schema], cases: Sequence[Case] | None, contracts: Contracts) -> list[Schema]:
+def _narrowed(schemas: list[Schema], cases: CaseFile | None, project: Project, contracts: Contracts) -> list[Schema]:
     """Of the schemas in one file or folder, those that have cases, or the one that the given cases are for."""
     if len(schemas) == 1:
         return schemas
@@ -124,8 +125,9 @@ def _narrowed(schemas: list[Schema], cases: Sequence[Case] | None, contracts: Co
         chosen = [schema for schema in schemas if cases_path(contracts.of(schema))]
         cure = f"none has cases in {contracts.folder}/<name>/{CASES_FILE}; name one and pass --cases"
     else:
-        labelled = {name for case in cases for name in (*case.expected, *case.absent)}
-        fits = [len(labelled.intersection(field.path for field in schema.outline.fields)) for schema in schemas]
+        fits = [cases.fit(project, schema) for schema in schemas]
+        if max(fits) < 0:
+            cases.read(project, schemas[:1])
         chosen = [schemas[fits.index(max(fits))]] if fits.count(max(fits)) == 1 else []
         cure = "name the one that the cases are for"
     if not chosen:
@@ -140,12 +142,17 @@ def _named(schemas: list[Schema], name: str) -> Schema:
     raise SchemalintError(unknown_name("schema", name, (schema.short_name for schema in schemas)))
 
 
-def _given_cases(project: Project, file: Path | None) -> list[Case] | None:
-    if file is None:
-        return None
-    if not (cases := read_cases(project.tree, path := inside(project.tree, file))):
-        raise SchemalintError("the file holds no cases", path)
-    return cases
+def _subject(
+    variants: tuple[Variant, ...],
+    cases: CaseFile | None,
+    project: Project,
+    contract: Contract | None,
+    warnings: tuple[str, ...] = (),
+) -> Subject:
+    if cases is None:
+        return Subject(variants, _own_cases(contract), warnings)
+    given, remarks = cases.read(project, [variant.schema for variant in variants])
+    return Subject(variants, given, (*warnings, *remarks), cases_were_named=True)
 
 
 def cases_path(contract: Contract | None) -> str | None:

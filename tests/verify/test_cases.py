@@ -53,6 +53,8 @@ def test_every_way_of_saving_gives_the_same_cases(workspace, data, lines):
         ('{"text": "x", "format_version": 2}', "case format 2 is not one that this release reads; upgrade"),
         ('{"id": "b"}', "`input` is required"),
         ('{"input": 3}', "`input` should be a string"),
+        ('{"input": [{"role": "user"}]}', "in `input`, messages are a list of objects"),
+        ('{"input": [{"role": "assistant", "content": "x"}]}', "the last message must be the user's"),
         ('{"input": "x", "shot": "yes"}', "`shot` should be true or false"),
         ('{"input": "x", "absent": "city"}', "`absent` should be a list"),
         ('{"input": "x", "absent": [1]}', "`absent` should be a list"),

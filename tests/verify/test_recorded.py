@@ -1,6 +1,5 @@
 """Which labels a recorded output gets, which output it is compared with, and what is no log at all."""
 
-import json
 from random import Random
 
 import pytest
@@ -127,13 +126,9 @@ ANSWER = {"id": "7", "topic": "billing"}
 @pytest.mark.parametrize(
     "line",
     [
-        {"prompt": "Hi", "completion": json.dumps(ANSWER)},
-        {"prompt": "Hi", "completion": "It is about billing."},
+        {"question": "Hi", "reply": "It is about billing."},
         {"id": "r1", "input": "Hi", "response": ANSWER},
         {"input": "Hi", "Output": ANSWER},
-        {"messages": [{"role": "assistant", "content": json.dumps(ANSWER)}]},
-        {"id": "c1", "choices": [{"message": {"content": json.dumps(ANSWER)}}]},
-        {"id": "r1", "object": "response", "output": [{"content": [{"text": json.dumps(ANSWER)}]}]},
     ],
     ids=" ".join,
 )
@@ -144,8 +139,8 @@ def test_a_log_in_another_form_exits_2(workspace, line, is_open):
 
 
 def test_a_log_of_objects_is_not_taken_for_outputs_that_are_lists(workspace):
-    run = verify(workspace, [{"prompt": "Hi", "completion": "[]"}] * 2, schema=array(STRING))
-    assert "`prompt`, `completion`" in error(run)
+    run = verify(workspace, [{"question": "Hi", "reply": "[]"}] * 2, schema=array(STRING))
+    assert "`question`, `reply`" in error(run)
 
 
 def test_a_stray_object_among_bare_outputs_is_an_invalid_output(workspace):

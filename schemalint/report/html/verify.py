@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 from typing import Any
 
+from schemalint.contracts.inputs import question
 from schemalint.report import verify_summary
 from schemalint.verify.model import Output, Verification, VerifyResult
 from schemalint.wording import as_json
 
 
 def view(result: VerifyResult) -> dict[str, Any]:
-    return {"words": verify_summary, "changed_outputs": _changed_outputs, "as_json": as_json}
+    return {"words": verify_summary, "changed_outputs": _changed_outputs, "as_json": as_json, "question": question}
 
 
 def _changed_outputs(verification: Verification) -> Iterator[tuple[list[str], list[tuple[Output, Output]]]]:

@@ -76,6 +76,9 @@ class Completion:
     unheeded: tuple[str, ...] = ()
     # Whether this is a server's answer from an earlier run.
     reused: bool = False
+    # Where a log has them.
+    input_tokens: int | None = None
+    seconds: float | None = None
 
 
 @dataclass(frozen=True)

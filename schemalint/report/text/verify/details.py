@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from schemalint.contracts.inputs import question
 from schemalint.report.terminal import Terminal
 from schemalint.report.text.verify.grid import grid
 from schemalint.report.verify_summary import columns_of
@@ -37,7 +38,7 @@ def _examples(title: str, examples: Sequence[Example], terminal: Terminal) -> It
         yield terminal.wrap("", title, "bold")
     for example in examples[: None if terminal.verbose else _FEW]:
         values = " -> ".join(shown(value, 40) for value in example.values)
-        text = f"  {shown(example.case.input, 60)}" if example.case.input else ""
+        text = f"  {shown(question(example.case.input), 60)}" if example.case.input else ""
         yield terminal.wrap(f"  {values}{text}", example.case.id, "dim", indent=2)
 
 
@@ -68,7 +69,9 @@ def _confusion(field: FieldResult, run: Run, terminal: Terminal) -> Iterator[str
 def trace_lines(verification: Verification, terminal: Terminal) -> Iterator[str]:
     traced = ((run, output) for run in verification.runs for output in run.outputs if output.completion.steps)
     for run, output in traced:
-        yield terminal.wrap(f" {shown(output.case.input, 200)}", f"Trace of {output.case.id} in {run.label}:", "bold")
+        yield terminal.wrap(
+            f" {shown(question(output.case.input), 200)}", f"Trace of {output.case.id} in {run.label}:", "bold"
+        )
         steps = (
             [
                 shown(step.token, 30),

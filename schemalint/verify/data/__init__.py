@@ -1,0 +1,1 @@
+"""The data that teams have: tables and logs, read as cases and as recorded outputs."""

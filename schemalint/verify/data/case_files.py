@@ -1,0 +1,89 @@
+"""A file that the user names as cases, which is read once the schema that it is for is known."""
+
+import json
+import unicodedata
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from schemalint.contracts.cases import CASE_KEYS, Case, parse_cases
+from schemalint.contracts.inputs import Input
+from schemalint.contracts.records import parse_output
+from schemalint.errors import SchemalintError
+from schemalint.meaning import words_for
+from schemalint.project import Project
+from schemalint.schema import Schema
+from schemalint.schema.pointer import Json
+from schemalint.verify.data.exchanges import decoded
+from schemalint.verify.data.layout import Layout
+from schemalint.verify.data.reading import Data, read_data
+from schemalint.verify.paths import inside
+from schemalint.wording import count
+
+# What a record says of its output, which a case has no use for.
+_OF_OUTPUT = ("output", "truncated", "refused", "error", "finish_reason", "tokens", "input_tokens", "output_tokens")
+
+
+def layout_for(project: Project, schemas: Sequence[Schema], columns: Mapping[str, str]) -> Layout:
+    """`schemas` are the versions of one, oldest first."""
+    return Layout(schemas, words_for(project.config), (), columns)
+
+
+def input_key(given: Input) -> str:
+    """Equal for inputs that differ only in how they were saved, or in whether their one value has a name."""
+    if isinstance(given, dict) and len(given) == 1 and isinstance(value := next(iter(given.values())), str):
+        given = value
+    if isinstance(given, str):
+        # Logs and editors change line ends, trim text, and store accents in either form.
+        return " ".join(unicodedata.normalize("NFC", given).split())
+    parts = sorted(given.items()) if isinstance(given, dict) else [(one["role"], one["content"]) for one in given]
+    return json.dumps([(name, input_key(held) if isinstance(held, str) else held) for name, held in parts])
+
+
+@dataclass(frozen=True)
+class CaseFile:
+    file: Path
+    columns: Mapping[str, str] = field(default_factory=dict)
+    # Whether a logged output is taken for the right one.
+    trusts_outputs: bool = False
+
+    def read(self, project: Project, schemas: Sequence[Schema]) -> tuple[list[Case], list[str]]:
+        """The cases, and remarks on what was left out."""
+        path, data = inside(project.tree, self.file), self._data(project, schemas)
+        lines = [(line, self._as_case(value, data.is_log)) for line, value in data.lines]
+        if data.is_log:
+            # Calls with one input are not independent evidence.
+            unique = {input_key(value.get("input", "")): (line, value) for line, value in reversed(lines)}
+            if repeated := len(lines) - len(unique):
+                data.remarks.append(f"Left out of the log: {count(repeated, 'repeat')} of an input.")
+            lines = sorted(unique.values(), key=lambda pair: pair[0])
+        if not lines:
+            raise SchemalintError("the file holds no cases", path)
+        return parse_cases(lines, path), data.remarks
+
+    def fit(self, project: Project, schema: Schema) -> int:
+        """How many of a schema's fields the file labels, or has outputs for. -1 if it cannot be read for it."""
+        try:
+            records = [value for _, value in self._data(project, [schema]).lines if isinstance(value, dict)]
+        except SchemalintError:
+            return -1
+        held = (decoded(record.get(key)) for record in records for key in ("expected", "absent", "output"))
+        named = {name for one in held if isinstance(one, dict | list) for name in one if isinstance(name, str)}
+        return len(named.intersection(field.path for field in schema.outline.fields))
+
+    def _data(self, project: Project, schemas: Sequence[Schema]) -> Data:
+        layout = layout_for(project, schemas, self.columns)
+        return read_data(project.tree, inside(project.tree, self.file), layout, "input")
+
+    def _as_case(self, value: Json, is_log: bool) -> Json:
+        if is_log and not isinstance(value, dict):
+            return {}
+        if not isinstance(value, dict) or not (is_log or value.keys() & _OF_OUTPUT):
+            return value
+        case = {key: held for key, held in value.items() if key in CASE_KEYS}
+        if self.trusts_outputs and not (value.get("truncated") or value.get("refused") or case.get("expected")):
+            with suppress(ValueError, KeyError):
+                output = parse_output(value["output"]) if isinstance(value["output"], str) else value["output"]
+                case["expected"] = output if isinstance(output, dict) else {"$": output}
+        return case
