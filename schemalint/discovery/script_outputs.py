@@ -1,6 +1,6 @@
 """What one script sends to a model, marks or declares, as plain data that the store can keep."""
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field, replace
 
 from schemalint.calls.model import Payload
@@ -20,7 +20,7 @@ from schemalint.languages.typescript.syntax import Call, Extent, Script, Syntax
 from schemalint.languages.typescript.values import Function
 from schemalint.notations.zod.declared import declared_schemas
 from schemalint.notations.zod.types import Zod
-from schemalint.schema import Location, Route, Send
+from schemalint.schema import Location, Route, Send, Unknown
 
 
 @dataclass(frozen=True)
@@ -65,7 +65,8 @@ class OutputSearch:
         self._evaluator = evaluator
         self._references = References(evaluator)
         self._settings = settings
-        self._declarations: dict[tuple[Zod, Syntax], ZodDeclaration] = {}
+        self._declarations: dict[Hashable, ZodDeclaration] = {}
+        self._unknowns: dict[Hashable, Unknown] = {}
 
     def sent(self) -> Iterator[ScriptOutput]:
         tracer = WrapperTracer(self._references)
@@ -90,10 +91,11 @@ class OutputSearch:
                     None, replace(payload, unread=unread), "", _place(marker.comment), marker.comment.extent
                 )
 
-    def _declaration(self, schema: Zod, home: Syntax) -> ZodDeclaration:
-        if (schema, home) not in self._declarations:
-            self._declarations[schema, home] = declaration_of(schema, home, self._references)
-        return self._declarations[schema, home]
+    def _declaration(self, schema: Zod, home: Syntax, *use: Hashable) -> ZodDeclaration:
+        """Only the first reading of a schema counts, and a wrapper may send it in many ways."""
+        if (home, use) not in self._declarations:
+            self._declarations[home, use] = declaration_of(schema, home, self._references)
+        return self._declarations[home, use]
 
     def _delivered(self, sent: SentValue, index: int) -> ScriptOutput:
         request, argument = sent.request, sent.request.argument
@@ -104,12 +106,14 @@ class OutputSearch:
         payload = Payload(None, site.location, request.routes, ("list",) if request.is_list else ())
         declaration = None
         if isinstance(sent.schema, Zod) and sent.home:
-            declaration = self._declaration(sent.schema, sent.home)
+            declaration = self._declaration(sent.schema, sent.home, request.entry, argument.is_guess)
         else:
             sites = [Lookup(argument.expression, (key,)) for key in argument.spelling.keywords]
             callers = [call.syntax for _, call in request.chain]
-            unread = unknown(sent.problem, sites or [Lookup(argument.expression)], callers, self._references)
-            payload = replace(payload, unread=unread)
+            if (key := (sent.problem, *sites, argument.expression, *callers)) not in self._unknowns:
+                sites = sites or [Lookup(argument.expression)]
+                self._unknowns[key] = unknown(sent.problem, sites, callers, self._references)
+            payload = replace(payload, unread=self._unknowns[key])
         place, trail = _place(request.model_call), _trail(request, index)
         return ScriptOutput(declaration, payload, reason, place, request.entry.extent, trail, argument.is_guess)
 
