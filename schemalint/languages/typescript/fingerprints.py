@@ -25,7 +25,8 @@ from schemalint.languages.typescript.values import External, Opaque
 from schemalint.schema.unknown import Affects, Fingerprint, Unknown
 from schemalint.tree.base import JSON_SUFFIXES, SCRIPT_SUFFIXES
 
-_MAX_NODES = 8_000
+# Data is always followed to its end, but functions soon lead to the whole program.
+_MAX_STATEMENTS = 100
 _WORDS = frozenset({"property_identifier", "number", "string_fragment"})
 _LOOPS = frozenset({"for_statement", "for_in_statement", "while_statement", "do_statement"})
 _BUNDLER_CONFIG = re.compile(r"(?:^|[/.])(?:config|webpack|babelrc)\b[^/]*$")
@@ -40,10 +41,11 @@ def unknown(
 ) -> Unknown:
     """`context` is the code that declares or sends the schema. The calls in it say what a parameter is given."""
     walk = _Walk(references, context, with_text=False)
-    shape, text = walk.digest(sites), _Walk(references, context, with_text=True).digest(sites)
+    limit = _MAX_STATEMENTS // 10 if affects == "text" else _MAX_STATEMENTS
+    shape, text = walk.digest(sites, limit), _Walk(references, context, with_text=True).digest(sites, limit)
     # A description is often made from what callers pass, and they change all the time.
-    given = takewhile(lambda _: affects != "text" and walk.spent < 2 * _MAX_NODES, walk.arguments)
-    arguments = [walk.digest([each], _MAX_NODES // 10) for each in given]
+    given = takewhile(lambda _: affects != "text" and walk.spent < 2 * _MAX_STATEMENTS, walk.arguments)
+    arguments = [walk.digest([each], _MAX_STATEMENTS // 5) for each in given]
     source = "" if sites[0].keys else sites[0].node.canonical
     return Unknown("", reason, source, affects, Fingerprint(shape, text, tuple(sorted(set(arguments)))))
 
@@ -62,19 +64,20 @@ class _Walk:
         # What callers outside the context give to the parameters that were met.
         self.arguments: list[Lookup] = []
 
-    def digest(self, sites: Sequence[Lookup], limit: int = _MAX_NODES) -> str:
+    def digest(self, sites: Sequence[Lookup], limit: int = _MAX_STATEMENTS) -> str:
         """The nearest definitions come first, so that the limit cuts off only the farthest."""
         words: list[str] = []
         seen, self._entered, self._definitions = set[Lookup](), set(), list(sites)
+        end = self.spent + limit
         for definition in self._definitions:
             pending: list[str | Lookup] = [definition]
-            while pending and len(seen) < limit:
+            while pending and self.spent < end:
                 if isinstance(lead := pending.pop(), str):
                     words.append(lead)
                 elif lead not in seen:
                     seen.add(lead)
+                    self.spent += lead.node.kind.endswith(("_statement", "_declaration"))
                     pending += reversed(list(self._step(lead.node.inner, lead.keys)))
-        self.spent += len(seen)
         return digest("\0".join(words))
 
     def _step(self, code: Syntax, keys: Keys) -> Leads:
