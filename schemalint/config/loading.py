@@ -1,6 +1,7 @@
 """Find the config file and read it."""
 
 import os
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -9,7 +10,7 @@ from pydantic import ValidationError
 from schemalint.config.model import Config
 from schemalint.config.tables import explain, parse_toml
 from schemalint.errors import SchemalintError
-from schemalint.tree import FolderTree
+from schemalint.tree import FolderTree, Tree
 from schemalint.tree.conflicts import refuse_conflict
 
 OWN_FILE = "schemalint.toml"
@@ -35,9 +36,21 @@ def load_config(file: Path) -> Config:
         raise SchemalintError(explain(error, Config), os.path.relpath(file)) from None
 
 
+def config_in(tree: Tree, names: Sequence[str]) -> Config:
+    """The settings in the first of these files that has any."""
+    tables = (_table_in(tree, name) for name in names if tree.is_file(name))
+    try:
+        return Config.model_validate(next((table for table in tables if table is not None), {}))
+    except ValidationError as error:
+        raise SchemalintError(explain(error, Config), names[0]) from None
+
+
 def _table(file: Path) -> Any:
-    shown = os.path.relpath(file)
-    text = FolderTree(Path.cwd()).read_text(shown)
+    return _table_in(FolderTree(Path.cwd()), os.path.relpath(file))
+
+
+def _table_in(tree: Tree, shown: str) -> Any:
+    file, text = Path(shown), tree.read_text(shown)
     # Another tool's broken pyproject.toml is not ours to report.
     if file.name == PYPROJECT and "schemalint" not in text:
         return None

@@ -3,7 +3,7 @@
 import json
 from contextlib import suppress
 from dataclasses import asdict, dataclass
-from typing import Any
+from typing import Any, get_args
 
 from schemalint.contracts.versions import Version
 from schemalint.errors import SchemalintError, unreadable_version
@@ -12,10 +12,13 @@ from schemalint.languages.documents.json_text import parse_json, read_json
 from schemalint.schema import Schema, Unknown
 from schemalint.schema.keywords import SNAPSHOT_KEY
 from schemalint.schema.pointer import Json
-from schemalint.schema.unknown import Fingerprint
+from schemalint.schema.unknown import Affects, Fingerprint
 from schemalint.tree.conflicts import refuse_conflict
 
-FORMAT_VERSION = 1
+# Format 2 adds fingerprints. A snapshot that holds none is written as format 1, which every release can read.
+FORMAT_VERSIONS = (1, 2)
+# Starts an `imported` digest that covers fingerprints.
+FINGERPRINTED = "behind:"
 
 
 @dataclass(frozen=True)
@@ -32,7 +35,9 @@ class Snapshot:
 
 
 def snapshot_text(snapshot: Snapshot) -> str:
-    record: dict[str, Json] = {"format_version": FORMAT_VERSION, "source": snapshot.source}
+    unknowns = snapshot.schema.unknowns if snapshot.schema else ()
+    has_fingerprints = any(one.behind for one in unknowns) or (snapshot.imported or "").startswith(FINGERPRINTED)
+    record: dict[str, Json] = {"format_version": 2 if has_fingerprints else 1, "source": snapshot.source}
     if snapshot.note:
         record["note"] = snapshot.note
     if snapshot.imported is not None:
@@ -40,9 +45,9 @@ def snapshot_text(snapshot: Snapshot) -> str:
     document = snapshot.schema.document if snapshot.schema else False
     if snapshot.schema is None:
         record["removed"] = True
-    elif snapshot.schema.unknowns:
+    elif unknowns:
         record["unknowns"] = [
-            {key: value for key, value in asdict(one).items() if value is not None} for one in snapshot.schema.unknowns
+            {key: value for key, value in asdict(one).items() if value is not None} for one in unknowns
         ]
     keywords = document if isinstance(document, dict) else {} if document else {"not": {}}
     text = json.dumps({**keywords, SNAPSHOT_KEY: record}, indent=2, ensure_ascii=False)
@@ -63,10 +68,12 @@ def parse_snapshot(text: str, path: str, version: Version) -> Snapshot:
     record = file.value.get(SNAPSHOT_KEY) if isinstance(file.value, dict) else None
     if not isinstance(record, dict):
         raise SchemalintError(f"this is not a recorded version: it has no `{SNAPSHOT_KEY}` object", path)
-    if (found := record.get("format_version")) != FORMAT_VERSION:
+    if (found := record.get("format_version")) not in FORMAT_VERSIONS:
         raise SchemalintError(unreadable_version("snapshot format", found), path)
-    source, note, unknowns = record.get("source"), record.get("note") or "", record.get("unknowns", [])
-    if not (isinstance(source, str) and isinstance(note, str) and _are_unknowns(unknowns)):
+    source: Any = record.get("source")
+    note, unknowns = record.get("note") or "", record.get("unknowns", [])
+    is_text = all(isinstance(value, str) for value in (source, note, record.get("imported") or ""))
+    if not (is_text and isinstance(unknowns, list) and all(_is_unknown(one, found) for one in unknowns)):
         raise SchemalintError(f"the `{SNAPSHOT_KEY}` object is damaged; restore the file from git", path)
     document = {keyword: value for keyword, value in file.value.items() if keyword != SNAPSHOT_KEY}
     gaps = tuple(Unknown(**unknown | {"behind": _fingerprint(unknown.get("behind"))}) for unknown in unknowns)
@@ -78,9 +85,22 @@ def _fingerprint(stored: Any) -> Fingerprint | None:
     return Fingerprint(stored["shape"], stored["text"], tuple(stored["arguments"])) if stored else None
 
 
-def _are_unknowns(value: Any) -> bool:
-    keys = {"pointer", "reason", "source", "affects"}
-    return isinstance(value, list) and all(
-        isinstance(item, dict) and item.keys() - {"behind"} == keys and all(isinstance(item[key], str) for key in keys)
-        for item in value
+def _is_unknown(value: Any, format_version: int) -> bool:
+    if not _has_texts(value, {"pointer", "reason", "source", "affects"}, "behind"):
+        return False
+    if "behind" not in value:
+        return value["affects"] in ("shape", "text")
+    behind = value["behind"]
+    return (
+        format_version > 1
+        and value["affects"] in get_args(Affects)
+        and _has_texts(behind, {"shape", "text"}, "arguments")
+        and isinstance(behind.get("arguments"), list)
+        and all(isinstance(argument, str) for argument in behind["arguments"])
+    )
+
+
+def _has_texts(value: Any, keys: set[str], other: str) -> bool:
+    return (
+        isinstance(value, dict) and value.keys() - {other} == keys and all(isinstance(value[key], str) for key in keys)
     )

@@ -87,7 +87,7 @@ def _files(old: _Named, new: _Named, label: str, options: DiffOptions) -> DiffRe
         raise SchemalintError(
             f"the file holds several schemas; name the one that `{contract.name}` records: FILE::NAME"
         )
-    comparer = Comparer(new.project.config, options.semantics)
+    comparer = Comparer(new.project.config, options.semantics, old.project)
     diffs = [
         replace(
             comparer.compare(*pair),

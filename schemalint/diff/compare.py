@@ -2,21 +2,25 @@
 
 import json
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import astuple, replace
 
 from schemalint.cache import digest
 from schemalint.config import Config
 from schemalint.config.diff import Audience
+from schemalint.contracts.format_1 import is_format_1, on_equal_terms
+from schemalint.contracts.snapshot import FINGERPRINTED
 from schemalint.diff.changes.pair import Comparison
 from schemalint.diff.changes.proof import Prover, Verdict
-from schemalint.diff.changes.unknowns import sources
 from schemalint.diff.changes.walk import Walk
 from schemalint.diff.kinds import DECLARING, Kind
 from schemalint.diff.model import Change, SchemaDiff
+from schemalint.diff.releases.rereading import Rereader
 from schemalint.meaning import words_for
+from schemalint.project import Project
 from schemalint.schema import Schema
 from schemalint.schema.model import Semantics
 
+_UNREAD = (Kind.UNDECIDED, Kind.DESCRIPTION_CHANGED)
 _HARMS = {
     "readers": "the new version allows outputs that the old one refuses",
     "stored": "the new version refuses outputs that the old one allows",
@@ -24,7 +28,11 @@ _HARMS = {
 
 
 class Comparer:
-    def __init__(self, config: Config | None = None, semantics: Semantics | None = None) -> None:
+    def __init__(
+        self, config: Config | None = None, semantics: Semantics | None = None, project: Project | None = None
+    ) -> None:
+        """`project` holds the recorded versions, if any are to be compared."""
+        self._rereader = project and Rereader(project)
         self._config = config or Config.model_construct()
         self._prover = Prover(semantics or self._config.diff.semantics)
 
@@ -35,14 +43,24 @@ class Comparer:
             return SchemaDiff(old, new, changes=(_removal(old),))
         if is_identical(old, new):
             return SchemaDiff(old, new, True, True)
-        walk = Walk(Comparison(old, new, self._prover, words_for(self._config)))
+        compared = self._judged(old, new)
+        if self._rereader and compared.changes and is_format_1(old) and not is_format_1(new):
+            then = self._rereader.source_of(old.path)
+            # The record stands wherever it says something else than the source of its time does.
+            if then and all(one.kind in _UNREAD for one in self._judged(old, then).changes):
+                return self._judged(replace(old, document=then.document, unknowns=then.unknowns), new, old)
+        return compared
+
+    def _judged(self, old: Schema, new: Schema, shown: Schema | None = None) -> SchemaDiff:
+        before, after = on_equal_terms(old, new)
+        walk = Walk(Comparison(before, after, self._prover, words_for(self._config)))
         changes = walk.changes()
-        verdict = self._prover.judge(old.document, new.document)
+        verdict = self._prover.judge(before.document, after.document)
         if walk.is_blind:
             verdict = _doubted(verdict, changes)
         changes = [kept for change in changes if (kept := _reconciled(change, verdict))]
         changes += _unnamed(new, verdict, changes)
-        return SchemaDiff(old, new, verdict.old_in_new, verdict.new_in_old, verdict.witnesses, tuple(changes))
+        return SchemaDiff(shown or old, new, verdict.old_in_new, verdict.new_in_old, verdict.witnesses, tuple(changes))
 
 
 def is_identical(old: Schema, new: Schema) -> bool:
@@ -51,7 +69,9 @@ def is_identical(old: Schema, new: Schema) -> bool:
 
 def fingerprint(schema: Schema) -> str:
     """Made from text, since Python's equality overlooks the order of keys and holds 1 equal to true."""
-    return digest(json.dumps([schema.document, [(gap.pointer, sources([gap])) for gap in schema.unknowns]]))
+    gaps = [(gap.pointer, astuple(gap.behind) if gap.behind else [gap.source or gap.reason]) for gap in schema.unknowns]
+    mark = FINGERPRINTED if any(gap.behind for gap in schema.unknowns) else ""
+    return mark + digest(json.dumps([schema.document, gaps]))
 
 
 def _removal(old: Schema) -> Change:

@@ -27,6 +27,7 @@ class Kind(StrEnum):
     EXTRA_KEYS_ALLOWED = "extra-keys-allowed"
     EXTRA_KEYS_FORBIDDEN = "extra-keys-forbidden"
     SHAPE_CHANGED = "shape-changed"
+    ENFORCEMENT_LOST = "enforcement-lost"
     UNDECIDED = "undecided"
     ESCAPE_LOST = "escape-lost"
     FIELDS_REORDERED = "fields-reordered"
@@ -88,6 +89,7 @@ ADVICE = {
     Kind.EXTRA_KEYS_ALLOWED: "make the readers ignore keys that they do not know",
     Kind.EXTRA_KEYS_FORBIDDEN: "strip undeclared keys from stored outputs",
     Kind.SHAPE_CHANGED: _BOTH_WAYS,
+    Kind.ENFORCEMENT_LOST: "validate every reply and handle the ones that fail, or keep the earlier route",
     Kind.UNDECIDED: "review this change yourself; `schemalint diff --outputs FILE` tries it on stored outputs",
     Kind.ESCAPE_LOST: "keep a way to say that there is no answer, or the model will make one up",
     Kind.FIELDS_REORDERED: f"field order is generation order: {_MEASURE}",

@@ -24,8 +24,9 @@ def with_left_behind(diff: SchemaDiff, project: Project) -> SchemaDiff:
     """`project` holds the new code."""
     if diff.old is None or diff.new is None:
         return diff
-    readers = _Readers(project, diff.old, diff.new)
-    return replace(diff, changes=tuple(readers.annotate(change) for change in diff.changes))
+    own = diff.old, diff.new
+    readers = {one: _Readers(project, *one) for one in {change.versions or own for change in diff.changes}}
+    return replace(diff, changes=tuple(readers[change.versions or own].annotate(change) for change in diff.changes))
 
 
 def _unsuppressed(places: list[LeftBehind], project: Project) -> Iterator[LeftBehind]:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import ClassVar, Literal
 
-from schemalint.calls.model import UnresolvedCall
+from schemalint.calls.model import ModelCall, UnresolvedCall
 from schemalint.config.diff import Audience, DiffSettings
 from schemalint.contracts.versions import Bump, Version, largest
 from schemalint.diff.kinds import ADVICE, STEERING, Kind
@@ -56,6 +56,12 @@ class Change:
     left_behind: tuple[LeftBehind, ...] = ()
     # The readers of the field could not be traced, so an empty `left_behind` says nothing.
     untraced: bool = False
+    # For a change that was made at a call and not to the schema: the calls, as they are now.
+    calls: tuple[ModelCall, ...] = ()
+    # What those calls sent and send, where that is not the two versions of the schema. `carriers` point into these.
+    versions: tuple[Schema, Schema] | None = None
+    # Changes of one kind that share this are one edit, wherever each is shown.
+    cause: str = ""
 
     @property
     def help(self) -> str:
@@ -110,6 +116,8 @@ class SchemaDiff:
     # The version, recorded since the base, that covers these changes.
     released_as: Version | None = None
     replay: Replay | None = None
+    # False where a call sends `new` in place of `old`, which lives on as a schema of its own and keeps its contract.
+    is_successor: bool = True
 
     @property
     def schema(self) -> Schema:
@@ -131,7 +139,13 @@ class SchemaDiff:
     @property
     def moved(self) -> bool:
         """Whether the schema was followed to another file or name."""
-        return bool(self.old and self.new and self.old.id != self.new.id and not self.old_version)
+        is_followed = self.is_successor and not self.old_version
+        return bool(self.old and self.new and self.old.id != self.new.id and is_followed)
+
+    @property
+    def own_versions(self) -> list[Schema]:
+        """The versions that are this schema's, the newest first."""
+        return [one for one in (self.new, self.old if self.is_successor else None) if one]
 
     @property
     def bump(self) -> Bump:
@@ -161,7 +175,7 @@ class DiffResult(Result):
     base_commit: str | None = None
     schemas: tuple[SchemaDiff, ...] = ()
     violations: tuple[Violation, ...] = ()
-    # Model calls, in a language in which some file changed, whose schema could not be traced and so not compared.
+    # Model calls whose schema could not be traced, so that only an edit to the code that they send can be seen.
     unresolved: tuple[UnresolvedCall, ...] = ()
     # Files changed and were read, and no schema was found: less assuring than that none changed.
     found_nothing: bool = False

@@ -1,5 +1,6 @@
 """Follow a schema that moved file or was renamed."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Hashable, Sequence
 
@@ -8,10 +9,20 @@ from schemalint.project.listing import outermost
 from schemalint.schema import Schema
 
 _MAX_PAIRS = 10_000
+_NUMBER = re.compile(r"#\d+$")
 
 
 def _fields(schema: Schema) -> frozenset[str]:
     return frozenset(field.path for field in schema.outline.fields)
+
+
+def overlap(one: Schema, other: Schema) -> float:
+    """The share of their fields that both have."""
+    return _share(_fields(one), _fields(other))
+
+
+def _share(one: frozenset[str], other: frozenset[str]) -> float:
+    return len(one & other) / (len(one | other) or 1)
 
 
 def _shape(schema: Schema) -> Hashable:
@@ -29,9 +40,18 @@ _KEYS: tuple[Callable[[Schema], Hashable], ...] = (
 
 def follow(gone: Sequence[Schema], come: Sequence[Schema]) -> dict[Schema, Schema]:
     """Each schema that is gone, to the one that it became, where there is one."""
+    successors = _by_keys(gone, come, _KEYS)
+    claimed = set(successors.values())
+    left, unclaimed = [one for one in gone if one not in successors], [one for one in come if one not in claimed]
+    return successors | (_similar(left, unclaimed) if len(left) * len(unclaimed) <= _MAX_PAIRS else {})
+
+
+def _by_keys(
+    gone: Sequence[Schema], come: Sequence[Schema], keys: Sequence[Callable[[Schema], Hashable]]
+) -> dict[Schema, Schema]:
     successors: dict[Schema, Schema] = {}
     unclaimed = dict.fromkeys(come if gone else ())
-    for key_of in _KEYS:
+    for key_of in keys:
         waiting: dict[Hashable, list[Schema]] = defaultdict(list)
         for schema in reversed(unclaimed):
             waiting[key_of(schema)].append(schema)
@@ -39,8 +59,27 @@ def follow(gone: Sequence[Schema], come: Sequence[Schema]) -> dict[Schema, Schem
             if schema not in successors and unclaimed and (candidates := waiting[key_of(schema)]):
                 successors[schema] = candidates.pop()
                 del unclaimed[successors[schema]]
-    left = [schema for schema in gone if schema not in successors]
-    return successors | (_similar(left, list(unclaimed)) if len(left) * len(unclaimed) <= _MAX_PAIRS else {})
+    return successors
+
+
+def renumbered(old: Collection[Schema], new: Collection[Schema]) -> dict[Schema, Schema]:
+    """Schemas that are written in place are numbered (`f`, `f#2`), so one that comes or goes renames the rest."""
+    groups: dict[str, tuple[list[Schema], list[Schema]]] = defaultdict(lambda: ([], []))
+    for side, schemas in enumerate((old, new)):
+        for schema in schemas:
+            groups[_NUMBER.sub("", schema.id)][side].append(schema)
+    successors: dict[Schema, Schema] = {}
+    for before, after in groups.values():
+        # `Name#1` is a class that a later one of the same name shadows, and that later one is what the name means.
+        if len(before) + len(after) <= 2 or any(one.id.endswith("#1") for one in (*before, *after)):
+            continue
+        keys: tuple[Callable[[Schema], Hashable], ...] = (lambda one: (one.id, fingerprint(one)), fingerprint)
+        same = _by_keys(before, after, keys)
+        before, after = [one for one in before if one not in same], [one for one in after if one not in same.values()]
+        successors |= same | (
+            dict(zip(before, after, strict=True)) if len(before) == len(after) else follow(before, after)
+        )
+    return successors
 
 
 def mere_parts(schemas: Collection[Schema]) -> set[Schema]:
@@ -52,9 +91,9 @@ def _similar(gone: list[Schema], come: list[Schema]) -> dict[Schema, Schema]:
     fields = {schema: _fields(schema) for schema in (*gone, *come)}
 
     def likeness(old: Schema, new: Schema) -> float:
-        overlap = len(fields[old] & fields[new]) / (len(fields[old] | fields[new]) or 1)
-        same_name = old.short_name == new.short_name and bool(old.name or overlap)
-        return overlap + (0.7 if same_name else 0.25 if old.path == new.path else 0)
+        shared = _share(fields[old], fields[new])
+        same_name = old.short_name == new.short_name and bool(old.name or shared)
+        return shared + (0.7 if same_name else 0.25 if old.path == new.path else 0)
 
     scores = {(old, new): score for old in gone for new in come if (score := likeness(old, new)) >= 0.7}
     successors: dict[Schema, Schema] = {}

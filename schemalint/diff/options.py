@@ -20,7 +20,7 @@ class DiffOptions:
     outputs: Path | None = None
     # Compare each schema with every recorded version of it, in place of the base.
     all_versions: bool = False
-    # Without this, a language in which no file changed is not read at all.
+    # Without this, what no changed file can bear on is not read at all.
     list_unchanged: bool = True
 
     def settings(self, configured: DiffSettings) -> DiffSettings:

@@ -19,6 +19,7 @@ from schemalint.errors import Failure, SchemalintError
 from schemalint.project import Project
 from schemalint.project.listing import Request, list_schemas
 from schemalint.schema import Schema
+from schemalint.tree.base import SOURCE_SUFFIXES
 
 
 def diff(project: Project, request: Request | None = None, options: DiffOptions | None = None) -> DiffResult:
@@ -36,7 +37,7 @@ def diff(project: Project, request: Request | None = None, options: DiffOptions 
 def diff_sides(sides: Sides, request: Request, options: DiffOptions) -> DiffResult:
     config = sides.new.config
     settings = options.settings(config.diff)
-    comparer, ledger = Comparer(config, settings.semantics), Ledger(sides.settled, sides.new.tree, config)
+    comparer, ledger = Comparer(config, settings.semantics, sides.new), Ledger(sides.settled, sides.new.tree, config)
     has_drafts = any(map(ledger.drafts, ledger.current.recorded.values()))
     # A whole repository may hold no schema, but a path or a pair of folders is named for the schemas in it.
     must_find = not request.may_be_empty and (
@@ -57,7 +58,8 @@ def diff_sides(sides: Sides, request: Request, options: DiffOptions) -> DiffResu
         violations=tuple(gates.violations),
         errors=tuple(dict.fromkeys(errors)),
         unresolved=tuple(found.unresolved),
-        found_nothing=not diffs and any(not sides.new.is_excluded(path) for path in sides.changed),
+        found_nothing=not diffs
+        and any(path.lower().endswith(SOURCE_SUFFIXES) and not sides.new.is_excluded(path) for path in sides.changed),
         quiet=request.may_be_empty,
     )
     return completed(result, diffs, sides.new, options)
@@ -136,7 +138,7 @@ def _accept_command(project: Project, request: Request, options: DiffOptions) ->
 
 def _against_every_version(project: Project, request: Request, options: DiffOptions) -> DiffResult:
     listed = list_schemas(project, request)
-    contracts, comparer = Contracts(project.tree, project.config), Comparer(project.config, options.semantics)
+    contracts, comparer = Contracts(project.tree, project.config), Comparer(project.config, options.semantics, project)
     diffs, errors = [], list(listed.errors)
     for schema in listed.schemas:
         contract = contracts.of(schema)

@@ -2,16 +2,14 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from pathlib import PurePosixPath
 
+from schemalint.config.loading import OWN_FILE, PYPROJECT, config_in
 from schemalint.errors import SchemalintError
 from schemalint.project import Project
 from schemalint.tree import Tree
-from schemalint.tree.base import SOURCE_SUFFIXES
 from schemalint.tree.git import GitTree, Repository, choose_base, pushed_commit
 
-# A `$ref` can name a file that a walk would not list.
-_REFERENCED_SUFFIXES = ("", ".schema")
+_ANY_SUFFIX = ("",)
 
 
 @dataclass(frozen=True)
@@ -28,14 +26,11 @@ class Sides:
 
     @cached_property
     def changed(self) -> list[str]:
-        """The files that could bear on a schema, and are not the same on both sides."""
+        """The files that are not the same on both sides. One of any kind can lie behind a schema."""
         old, new = self.old.tree, self.new.tree
-        listed = filter(_could_matter, old.tracked()) if isinstance(old, GitTree) else old.files()
-        return sorted(path for path in {*listed, *new.files()} - self.absent if not is_same_file(path, old, new))
-
-
-def _could_matter(path: str) -> bool:
-    return PurePosixPath(path).suffix.lower() in SOURCE_SUFFIXES + _REFERENCED_SUFFIXES
+        listed = old.tracked() if isinstance(old, GitTree) else old.files("", _ANY_SUFFIX)
+        paths = {*listed, *new.files("", _ANY_SUFFIX)} - self.absent
+        return sorted(path for path in paths if not is_same_file(path, old, new))
 
 
 def is_same_file(path: str, old: Tree, new: Tree) -> bool:
@@ -59,6 +54,29 @@ def git_sides(project: Project, against: str | None = None, *, staged: bool = Fa
     settled = old if base.settled == base.commit else GitTree.at(disk, repository, base.settled)
     if head or staged:
         new = GitTree.at(disk, repository, head) if head else GitTree.index(disk, repository)
-        return Sides(project.over(old), project.over(new), base.label, settled, base.commit)
+        return Sides(_as_it_was(project, old), project.over(new), base.label, settled, base.commit)
     absent = frozenset(repository.not_checked_out(disk.root))
-    return Sides(project.over(old), project, base.label, settled, base.commit, absent)
+    return Sides(_as_it_was(project, old), project, base.label, settled, base.commit, absent)
+
+
+def _as_it_was(project: Project, tree: Tree) -> Project:
+    """The base's own config says what counted there, so that a change cannot hide its break by editing the config."""
+    path = project.config_path
+    is_usual = path in ("", OWN_FILE, PYPROJECT)
+    if not (is_usual or (tree.holds(path) and tree.is_file(path))):
+        return project.over(tree)
+    try:
+        then = config_in(tree, (OWN_FILE, PYPROJECT) if is_usual else (path,))
+    except SchemalintError:
+        # This may be the change that mends it.
+        return project.over(tree)
+    now = project.config.discovery
+    # What the config has only now learnt to find is found on both sides.
+    settings = {key: (getattr(now, key), getattr(then.discovery, key)) for key in ("modules", "calls", "attributes")}
+    merged = {key: (*new, *(one for one in old if one not in new)) for key, (new, old) in settings.items()}
+    config = project.config.model_copy(update={"exclude": then.exclude, "discovery": now.model_copy(update=merged)})
+    if config.discovery != now:
+        return Project(tree, config, project.cache, path)
+    earlier = project.over(tree)
+    earlier.config = config
+    return earlier

@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field, replace
 
 from schemalint.calls.model import UnresolvedCall
+from schemalint.diff.calls.changes import CallChanges
+from schemalint.diff.calls.merging import with_call_edits
 from schemalint.diff.compare import Comparer, fingerprint
 from schemalint.diff.model import SchemaDiff
 from schemalint.diff.pairing import pair_schemas
@@ -27,7 +29,10 @@ def survey(sides: Sides, request: Request, ledger: Ledger, comparer: Comparer, *
     found = Survey()
     if request.paths:
         pairing = pair_schemas(sides, request, list_unchanged=list_unchanged)
-        found = Survey([comparer.compare(old, new) for old, new in pairing.pairs], pairing.errors, pairing.unresolved)
+        diffs = [comparer.compare(old, new) for old, new in pairing.pairs]
+        edits = CallChanges(sides, comparer).between(*pairing.calls)
+        diffs, unknown = _only_named(with_call_edits(diffs, edits, *pairing.outputs), request)
+        found = Survey(diffs, pairing.errors or unknown, pairing.unresolved)
     if request.imports:
         loaded = list_schemas(sides.new, Request([], imports=request.imports))
         found.errors += loaded.errors
@@ -40,6 +45,24 @@ def survey(sides: Sides, request: Request, ledger: Ledger, comparer: Comparer, *
                 found.errors.append(error.failure)
     found.diffs = ledger.with_contracts(sorted(found.diffs, key=lambda diff: diff.id))
     return found
+
+
+def _only_named(diffs: list[SchemaDiff], request: Request) -> tuple[list[SchemaDiff], list[Failure]]:
+    """`path::Name` asks for one schema of a file."""
+    ids = [named for named in request.paths if "::" in named]
+    if not ids:
+        return diffs, []
+    whole = replace(request, paths=[named for named in request.paths if "::" not in named])
+
+    def is_asked_for(diff: SchemaDiff) -> bool:
+        callers = (call.location.path for change in diff.changes for call in change.calls)
+        is_named = any(one and (one.id in ids or whole.covers(one.path)) for one in (diff.old, diff.new))
+        return is_named or any(map(whole.covers, callers))
+
+    known = {schema.id for diff in diffs for schema in (diff.old, diff.new) if schema}
+    unknown = (named.partition("::") for named in ids if named not in known)
+    errors = [Failure(path, f"neither version holds a schema named `{name}`") for path, _, name in unknown]
+    return list(filter(is_asked_for, diffs)), sorted(errors)
 
 
 def _against_record(schema: Schema, ledger: Ledger, comparer: Comparer) -> SchemaDiff:

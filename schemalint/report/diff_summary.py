@@ -25,7 +25,8 @@ def edits(result: DiffResult) -> list[Edit]:
     groups: dict[Hashable, list[tuple[SchemaDiff, Change]]] = defaultdict(list)
     for schema in result.schemas:
         for change in sorted(schema.changes, key=lambda change: not change.is_break):
-            key = change.kind, change.side, change.location, repr((change.old, change.new)), change.audiences
+            edit = change.cause or change.location
+            key = change.kind, change.side, edit, repr((change.old, change.new)), change.audiences
             groups[key, schema.old_version, bool(schema.released_as)].append((schema, change))
     return [_edit(group, result) for group in groups.values()]
 

@@ -51,11 +51,10 @@ def files(workspace, old, new):
         ("Optional[str]", "str | None"),
         ("Line", "Item"),
         ("Order", "Purchase"),
-        ("text_format=Order", "text_format=chosen()"),
     ],
 )
 @pytest.mark.parametrize("scope", [[], ["--all"]])
-def test_respelling_renaming_and_losing_the_call_change_nothing(workspace, before, after, scope):
+def test_respelling_and_renaming_change_nothing(workspace, before, after, scope):
     folders(workspace, {"app.py": SOURCE}, {"app.py": SOURCE.replace(before, after)})
     assert set(statuses(workspace, *FOLDERS, *scope).values()) == {"unchanged"}
     assert set(statuses(workspace, "diff", "--old", "new", "--new", "old", *scope).values()) == {"unchanged"}

@@ -199,7 +199,7 @@ def test_a_contract_cannot_lead_outside_the_project(repo, tmp_path):
 
 @pytest.mark.parametrize(
     ("record", "complaint"),
-    [(None, "not a recorded version"), ({"format_version": 2}, "upgrade"), ({"format_version": 1}, "damaged")],
+    [(None, "not a recorded version"), ({"format_version": 3}, "upgrade"), ({"format_version": 1}, "damaged")],
 )
 def test_a_damaged_snapshot_is_an_error(branch, record, complaint):
     branch.write("contracts/person/2.0.0.json", {**BROKEN, "x-schemalint": record})

@@ -1,7 +1,8 @@
 """Changes to the parts of a schema that cannot be read without running code."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from typing import Literal
 
 from schemalint.diff.changes.pair import Pair
 from schemalint.diff.changes.values import Conjunction, Value
@@ -34,26 +35,34 @@ def _holder(schema: Schema, pointer: str) -> str:
     return next((known for known in lineage(pointer) if outline.at(known) in outline.routes), "")
 
 
-def sources(unknowns: Iterable[Unknown]) -> list[str]:
-    def code(unknown: Unknown) -> str:
-        if unknown.behind:
-            return unknown.behind.text if unknown.affects == "text" else unknown.behind.shape
-        return unknown.source or unknown.reason
-
-    return sorted(map(code, unknowns))
+def edit_between(old: Sequence[Unknown], new: Sequence[Unknown]) -> Literal["shape", "text"] | None:
+    """What an edit to some unread code can have changed, if there was one."""
+    if not all(one.behind for one in (*old, *new)):
+        if sorted(one.source or one.reason for one in old) == sorted(one.source or one.reason for one in new):
+            return None
+        return "text" if all(one.affects == "text" for one in (*old, *new)) else "shape"
+    before, after = ([one.behind for one in side if one.behind and one.affects != "text"] for side in (old, new))
+    if sorted(one.shape for one in before) != sorted(one.shape for one in after):
+        return "shape"
+    # A caller that is only added, or only removed, edits nothing for the others.
+    was, now = (Counter(argument for one in side for argument in one.arguments) for side in (before, after))
+    if was - now and now - was:
+        return "shape"
+    texts = [sorted(one.behind.text for one in side if one.behind) for side in (old, new)]
+    return None if texts[0] == texts[1] else "text"
 
 
 def unknown_changes(pair: Pair, old: Unknowns, new: Unknowns) -> Iterator[Change]:
     """The same source is taken to mean the same thing; an edited one could mean anything."""
-    name = subject(pair.path)
-    for affects in ("shape", "text"):
+    name, edits = subject(pair.path), {}
+    for affects in ("text", "variant", "shape"):
         before, after = old.of(pair.old, affects), new.of(pair.new, affects)
-        if sources(before) == sources(after):
-            continue
-        reason, pointer = (after or before)[0].reason, after[0].pointer if after else pair.new.pointer
-        if affects == "shape":
-            message = f"{name} was edited, and the effect cannot be told without running the code: {reason}"
-            yield pair.change(Kind.UNDECIDED, message, ["readers", "stored"], pointer=pointer)
-        else:
-            message = f"the code that computes the text of {name} was edited"
-            yield pair.change(Kind.DESCRIPTION_CHANGED, message, ["model"], pointer=pointer)
+        if edit := edit_between(before, after):
+            edits[edit] = (after or before)[0].reason, after[0].pointer if after else pair.new.pointer
+    if "shape" in edits:
+        reason, pointer = edits["shape"]
+        message = f"{name} was edited, and the effect cannot be told without running the code: {reason}"
+        yield pair.change(Kind.UNDECIDED, message, ["readers", "stored"], pointer=pointer)
+    if "text" in edits:
+        message = f"the code that computes the text of {name} was edited"
+        yield pair.change(Kind.DESCRIPTION_CHANGED, message, ["model"], pointer=edits["text"][1])

@@ -10,7 +10,7 @@ from schemalint.diff.changes.objects import Objects
 from schemalint.diff.changes.pair import Comparison, Pair, Step
 from schemalint.diff.changes.scalars import scalar_changes
 from schemalint.diff.changes.unions import match_variants, unmatched_changes
-from schemalint.diff.changes.unknowns import Unknowns, sources, unknown_changes
+from schemalint.diff.changes.unknowns import Unknowns, edit_between, unknown_changes
 from schemalint.diff.changes.values import TooComplex, Value, Variant
 from schemalint.diff.kinds import Kind
 from schemalint.diff.model import Change
@@ -62,7 +62,7 @@ class Walk:
 
     def _give_up(self) -> None:
         """The verdict on the whole schema still covers a part that is not walked, but not its unread code."""
-        self.is_blind |= sources(self._comparison.old.unknowns) != sources(self._comparison.new.unknowns)
+        self.is_blind |= edit_between(self._comparison.old.unknowns, self._comparison.new.unknowns) == "shape"
 
     def _is_untouched(self, step: Step) -> bool:
         """The same text means the same thing, unless it refers to something else or stands for unread code."""

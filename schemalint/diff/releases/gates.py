@@ -7,13 +7,14 @@ from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
 from schemalint.config.diff import DiffSettings
-from schemalint.contracts.snapshot import Snapshot, is_same_record
+from schemalint.contracts.snapshot import FINGERPRINTED, Snapshot, is_same_record
 from schemalint.contracts.store import Contract
 from schemalint.contracts.versions import Bump, Version, largest
 from schemalint.diff.compare import Comparer, fingerprint
 from schemalint.diff.model import SchemaDiff, Violation
 from schemalint.diff.releases.ledger import Ledger
 from schemalint.diff.releases.merges import overlooked
+from schemalint.diff.releases.rereading import Rereader
 from schemalint.diff.sides import is_same_file
 from schemalint.errors import Failure, SchemalintError
 from schemalint.project import Project
@@ -29,6 +30,16 @@ def bump_between(old: Schema | None, new: Schema | None, comparer: Comparer) -> 
     if old is None:
         return "none" if new is None else "major"
     return comparer.compare(old, new).bump
+
+
+def reads_as_imported(schema: Schema, snapshot: Snapshot, project: Project) -> bool:
+    """Whether the source says what it did when `--import` recorded a version."""
+    now = fingerprint(schema)
+    if now.startswith(FINGERPRINTED) and not (snapshot.imported or "").startswith(FINGERPRINTED):
+        # Format 1 digested unread code in another way, so the source of that time is read again.
+        then = Rereader(project).source_of(snapshot.path)
+        return then is not None and now == fingerprint(then)
+    return now == snapshot.imported
 
 
 def tampering(ledger: Ledger, name: str) -> Iterator[Violation]:
@@ -64,7 +75,7 @@ class Gates:
         """Check the named contracts, and mark the changes that a release covers. `project` holds the new side."""
         for name in names:
             self._check_versions(name)
-        judged = [self._judge(diff) for diff in diffs]
+        judged = [self._judge(diff, project) for diff in diffs]
         schemas = {diff.contract: diff.new for diff in diffs}
         for name in names:
             self._check_merge(name, schemas.get(name), project)
@@ -113,7 +124,7 @@ class Gates:
                     place = Location(contract.path(version))
                     yield Violation("bump-too-small", contract.name, message, _RELEASE_AGAIN, place)
 
-    def _judge(self, diff: SchemaDiff) -> SchemaDiff:
+    def _judge(self, diff: SchemaDiff, project: Project) -> SchemaDiff:
         """Mark the changes as released if the newest version was recorded on this branch and covers them."""
         contract = self.ledger.current.recorded.get(diff.contract or "")
         if contract is None or contract.versions[-1] not in self.ledger.drafts(contract):
@@ -125,7 +136,7 @@ class Gates:
             return diff
         if newest.imported is not None and not diff.old_version:
             # The record says more than this reading of the source can, so the two are not comparable.
-            is_covered = diff.new is not None and fingerprint(diff.new) == newest.imported
+            is_covered = diff.new is not None and reads_as_imported(diff.new, newest, project)
         else:
             made = newest.version.bump_since(self.ledger.anchor(contract))
             is_covered = self._still_holds(contract, newest, diff) and largest(made, diff.bump) == made

@@ -45,7 +45,7 @@ class LogResult(Result):
 
 def log(project: Project, names: Sequence[str] = ()) -> LogResult:
     """Each name is a contract's, or a schema id or a path relative to the project's root. None means all."""
-    contracts, comparer = Contracts(project.tree, project.config), Comparer(project.config)
+    contracts, comparer = Contracts(project.tree, project.config), Comparer(project.config, None, project)
     if not contracts.recorded:
         raise SchemalintError(NOTHING_RECORDED)
     lineage, histories, errors = Lineage(contracts), {}, []

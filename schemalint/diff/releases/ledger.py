@@ -33,7 +33,7 @@ class Ledger:
         taken: set[str] = set()
         for find in (self.current.recording, self.current.by_name):
             for index, diff in enumerate(diffs):
-                found: Iterable[Contract | None] = (find(schema) for schema in (diff.new, diff.old) if schema)
+                found: Iterable[Contract | None] = (find(schema) for schema in diff.own_versions)
                 if index not in names and (contract := next(filter(None, found), None)) and contract.name not in taken:
                     names[index] = contract.name
                     taken.add(contract.name)

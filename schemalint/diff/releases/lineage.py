@@ -7,15 +7,16 @@ from schemalint.contracts.snapshot import is_same_record
 from schemalint.contracts.store import Contract, Contracts
 from schemalint.contracts.versions import Version
 from schemalint.errors import SchemalintError
+from schemalint.tree import Tree
 from schemalint.tree.encoding import decode
-from schemalint.tree.git import NoRepository, Repository
+from schemalint.tree.git import GitTree, NoRepository, Repository
 
 
 class Lineage:
     """Outside git, nobody else holds a version, and each was written after all the lower ones."""
 
     def __init__(self, contracts: Contracts) -> None:
-        self._root, self._folder = contracts.tree.root, contracts.folder
+        self._tree, self._root, self._folder = contracts.tree, contracts.tree.root, contracts.folder
 
     def holders(self, path: str, text: str) -> list[str]:
         """The tags and other branches that hold this record. One that only uses its number does not."""
@@ -30,6 +31,11 @@ class Lineage:
         if commit is None or self.text_at(commit, contract.path(earlier)) is not None:
             return True
         return self.text_at(commit, path) != contract.text(version)
+
+    def tree_when_written(self, path: str) -> Tree | None:
+        """The project in the commit that last wrote a version's file, if one has."""
+        commit = self._last_writes.get(path)
+        return GitTree.at(self._tree, self._repository, commit) if commit and self._repository else None
 
     def text_at(self, ref: str, path: str) -> str | None:
         repository = self._repository

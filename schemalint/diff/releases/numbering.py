@@ -3,7 +3,7 @@
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from schemalint.contracts.snapshot import Snapshot
+from schemalint.contracts.snapshot import FINGERPRINTED, Snapshot
 from schemalint.contracts.store import Contract
 from schemalint.contracts.versions import FIRST_VERSION, Bump, Version, largest
 from schemalint.diff.compare import Comparer
@@ -45,7 +45,9 @@ class Numbering:
         return max(last.version.bumped(bump), anchor.bumped(diff.bump if diff.old else "none"))
 
     def _needed(self, last: Snapshot, current: Snapshot) -> Bump:
-        has_moved = (last.source, last.imported) != (current.source, current.imported)
+        # A digest of format 1 cannot be held against one that covers fingerprints.
+        marks = {one.imported and one.imported.startswith(FINGERPRINTED) for one in (last, current)}
+        has_moved = last.source != current.source or (last.imported != current.imported and marks != {True, False})
         return largest(bump_between(last.schema, current.schema, self.comparer), "patch" if has_moved else "none")
 
     def _given_bump(self) -> Bump:

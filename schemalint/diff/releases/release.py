@@ -9,9 +9,9 @@ from typing import ClassVar, Literal
 from schemalint.contracts.snapshot import Snapshot, snapshot_text
 from schemalint.contracts.store import Contract
 from schemalint.contracts.versions import FIRST_VERSION, Bump, Version
-from schemalint.diff.compare import Comparer, fingerprint
+from schemalint.diff.compare import Comparer
 from schemalint.diff.model import SchemaDiff
-from schemalint.diff.releases.gates import tampering
+from schemalint.diff.releases.gates import reads_as_imported, tampering
 from schemalint.diff.releases.ledger import Ledger
 from schemalint.diff.releases.merges import Resolution, resolve_conflicts
 from schemalint.diff.releases.numbering import Numbering
@@ -70,7 +70,10 @@ def release(project: Project, request: Request | None = None, options: ReleaseOp
     """New versions are written before any is withdrawn or restored, so an interrupted run can be run again."""
     request, options = request or Request(), options or ReleaseOptions()
     sides, also_settled = _sides(project, options.against or project.config.diff.against)
-    comparer, ledger = Comparer(project.config, options.semantics), Ledger(sides.settled, project.tree, project.config)
+    comparer, ledger = (
+        Comparer(project.config, options.semantics, project),
+        Ledger(sides.settled, project.tree, project.config),
+    )
     resolutions = list(resolve_conflicts(ledger))
     found = survey(sides, request, ledger, comparer, list_unchanged=True)
     result = ReleaseResult(tree=project.tree, base=sides.label, dry_run=options.dry_run, errors=tuple(found.errors))
@@ -88,7 +91,7 @@ def release(project: Project, request: Request | None = None, options: ReleaseOp
         resolved = [one for one in resolutions if one.contract == contract.name]
         unsettled = (version for version in ledger.drafts(contract) if version in trunk.drafts(contract))
         drafts = [version for version in unsettled if not _is_shared(contract, version, ledger, resolved)]
-        if not _needs_import(diff, contract, found):
+        if not _needs_import(diff, contract, found, project):
             numbering = Numbering(contract, drafts, ledger, comparer)
             displaced = (one.note for one in reversed(resolved) if one.note and one.version != FIRST_VERSION)
             note = next(displaced, None) if options.note is None else options.note
@@ -125,7 +128,7 @@ def _with_contracts(wanted: list[SchemaDiff], found: Survey, ledger: Ledger) -> 
         namesakes[diff.schema.short_name.casefold()].append(diff.schema)
     for diff in wanted:
         # A contract that was deleted from the work tree is still this schema's.
-        deleted = ledger.settled.recording(diff.old) if diff.old else None
+        deleted = ledger.settled.recording(diff.old) if diff.old and diff.is_successor else None
         if name := diff.contract or (deleted and deleted.name):
             yield diff, ledger.current.named(name)
         else:
@@ -144,12 +147,12 @@ def _is_shared(contract: Contract, version: Version, ledger: Ledger, resolved: l
     return False
 
 
-def _needs_import(diff: SchemaDiff, contract: Contract, found: Survey) -> bool:
+def _needs_import(diff: SchemaDiff, contract: Contract, found: Survey, project: Project) -> bool:
     """A version that was loaded by running code must not be replaced by a poorer reading of the source."""
-    recorded = contract.snapshot(contract.versions[-1]).imported if contract.versions else None
-    if recorded is None or diff.id in found.imported or diff.new is None:
+    newest = contract.snapshot(contract.versions[-1]) if contract.versions else None
+    if newest is None or newest.imported is None or diff.id in found.imported or diff.new is None:
         return False
-    if fingerprint(diff.new) != recorded and diff.status == "changed":
+    if diff.status == "changed" and not reads_as_imported(diff.new, newest, project):
         cause = f"`{contract.name}` was recorded with --import, so its change must be released with --import too"
         raise SchemalintError(cause, diff.new.path)
     return True

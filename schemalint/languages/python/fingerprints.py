@@ -30,6 +30,7 @@ _MAX_DEFINITIONS = 300
 # A function or an object is one step away, and a caller two. Beyond this lies the application, and not its design.
 _MAX_DISTANCE = 4
 _HOOK = re.compile(r"^__|schema|^_generate_next")
+_FILE = re.compile(r"\.(?!py$)[A-Za-z]\w*$")
 _LOGGING = re.compile(r"^(print|_?log(ger|ging)?)\b")
 _TEXT_KEYS = frozenset({"description", "title", "example", "examples", "__doc__"})
 
@@ -134,7 +135,7 @@ class Fingerprints:
 
     def _named(self, node: ast.AST, is_narrow: bool) -> Iterator[Symbol | str]:
         if (text := text_of(node)) is not None:
-            yield from files_named(self._program.store, text, module_of(node).path)
+            yield from files_named(self._program.store, text, module_of(node).path, ("",)) if _FILE.search(text) else ()
         elif isinstance(node, ast.Name | ast.Attribute) and isinstance(node.ctx, ast.Load):
             # In `settings.LIMIT` and `Limits.HIGH`, the attribute is all that counts.
             is_owner = isinstance(outer := parent_of(node), ast.Attribute) and self._names.meanings(outer)

@@ -62,6 +62,7 @@ def _change(change: Change, schema: SchemaDiff, result: DiffResult) -> dict[str,
         **_witnesses(change.witnesses),
         "left_behind": [{**position(one.location, result.tree), "message": one.message} for one in change.left_behind],
         "untraced": change.untraced,
+        "calls": [result.tree.display(call.id) for call in change.calls],
     }
 
 

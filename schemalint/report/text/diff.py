@@ -63,7 +63,7 @@ def _edit_lines(edit: Edit, result: DiffResult, terminal: Terminal) -> Iterator[
     if style == "note" and not terminal.verbose:
         yield terminal.paint("  --> ", "frame") + terminal.paint(place(tree, change.location))
     else:
-        yield from excerpt(tree, change.location, terminal, style, notes=list(_notes(edit)))
+        yield from excerpt(tree, change.location, terminal, style, notes=list(_notes(edit, result)))
     most = len(change.left_behind) if terminal.verbose else _MOST_LEFT_BEHIND
     for one in change.left_behind[:most]:
         yield terminal.wrap(f"this {one.message}", "left behind: ", style)
@@ -73,7 +73,7 @@ def _edit_lines(edit: Edit, result: DiffResult, terminal: Terminal) -> Iterator[
     yield ""
 
 
-def _notes(edit: Edit) -> Iterator[tuple[str, str]]:
+def _notes(edit: Edit, result: DiffResult) -> Iterator[tuple[str, str]]:
     change = edit.change
     if change.side == "old":
         yield "note", "this line is from the old version"
@@ -84,6 +84,8 @@ def _notes(edit: Edit) -> Iterator[tuple[str, str]]:
             yield "witness", f"{shown(witness.value)} is valid only in the {witness.side} version"
     if len(edit.schemas) > 1:
         yield "note", f"this changes {listing([f'`{schema.schema.short_name}`' for schema in edit.schemas])}"
+    if change.calls:
+        yield "sent by", listing([place(result.tree, call.location) for call in change.calls], 3)
     if change.untraced and not change.left_behind and edit.schemas[0].schema.language in ("python", "zod"):
         yield "note", "not all the code that reads this could be traced"
     yield "help", change.help

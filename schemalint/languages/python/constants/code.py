@@ -11,6 +11,7 @@ from schemalint.languages.python.libraries import library_name
 from schemalint.languages.python.names import Names, Symbol
 from schemalint.languages.python.nodes import bound_name, dotted_name, head
 from schemalint.languages.python.scopes import Module, is_fallback, locate, module_of
+from schemalint.languages.python.values import External
 from schemalint.languages.python.variables import rivals, value_of
 from schemalint.schema import Location
 
@@ -78,8 +79,10 @@ class Code:
             return None
         meanings = self.lookup.names.meanings(self.node)
         first = next(iter(meanings), None)
-        if len(meanings) > 1 and isinstance(first, ast.AST):
-            self.lookup.variants[self.node] = first
+        # One library's name, imported from here or else from there, has one meaning.
+        is_renamed = isinstance(first, External) and library_name(first).split(".")[-1] != name.split(".")[-1]
+        if len(meanings) > 1 and (is_renamed or isinstance(first, ast.AST)):
+            self.lookup.variants[self.node] = first if isinstance(first, ast.AST) else self.node
         return None if isinstance(first, Failure) else first
 
     @property

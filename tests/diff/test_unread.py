@@ -1,0 +1,169 @@
+"""Edits behind what cannot be read, broken dependencies, and changes that hide their schema."""
+
+import pytest
+
+from tests.diff.calls.edits import PYTHON, TYPESCRIPT, judged, kinds, swapped
+
+ASK = "import openai\nfrom models import *\n"
+ASK += "def ask(t):\n    return openai.OpenAI().responses.parse(input=t, text_format={})\n"
+HEAD = "import csv, os, sys, tomllib, typing\nfrom pathlib import Path\nfrom typing import *\nfrom pydantic import *\n"
+CLASS = "class Tag(BaseModel):\n    kind: Kind\n"
+FACTORY = (
+    'def make(labels):\n    return create_model("Tag", kind=(Literal[tuple(labels)], Field(description="Which")))\n'
+)
+GENERATE = 'import { generateObject } from "ai";\n'
+GENERATE += 'import { Tag } from "./tag";\nexport const ask = () => generateObject({ model, schema: Tag });\n'
+
+
+def python(models, sent="Tag", **others):
+    return {
+        "app.py": ASK.format(sent),
+        "models.py": HEAD + models,
+        **{k.replace("_", "."): v for k, v in others.items()},
+    }
+
+
+def script(tag, **others):
+    files = {"app.ts": GENERATE, "tag.ts": f'import {{ z }} from "zod";\nimport fs from "fs";\n{tag}'}
+    return files | {name.replace("_", "."): text for name, text in others.items()}
+
+
+TEXT = 'Kind = Literal[tuple(Path("k.txt").read_text().split())]\n'
+# In each, one file holds `"cat", "dog"`, or else the two words on their own lines.
+BEHIND = {
+    "text": python(TEXT + CLASS, k_txt="cat\ndog\n"),
+    "csv": python('Kind = Literal[tuple(r[0] for r in csv.reader(open("k.csv")))]\n' + CLASS, k_csv="cat\ndog\n"),
+    "toml": python(
+        'Kind = Literal[tuple(tomllib.load(open("k.toml", "rb"))["k"])]\n' + CLASS, k_toml='k = ["cat", "dog"]'
+    ),
+    "any suffix": python(TEXT.replace("k.txt", "k.labels") + CLASS, k_labels="cat\ndog\n"),
+    "else": python('if os.name:\n    Kind = str\nelse:\n    Kind = Literal["cat", "dog"]\n' + CLASS),
+    "not checking": python('if TYPE_CHECKING:\n    Kind = str\nelse:\n    Kind = Literal["cat", "dog"]\n' + CLASS),
+    "checking not": python(
+        'if not typing.TYPE_CHECKING:\n    Kind = Literal["cat", "dog"]\nelse:\n    Kind = str\n' + CLASS
+    ),
+    "except": python(
+        'try:\n    from fast import Kind\nexcept ImportError:\n    Kind = Literal["cat", "dog"]\n' + CLASS
+    ),
+    "match": python(
+        'match os.name:\n    case "nt":\n        Kind = Literal["cat", "dog"]\n    case _:\n        Kind = str\n'
+        + CLASS
+    ),
+    "argument": python(FACTORY, 'make(["cat", "dog"])'),
+    "keyword": python(FACTORY + 'Tag = make(labels=("cat", "dog"))\n'),
+    "default": python(FACTORY.replace("(labels):", '(labels=("cat", "dog")):'), "make()"),
+    "registry": python('KINDS = []\nKINDS.extend(["cat", "dog"])\nKind = Literal[tuple(KINDS)]\n' + CLASS),
+    "environment": python('Kind = Literal[tuple(os.environ.get("K") or ["cat", "dog"])]\n' + CLASS),
+    "unresolved": python('import other\nTag = other.shape(["cat", "dog"])\n'),
+    "script text": script(
+        'export const Tag = z.object({ k: z.enum(fs.readFileSync("k.txt", "utf8").split("\\n")) });', k_txt="cat\ndog\n"
+    ),
+    "script json": script(
+        'import k from "./k.json";\nexport const Tag = z.object({ k: z.enum(k) });', k_json='["cat", "dog"]'
+    ),
+    "let": script(
+        'let K = z.string();\nif (process.env.K) K = z.enum(["cat", "dog"]);\nexport const Tag = z.object({ k: K });'
+    ),
+    "script factory": script(
+        "const make = (ks) => z.object(Object.fromEntries(ks.map((k) => [k, z.string()])));\n"
+        'export const Tag = make(["cat", "dog"]);'
+    ),
+    "script unresolved": script('import { shape } from "other";\nexport const Tag = shape(["cat", "dog"]);'),
+}
+
+
+@pytest.mark.parametrize("name", BEHIND)
+def test_an_edit_behind_a_schema_fails_until_it_is_released(workspace, name):
+    before = BEHIND[name]
+    after = {path: text.replace('"dog"', '"cow"').replace("dog\n", "") for path, text in before.items()}
+    code, changes = judged(workspace, before, after)
+    assert (code, len(changes)) == (1, 1)
+    assert [workspace.run(command).code for command in ("release", "diff")] == [0, 0]
+    for path, text in before.items():
+        workspace.write(path, text.replace("cat", "hen"))
+    assert [one["kind"] for one in workspace.report("diff")["violations"]] == ["broken-since-release"]
+
+
+@pytest.mark.parametrize("name", BEHIND)
+def test_layout_and_neighbours_edit_nothing(workspace, name):
+    tails = {"py": "\n# A note.\nUNUSED = 1\n", "ts": "\n// A note.\nconst unused = 1;\n"}
+    after = {path: text + tails.get(path[-2:], "") for path, text in BEHIND[name].items()}
+    assert judged(workspace, BEHIND[name], after) == (0, [])
+
+
+def test_a_description_behind_a_schema_only_steers(workspace):
+    code, changes = judged(workspace, BEHIND["argument"], swapped(BEHIND["argument"], "models.py", "Which", "What"))
+    assert (code, kinds(changes)) == (0, ["description-changed"])
+
+
+def callers(*arguments):
+    ask = "def ask(labels):\n    class Tag(BaseModel):\n        kind: Literal[tuple(labels)]\n"
+    send = '    return openai.OpenAI().responses.parse(input="", text_format=Tag)\n'
+    return {"app.py": f"import openai\n{HEAD}{ask}{send}" + "".join(f"ask({list(one)})\n" for one in arguments)}
+
+
+@pytest.mark.parametrize(
+    ("arguments", "code"), [(("ab", "cd", "ef"), 0), (("cd",), 0), (("cd", "ab"), 0), (("ab", "c"), 1)]
+)
+def test_only_a_replaced_argument_is_an_edit(workspace, arguments, code):
+    assert judged(workspace, callers("ab", "cd"), callers(*arguments))[0] == code
+
+
+DEPENDS = python("from kinds import Kind\n" + CLASS, kinds_py="Kind = str\n", worn_py="Kind = int\ndef f(:\n")
+IMPORTS = script(
+    'import { K } from "./kinds";\nexport const Tag = z.object({ k: K });',
+    kinds_ts='import { z } from "zod";\nexport const K = z.string();\n',
+)
+
+
+@pytest.mark.parametrize(
+    ("before", "path", "old", "new"),
+    [
+        (DEPENDS, "kinds.py", "str\n", "str\ndef neighbour(:\n"),
+        (DEPENDS, "models.py", "from kinds", "from worn"),
+        (swapped(DEPENDS, "models.py", "from kinds", "from worn"), "models.py", "import csv, ", "import "),
+        (IMPORTS, "kinds.ts", "export const", "function neighbour( {\nexport const"),
+    ],
+)
+def test_a_broken_dependency_exits_2(workspace, before, path, old, new):
+    assert judged(workspace, before, swapped(before, path, old, new))[0] == 2
+
+
+WITHOUT_SCORE = swapped(PYTHON, "models.py", "score: int", "points: str")
+BROKEN_SCRIPT = swapped(TYPESCRIPT, "shapes.ts", "score:", "points:")
+LISTED = {"models.py": PYTHON["models.py"], "schemalint.toml": '[discovery]\nmodules = ["models.py"]\n'}
+HIDDEN = {
+    "excluded": (PYTHON, WITHOUT_SCORE | {"schemalint.toml": 'exclude = ["*.py"]'}),
+    "in pyproject": (TYPESCRIPT, BROKEN_SCRIPT | {"pyproject.toml": '[tool.schemalint]\nexclude = ["*.ts"]'}),
+    "ignored": (PYTHON, WITHOUT_SCORE | {".gitignore": "*.py"}),
+    "ignored script": (TYPESCRIPT, BROKEN_SCRIPT | {".gitignore": "*.ts"}),
+    "marked": (
+        PYTHON,
+        swapped(WITHOUT_SCORE, "models.py", "Ticket(BaseModel):", "Ticket(BaseModel):  # schemalint: not-output"),
+    ),
+    "marked script": (
+        TYPESCRIPT,
+        swapped(
+            BROKEN_SCRIPT, "shapes.ts", "export const Ticket", "// schemalint: not-output\n    export const Ticket"
+        ),
+    ),
+    "no longer listed": (LISTED, {"models.py": WITHOUT_SCORE["models.py"], "schemalint.toml": ""}),
+}
+
+
+@pytest.mark.parametrize("name", HIDDEN)
+def test_a_change_cannot_hide_its_own_break(workspace, name):
+    code, changes = judged(workspace, *HIDDEN[name])
+    assert code == 1
+    assert "score" in {change["field"] for change in changes}
+
+
+@pytest.mark.parametrize("name", ["excluded", "ignored", "ignored script", "in pyproject"])
+def test_hiding_alone_passes(workspace, name):
+    before, after = HIDDEN[name]
+    assert judged(workspace, before, after | before) == (0, [])
+
+
+def test_what_the_base_excluded_stays_out(workspace):
+    config = {"schemalint.toml": 'exclude = ["models.py"]'}
+    assert judged(workspace, PYTHON | config, WITHOUT_SCORE | config) == (0, [])
