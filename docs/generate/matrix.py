@@ -91,6 +91,7 @@ def _claims(profile: Profile) -> dict[Fact, tuple[str, str]]:
         "key-order": ("Key order", profile.key_order or "unknown"),
         "enforcement": ("Decoding is constrained", modes),
         "refuses-reasoning": ("A field for the model's chain of thought", "can draw a refusal"),
+        "shows-schema": ("The model is shown an output's schema", "yes" if profile.shows_schema else "no"),
     }
     claims = {fact: settings[name] for name, fact in profile.backing.items()}
     keywords: dict[Fact, list[str]] = {}

@@ -78,6 +78,14 @@ class Delivery:
         )
 
     @property
+    def is_shown(self) -> bool | None:
+        """Whether the route itself lets the model read the schema, whatever the prompt says. None if not on record."""
+        if self.mode == "tool":
+            return True
+        # A framework may write the schema into the prompt for a JSON mode.
+        return None if self.mode == "json-mode" else self.profile.shows_schema
+
+    @property
     def may_fall_back(self) -> bool:
         """Whether this is a tool whose call leaves strictness to the target, which then does not refuse it."""
         is_open = self.strict is None and self.mode == "tool" and self.profile.enforcement.get("tool") == "strict"

@@ -75,6 +75,8 @@ class Profile:
     order_keyword: str | None = None
     # Asking for the model's chain of thought can draw a refusal, so advice must ask for a short explanation.
     refuses_reasoning: bool = False
+    # Whether the server puts an output's schema in the model's context, and does not only mask with it.
+    shows_schema: bool | None = None
     enforcement: Mapping[str, Enforcement] = field(default_factory=dict)
     keywords: Mapping[str, tuple[Fact, ...]] = field(default_factory=dict)
     unlisted: Fact | None = None

@@ -162,3 +162,18 @@ def test_a_tool_may_take_no_arguments():
 def test_with_no_target_a_tool_is_judged_only_if_it_is_strict(strict, keywords):
     schema = schema_of({**closed(a=STRING), "additionalProperties": True}, send(None, "tool", strict))
     assert [one.keyword for one in common_outcomes(Catalog(), schema)] == keywords
+
+
+@pytest.mark.parametrize(
+    ("target", "mode", "is_shown"),
+    [
+        ("ollama", "output", False),
+        ("sglang", "output", False),
+        ("ollama", "tool", True),
+        ("ollama", "json-mode", None),
+        ("azure", "output", True),
+        ("cohere", "output", None),
+    ],
+)
+def test_whether_the_model_is_shown_the_schema(target, mode, is_shown):
+    assert delivery({"type": "object"}, target, Send("call", route=Route(target, mode=mode))).is_shown is is_shown

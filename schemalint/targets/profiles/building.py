@@ -36,7 +36,7 @@ def build(name: str, table: Table, base: Profile | None) -> Profile:
         keywords[keyword] = own + inherited if all(one.is_conditional for one in own) else own
 
     order, modes = table.get("key-order"), table.get("enforcement", {})
-    backed = ("key-order", "enforcement", "refuses-reasoning")
+    backed = ("key-order", "enforcement", "refuses-reasoning", "shows-schema")
     fallbacks = tuple((entry["to"], entry.get("has", "")) for entry in table.get("fallbacks", ()))
     return replace(
         base,
@@ -47,6 +47,7 @@ def build(name: str, table: Table, base: Profile | None) -> Profile:
         key_order=base.key_order if order is None else None if order["order"] == "unknown" else order["order"],
         order_keyword=base.order_keyword if order is None else order.get("keyword"),
         refuses_reasoning=table.get("refuses-reasoning", {}).get("value", base.refuses_reasoning),
+        shows_schema=table.get("shows-schema", {}).get("value", base.shows_schema),
         enforcement={**base.enforcement, **{mode: modes[mode] for mode in ("output", "tool") if mode in modes}},
         keywords=keywords,
         unlisted=fact(table["unlisted"]) if "unlisted" in table else base.unlisted,

@@ -142,6 +142,7 @@ class ProfileFile(Section):
     key_order: Order | None = None
     enforcement: Modes | None = None
     refuses_reasoning: Flag | None = None
+    shows_schema: Flag | None = None
     unlisted: Unlisted | None = None
     facts: tuple[KeywordFact, ...] = ()
     structure: Annotated[dict[str, StructureFact], _keyed_by("check", STRUCTURE)] = Field(default_factory=dict)
