@@ -25,7 +25,7 @@ class Review(BaseModel):
 from collections.abc import Iterator
 
 from schemalint.lint import Context, Problem, rule
-from schemalint.meaning import Tag, Words, is_evidence, words_for
+from schemalint.meaning import Tag, Words, is_evidence
 from schemalint.meaning.roles import NUMBERS, element, inner_fields
 from schemalint.schema import Field
 
@@ -34,7 +34,7 @@ from .._wording import in_language, named
 
 @rule(pedantic=True)
 def check(context: Context) -> Iterator[Problem]:
-    schema, words = context.schema, words_for(context.config)
+    schema, words = context.schema, context.words
     hidden = {gap.pointer for gap in schema.unknowns}
     how = in_language(schema, document="a `description`", python='`Field(description="...")`', zod='`.describe("...")`')
     for field in context.outline.fields:

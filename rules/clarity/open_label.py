@@ -26,7 +26,7 @@ class Check(BaseModel):
 from collections.abc import Iterator
 
 from schemalint.lint import Context, Problem, rule
-from schemalint.meaning import Tag, is_escape_value, words_for
+from schemalint.meaning import Tag, is_escape_value
 from schemalint.meaning.stated import stated_values
 from schemalint.schema import Field, Node, Schema
 from schemalint.schema.pointer import Json
@@ -41,7 +41,7 @@ _BARE = {
 
 @rule()
 def check(context: Context) -> Iterator[Problem]:
-    schema, words = context.schema, words_for(context.config)
+    schema, words = context.schema, context.words
     for field in context.outline.fields:
         node = field.node
         kind = _BARE.get(node.types)
@@ -81,9 +81,9 @@ def _of_kind(values: list[Json], kind: type) -> list[Json]:
 
 def _compared(field: Field, kind: type, context: Context) -> list[Json]:
     """A test for an empty string, zero or a sentinel alone does not make a set, nor does one test of a `type`."""
-    branches = context.usage.of(field.pointer).branches
+    branches = context.readers.of(field.pointer).branches
     values = list(dict.fromkeys(value for branch in branches for value, _ in branch.values if type(value) is kind))
-    words = words_for(context.config)
+    words = context.words
     if any("/" in str(value) for value in values):
         return []  # Media types and paths, of which code singles out a few among many.
     if len(values) < 2 and Tag.CONCLUSION not in words(field.name).head:

@@ -45,16 +45,16 @@ from collections.abc import Iterator
 from schemalint.consumers.shape import Shape
 from schemalint.lint.context import Context
 from schemalint.lint.rule import Problem, rule
-from schemalint.meaning import Words, is_conclusion, is_evidence, is_identifier, is_working, words_for
+from schemalint.meaning import Words, is_conclusion, is_evidence, is_identifier, is_working
 from schemalint.schema import Field
 
 
 @rule()
 def check(context: Context) -> Iterator[Problem]:
-    unread = context.project.unread_fields(context.schema)
+    unread = context.unread
     if not unread:
         return
-    words, holders = words_for(context.config), Shape(context.schema).holders
+    words, holders = context.words, Shape(context.schema).holders
     for field in context.outline.fields:
         parents = holders.get(field.owner, [])
         is_covered = field.owner not in context.outline.root.branches and all(one.pointer in unread for one in parents)

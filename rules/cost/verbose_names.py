@@ -25,7 +25,6 @@ class Mail(BaseModel):
 from collections.abc import Iterator
 
 from schemalint.lint import Context, Problem, rule
-from schemalint.meaning import words_for
 from schemalint.meaning.roles import element
 
 from .._wording import literals, named
@@ -37,7 +36,7 @@ _MAX_LABEL_WORDS = 8
 
 @rule(pedantic=True)
 def check(context: Context) -> Iterator[Problem]:
-    words = words_for(context.config)
+    words = context.words
     for field in context.outline.fields:
         length, is_repeated = len(words(field.name).words), "[]" in field.path
         if length > (_MAX_REPEATED_KEY_WORDS if is_repeated else _MAX_KEY_WORDS):

@@ -1,7 +1,6 @@
 """Which fields a model cannot avoid writing."""
 
 from schemalint.lint import Context
-from schemalint.meaning import words_for
 from schemalint.meaning.escapes import offers_refusal
 from schemalint.meaning.task import can_be_declined
 from schemalint.schema import Field, Node
@@ -9,7 +8,7 @@ from schemalint.schema import Field, Node
 
 def compulsory(candidates: list[Field], context: Context) -> list[Field]:
     """Those that are required as sent, with no nullable or optional parent and no branch that declines."""
-    words = words_for(context.config)
+    words = context.words
     if not candidates or can_be_declined(context.schema, words):
         return []
     optional = _optional_as_sent(context)

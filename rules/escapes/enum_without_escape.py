@@ -28,7 +28,7 @@ class Ticket(BaseModel):
 from collections.abc import Iterator
 
 from schemalint.lint import Context, Problem, rule
-from schemalint.meaning import is_escape_value, words_for
+from schemalint.meaning import is_escape_value
 from schemalint.meaning.labels import is_open_ended
 from schemalint.schema import Field, Node
 from schemalint.schema.pointer import Json
@@ -66,7 +66,7 @@ def _lacks_escape(field: Field, context: Context) -> bool:
     node = field.node
     if not node.children and "enum" not in node.keywords and "$ref" not in node.keywords:
         return False
-    value, words = _chosen(node), words_for(context.config)
+    value, words = _chosen(node), context.words
     labels = value.members
     if labels is None or len(labels) < 2 or value.nullable or value.types == {"boolean"}:
         return False

@@ -28,7 +28,7 @@ class Invoice(BaseModel):
 from collections.abc import Iterator
 
 from schemalint.lint import Context, Problem, rule
-from schemalint.meaning import escape_values, words_for
+from schemalint.meaning import escape_values
 from schemalint.meaning.facts import asks_for_clock, gate_of, is_copied_fact, is_plain_value
 from schemalint.schema import Field, Schema
 from schemalint.schema.repair import MakeNullable
@@ -39,7 +39,7 @@ from ._compulsion import compulsory
 
 @rule()
 def check(context: Context) -> Iterator[Problem]:
-    schema, words = context.schema, words_for(context.config)
+    schema, words = context.schema, context.words
     # A description that could not be read may name a sentinel.
     hidden = {gap.pointer for gap in schema.unknowns}
     suspects = [

@@ -24,7 +24,7 @@ so the rule is pedantic.
 from collections.abc import Iterator
 
 from schemalint.lint import Context, Problem, rule
-from schemalint.meaning import Words, escape_values, words_for
+from schemalint.meaning import Words, escape_values
 from schemalint.meaning.escapes import is_refusal_field, offers_refusal
 from schemalint.meaning.roles import is_evidence
 from schemalint.meaning.task import can_be_declined
@@ -35,7 +35,7 @@ from .._wording import in_language
 
 @rule(pedantic=True)
 def check(context: Context) -> Iterator[Problem]:
-    schema, root, words = context.schema, context.outline.root, words_for(context.config)
+    schema, root, words = context.schema, context.outline.root, context.words
     if schema.is_unknown("") or can_be_declined(schema, words) or offers_refusal(root, words):
         return
     branches = [branch.fields for branch in root.branches]

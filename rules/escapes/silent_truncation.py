@@ -26,7 +26,7 @@ class Invoice(BaseModel):
 from collections.abc import Iterator
 
 from schemalint.lint import Context, Problem, rule
-from schemalint.meaning import Tag, is_evidence, words_for
+from schemalint.meaning import Tag, is_evidence
 from schemalint.meaning.facts import is_copied_fact
 from schemalint.meaning.roles import element, inner_fields, is_free_text
 from schemalint.meaning.task import is_function_call, task_of
@@ -50,7 +50,7 @@ def check(context: Context) -> Iterator[Problem]:
 
 
 def _is_extracted_list(field: Field, context: Context) -> bool:
-    schema, words, node = context.schema, words_for(context.config), field.node
+    schema, words, node = context.schema, context.words, field.node
     if node.items is None or not (is_free_text(element(node)) or inner_fields(node)) or is_evidence(field, words):
         return False
     if (node.get("minItems") and node.get("minItems") == node.get("maxItems")) or is_function_call(schema, words):
@@ -63,7 +63,7 @@ def _is_extracted_list(field: Field, context: Context) -> bool:
 
 
 def _has_tally(field: Field, context: Context) -> bool:
-    words = words_for(context.config)
+    words = context.words
     return context.schema.is_unknown(field.owner.pointer) or any(
         Tag.COMPLETENESS in words(sibling.name).anywhere and not sibling.node.types.isdisjoint(("boolean", "integer"))
         for sibling in field.owner.fields

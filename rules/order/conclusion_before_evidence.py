@@ -28,7 +28,7 @@ class Moderation(BaseModel):
 from collections.abc import Iterator
 
 from schemalint.lint import Context, Problem, Unchecked, rule
-from schemalint.meaning import late_evidence, words_for
+from schemalint.meaning import late_evidence
 from schemalint.meaning.roles import argues, follows_evidence
 from schemalint.schema import Field, Node
 from schemalint.targets.delivery import Delivery
@@ -39,7 +39,7 @@ from ._remedy import is_before, remedy
 
 @rule()
 def check(context: Context) -> Iterator[Problem | Unchecked]:
-    words = words_for(context.config)
+    words = context.words
     for owner in context.outline.objects:
         if len(owner.fields) < 2 or not any(argues(field, words) for field in owner.fields):
             continue
@@ -53,7 +53,7 @@ def check(context: Context) -> Iterator[Problem | Unchecked]:
 
 
 def _first_fault(owner: Node, context: Context) -> tuple[Field, Field, Delivery | None] | None:
-    words = words_for(context.config)
+    words = context.words
     orders: list[tuple[list[Field], Delivery | None]] = [
         (delivery.key_order(owner), delivery) for delivery in context.deliveries if delivery.is_enforced
     ]

@@ -27,7 +27,7 @@ class Review(BaseModel):
 from collections.abc import Iterator
 
 from schemalint.lint import Context, Problem, rule
-from schemalint.meaning import is_conclusion, is_identifier, is_working, words_for
+from schemalint.meaning import is_conclusion, is_identifier, is_working
 from schemalint.meaning.roles import inner_fields
 from schemalint.meaning.task import is_function_call
 from schemalint.schema import Field, Node
@@ -37,7 +37,7 @@ from .._wording import named
 
 @rule(pedantic=True)
 def check(context: Context) -> Iterator[Problem]:
-    schema, words = context.schema, words_for(context.config)
+    schema, words = context.schema, context.words
     if schema.is_unknown("") or is_function_call(schema, words):
         return
     if any(is_working(field, words) for field in context.outline.fields):
@@ -58,7 +58,7 @@ def check(context: Context) -> Iterator[Problem]:
 
 def _opening_decision(node: Node, context: Context) -> Field | None:
     """The first field that is generated, identifiers aside, if it is a decision."""
-    words, seen = words_for(context.config), set()
+    words, seen = context.words, set()
     while (fields := inner_fields(node)) and fields[0].owner not in seen:
         seen.add(owner := fields[0].owner)
         order = context.deliveries[0].key_order(owner) if context.deliveries else owner.fields

@@ -20,19 +20,10 @@ upper end, is held to the current schema too. In the examples, 2.0.0 renamed `bu
 
 import json
 from collections.abc import Iterator
-from functools import lru_cache
 
 from schemalint.cache import digest
 from schemalint.contracts.cases import Case
-from schemalint.contracts.store import Contracts
 from schemalint.lint import Context, Problem, rule
-from schemalint.project import Project
-
-
-@lru_cache(maxsize=1)
-def _contracts(project: Project) -> Contracts:
-    """Shared by the schemas of one run, so that each contract is read once."""
-    return Contracts(project.tree, project.config)
 
 
 def _subject(case: Case) -> str:
@@ -42,7 +33,7 @@ def _subject(case: Case) -> str:
 
 @rule("error")
 def check(context: Context) -> Iterator[Problem]:
-    if (contract := _contracts(context.project).of(context.schema)) is None:
+    if (contract := context.contract) is None:
         return
     from schemalint.contracts.fit import misfits
 

@@ -1,23 +1,30 @@
 """Everything that a rule may look at."""
 
-from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
+from schemalint.calls.model import ModelCall
 from schemalint.config import Config
 from schemalint.consumers.model import Usage
+from schemalint.contracts.store import Contract, Contracts
+from schemalint.meaning import Words, words_for
 from schemalint.project import Project
+from schemalint.prompts.model import Prompt
 from schemalint.schema import Outline, Schema
 from schemalint.targets.delivery import Delivery, Planner
 
 
-@dataclass
 class Context:
-    schema: Schema
-    project: Project
-    planner: Planner
-    pedantic: bool = False
-    # Whether to try the schema on the installed grammar engines.
-    probe: bool = False
+    """One schema, the calls that send it, their prompts, and the code that reads it. Each is found on first use."""
+
+    def __init__(
+        self, schema: Schema, project: Project, planner: Planner, pedantic: bool = False, probe: bool = False
+    ) -> None:
+        self.schema = schema
+        self.planner = planner
+        self.pedantic = pedantic
+        # Whether to try the schema on the installed grammar engines.
+        self.probe = probe
+        self._project = project
 
     @property
     def outline(self) -> Outline:
@@ -25,7 +32,12 @@ class Context:
 
     @property
     def config(self) -> Config:
-        return self.project.config
+        return self._project.config
+
+    @cached_property
+    def words(self) -> Words:
+        """The word lists, with the project's additions."""
+        return words_for(self.config)
 
     @cached_property
     def deliveries(self) -> list[Delivery]:
@@ -33,5 +45,31 @@ class Context:
         return self.planner.deliveries(self.schema)
 
     @cached_property
-    def usage(self) -> Usage:
-        return self.project.usage(self.schema)
+    def calls(self) -> list[ModelCall]:
+        return self._project.calls_of(self.schema)
+
+    @cached_property
+    def prompts(self) -> dict[str, Prompt]:
+        """By the id of the call. One of whose prompt nothing is known has no entry."""
+        return {call.id: prompt for call in self.calls if (prompt := self._project.prompt(call))}
+
+    @cached_property
+    def readers(self) -> Usage:
+        """Where code reads each field, and what it compares it with."""
+        return self._project.usage(self.schema)
+
+    @cached_property
+    def unread(self) -> set[str]:
+        """The pointers of the fields that provably nothing reads, which costs far less than `readers`."""
+        return self._project.unread_fields(self.schema)
+
+    @property
+    def contract(self) -> Contract | None:
+        """The recorded versions and cases."""
+        return _contracts(self._project).of(self.schema)
+
+
+@lru_cache(maxsize=1)
+def _contracts(project: Project) -> Contracts:
+    """Shared by the schemas of one run, so that each contract is read once."""
+    return Contracts(project.tree, project.config)

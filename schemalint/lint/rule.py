@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from schemalint.config.lint import Severity
 from schemalint.lint.context import Context
+from schemalint.schema import Location
 from schemalint.schema.repair import Repair
 
 
@@ -16,8 +17,8 @@ class Problem:
     pointer: str
     message: str
     help: str
-    # Other nodes that the reader should see, each with a label.
-    related: tuple[tuple[str, str], ...] = ()
+    # What else the reader should see, each with a label: a node by its pointer, or a place in a prompt or in code.
+    related: tuple[tuple[str | Location, str], ...] = ()
     repair: Repair | None = None
     # Set to lower the rule's own severity, as for a disputed fact.
     severity: Severity | None = None

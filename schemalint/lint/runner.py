@@ -79,7 +79,7 @@ def to_finding(problem: Problem, rule: Rule, schema: Schema, selection: Selectio
         schema.field_name(problem.pointer),
         problem.target,
         problem.keyword,
-        tuple((schema.locate(pointer), label) for pointer, label in problem.related),
+        tuple((schema.locate(at) if isinstance(at, str) else at, label) for at, label in problem.related),
         problem.repair,
         problem.subjects,
         problem.source,

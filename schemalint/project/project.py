@@ -149,6 +149,18 @@ class Project:
         traced = self.read({loaded.path: Scope.OUTPUTS}).schemas
         return next((replace(loaded, sends=schema.sends) for schema in traced if schema.id == loaded.id), loaded)
 
+    def calls_of(self, schema: Schema) -> list[ModelCall]:
+        """The calls that send a schema."""
+        ids = sorted({send.call for send in schema.sends if send.call})
+        return [call for call_id in ids if (call := self._calls_in(call_id.partition("::")[0]).get(call_id))]
+
+    def _calls_in(self, path: str) -> dict[str, ModelCall]:
+        def work_out() -> dict[str, ModelCall]:
+            calls = self.read({path: Scope.OUTPUTS}).calls if self.tree.is_file(path) else ()
+            return {call.id: call for call in calls}
+
+        return self.store.memo(("calls in", path), work_out)
+
     def prompt(self, call: ModelCall) -> Prompt | None:
         """What a call says to the model. None if nothing is known of it."""
         from schemalint.prompts.python.requests import python_prompt

@@ -5,6 +5,7 @@ from typing import Any
 from urllib.parse import quote
 
 from schemalint.report.annotations import NOT_DONE, Annotation, annotate
+from schemalint.report.terminal import printable
 from schemalint.result import Result
 from schemalint.schema import Location
 from schemalint.version import __version__
@@ -44,11 +45,16 @@ def _rule(annotation: Annotation) -> dict[str, Any]:
 
 
 def _result(annotation: Annotation, location: Location) -> dict[str, Any]:
+    related = [
+        {"id": number, **_location(spot), "message": _message(printable(label))}
+        for number, (spot, label) in enumerate(annotation.related, 1)
+    ]
     return {
         "ruleId": annotation.rule,
         "level": annotation.severity,
         "message": _message(annotation.full_message, annotation.sources),
         "locations": [_location(location)],
+        **({"relatedLocations": related} if related else {}),
         # `primaryLocationLineHash` is for upload-sarif to fill in, which warns of any value but its own.
         "partialFingerprints": {"schemalint/v1": annotation.fingerprint},
     }

@@ -29,4 +29,5 @@ def of_findings(findings: Iterable[Finding], tree: Tree, fail_on: FailOn) -> Ite
             lead.pointer,
             fails=SEVERITY_RANK[lead.severity] >= SEVERITY_RANK[fail_on],
             sources=tuple(entry.sources),
+            related=tuple((in_repository(tree, spot), label) for spot, label in lead.related),
         )

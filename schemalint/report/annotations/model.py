@@ -28,6 +28,8 @@ class Annotation:
     fails: bool
     fingerprint: str = ""
     sources: tuple[str, ...] = ()
+    # Other places, each with a label.
+    related: tuple[tuple[Location, str], ...] = ()
 
     @property
     def full_message(self) -> str:
