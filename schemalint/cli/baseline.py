@@ -25,7 +25,7 @@ def command(
     from schemalint.lint.options import CheckOptions
 
     def job() -> BaselineResult:
-        project, request = open_request(paths, config, no_cache, everything=everything)
+        project, request = open_request(paths, config, no_cache, everything=everything, compares=False)
         options = CheckOptions(shared.split_commas(target), via, use_baseline=False)
         return update_baseline(project, request, options, audit(project, request, options), prune=prune)
 

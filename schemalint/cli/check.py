@@ -66,7 +66,9 @@ def command(
 
     def job() -> Result:
         to_import = imports_from(imports, python, import_timeout)
-        project, request = open_request(paths, config, no_cache, everything=everything, hook=hook, imports=to_import)
+        project, request = open_request(
+            paths, config, no_cache, everything=everything, hook=hook, imports=to_import, compares=False
+        )
         if not (fix or preview):
             return audit(project, request, options)
         from schemalint.lint.fixes.run import fix as apply_fixes

@@ -20,7 +20,9 @@ def command(
 
     to_import = imports_from(imports, python, import_timeout)
     run(
-        lambda: list_schemas(*open_request(paths, config, no_cache, everything=everything, imports=to_import)),
+        lambda: list_schemas(
+            *open_request(paths, config, no_cache, everything=everything, imports=to_import, compares=False)
+        ),
         ListResult,
         output_format,
     )

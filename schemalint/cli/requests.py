@@ -16,6 +16,7 @@ def open_request(
     everything: bool = False,
     hook: bool = False,
     imports: "Imports | None" = None,
+    compares: bool = True,
 ) -> tuple["Project", "Request"]:
     from schemalint.discovery.model import Scope
     from schemalint.project import open_project
@@ -23,7 +24,9 @@ def open_request(
 
     # A hook's config must not depend on which files a commit happens to touch.
     start = Path.cwd() if hook else None
-    project, inside = open_project(paths or (), config_file=config, use_cache=not no_cache, start=start)
+    project, inside = open_project(
+        paths or (), config_file=config, use_cache=not no_cache, start=start, compares=compares
+    )
     scope = Scope.EVERYTHING if everything else Scope.OUTPUTS if hook else None
     return project, Request([] if imports and not paths else inside, scope, imports, may_be_empty=hook)
 

@@ -19,6 +19,7 @@ def open_project(
     config_file: Path | None = None,
     use_cache: bool = True,
     start: Path | None = None,
+    compares: bool = True,
 ) -> tuple[Project, list[str]]:
     """The project that holds the paths (or schema ids), and those made relative to its root.
 
@@ -44,7 +45,7 @@ def open_project(
     is_project = root == here or config_file or any((root / marker).exists() for marker in (".git", *_PACKAGE_MARKERS))
     extent = () if is_project else {path if (root / path).is_dir() else path.rpartition("/")[0] for path in inside}
     tree = FolderTree(root, here, sorted(extent))
-    project = Project(tree, config, Cache(default_folder() if use_cache else None), config_path)
+    project = Project(tree, config, Cache(default_folder() if use_cache else None), config_path, compares)
     return project, [path + separator + name for path, (_, separator, name) in zip(inside, named, strict=True)]
 
 

@@ -33,13 +33,20 @@ class Project:
     """Each source is loaded on first use, so that a project pays only for the languages it has."""
 
     def __init__(
-        self, tree: Tree, config: Config | None = None, cache: Cache | None = None, config_path: str = ""
+        self,
+        tree: Tree,
+        config: Config | None = None,
+        cache: Cache | None = None,
+        config_path: str = "",
+        compares: bool = True,
     ) -> None:
         self.tree = tree
         self.config = config or Config.model_construct()
         self.cache = cache or Cache()
         self.config_path = config_path
-        self._archive = Archive(self.cache, digest(str(tree.root), repr(self.config.discovery), *_parsers()))
+        self._archive = Archive(
+            self.cache, digest(repr((tree.root, self.config.discovery, compares)), *_parsers()), compares
+        )
 
     def over(self, tree: Tree) -> "Project":
         """The same settings on another version of the files."""

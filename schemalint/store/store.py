@@ -53,6 +53,8 @@ class Archive:
 
     cache: Cache = field(default_factory=Cache)
     key: str = ""
+    # Only a comparison of versions needs fingerprints of all the code behind each unread part, and they are costly.
+    compares: bool = True
     latest: State | None = None
 
     def state_for(self, facts: Facts) -> State:
@@ -79,6 +81,7 @@ class Store:
         self._facts = Facts(tree)
         archive = archive or Archive()
         self._state = archive.state_for(self._facts)
+        self.compares = archive.compares
         self._encodes = archive.cache.folder is not None
         self._memos: dict[str, Any] = {}
         self._searched: set[Suffixes] = set()

@@ -63,6 +63,8 @@ class Fingerprints:
         self._evaluator = evaluator
         self._names, self._classes, self._program = evaluator.names, evaluator.classes, evaluator.program
         self._callers = callers
+        # With nothing to compare, only the broken files next to the code are of interest.
+        self._reach = _MAX_DISTANCE if self._program.store.compares else 1
 
     def of(self, code: Iterable[ast.AST], without: Collection[ast.AST] = (), distance: int = 0) -> Behind:
         """`without` holds definitions that are compared by other means."""
@@ -77,7 +79,7 @@ class Fingerprints:
             shape.add("" if lead.is_text else summary.shape)
             broken |= {lead.subject} if isinstance(lead.subject, Failure) else set()
             leads, here = list(summary.leads), seen[lead] + _is_step(lead.subject)
-            is_near = isinstance(lead.subject, ast.arg) and here + 2 <= _MAX_DISTANCE
+            is_near = isinstance(lead.subject, ast.arg) and here + 2 <= self._reach
             for argument in self._arguments(lead.subject) if isinstance(lead.subject, ast.arg) and is_near else ():
                 if lead.accumulates or lead.is_text:
                     leads.append(_Lead(argument))
@@ -88,7 +90,7 @@ class Fingerprints:
             for subject, is_narrow, is_text, accumulates in leads:
                 following = _Lead(subject, is_narrow, is_text or lead.is_text, accumulates)
                 queue = queues[following.is_text]
-                is_near = len(queue) < _MAX_DEFINITIONS and here + _is_step(subject) < _MAX_DISTANCE
+                is_near = len(queue) < _MAX_DEFINITIONS and here + _is_step(subject) < self._reach
                 if is_near and following not in seen and subject not in without:
                     seen[following] = here
                     queue.append(following)

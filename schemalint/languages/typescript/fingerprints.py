@@ -40,13 +40,15 @@ def unknown(
     reason: str, sites: Sequence[Lookup], context: Sequence[Syntax], references: References, affects: Affects = "shape"
 ) -> Unknown:
     """`context` is the code that declares or sends the schema. The calls in it say what a parameter is given."""
+    source = "" if sites[0].keys else sites[0].node.canonical
+    if not references.evaluator.files.store.compares:
+        return Unknown("", reason, source, affects)
     walk = _Walk(references, context, with_text=False)
     limit = _MAX_STATEMENTS // 10 if affects == "text" else _MAX_STATEMENTS
     shape, text = walk.digest(sites, limit), _Walk(references, context, with_text=True).digest(sites, limit)
     # A description is often made from what callers pass, and they change all the time.
     given = takewhile(lambda _: affects != "text" and walk.spent < 2 * _MAX_STATEMENTS, walk.arguments)
     arguments = [walk.digest([each], _MAX_STATEMENTS // 5) for each in given]
-    source = "" if sites[0].keys else sites[0].node.canonical
     return Unknown("", reason, source, affects, Fingerprint(shape, text, tuple(sorted(set(arguments)))))
 
 
