@@ -10,7 +10,6 @@ def a_circle(package):
     """Modules of which each imports the next, ending with the first; empty if there are none."""
     graph = grimp.build_graph(package, cache_dir=None)
     modules = sorted(graph.modules)
-    modules = [m for m in modules if not {"consumers", "notations", "languages", "calls"} & {*m.split(".")[1:2]}]
     try:
         TopologicalSorter({module: graph.find_modules_that_directly_import(module) for module in modules}).prepare()
     except CycleError as error:

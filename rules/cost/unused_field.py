@@ -40,13 +40,12 @@ def headline(article: str) -> str:
 ```
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
-from schemalint.consumers.shape import Shape
 from schemalint.lint.context import Context
 from schemalint.lint.rule import Problem, rule
 from schemalint.meaning import Words, is_conclusion, is_evidence, is_identifier, is_working
-from schemalint.schema import Field
+from schemalint.schema import Field, Node
 
 
 @rule()
@@ -54,7 +53,7 @@ def check(context: Context) -> Iterator[Problem]:
     unread = context.unread
     if not unread:
         return
-    words, holders = context.words, Shape(context.schema).holders
+    words, holders = context.words, _holders(context.outline.fields)
     for field in context.outline.fields:
         parents = holders.get(field.owner, [])
         is_covered = field.owner not in context.outline.root.branches and all(one.pointer in unread for one in parents)
@@ -63,6 +62,18 @@ def check(context: Context) -> Iterator[Problem]:
         name = context.schema.field_name(field.pointer)
         advice = "move it before the decision, or drop it" if is_evidence(field, words) else "remove it, or read it"
         yield Problem(field.pointer, f"nothing reads `{name}`, yet the model writes it on every call", advice)
+
+
+def _holders(fields: Sequence[Field]) -> dict[Node, list[Field]]:
+    """For each object, the fields whose value it is, directly or as an element."""
+    found: dict[Node, list[Field]] = {}
+    for field in fields:
+        reached = [field.node]
+        for node in reached:
+            found.setdefault(node, []).append(field)
+            inner = (one for one, _ in node.steps("") if one.parent is not node or one.keyword != "properties")
+            reached += [one for one in inner if one not in reached]
+    return found
 
 
 def _is_tag(field: Field) -> bool:

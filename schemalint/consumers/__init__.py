@@ -1,1 +1,1 @@
-"""Which code reads which field of a model's output."""
+"""Which code reads a model's output, and where it leaves."""

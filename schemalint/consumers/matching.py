@@ -1,50 +1,27 @@
 """Lay what a tracer saw over a schema's fields."""
 
 from collections import defaultdict
-from collections.abc import Iterator
 
+from schemalint.consumers.keymap import KeyMap
 from schemalint.consumers.model import Branch, FieldUsage, Read, State, Usage
-from schemalint.consumers.shape import Shape
-from schemalint.consumers.trace import EACH, Route, Trace
-from schemalint.schema import Field
+from schemalint.consumers.trace import Trace
+from schemalint.schema import Location
 
 
-def match(trace: Trace, shape: Shape) -> Usage:
-    reads: dict[str, set[Read]] = defaultdict(set)
-    branches: dict[str, list[Branch]] = defaultdict(list)
-    for route, read in trace.reads:
-        for field in _last_fields(route, shape):
-            reads[field.pointer].add(read)
-    for route, branch in trace.branches:
-        for field in _last_fields(route, shape):
-            if branch not in branches[field.pointer]:
-                branches[field.pointer].append(branch)
-
-    taken = {field.pointer for route, _ in (*trace.reads, *trace.branches) for field in _along(route, shape)}
-    doubted = {
-        field.pointer for route in trace.escapes for field in (*_along(route, shape), *shape.fields_below(route))
-    }
+def usage_of(trace: Trace, keymap: KeyMap) -> Usage:
+    reads: dict[str, dict[Location, Read]] = defaultdict(dict)
+    branches: dict[str, dict[Branch, None]] = defaultdict(dict)
+    for (keys, place), fails in sorted(trace.reads.items(), key=lambda item: (item[0][1], item[1])):
+        for field in keymap.fields_holding(keys):
+            reads[field.pointer][place] = Read(place, fails)
+    for keys, place in sorted(trace.branches, key=lambda pair: pair[::-1]):
+        for field in keymap.fields_holding(keys):
+            branches[field.pointer][trace.branches[keys, place]] = None
+    taken = {field for keys, _ in (*trace.reads, *trace.branches) for field in keymap.fields_along(keys)}
+    doubted = {field for keys in trace.escapes for field in (*keymap.fields_along(keys), *keymap.fields_below(keys))}
     fields = {}
-    for pointer in (field.pointer for field in shape.schema.outline.fields):
+    for field in keymap.schema.outline.fields:
         # Code that takes no field at all is a sketch, or was not understood.
-        state = State.READ if pointer in taken else State.UNKNOWN if pointer in doubted or not taken else State.UNREAD
-        in_order = sorted(branches[pointer], key=lambda branch: branch.location)
-        fields[pointer] = FieldUsage(state, _one_per_place(reads[pointer]), tuple(in_order))
+        state = State.READ if field in taken else State.UNKNOWN if field in doubted or not taken else State.UNREAD
+        fields[field.pointer] = FieldUsage(state, tuple(reads[field.pointer].values()), tuple(branches[field.pointer]))
     return Usage(fields)
-
-
-def _last_fields(route: Route, shape: Shape) -> list[Field]:
-    """What is done with an element of a list is done with the field that holds the list."""
-    while route and route[-1] == EACH:
-        route = route[:-1]
-    return shape.fields(route)
-
-
-def _along(route: Route, shape: Shape) -> Iterator[Field]:
-    for length in range(1, len(route) + 1):
-        yield from shape.fields(route[:length])
-
-
-def _one_per_place(reads: set[Read]) -> tuple[Read, ...]:
-    ordered = sorted(reads, key=lambda read: (read.location, read.fails_on_null))
-    return tuple({read.location: read for read in ordered}.values())

@@ -1,11 +1,20 @@
-"""What is known about the readers of a schema's fields."""
+"""What is known about the readers of a model's output."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import Enum
+from typing import Literal, NamedTuple
 
 from schemalint.schema import Location
 from schemalint.schema.pointer import Json
+
+# Keys or attribute names from the output's root down to one value.
+Keys = tuple[str, ...]
+# A step into any element of a list, or any value of a map.
+EACH = "[]"
+# A constant that code tests for, with the place of its test.
+Tested = tuple[Json, Location]
+ExitKind = Literal["stored", "served", "logged", "fed", "unknown"]
 
 
 class State(Enum):
@@ -28,8 +37,7 @@ class Branch:
     """A comparison, `if` chain, `match`, `switch` or table look-up on a field's value."""
 
     location: Location
-    # The constants that it tests for, each with the place of its test.
-    values: tuple[tuple[Json, Location], ...]
+    values: tuple[Tested, ...]
     # Some arm takes every other value.
     has_default: bool = False
 
@@ -53,3 +61,32 @@ class Usage:
     @property
     def unread(self) -> set[str]:
         return {pointer for pointer, one in self.fields.items() if one.state is State.UNREAD}
+
+
+class Portion(NamedTuple):
+    """A field of a call's output or, with no keys, all of it. `schema` is an id, and empty if that is unread."""
+
+    schema: str
+    keys: Keys = ()
+    pointer: str = ""
+
+
+class Exit(NamedTuple):
+    """Where a value, or text made of it, leaves the code. One that is fed stands at the `call` that it feeds."""
+
+    location: Location
+    portion: Portion
+    kind: ExitKind
+    call: str = ""
+
+
+@dataclass(frozen=True)
+class Consumers:
+    reads: tuple[tuple[Portion, Read], ...]
+    branches: tuple[tuple[Portion, Branch], ...]
+    exits: tuple[Exit, ...]
+
+    @property
+    def feeds(self) -> list[str]:
+        """The ids of the calls into whose prompts some of the output is written."""
+        return sorted({one.call for one in self.exits if one.kind == "fed"})

@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import cached_property
 
 from schemalint.calls.model import ModelCall, Payload, UnresolvedCall
-from schemalint.calls.python.links import Output
+from schemalint.calls.python.links import Output, Site
 from schemalint.calls.python.tracing import PythonCalls, Traced, named_apart
 from schemalint.config import Config
 from schemalint.discovery.model import Discovery, Scope
@@ -23,16 +23,21 @@ from schemalint.store import Store
 
 class PythonSource:
     def __init__(self, store: Store, config: Config) -> None:
-        self._store = store
+        self.store = store
         self._config = config
 
     @cached_property
     def calls(self) -> PythonCalls:
-        return PythonCalls(self._store, self._config.discovery)
+        return PythonCalls(self.store, self._config.discovery)
 
     @property
     def traced(self) -> Traced:
-        return self._store.remember("python calls", lambda: self.calls.trace())
+        return self.store.remember("python calls", lambda: self.calls.trace())
+
+    def sites(self, call_id: str | None = None, schema_id: str | None = None) -> tuple[Site, ...]:
+        """Where the outputs of a call, of a schema, or of one schema of one call come back."""
+        key = "python sites", call_id, schema_id
+        return self.store.remember(key, lambda: tuple(self.calls.sites(call_id=call_id, schema_id=schema_id)))
 
     def read(self, files: Mapping[str, Scope]) -> Discovery:
         traced, found = self.traced, Discovery()
@@ -74,7 +79,7 @@ class PythonSource:
             outputs = named_apart([*traced.values(), *(one for one in declared if one.anchor not in traced)])
             return {f"{path}::{output.name}": output for output in outputs}, module.failure
 
-        return self._store.remember(("python declared", path), work_out)
+        return self.store.remember(("python declared", path), work_out)
 
     def _stored(self, output: Output) -> tuple[Reading, bool]:
         """Also whether it is an ordinary class, of which no library could make a schema."""
@@ -84,7 +89,7 @@ class PythonSource:
             is_plain = isinstance(node, ast.ClassDef) and not could_be_schema(self.calls.names, node)
             return replace(self.reading(output), subjects={}), is_plain
 
-        return self._store.remember(("python schema", output), work_out)
+        return self.store.remember(("python schema", output), work_out)
 
     def reading(self, output: Output) -> Reading:
         # A warm run never needs the reader, nor the parts of Pydantic that it loads.
@@ -102,7 +107,7 @@ class PythonSource:
         if (output := self.output(schema)) is None:
             raise Declined("the schema is not written out in the source")
         # To read a schema is most of the work, so it is kept for its next repair.
-        return patch(self._store.memo(("python editable", output), lambda: self.reading(output)), repair)
+        return patch(self.store.memo(("python editable", output), lambda: self.reading(output)), repair)
 
 
 def _as_read(call: ModelCall, unread: Mapping[str, Unknown | None]) -> ModelCall:

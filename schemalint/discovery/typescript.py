@@ -33,6 +33,15 @@ from schemalint.tree.ignore import globs
 _IMPORTS_ZOD = r"""zod[\w@^./-]*["']"""
 
 
+@dataclass(frozen=True)
+class Origin:
+    """A `TracedSchema` by its places in the source. `declaring` are the files whose markers or config name it."""
+
+    extent: Extent
+    trails: tuple[Trail | None, ...]
+    declaring: tuple[str, ...]
+
+
 @dataclass
 class _Catalog:
     """Outputs under the ids of their schemas and of their calls."""
@@ -137,10 +146,10 @@ class TypeScriptSource:
         """The SDK requests behind a call. Ask further questions of their `evaluator`, which they share."""
         path = call_id.partition("::")[0]
         catalog = self._untraced(path) if is_test_path(path) else self._traced
-        return self._requests(catalog.of_call.get(call_id, ()), self.new_evaluator())
+        return self._requests((each.trail for each in catalog.of_call.get(call_id, ())), self.new_evaluator())
 
-    def _requests(self, outputs: Iterable[ScriptOutput], evaluator: Evaluator) -> list[SdkRequest]:
-        return [self._request(trail, evaluator) for trail in dict.fromkeys(each.trail for each in outputs) if trail]
+    def _requests(self, trails: Iterable[Trail | None], evaluator: Evaluator) -> list[SdkRequest]:
+        return [self._request(trail, evaluator) for trail in dict.fromkeys(trails) if trail]
 
     def _request(self, trail: Trail, evaluator: Evaluator) -> SdkRequest:
         def call_at(extent: Extent) -> Call:
@@ -152,23 +161,31 @@ class TypeScriptSource:
         chain = tuple((evaluator.files.at(wrapper), call_at(call)) for wrapper, call in trail.chain)
         return SdkRequest(argument, trail.call and call_at(trail.call), chain, evaluator)
 
-    def traced(self, schema: Schema) -> TracedSchema | None:
-        """How this tree declares and sends a schema, if it does."""
+    def origin(self, schema: Schema, call_id: str | None = None) -> Origin | None:
+        """Where this tree declares a schema, and sends it in one call or in all."""
         is_sent = schema.id in self._traced.declarations or not self.store.is_file(schema.path)
         catalog = self._traced if is_sent else self._untraced(schema.path)
         if schema.id not in catalog.declarations:
             return None
-        evaluator, outputs = self.new_evaluator(), [output for output, _ in catalog.of_schema[schema.id]]
-        home, requests = evaluator.files.at(catalog.declarations[schema.id].extent), self._requests(outputs, evaluator)
+        outputs = [output for output, call in catalog.of_schema[schema.id] if call_id in (None, call)]
+        declaring = tuple(each.payload.location.path for each in outputs if not each.trail)
+        return Origin(catalog.declarations[schema.id].extent, tuple(each.trail for each in outputs), declaring)
+
+    def traced(self, schema: Schema) -> TracedSchema | None:
+        origin = self.origin(schema)
+        return self.retraced(origin) if origin else None
+
+    def retraced(self, origin: Origin) -> TracedSchema | None:
+        evaluator = self.new_evaluator()
+        home, requests = evaluator.files.at(origin.extent), self._requests(origin.trails, evaluator)
         sent = [SentValue(each, value) for each in requests for value in values_sent(each) if isinstance(value, Zod)]
         values = [each.schema for each in sent if each.home is home]
-        for script in (evaluator.files.parsed(each.payload.location.path) for each in outputs if not each.trail):
+        for script in map(evaluator.files.parsed, origin.declaring):
             assert isinstance(script, Script)
             marked = (each for marker in markers(script) for each in marked_schemas(marker, evaluator))
             values += [each for each in (*marked, *declared_schemas(script, evaluator)) if each.site is home]
         zod = next((each for each in values if isinstance(each, Zod)), None)
-        is_declared = any(not each.trail for each in outputs)
-        return TracedSchema(home, zod, evaluator, requests, is_declared) if zod else None
+        return TracedSchema(home, zod, evaluator, requests, bool(origin.declaring)) if zod else None
 
     def patch(self, schema: Schema, repair: Repair) -> Patch:
         traced = self._editable[schema] = self._editable.get(schema) or self.traced(schema)

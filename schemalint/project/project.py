@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from copy import copy
 from dataclasses import replace
-from functools import cached_property
+from functools import cache, cached_property
 from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from schemalint.cache import Cache, digest
 from schemalint.calls.model import ModelCall
 from schemalint.config import Config
-from schemalint.consumers.model import Usage
+from schemalint.consumers.model import Consumers, Usage
 from schemalint.discovery.model import Discovery, Scope, Source
 from schemalint.errors import Failure, SchemalintError, unknown_name
 from schemalint.languages.editing.patch import Patch
@@ -24,7 +24,9 @@ from schemalint.tree.base import PYTHON_SUFFIXES, SCRIPT_SUFFIXES
 from schemalint.tree.ignore import globs
 
 if TYPE_CHECKING:
-    from schemalint.consumers.analysis import UsageAnalysis
+    from schemalint.consumers.by_call import CallConsumers
+    from schemalint.consumers.by_schema import SchemaUsage
+    from schemalint.consumers.tracers import Tracers
     from schemalint.discovery.python import PythonSource
     from schemalint.discovery.typescript import TypeScriptSource
 
@@ -180,10 +182,29 @@ class Project:
         return self._source_for(schema.path).patch(schema, repair)
 
     @cached_property
-    def _usage(self) -> "UsageAnalysis":
-        from schemalint.consumers.analysis import UsageAnalysis
+    def _tracers(self) -> "Tracers":
+        from schemalint.consumers.tracers import Tracers
 
-        return UsageAnalysis(self.tree, self.config, python=lambda: self.python, zod=lambda: self.typescript)
+        outputs_in = cache(lambda path: self.read({path: Scope.OUTPUTS}).schemas)
+        return Tracers(
+            self.store, self.config.discovery.readers, lambda: self.python, lambda: self.typescript, outputs_in
+        )
+
+    @cached_property
+    def _consumers(self) -> "CallConsumers":
+        from schemalint.consumers.by_call import CallConsumers
+
+        return CallConsumers(self._tracers, lambda: self.discover().calls)
+
+    @cached_property
+    def _usage(self) -> "SchemaUsage":
+        from schemalint.consumers.by_schema import SchemaUsage
+
+        return SchemaUsage(self._tracers)
+
+    def consumers(self, call: ModelCall) -> Consumers:
+        """What this tree's code reads of one call's output, where that leaves, and which calls it feeds."""
+        return self._consumers.of(call)
 
     def usage(self, schema: Schema, shape: Schema | None = None) -> Usage:
         """What this tree's code does with the outputs of `schema`.

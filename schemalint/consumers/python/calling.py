@@ -1,36 +1,35 @@
 """Follow a value into the call to which it is passed."""
 
 import ast
-from typing import TYPE_CHECKING
+from dataclasses import dataclass
 
-from schemalint.consumers.python import vocabulary
+from schemalint.consumers.python.access import Access
 from schemalint.consumers.python.held import ELEMENT, VALUE, Form, Held, entry
+from schemalint.consumers.python.storing import Storing
+from schemalint.consumers.python.worklist import Worklist
+from schemalint.consumers.vocabulary import NAMES, exit_kind
 from schemalint.languages.python.arguments import parameter_for, passed_by_position, receiver
 from schemalint.languages.python.nodes import FunctionOrLambda, decorators, dotted, is_validator, keyword_of, last_name
 from schemalint.languages.python.values import External, Fragment, Frame, Invocation, Member, Parameter
 
-if TYPE_CHECKING:
-    from schemalint.consumers.python.tracer import Tracer
-
 _MAX_FRAMES = 12
-_STANDARD = ("builtins.", "asyncio.", "typing", "copy.", "itertools.", "tqdm.", "random.", "re.", "concurrent.")
 
 
+@dataclass
 class Calling:
-    def __init__(self, tracer: "Tracer") -> None:
-        self._tracer = tracer
-        self._program = tracer.program
-        self._evaluator = tracer.flow.evaluator
+    _work: Worklist
+    _access: Access
+    _storing: Storing
 
     def use(self, call: ast.Call, argument: ast.AST, held: Held) -> None:
         if argument is call.func:
             if held.is_runner:
-                self._tracer.follow(call, held.unwrapped())
+                self._work.follow(call, held.unwrapped())
             else:
-                self._tracer.escape(held)
+                self._work.escape(held)
             return
         assert isinstance(argument, ast.expr)
-        if self._tracer.is_scalar(held) and not self._tracer.is_worth_following(held):
+        if self._work.is_scalar(held) and not self._work.is_worth_following(held):
             return
         handled = (
             self._parses(call, argument, held)
@@ -39,64 +38,60 @@ class Calling:
             or self._fills(call, held)
         )
         if not handled:
-            self._tracer.escape(held)
+            self._work.escape(held)
 
     def _parses(self, call: ast.Call, argument: ast.expr, held: Held) -> bool:
         """`json.loads(text)`, `Schema.model_validate(data)` and `Schema(**data)`."""
         if held.layers:
             is_run = held.is_runner and dotted(call.func).startswith("Runner.")
             if is_run:
-                self._tracer.follow(call, held.unwrapped())
+                self._work.follow(call, held.unwrapped())
             return is_run
         name = last_name(call.func)
-        if (
-            name.startswith(("model_validate", "parse_"))
-            and name in vocabulary.PARSING
-            and isinstance(call.func, ast.Attribute)
-        ):
+        is_method = name.startswith(("model_validate", "parse_")) and name in NAMES["parsing"]
+        if is_method and isinstance(call.func, ast.Attribute):
             parses = self._is_schema(call.func.value, held)
         elif any(keyword.arg is None and keyword.value is argument for keyword in call.keywords):
             parses = self._is_schema(call.func, held)
         else:
-            parses = name in vocabulary.PARSING
+            parses = name in NAMES["parsing"]
         if parses:
-            self._tracer.follow(call, held._replace(form=Form.PARSED))
+            self._work.follow(call, held._replace(form=Form.PARSED))
         return parses
 
     def _is_schema(self, node: ast.expr, held: Held) -> bool:
-        values = [value for value in self._evaluator.values(node, held.frame) if not isinstance(value, Member)]
-        nodes = self._tracer.shape.nodes
-        fitting = [cls for cls, route in self._tracer.classes.items() if nodes(route) & nodes(held.route)]
-        own = [value for value in values if isinstance(value, Fragment) and value.node in fitting]
+        values = [value for value in self._work.evaluator.values(node, held.frame) if not isinstance(value, Member)]
+        own = [value for value in values if isinstance(value, Fragment) and value.node in self._work.classes_at(held)]
         return bool(own) and all(isinstance(value, Parameter) or value in own for value in values)
 
     def _follows_standard(self, call: ast.Call, argument: ast.expr, held: Held) -> bool:
         """Builtins and helpers from the standard library."""
-        callees, name, tracer = self._evaluator.values(call.func), last_name(call.func), self._tracer
-        if not callees or not all(isinstance(one, External) and one.name.startswith(_STANDARD) for one in callees):
+        callees, name, work = self._work.evaluator.values(call.func), last_name(call.func), self._work
+        modules = {one.name.partition(".")[0] if isinstance(one, External) else "" for one in callees}
+        if not callees or not modules <= NAMES["standard_modules"]:
             return False
         index = call.args.index(argument) if argument in call.args else None
-        if name in vocabulary.SAME_VALUE_FUNCTIONS or (name == "str" and tracer.is_scalar(held)):
+        if name in NAMES["same_value_functions"] or (name == "str" and work.is_scalar(held)):
             self.apply_key(call, held)
-            tracer.follow(call, held)
-        elif name in vocabulary.ELEMENT_FUNCTIONS and index == 0 and (len(call.args) == 1 or name.endswith("next")):
+            work.follow(call, held)
+        elif name in NAMES["element_functions"] and index == 0 and (len(call.args) == 1 or name.endswith("next")):
             self.apply_key(call, held)
-            for element in tracer.access.elements(held):
-                tracer.follow(call, element)
+            for element in self._access.elements(held):
+                work.follow(call, element)
         elif name == "getattr" and index == 0 and len(call.args) > 1:
-            tracer.access.look_up(call, call.args[1], held)
+            self._access.look_up(call, call.args[1], held)
         elif name in ("enumerate", "zip") and index is not None and not isinstance(argument, ast.Starred):
-            for element in tracer.access.elements(held):
-                tracer.follow(call, element.inside(ELEMENT, entry(index if name == "zip" else 1)))
+            for element in self._access.elements(held):
+                work.follow(call, element.inside(ELEMENT, entry(index if name == "zip" else 1)))
         elif name == "gather" and index is not None:
             is_spread = any(isinstance(one, ast.Starred) for one in call.args)
-            tracer.follow(call, held.inside(ELEMENT if is_spread else entry(index)))
+            work.follow(call, held.inside(ELEMENT if is_spread else entry(index)))
         elif name == "map" and index == 1 and len(call.args) == 2:
             self._apply(call.args[0], call, held)
         elif name == "dict" and index is None and (keyword := self._keyword(call, argument)):
-            tracer.follow(call, held.inside(entry(keyword)))
+            work.follow(call, held.inside(entry(keyword)))
         else:
-            return name in vocabulary.BLIND_FUNCTIONS
+            return name in NAMES["blind_functions"]
         return True
 
     def apply_key(self, call: ast.Call, held: Held) -> None:
@@ -106,30 +101,30 @@ class Calling:
             self._apply(function, call, held)
 
     def _apply(self, function: ast.expr, call: ast.Call, held: Held) -> None:
-        for element in self._tracer.access.elements(held):
+        for element in self._access.elements(held):
             if isinstance(function, ast.Call) and last_name(function) in ("attrgetter", "itemgetter"):
                 for key in function.args:
-                    self._tracer.access.look_up(function, key, element)
+                    self._access.look_up(function, key, element)
                 continue
-            callees = self._tracer.flow.callers.callees(function, held.frame) or [Fragment(function)]
+            callees = self._work.callers.callees(function, held.frame) or [Fragment(function)]
             for callee, _ in callees:
                 if isinstance(callee, FunctionOrLambda) and (first := passed_by_position(callee)[:1]):
                     # No argument of the call is the function's own.
                     self._bind(first[0], Invocation(call, len(call.args)), callee, element)
                 else:
-                    self._tracer.escape(element)
+                    self._work.escape(element)
 
     def _enters(self, invocation: Invocation, argument: ast.expr, held: Held) -> bool:
-        if not self._tracer.is_worth_following(held):
+        if not self._work.is_worth_following(held):
             return False
-        callees = self._tracer.flow.callers.callees(invocation.callee, held.frame)
+        callees = self._work.callers.callees(invocation.callee, held.frame)
         if not callees:
             return False
         entered = False
         for callee, _ in callees:
             functions = [callee]
             if isinstance(callee, ast.ClassDef):
-                functions = self._evaluator.classes.declared(callee, "__init__")
+                functions = self._work.evaluator.classes.declared(callee, "__init__")
                 entered = entered or (not functions and self._builds(invocation.call, callee, argument, held))
             for function in functions:
                 if isinstance(function, FunctionOrLambda) and not self._is_abstract(function):
@@ -137,7 +132,7 @@ class Calling:
                     if parameter:
                         self._bind(parameter, invocation, function, held)
                     else:
-                        self._tracer.escape(held)
+                        self._work.escape(held)
                     entered = True
         return entered
 
@@ -148,11 +143,11 @@ class Calling:
         return all(isinstance(line, ast.Constant | ast.Pass | ast.Raise) for line in lines)
 
     def _bind(self, parameter: ast.arg, invocation: Invocation | None, function: FunctionOrLambda, held: Held) -> None:
-        if not decorators(function) <= vocabulary.PLAIN_DECORATORS:
-            self._tracer.escape(held)
+        if not decorators(function) <= NAMES["plain_decorators"]:
+            self._work.escape(held)
         is_too_deep = held.frame and (held.frame.of(function) or held.frame.depth > _MAX_FRAMES)
         frame = Frame(invocation, function, held.frame) if invocation and not is_too_deep else None
-        self._tracer.storing.bind_variable(parameter, held._replace(frame=frame))
+        self._storing.bind_variable(parameter, held._replace(frame=frame))
 
     def enter_method(self, method: FunctionOrLambda, call: ast.Call | None, held: Held) -> None:
         if this := receiver(method):
@@ -160,24 +155,20 @@ class Calling:
 
     def _builds(self, call: ast.Call, cls: ast.ClassDef, argument: ast.expr, held: Held) -> bool:
         """A dataclass or model of the project that wraps the value."""
-        classes = self._evaluator.classes
+        classes = self._work.evaluator.classes
         lineage, fields = classes.lineage(cls), classes.fields(cls)
         foreign = {last_name(base) for one in lineage for base in one.bases if not classes.named_by(base)}
-        index = (
-            call.args.index(argument)
-            if argument in call.args and not isinstance(argument, ast.Starred)
-            else len(fields)
-        )
-        name = self._keyword(call, argument) or next(iter(fields[index:]), None)
-        if name not in fields or name is None or not foreign <= vocabulary.RECORD_BASES or self._tracer.is_scalar(held):
+        placed = [field for field, given in zip(fields, call.args, strict=False) if given is argument]
+        name = self._keyword(call, argument) or next(iter(() if isinstance(argument, ast.Starred) else placed), None)
+        if name not in fields or name is None or not foreign <= NAMES["record_bases"] or self._work.is_spent(held):
             return False
         record = held.inside(entry(name, cls))
         for method in classes.methods(cls):
             if is_validator(method):
-                self._tracer.escape(held)
+                self._work.escape(held)
             elif getattr(method, "name", "").endswith(("post_init", "post_init__")):
                 self.enter_method(method, None, record)
-        self._tracer.follow(call, record)
+        self._work.follow(call, record)
         return True
 
     def _fills(self, call: ast.Call, held: Held) -> bool:
@@ -185,9 +176,11 @@ class Calling:
         layers = {"append": [ELEMENT], "add": [ELEMENT], "insert": [ELEMENT], "extend": [], "setdefault": [VALUE]}
         if not isinstance(call.func, ast.Attribute) or call.func.attr not in layers:
             return False
-        self._tracer.storing.put(call.func.value, held.inside(*layers[call.func.attr]))
+        if self._work.goal == "exits" and exit_kind(dotted(call.func)) != "unknown":
+            return False
+        self._storing.put(call.func.value, held.inside(*layers[call.func.attr]))
         if call.func.attr == "setdefault":
-            self._tracer.follow(call, held)
+            self._work.follow(call, held)
         return True
 
     def _keyword(self, call: ast.Call, argument: ast.expr) -> str | None:

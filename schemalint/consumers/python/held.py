@@ -4,7 +4,7 @@ import ast
 from enum import IntEnum, auto
 from typing import NamedTuple
 
-from schemalint.consumers.trace import Route
+from schemalint.consumers.model import Keys
 from schemalint.languages.python.values import Frame
 
 
@@ -16,9 +16,11 @@ class Form(IntEnum):
     RUN = auto()
     # Either a response or the parsed value.
     UNSURE = auto()
+    # Made of the value, as a dump or an f-string is.
+    TEXT = auto()
 
 
-class Kind(IntEnum):
+class LayerKind(IntEnum):
     ELEMENT = auto()
     # A value of a dict whose keys are not literal.
     VALUE = auto()
@@ -31,18 +33,18 @@ class Kind(IntEnum):
 class Layer(NamedTuple):
     """One container around the output. `record` is the project's class, when the container is an instance of one."""
 
-    kind: Kind
+    kind: LayerKind
     key: str | int | None = None
     record: ast.ClassDef | None = None
 
 
-ELEMENT = Layer(Kind.ELEMENT)
-VALUE = Layer(Kind.VALUE)
-RUNNER = Layer(Kind.RUNNER)
+ELEMENT = Layer(LayerKind.ELEMENT)
+VALUE = Layer(LayerKind.VALUE)
+RUNNER = Layer(LayerKind.RUNNER)
 
 
 class Held(NamedTuple):
-    route: Route = ()
+    keys: Keys = ()
     form: Form = Form.PARSED
     # Outermost first.
     layers: tuple[Layer, ...] = ()
@@ -54,6 +56,13 @@ class Held(NamedTuple):
     guarded: bool = False
     # The class whose attribute named the schema.
     owner: ast.ClassDef | None = None
+    # The lists and maps that the call put round its schema, which show once the response is parsed.
+    sent_in: tuple[Layer, ...] = ()
+
+    @property
+    def calls(self) -> list[ast.Call]:
+        """Those of its frames, innermost first."""
+        return [self.frame.invocation.call, *self._replace(frame=self.frame.caller).calls] if self.frame else []
 
     @property
     def outer(self) -> Layer | None:
@@ -70,8 +79,8 @@ class Held(NamedTuple):
         return self._replace(layers=self.layers[1:])
 
     def at(self, step: str) -> "Held":
-        return self._replace(route=(*self.route, step), form=Form.PARSED, guarded=False)
+        return self._replace(keys=(*self.keys, step), form=Form.PARSED, guarded=False)
 
 
 def entry(key: str | int, record: ast.ClassDef | None = None) -> Layer:
-    return Layer(Kind.ENTRY, key, record)
+    return Layer(LayerKind.ENTRY, key, record)

@@ -3,16 +3,13 @@
 import ast
 from collections import defaultdict
 
-from schemalint.consumers.model import Read
+from schemalint.consumers.model import EACH, Keys
 from schemalint.consumers.python.held import Held
-from schemalint.consumers.trace import EACH, Route
+from schemalint.consumers.vocabulary import NAMES
 from schemalint.languages.python.nodes import end_position, last_name, position
 from schemalint.languages.python.scopes import ancestors, locate, parent_of
+from schemalint.schema import Location
 
-_NEED_A_VALUE = frozenset(
-    {"len", "int", "float", "round", "abs", "sum", "min", "max", "sorted", "list", "set", "tuple", "enumerate", "zip"}
-    | {"join", "extend", "range", "Decimal", "fromisoformat", "strptime"}
-)
 _ORDERINGS = (ast.Lt, ast.LtE, ast.Gt, ast.GtE)
 _LEAVING = (ast.Return, ast.Raise, ast.Continue, ast.Break, ast.Assign)
 
@@ -20,18 +17,17 @@ _LEAVING = (ast.Return, ast.Raise, ast.Continue, ast.Break, ast.Assign)
 class Nulls:
     def __init__(self) -> None:
         self._risks: list[tuple[ast.AST, Held]] = []
-        self._tests: dict[Route, list[ast.AST]] = defaultdict(list)
+        self._tests: dict[Keys, list[ast.AST]] = defaultdict(list)
 
     def note(self, node: ast.AST, held: Held) -> None:
         if self._fails(node):
-            if not held.guarded and held.route[-1] != EACH:
+            if not held.guarded and held.keys[-1] != EACH:
                 self._risks.append((node, held))
         elif test := self._test_of(node):
-            self._tests[held.route].append(test)
+            self._tests[held.keys].append(test)
 
-    def unguarded(self) -> list[tuple[Route, Read]]:
-        risks = ((node, held) for node, held in self._risks if not self._is_guarded(node, held))
-        return [(held.route, Read(locate(node), fails_on_null=True)) for node, held in risks]
+    def unguarded(self) -> dict[tuple[Keys, Location], bool]:
+        return {(held.keys, locate(node)): True for node, held in self._risks if not self._is_guarded(node, held)}
 
     def _fails(self, node: ast.AST) -> bool:
         match parent := parent_of(node):
@@ -46,7 +42,7 @@ class Nulls:
             case ast.Compare(left, [op, *_]):
                 return isinstance(op, _ORDERINGS) or (isinstance(op, ast.In | ast.NotIn) and left is not node)
             case ast.Call():
-                return last_name(parent.func) in _NEED_A_VALUE
+                return last_name(parent.func) in NAMES["failing_on_null"]
         return False
 
     def _test_of(self, node: ast.AST) -> ast.AST | None:
@@ -67,12 +63,9 @@ class Nulls:
         return found
 
     def _is_guarded(self, node: ast.AST, held: Held) -> bool:
-        places, frame = [node], held.frame
-        while frame:
-            places.append(frame.invocation.call)
-            frame = frame.caller
+        places = [node, *held.calls]
         is_caught = any(_catches_null(ancestor) for ancestor in ancestors(node))
-        return is_caught or any(self._governs(test, place) for test in self._tests[held.route] for place in places)
+        return is_caught or any(self._governs(test, place) for test in self._tests[held.keys] for place in places)
 
     def _governs(self, test: ast.AST, node: ast.AST) -> bool:
         around = set(ancestors(node))

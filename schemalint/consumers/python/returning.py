@@ -1,10 +1,10 @@
 """Follow a value out of a function, to its callers."""
 
 import ast
-from typing import TYPE_CHECKING
 
-from schemalint.consumers.python import vocabulary
 from schemalint.consumers.python.held import ELEMENT, RUNNER, Held
+from schemalint.consumers.python.worklist import Worklist
+from schemalint.consumers.vocabulary import NAMES
 from schemalint.languages.python.arguments import class_of_self
 from schemalint.languages.python.callers import Reference
 from schemalint.languages.python.nodes import (
@@ -19,77 +19,70 @@ from schemalint.languages.python.nodes import (
 from schemalint.languages.python.scopes import class_of, module_of, scope_around
 from schemalint.languages.python.values import Instance, Invocation
 
-if TYPE_CHECKING:
-    from schemalint.consumers.python.tracer import Tracer
-
 
 class Returning:
-    def __init__(self, tracer: "Tracer") -> None:
-        self._tracer = tracer
-        self._program = tracer.program
-        self._callers = tracer.flow.callers
-        self._evaluator = tracer.flow.evaluator
+    def __init__(self, work: Worklist) -> None:
+        self._work = work
 
     def leave(self, value: ast.AST, held: Held) -> None:
         function = scope_around(value).home.node
-        if is_validator(function) or not self._tracer.is_worth_following(held):
+        if is_validator(function) or not self._work.is_worth_following(held):
             return
-        if not decorators(function) <= vocabulary.PLAIN_DECORATORS:
-            self._tracer.escape(held)
+        if not decorators(function) <= NAMES["plain_decorators"]:
+            self._work.escape(held)
         if frame := held.frame and held.frame.of(function):
             self._arrive(frame.invocation, held._replace(frame=frame.caller))
         elif isinstance(function, FunctionOrLambda):
             self._to_every_caller(function, held)
         else:
-            self._tracer.escape(held)
+            self._work.escape(held)
 
     def _arrive(self, invocation: Invocation, held: Held) -> None:
         call, name = invocation.call, last_name(invocation.call.func) if invocation.skipped else ""
         if name in ("sorted", "max", "min", "filter") or last_name(call.func) == "sort":
-            self._tracer.escape(held)
+            self._work.escape(held)
         else:
-            self._tracer.follow(call, held.inside(*{"map": [ELEMENT], "partial": [RUNNER]}.get(name, [])))
+            self._work.follow(call, held.inside(*{"map": [ELEMENT], "partial": [RUNNER]}.get(name, [])))
 
     def _to_every_caller(self, function: FunctionOrLambda, held: Held) -> None:
-        references = (
-            [Reference(function, True)] if isinstance(function, ast.Lambda) else self._callers.references(function)
-        )
+        callers = self._work.callers
+        references = [Reference(function, True)] if isinstance(function, ast.Lambda) else callers.references(function)
         if not references or (isinstance(function, Function) and self._has_unseen_callers(function)):
-            self._tracer.escape(held)
+            self._work.escape(held)
         for reference in references:
             returned = held._replace(certain=held.certain and self._is_certain(reference, function, held))
-            if not self._tracer.is_worth_following(returned):
+            if not self._work.is_worth_following(returned):
                 continue
             if is_property(function):
-                self._tracer.follow(reference.node, returned)
+                self._work.follow(reference.node, returned)
                 continue
-            for invocation in self._callers.invocations(reference.node):
+            for invocation in callers.invocations(reference.node):
                 if invocation:
                     self._arrive(invocation, returned)
                 else:
-                    self._tracer.escape(held)
+                    self._work.escape(held)
 
     def _is_certain(self, reference: Reference, function: FunctionOrLambda, held: Held) -> bool:
         """A method of a base class gives this schema only when it is called on the subclass that names it."""
-        classes, node = self._evaluator.classes, reference.node
+        classes, node = self._work.evaluator.classes, reference.node
         if not held.owner or class_of(function) not in classes.lineage(held.owner)[1:]:
             return reference.certain or self._is_only_one(function)
         if not isinstance(node, ast.Attribute):
             return False
         if class_of_self(node.value) in classes.lineage(held.owner):
             return True
-        receivers = (value.cls for value in self._evaluator.values(node.value) if isinstance(value, Instance))
+        receivers = (value.cls for value in self._work.evaluator.values(node.value) if isinstance(value, Instance))
         return any(held.owner in classes.lineage(cls) for cls in receivers)
 
     def _is_only_one(self, function: FunctionOrLambda) -> bool:
         """Whether a name is long enough, and rare enough, to tell a method by."""
         name = getattr(function, "name", "")
-        return "_" in name and len(self._program.files_with(name, rf"def {name}\b")) == 1
+        return "_" in name and len(self._work.evaluator.program.files_with(name, rf"def {name}\b")) == 1
 
     def _has_unseen_callers(self, function: Function) -> bool:
         """Whether a function is a package's public interface, or may be called in a way that names do not show."""
         cls = class_of(function)
-        if function.name.endswith("__") or self._callers.is_obscured(function):
+        if function.name.endswith("__") or self._work.callers.is_obscured(function):
             return True
         if cls and not function.name.startswith("_") and self._is_exported(cls):
             return True
@@ -99,7 +92,9 @@ class Returning:
         if scope_around(definition).parent is not None or definition.name.startswith("_"):
             return self._is_quoted(definition) and isinstance(definition, Function)
         home = module_of(definition)
-        packages = [path for path in self._program.files_with(definition.name) if path.endswith("__init__.py")]
+        packages = [
+            path for path in self._work.evaluator.program.files_with(definition.name) if path.endswith("__init__.py")
+        ]
         if any(home.path.startswith(path.removesuffix("__init__.py")) for path in packages):
             return True
         return "__all__" in home.text and self._is_quoted(definition)

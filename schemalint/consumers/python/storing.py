@@ -1,10 +1,12 @@
 """Follow a value into variables, attributes and the containers that code fills."""
 
 import ast
-from typing import TYPE_CHECKING
+from dataclasses import dataclass
 
-from schemalint.consumers.python import vocabulary
+from schemalint.consumers.python.access import Access
 from schemalint.consumers.python.held import ELEMENT, VALUE, Form, Held, entry
+from schemalint.consumers.python.worklist import Worklist
+from schemalint.consumers.vocabulary import NAMES
 from schemalint.languages.python.arguments import class_of_self
 from schemalint.languages.python.nodes import (
     FunctionOrLambda,
@@ -16,20 +18,15 @@ from schemalint.languages.python.nodes import (
     text_of,
 )
 from schemalint.languages.python.scopes import enclosing, module_of, parent_of, scope_around
-from schemalint.languages.python.variables import owner_of, uses
-
-if TYPE_CHECKING:
-    from schemalint.consumers.python.tracer import Tracer
+from schemalint.languages.python.variables import owner_of, uses, value_of
 
 _NEW_CONTAINERS = (ast.List, ast.Dict, ast.Set, ast.ListComp, ast.DictComp, ast.SetComp, ast.BinOp)
-_CONTAINER_CLASSES = ("list", "dict", "set", "deque", "defaultdict", "OrderedDict")
 
 
+@dataclass
 class Storing:
-    def __init__(self, tracer: "Tracer") -> None:
-        self._tracer = tracer
-        self._program = tracer.program
-        self._evaluator = tracer.flow.evaluator
+    _work: Worklist
+    _access: Access
 
     def assign(self, statement: ast.AST, value: ast.AST, held: Held) -> None:
         match statement:
@@ -45,13 +42,13 @@ class Storing:
                     if default_of(function, parameter) is value:
                         self.bind_variable(parameter, held)
         if isinstance(statement, ast.NamedExpr):
-            self._tracer.follow(statement, held)
+            self._work.follow(statement, held)
 
     def bind(self, target: ast.expr, held: Held) -> None:
         match target:
             case ast.Name():
                 self.bind_variable(target, held)
-            case _ if self._tracer.is_scalar(held) and not held.layers:
+            case _ if self._work.is_spent(held) and not held.layers:
                 pass
             case ast.Tuple(targets) | ast.List(targets):
                 self._unpack(targets, held)
@@ -69,10 +66,10 @@ class Storing:
                 self.bind(target, held.unwrapped())
             return
         for index, target in enumerate(targets):
-            if held.outer or held.route:
-                for element in self._tracer.access.elements(held):
+            if held.outer or held.keys:
+                for element in self._access.elements(held):
                     self.bind(target, element)
-            elif not index or name_words(last_name(target)).isdisjoint(vocabulary.BESIDE_OUTPUT):
+            elif not index or name_words(last_name(target)).isdisjoint(NAMES["beside_output"]):
                 self.bind(target, held._replace(form=Form.UNSURE) if index else held)
 
     def bind_variable(self, binding: ast.AST, held: Held) -> None:
@@ -80,32 +77,32 @@ class Storing:
         if owner and isinstance(owner.node, ast.ClassDef):
             self._bind_attribute(binding, bound_name(binding), held)
         if owner and ("locals" in owner.loads or (owner.parent is None and "globals()" in owner.module.text)):
-            self._tracer.escape(held)
+            self._work.escape(held)
         for use in uses(binding):
-            self._tracer.follow(use, held)
-        if owner and owner.parent is None and not self._tracer.is_scalar(held):
-            for imported in self._tracer.flow.callers.uses_elsewhere(binding):
-                self._tracer.follow(imported, held._replace(frame=None))
+            self._work.follow(use, held)
+        if owner and owner.parent is None and not self._work.is_spent(held):
+            for imported in self._work.callers.uses_elsewhere(binding):
+                self._work.follow(imported, held._replace(frame=None))
 
     def _bind_attribute(self, target: ast.AST, name: str, held: Held) -> None:
         """An output kept on an object is stored. An agent kept there is followed to wherever that name is taken."""
         if not held.is_runner:
-            self._tracer.escape(held)
-        if not self._tracer.is_worth_following(held):
+            self._work.escape(held)
+        if not self._work.is_worth_following(held):
             return
         module, cls = module_of(target), enclosing(target, ast.ClassDef)
         pattern = rf"(?<=\.{name})"
-        for node in self._program.mentions(name, pattern) if held.is_runner else module.mentions(name):
+        for node in self._work.evaluator.program.mentions(name, pattern) if held.is_runner else module.mentions(name):
             if isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Load):
                 user = class_of_self(node.value)
-                is_own = bool(cls and user and cls in self._evaluator.classes.lineage(user))
-                is_foreign = bool(cls and user and not is_own and user not in self._evaluator.classes.lineage(cls))
+                is_own = bool(cls and user and cls in self._work.evaluator.classes.lineage(user))
+                is_foreign = bool(cls and user and not is_own and user not in self._work.evaluator.classes.lineage(cls))
                 if not is_foreign:
-                    self._tracer.follow(node, held._replace(frame=None, certain=held.certain and is_own))
+                    self._work.follow(node, held._replace(frame=None, certain=held.certain and is_own))
 
     def put(self, container: ast.expr, held: Held) -> None:
         """Note that a container now is `held`. Only one that its function made can be followed."""
-        if self._tracer.is_scalar(held):
+        if self._work.is_spent(held):
             return
         if isinstance(container, ast.Subscript):
             self.put(container.value, held.inside(VALUE))
@@ -113,24 +110,18 @@ class Storing:
         if isinstance(container, ast.Attribute):
             self._bind_attribute(container, container.attr, held)
             return
-        bindings = self._bindings(container)
+        owner = owner_of(container) if isinstance(container, ast.Name) else None
+        bindings = owner.bindings[bound_name(container)] if owner else []
         if not bindings or not all(self._is_local_container(binding, container) for binding in bindings):
-            self._tracer.escape(held)
+            self._work.escape(held)
         for binding in bindings:
             self.bind_variable(binding, held)
 
-    def _bindings(self, container: ast.expr) -> list[ast.AST]:
-        if not isinstance(container, ast.Name):
-            return []
-        owner = scope_around(container).owner(container.id)
-        return owner.bindings[container.id] if owner else []
-
     def _is_local_container(self, binding: ast.AST, use: ast.expr) -> bool:
-        statement, scope = parent_of(binding), scope_around(binding)
-        if isinstance(statement, ast.AugAssign):
+        scope, value = scope_around(binding), value_of(binding)
+        if isinstance(parent_of(binding), ast.AugAssign):
             return True
         if scope.parent is None and scope_around(use).home is not scope:
             return False
-        value = statement.value if isinstance(statement, ast.Assign | ast.AnnAssign) else None
-        is_made = isinstance(value, ast.Call) and last_name(value) in _CONTAINER_CLASSES
+        is_made = isinstance(value, ast.Call) and last_name(value) in NAMES["containers"]
         return is_made or isinstance(value, _NEW_CONTAINERS)

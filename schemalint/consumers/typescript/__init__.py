@@ -1,5 +1,1 @@
-"""What TypeScript and JavaScript code does with the outputs of a Zod schema."""
-
-from schemalint.consumers.typescript.origins import trace
-
-__all__ = ["trace"]
+"""Follow a model's output through TypeScript and JavaScript."""

@@ -3,10 +3,13 @@
 from dataclasses import replace
 
 from schemalint.calls.spellings import CALLED
-from schemalint.consumers.trace import EACH
-from schemalint.consumers.typescript.held import BESIDE_THE_OUTPUT, Held
-from schemalint.consumers.typescript.layout import Layout
+from schemalint.consumers.keymap import KeyMap
+from schemalint.consumers.model import EACH, Keys
+from schemalint.consumers.trace import Departure, Goal, Trace
+from schemalint.consumers.typescript.carried import Carried
+from schemalint.consumers.typescript.exits import departure
 from schemalint.consumers.typescript.recording import CONDITIONS, EQUALITY, Recorder
+from schemalint.consumers.vocabulary import NAMES
 from schemalint.languages.paths import is_test_path
 from schemalint.languages.typescript.declarations import place_in
 from schemalint.languages.typescript.evaluation import Evaluator
@@ -19,17 +22,8 @@ from schemalint.notations.zod.types import Zod
 _MAX_STEPS = 20_000
 _MAX_DEPTH = 16
 _SCALAR_REACH = 3
-# Each method of arrays, with the parameters of its callback that are elements.
-_VISITORS: dict[str, tuple[int, ...]] = {
-    **dict.fromkeys(("map", "flatMap", "forEach", "filter", "find", "findLast", "findIndex", "some", "every"), (0,)),
-    **dict.fromkeys(("sort", "toSorted"), (0, 1)),
-    "reduce": (1,),
-}
-_GIVE_THE_LIST = frozenset({"filter", "slice", "sort", "toSorted", "reverse", "toReversed", "concat"})
-_GIVE_AN_ELEMENT = frozenset({"find", "findLast", "at", "pop", "shift"})
-_GIVE_THE_SAME = frozenset({"catch", "finally", "withRetry", "withConfig"})
-_PASS_THROUGH = frozenset({"Promise.all", "Promise.resolve", "structuredClone", "Object.freeze"})
-_ONLY_TEST = frozenset({"Array.isArray", "Boolean"})
+# The parameters of a callback that are elements, where that is not the first alone.
+_ELEMENTS = {"sort": (0, 1), "toSorted": (0, 1), "reduce": (1,)}
 
 
 def _is_only_tested(use: Syntax, parent: Syntax) -> bool:
@@ -41,42 +35,62 @@ def _is_only_tested(use: Syntax, parent: Syntax) -> bool:
 
 
 class Follower:
-    def __init__(self, evaluator: Evaluator, layout: Layout) -> None:
+    def __init__(self, evaluator: Evaluator, keymap: KeyMap, transformed: set[Keys], goal: Goal) -> None:
         self._evaluator = evaluator
         self._references = References(evaluator)
-        self._layout = layout
-        self.recorder = Recorder(evaluator)
-        self.recorder.escapes |= layout.inspected
-        self._seen: set[tuple[Syntax, Held]] = set()
-        self._pending: list[tuple[Syntax, Held]] = []
+        self._keymap = keymap
+        # The program receives something else in place of these.
+        self._transformed = transformed
+        self._goal = goal
+        self._recorder = Recorder(evaluator)
+        self.trace = self._recorder.trace
+        self._seen: set[tuple[Syntax, Carried]] = set()
+        self._pending: list[tuple[Syntax, Carried]] = []
+        self._current: Syntax | None = None
 
-    def escape(self, held: Held) -> None:
-        self.recorder.escapes.add(held.route)
-
-    def follow(self, expression: Syntax, held: Held | None) -> None:
-        """Take note that an expression has this value."""
-        if held is None or (expression, held) in self._seen:
+    def escape(self, held: Carried) -> None:
+        self.trace.escapes.add(held.keys)
+        if self._goal != "exits":
             return
-        reach = _SCALAR_REACH if held.route in self._layout.scalars else _MAX_DEPTH
-        is_too_far = len(held.wrap) + len(held.chain) > reach or len(held.route) > _MAX_DEPTH
-        if is_too_far or len(self._seen) > _MAX_STEPS or (not held.wrap and held.route in self._layout.transformed):
-            self.escape(held)
-        else:
+        found = departure(self._current.outer, held) if self._current else Departure(held.keys)
+        if isinstance(found, Departure):
+            self.trace.departures.add(found)
+        elif found:
+            self.follow(found, Carried(held.keys, chain=held.chain, is_text=True))
+
+    def follow(self, expression: Syntax, held: Carried | None) -> None:
+        """Take note that an expression has this value."""
+        if held is None:
+            return
+        if held.keys in self._transformed and not held.wrap and self._goal == "exits":
+            held = replace(held, is_text=True)
+        is_plain = self._goal != "exits" and self._keymap.fields(held.keys) and self._keymap.is_scalar(held.keys)
+        is_too_far = len(held.wrap) + len(held.chain) > (_SCALAR_REACH if is_plain else _MAX_DEPTH)
+        is_replaced = held.keys in self._transformed and not (held.wrap or held.is_text)
+        if is_too_far or is_replaced or len(held.keys) > _MAX_DEPTH or len(self._seen) > _MAX_STEPS:
+            self.trace.escapes.add(held.keys)
+            self.trace.departures.add(Departure(held.keys))
+        elif (expression, held) not in self._seen:
             self._seen.add((expression, held))
             self._pending.append((expression, held))
 
-    def run(self) -> None:
+    def run(self) -> Trace:
         while self._pending:
-            expression, held = self._pending.pop()
-            if held.route and not held.wrap:
-                self.recorder.observe(held.route, expression, held.is_present)
-            self._step(expression, held)
+            self._current, held = self._pending.pop()
+            if held.keys and not (held.wrap or held.is_text):
+                self._recorder.observe(held.keys, self._current, held.is_present)
+            self._step(self._current, held)
+        return self._recorder.finish()
 
-    def _step(self, expression: Syntax, held: Held) -> None:
+    def _is_plain(self, held: Carried) -> bool:
+        return not held.wrap and (held.is_text or (bool(held.keys) and self._keymap.is_scalar(held.keys)))
+
+    def _step(self, expression: Syntax, held: Carried) -> None:
         use = expression.outer
         parent = use.parent or use
         operator = parent.field_text("operator")
         if held.is_callable and (call := Call.of(expression)):
+            self.trace.requests.add((held.chain[-1][1] if held.chain else call).syntax.extent)
             self.follow(call.syntax, held.at(CALLED))
         elif parent.field("object") is use:
             self._member(parent, held)
@@ -91,13 +105,15 @@ class Follower:
         else:
             self._stored(use, parent, held)
 
-    def _stored(self, use: Syntax, parent: Syntax, held: Held) -> None:
+    def _stored(self, use: Syntax, parent: Syntax, held: Carried) -> None:
         match parent.kind:
             case "variable_declarator":
                 self.bind(parent.children[0], held)
             case "assignment_expression" if parent.field("right") is use:
                 self.bind(parent.children[0], held)
                 self.follow(parent, held)
+            case "augmented_assignment_expression" if self._goal == "exits":
+                self.bind(parent.children[0], Carried(held.keys, chain=held.chain, is_text=True))
             case "assignment_expression":
                 pass
             case "for_in_statement" if parent.has_token("of") and (target := parent.field("left")):
@@ -116,52 +132,53 @@ class Follower:
                 self._rendered(parent, held)
                 self.escape(held)
 
-    def _rendered(self, holder: Syntax, held: Held) -> None:
+    def _rendered(self, holder: Syntax, held: Carried) -> None:
         """A JSX attribute is a property of the component's first parameter."""
         attribute = holder.under("jsx_attribute")
         name = attribute and attribute.parent and attribute.parent.field("name")
         if attribute and name:
             self.enter(self._evaluator.value(name), 0, held.inside(attribute.children[0].text))
 
-    def _at(self, held: Held, step: str, key: Syntax) -> Held | None:
-        if not held.wrap and (is_index(step) or step == EACH) and held.route in self._layout.collections:
+    def _at(self, held: Carried, step: str, key: Syntax) -> Carried | None:
+        if not held.wrap and (is_index(step) or step == EACH) and self._keymap.is_collection(held.keys):
             step = EACH
         found = held.at(step)
-        if found and not held.wrap and step != EACH:
-            self.recorder.read(found.route, key)
-        elif not found and ((held.is_foreign and step not in BESIDE_THE_OUTPUT) or step == EACH):
+        if found and not (held.wrap or held.is_text) and step != EACH:
+            self.trace.reads[found.keys, key.location] = False
+        elif not found and ((held.is_foreign and step not in NAMES["result_metadata"]) or step == EACH):
             self.escape(held)
         return found
 
-    def _member(self, member: Syntax, held: Held) -> None:
+    def _member(self, member: Syntax, held: Carried) -> None:
         key = member.field("property") or member.children[-1]
         name = key.text if member.kind == "member_expression" else as_text(self._evaluator.value(key))
         call = Call.of(member)
         if name is None:
-            if not held.wrap and held.route not in self._layout.collections:
+            if not held.wrap and not self._keymap.is_collection(held.keys):
                 self.escape(held)
             self.follow(member, self._at(held, EACH, key))
         elif call and held.wrap[:1] != (name,):
             self._method(call, held)
-        elif name != "length" or held.wrap or held.route not in self._layout.collections:
+        elif name != "length" or held.wrap or not (self._keymap.is_collection(held.keys) or self._is_plain(held)):
             self.follow(member, self._at(held, name, key))
 
-    def _method(self, call: Call, held: Held) -> None:
+    def _method(self, call: Call, held: Carried) -> None:
         name, callback = call.name, next(map(self._evaluator.value, call.arguments), None)
+        giving = NAMES["giving_the_list"] | NAMES["giving_an_element"]
         if name == "then" and callback:
             self._call_back(callback, call, (0,), held)
-        elif name in _GIVE_THE_SAME:
+        elif name in NAMES["giving_the_same"] or (name in giving and self._is_plain(held) and self._goal == "exits"):
             self.follow(call.syntax, held)
-        elif name in _VISITORS or name in _GIVE_THE_LIST | _GIVE_AN_ELEMENT:
+        elif name in NAMES["visiting"] or name in giving:
             element = self._at(held, EACH, call.name_node)
-            if element and callback and name in _VISITORS:
-                self._call_back(callback, call, _VISITORS[name], element)
-            if name in _GIVE_THE_LIST | _GIVE_AN_ELEMENT:
-                self.follow(call.syntax, held if name in _GIVE_THE_LIST else element)
+            if element and callback and name in NAMES["visiting"]:
+                self._call_back(callback, call, _ELEMENTS.get(name, (0,)), element)
+            if name in giving:
+                self.follow(call.syntax, held if name in NAMES["giving_the_list"] else element)
         elif name != "push":
             self.escape(held)
 
-    def _call_back(self, callback: Value, call: Call, places: tuple[int, ...], held: Held) -> None:
+    def _call_back(self, callback: Value, call: Call, places: tuple[int, ...], held: Carried) -> None:
         # A further parameter is the whole list, or with `reduce` an element.
         if isinstance(callback, Function) and len(parameters(callback.syntax)) > max(places) + 2:
             self.escape(held)
@@ -170,7 +187,7 @@ class Follower:
         for place in places:
             self.enter(callback, place, held, call)
 
-    def enter(self, callee: Value, place: int, held: Held, call: Call | None = None) -> None:
+    def enter(self, callee: Value, place: int, held: Carried, call: Call | None = None) -> None:
         """Hand a value to one parameter of a function."""
         for function in callee.options:
             if not isinstance(function, Function) or any(
@@ -187,11 +204,11 @@ class Follower:
             elif place < len(patterns):
                 self.bind(patterns[place], inside)
 
-    def _passed(self, call: Call, argument: Syntax, held: Held) -> None:
+    def _passed(self, call: Call, argument: Syntax, held: Carried) -> None:
         spelling, place = call.callee.text, call.arguments.index(argument)
-        if spelling in _ONLY_TEST:
+        if spelling in NAMES["only_testing"]:
             return
-        if spelling in _PASS_THROUGH or (call.name == "pipe" and held.wrap[:1] == ("invoke",)):
+        if spelling in NAMES["passing_through"] or (call.name == "pipe" and held.wrap[:1] == ("invoke",)):
             self.follow(call.syntax, held)
         elif call.name == "parse" and call.receiver and isinstance(self._evaluator.value(call.receiver), Zod):
             self.follow(call.syntax, held)
@@ -210,7 +227,7 @@ class Follower:
         owner = call.syntax.enclosing(CLASSES) if call.receiver and call.receiver.kind == "this" else None
         return owner is not None and bool(self._evaluator.files.paths_with(f"extends {owner.field_text('name')}"))
 
-    def _returned(self, function: Syntax, held: Held) -> None:
+    def _returned(self, function: Syntax, held: Carried) -> None:
         depth = next((place for place, (each, _) in enumerate(held.chain) if each is function), None)
         if depth is not None:
             self._result_of(held.chain[depth][1], function, replace(held, chain=held.chain[depth + 1 :]))
@@ -223,7 +240,7 @@ class Follower:
             for caller in callers.certain:
                 self.follow(caller, held)
 
-    def _result_of(self, call: Call, function: Syntax, held: Held) -> None:
+    def _result_of(self, call: Call, function: Syntax, held: Carried) -> None:
         """Follow what a function returns, from the call that invoked it or was given it as a callback."""
         callee = self._evaluator.value(call.callee)
         given = [self._evaluator.value(each) for each in call.arguments]
@@ -231,12 +248,12 @@ class Follower:
             self.follow(call.syntax, held)
         elif call.name in ("map", "then", "catch") and not isinstance(callee, Function):
             self.follow(call.syntax, held.inside(EACH) if call.name == "map" else held)
-        elif call.name not in _VISITORS or call.name in ("flatMap", "reduce"):
+        elif call.name not in NAMES["visiting"] or call.name in ("flatMap", "reduce"):
             # `retry(() => ask())` most likely gives back what the callback does, but that is not proven.
-            self.follow(call.syntax, held if call.name != "flatMap" or held.route else None)
+            self.follow(call.syntax, held if call.name != "flatMap" or held.keys else None)
             self.escape(held)
 
-    def bind(self, pattern: Syntax, held: Held | None) -> None:
+    def bind(self, pattern: Syntax, held: Carried | None) -> None:
         """Give a value to a variable or a destructuring pattern."""
         if held is None:
             return
@@ -245,26 +262,25 @@ class Follower:
         elif pattern.kind in ("assignment_pattern", "object_assignment_pattern"):
             self.bind(pattern.children[0], held)
         elif pattern.kind in ("object_pattern", "array_pattern"):
-            if held.route and not held.wrap and pattern.under("pair_pattern"):
-                self.recorder.unsafe(held.route, (pattern.parent or pattern).children[0])
+            if held.keys and not (held.wrap or held.is_text) and pattern.under("pair_pattern"):
+                self._recorder.unsafe(held.keys, (pattern.parent or pattern).children[0])
             for entry in pattern.children:
                 self._bind_entry(entry, held)
         else:
             self.escape(held)
 
-    def _bind_entry(self, entry: Syntax, held: Held) -> None:
+    def _bind_entry(self, entry: Syntax, held: Carried) -> None:
         key = entry.field("key") or entry.field("left") or entry
         if entry.kind == "rest_pattern" or key.kind == "computed_property_name":
             self.escape(held)
-            self.bind(
-                entry.children[0], held if entry.kind == "rest_pattern" and entry.under("object_pattern") else None
-            )
+            if entry.kind == "rest_pattern" and entry.under("object_pattern"):
+                self.bind(entry.children[0], held)
         elif entry.under("array_pattern"):
             self.bind(entry, self._at(held, str(place_in(entry)), entry))
         else:
             self.bind(entry.field("value") or entry, self._at(held, key.key, key))
 
-    def _bind_variable(self, name: Syntax, held: Held) -> None:
+    def _bind_variable(self, name: Syntax, held: Carried) -> None:
         scopes = self._evaluator.scopes
         declared = scopes.declaration(name)
         if declared is None:

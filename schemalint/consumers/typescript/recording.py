@@ -1,28 +1,17 @@
 """Collect reads, null tests and branches, and settle them into a `Trace`."""
 
 import re
-from dataclasses import dataclass, field
 
-from schemalint.consumers.model import Branch, Read
-from schemalint.consumers.trace import EACH, Route, Trace
+from schemalint.consumers.model import EACH, Keys, Tested
+from schemalint.consumers.trace import Trace
 from schemalint.languages.typescript.evaluation import Evaluator
 from schemalint.languages.typescript.syntax import FUNCTIONS, Call, Syntax
-from schemalint.languages.typescript.values import Array, Constant, Record
-from schemalint.schema import Location
-from schemalint.schema.pointer import Json
+from schemalint.languages.typescript.values import Array, Record, constant
 
 EQUALITY = frozenset({"===", "==", "!==", "!="})
 CONDITIONS = frozenset({"if_statement", "while_statement", "do_statement", "ternary_expression"})
 _ARITHMETIC = frozenset({"-", "*", "/", "%", "**"})
 _REFUSAL = re.compile(r"\bthrow\b|[nN]ever\b|[uU]nreachable")
-
-Tested = list[tuple[Json, Location]]
-
-
-@dataclass
-class _Branching:
-    has_default: bool
-    values: Tested = field(default_factory=list)
 
 
 def _operator(node: Syntax) -> str:
@@ -87,80 +76,65 @@ def _earlier_arm(arm: Syntax) -> Syntax | None:
 class Recorder:
     def __init__(self, evaluator: Evaluator) -> None:
         self._evaluator = evaluator
-        self.escapes: set[Route] = set()
-        self._reads: dict[tuple[Route, Location], None] = {}
-        self._unsafe: list[tuple[Route, Syntax]] = []
-        self._null_tests: dict[Route, list[Syntax]] = {}
-        self._branches: dict[tuple[Route, Syntax], _Branching] = {}
+        self.trace = Trace()
+        self._unsafe: list[tuple[Keys, Syntax]] = []
+        self._null_tests: dict[Keys, list[Syntax]] = {}
 
-    def read(self, route: Route, key: Syntax) -> None:
-        self._reads[route, key.location] = None
+    def unsafe(self, keys: Keys, use: Syntax) -> None:
+        if keys[-1] != EACH:
+            self._unsafe.append((keys, use))
 
-    def unsafe(self, route: Route, use: Syntax) -> None:
-        if route[-1] != EACH:
-            self._unsafe.append((route, use))
-
-    def observe(self, route: Route, expression: Syntax, is_present: bool) -> None:
+    def observe(self, keys: Keys, expression: Syntax, is_present: bool) -> None:
         """Note what the code around an expression does with a field's value."""
         use = expression.outer
         if (parent := use.parent) is None:
             return
         if _fails_on_null(use, parent) and not is_present:
-            self.unsafe(route, expression.field("property") or expression.field("index") or expression)
+            self.unsafe(keys, expression.field("property") or expression.field("index") or expression)
         if _is_null_test(use, parent):
-            self._null_tests.setdefault(route, []).append(use)
+            self._null_tests.setdefault(keys, []).append(use)
         if _operator(parent) in EQUALITY:
             head, has_default = _chain_around(parent)
             others = [side for side in parent.children if side is not use]
-            self._branch(route, head, self._constants(others), has_default or "!" in _operator(parent))
+            self.trace.branch(keys, head.location, self._constants(others), has_default or "!" in _operator(parent))
         elif parent.kind == "switch_statement":
-            self._switch(route, parent)
+            self._switch(keys, parent)
         elif parent.field("index") is use:
-            self._look_up(route, parent)
+            self._look_up(keys, parent)
         elif (call := Call.taking(use)) and call.name == "includes" and call.receiver:
             listed = self._evaluator.value(call.receiver)
             sites = [item.site for item in listed.items] if isinstance(listed, Array) else []
             head, has_default = _chain_around(call.syntax)
-            self._branch(route, head, self._constants(sites), has_default)
+            self.trace.branch(keys, head.location, self._constants(sites), has_default)
 
-    def _constants(self, expressions: list[Syntax]) -> Tested:
-        values = [(self._evaluator.value(each), each.location) for each in expressions]
-        return [
-            (value.value, place) for value, place in values if isinstance(value, Constant) and value.value is not None
-        ]
+    def _constants(self, expressions: list[Syntax]) -> list[Tested]:
+        values = [(constant(self._evaluator.value(each)), each.location) for each in expressions]
+        return [(value, place) for value, place in values if value is not None]
 
-    def _branch(self, route: Route, head: Syntax, values: Tested, has_default: bool) -> None:
-        if values:
-            branching = self._branches.setdefault((route, head), _Branching(has_default))
-            branching.has_default |= has_default
-            branching.values += [value for value in values if value not in branching.values]
-
-    def _switch(self, route: Route, switch: Syntax) -> None:
+    def _switch(self, keys: Keys, switch: Syntax) -> None:
         arms = switch.children[-1].children
         has_default = any(arm.kind == "switch_default" and not _REFUSAL.search(arm.text) for arm in arms)
-        self._branch(
-            route, switch, self._constants([value for arm in arms if (value := arm.field("value"))]), has_default
-        )
+        tested = self._constants([value for arm in arms if (value := arm.field("value"))])
+        self.trace.branch(keys, switch.location, tested, has_default)
 
-    def _look_up(self, route: Route, subscript: Syntax) -> None:
+    def _look_up(self, keys: Keys, subscript: Syntax) -> None:
         table = self._evaluator.value(subscript.children[0])
         if isinstance(table, Record) and not table.gaps:
             around = subscript.outer.parent
-            keys: Tested = [(key, entry.site.location) for key, entry in table.entries.items()]
-            self._branch(route, subscript, keys, around is not None and _operator(around) in ("??", "||"))
+            tested = [(key, entry.site.location) for key, entry in table.entries.items()]
+            self.trace.branch(
+                keys, subscript.location, tested, around is not None and _operator(around) in ("??", "||")
+            )
 
-    def _is_guarded(self, route: Route, use: Syntax) -> bool:
+    def _is_guarded(self, keys: Keys, use: Syntax) -> bool:
         """Whether a test comes first in the same function, or anywhere in another that may have called it."""
         home = use.enclosing(FUNCTIONS)
         return any(
-            test.start <= use.start or test.enclosing(FUNCTIONS) is not home for test in self._null_tests.get(route, ())
+            test.start <= use.start or test.enclosing(FUNCTIONS) is not home for test in self._null_tests.get(keys, ())
         )
 
-    def trace(self) -> Trace:
-        failing = {(route, use.location) for route, use in self._unsafe if not self._is_guarded(route, use)}
-        reads = [(route, Read(place, (route, place) in failing)) for route, place in sorted({*self._reads, *failing})]
-        branches = [
-            (route, Branch(head.location, tuple(sorted(found.values, key=lambda pair: pair[1])), found.has_default))
-            for (route, head), found in self._branches.items()
-        ]
-        return Trace(reads, sorted(branches, key=lambda pair: (pair[1].location, pair[0])), self.escapes)
+    def finish(self) -> Trace:
+        self.trace.reads |= {
+            (keys, use.location): True for keys, use in self._unsafe if not self._is_guarded(keys, use)
+        }
+        return self.trace

@@ -37,7 +37,7 @@ class Reference(NamedTuple):
 
 class Callers:
     def __init__(self, evaluator: Evaluator) -> None:
-        self._evaluator = evaluator
+        self.evaluator = evaluator
         self._program = evaluator.program
         self._classes = evaluator.classes
 
@@ -89,16 +89,16 @@ class Callers:
     def uses_elsewhere(self, binding: ast.AST) -> Iterator[ast.expr]:
         """Where other modules take a module's variable."""
         home, name = module_of(binding), bound_name(binding)
-        sources = {value for value in self._evaluator.sources(binding) if isinstance(value, Fragment)}
+        sources = {value for value in self.evaluator.sources(binding) if isinstance(value, Fragment)}
         taken = rf"import (?:\([^)]*|.*)\b{name}\b|\.{name}\b|import \*"
         for path in self._importers(name, home.path):
             if path != home.path and path in self._program.files_with(name, taken):
                 loads = self._loads(path, name)
-                yield from (load for load in loads if not sources.isdisjoint(self._evaluator.sources(load)))
+                yield from (load for load in loads if not sources.isdisjoint(self.evaluator.sources(load)))
 
     def _matches(self, node: ast.expr, definition: Definition) -> bool | None:
         cls = class_of(definition)
-        values = self._evaluator.sources(node)
+        values = self.evaluator.sources(node)
         for value in values:
             if isinstance(value, Fragment) and value.node is definition:
                 return True
@@ -112,7 +112,7 @@ class Callers:
     def _extends_library(self, cls: ast.ClassDef, node: ast.expr) -> bool:
         """Whether an attribute is taken from an object of a library's class that `cls` extends."""
         bases = {last_name(base) for ancestor in self._classes.lineage(cls) for base in ancestor.bases}
-        names = [value.name for value in self._evaluator.sources(node) if isinstance(value, External)]
+        names = [value.name for value in self.evaluator.sources(node) if isinstance(value, External)]
         return any(f".{base}()." in name for base in bases for name in names)
 
     def invocations(self, reference: ast.expr) -> list[Invocation | None]:
@@ -155,7 +155,7 @@ class Callers:
     def callees(self, callee: ast.expr, frame: Frame | None) -> list[Fragment] | None:
         """The functions and classes that an expression may call; None if it may be something else too."""
         found: list[Fragment] = []
-        for value in self._evaluator.values(callee, frame):
+        for value in self.evaluator.values(callee, frame):
             match value:
                 case Fragment(node) if isinstance(node, FunctionOrLambda | ast.ClassDef):
                     found.append(value)

@@ -1,6 +1,7 @@
 import pytest
 
-from schemalint.consumers.typescript import trace
+from schemalint.consumers.keymap import KeyMap
+from schemalint.consumers.typescript.seeds import trace_script
 
 S = "const S = z.object({ a: z.string(), b: z.string(), list: z.array(z.object({ c: z.number() })) });\n"
 ASK = "await generateObject({ schema: S })"
@@ -8,7 +9,7 @@ OBJECT = f"const {{ object }} = {ASK};"
 
 
 def traced(project):
-    return trace(project.typescript, project.find("S"))
+    return trace_script(project.typescript, KeyMap(project.find("S")))
 
 
 def spelt(routes):
@@ -161,7 +162,7 @@ def test_a_components_props_are_followed(scripts):
     ],
 )
 def test_reads_that_fail_on_null(scripts, code, fails):
-    assert any(read.fails_on_null for _, read in traced(scripts(S + OBJECT + code)).reads) is fails
+    assert any(traced(scripts(S + OBJECT + code)).reads.values()) is fails
 
 
 @pytest.mark.parametrize(
@@ -185,5 +186,5 @@ def test_reads_that_fail_on_null(scripts, code, fails):
     ],
 )
 def test_branches(scripts, code, values, has_default):
-    ((route, branch),) = traced(scripts(S + OBJECT + code)).branches
+    (((route, _), branch),) = traced(scripts(S + OBJECT + code)).branches.items()
     assert (route, [value for value, _ in branch.values], branch.has_default) == (("a",), values, has_default)

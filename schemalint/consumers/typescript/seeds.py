@@ -1,63 +1,70 @@
 """The places where a schema's outputs enter the code."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
-from schemalint.cache import digest
 from schemalint.calls.spellings import CALLED
 from schemalint.calls.typescript.naming import declared_name
 from schemalint.calls.typescript.requests import SdkRequest
-from schemalint.consumers.trace import EACH, Trace
+from schemalint.consumers.keymap import KeyMap
+from schemalint.consumers.model import EACH, Keys
+from schemalint.consumers.trace import Trace
+from schemalint.consumers.typescript.carried import Carried
 from schemalint.consumers.typescript.following import Follower
-from schemalint.consumers.typescript.held import Held
-from schemalint.consumers.typescript.layout import layout_of
+from schemalint.consumers.vocabulary import NAMES
 from schemalint.discovery.typescript import TypeScriptSource
 from schemalint.discovery.zod_schemas import TracedSchema
 from schemalint.languages.typescript.evaluation import Evaluator
 from schemalint.languages.typescript.references import References
 from schemalint.languages.typescript.syntax import IMPORTS, PARAMETERS, Call, Syntax
 from schemalint.languages.typescript.values import Function, Record, constant
-from schemalint.schema import Schema
+from schemalint.notations.zod.types import Zod
 
 _PARSERS = {"parse": (), "parseAsync": (), "safeParse": ("data",), "safeParseAsync": ("data",)}
-_SDK_REQUESTS = ("generateText", "streamText", "parse")
-# With any of these, code can see a tool's arguments outside the tool's own function.
-_TOOL_CALL_READERS = (
-    *("toolCalls", "toolResults", "tool_calls", "toolInvocation", "steps", "onStepFinish"),
-    *("fullStream", "toUIMessageStream", "toUIMessageStreamResponse", "toDataStreamResponse", "useChat"),
-)
 _CALLBACK = re.compile(r"on[A-Z]|callbacks$")
 
 
-def trace(source: TypeScriptSource, schema: Schema) -> Trace | None:
-    """None when nothing is known of the schema's readers."""
-    key = ("script trace", schema.id, digest(repr(schema.document)))
-    return source.store.remember(key, lambda: _trace(source, schema))
+def trace_script(source: TypeScriptSource, keymap: KeyMap, call_id: str | None = None) -> Trace:
+    """For the outputs of one call or, with none, of a schema wherever they show."""
+    origin = source.origin(keymap.schema, call_id)
+
+    def work_out() -> Trace:
+        reading = origin and source.retraced(origin)
+        if not reading:
+            return Trace(requests={each.model_call.extent for each in source.requests(call_id)} if call_id else set())
+        transformed = _keys_with(reading, keymap, lambda zod: zod.kind == "transform")
+        follower = Follower(reading.evaluator, keymap, transformed, "exits" if call_id else "reads")
+        follower.trace.escapes |= transformed | _keys_with(reading, keymap, _is_inspected)
+        follower.trace.requests |= {request.model_call.extent for request in reading.requests}
+        is_whole = [_start_at_call(follower, request) for request in reading.requests]
+        if not (call_id or _start_at_other_uses(follower, reading)) or reading.is_declared or not all(is_whole):
+            follower.escape(Carried())
+        return follower.run()
+
+    return source.store.remember(("script consumers", keymap.version, call_id, origin), work_out)
 
 
-def _trace(source: TypeScriptSource, schema: Schema) -> Trace | None:
-    reading = source.traced(schema)
-    if reading is None:
-        return None
-    follower = Follower(reading.evaluator, layout_of(reading, schema))
-    is_whole = [_start_at_call(follower, request) for request in reading.requests]
-    if not _start_at_other_uses(follower, reading) or reading.is_declared or not all(is_whole):
-        follower.escape(Held())
-    follower.run()
-    return follower.recorder.trace()
+def _is_inspected(zod: Zod) -> bool:
+    """Whether a callback of the schema's own sees the value whole."""
+    return zod.is_refined or zod.kind == "preprocess"
+
+
+def _keys_with(reading: TracedSchema, keymap: KeyMap, test: Callable[[Zod], bool]) -> set[Keys]:
+    drafts = ((reading.rendering.nodes.get(node.pointer), keys) for node, keys in keymap.shortest.items())
+    return {keys for draft, keys in drafts if draft and any(map(test, draft.origins))}
 
 
 def _start_at_call(follower: Follower, site: SdkRequest) -> bool:
-    """False if some of the outputs of this route go where they cannot be followed."""
+    """False if some of the outputs of this request go where they cannot be followed."""
     helper, call = site.argument.spelling, site.argument.call
     if helper.handler is not None:
         _start_at_handler(follower, site)
-        is_private = helper.route.via == "mcp" or not any(map(site.evaluator.files.paths_with, _TOOL_CALL_READERS))
-        return is_private and not site.argument.is_guess
+        readers = map(site.evaluator.files.paths_with, sorted(NAMES["tool_call_readers"]))
+        return (helper.route.via == "mcp" or not any(readers)) and not site.argument.is_guess
     if helper.result is None or call is None:
         # Nothing says where the output is in what a wrapper returns. Most return it bare.
         if call and helper.route.via is None and helper.route.mode == "output":
-            follower.follow(call.syntax, Held(chain=site.chain))
+            follower.follow(call.syntax, Carried(chain=site.chain))
         return False
     steps = tuple(helper.result)
     if constant(site.option(call, "output")) == "array":
@@ -65,7 +72,7 @@ def _start_at_call(follower: Follower, site: SdkRequest) -> bool:
     if CALLED in steps and constant(site.option(call, "includeRaw", position=1)):
         steps += ("parsed",)
     if site.call:
-        follower.follow(site.call.syntax, Held.result(steps, site.chain))
+        follower.follow(site.call.syntax, Carried.result(steps, site.chain))
     return site.call is not None and not site.argument.is_guess and _is_plain(site, site.call)
 
 
@@ -75,7 +82,7 @@ def _is_plain(site: SdkRequest, request: Call) -> bool:
     if isinstance(options, Record) and any(map(_CALLBACK.match, options.entries)):
         return False
     is_own = isinstance(site.evaluator.value(request.callee), Function)
-    return not site.argument.spelling.in_request or (request.name in _SDK_REQUESTS and not is_own)
+    return not site.argument.spelling.in_request or (request.name in NAMES["sdk_requests"] and not is_own)
 
 
 def _start_at_handler(follower: Follower, site: SdkRequest) -> None:
@@ -86,7 +93,7 @@ def _start_at_handler(follower: Follower, site: SdkRequest) -> None:
         arguments = sink.call.arguments if sink.call else []
         given = arguments[place] if place is not None and place < len(arguments) else sink.site
         handler = site.evaluator.value(given, site.frame)
-    follower.enter(handler, 0, Held())
+    follower.enter(handler, 0, Carried())
 
 
 def _start_at_other_uses(follower: Follower, reading: TracedSchema) -> bool:
@@ -97,11 +104,10 @@ def _start_at_other_uses(follower: Follower, reading: TracedSchema) -> bool:
     entries = [request.entry for request in reading.requests]
     is_whole = uses.is_complete
     for use in uses.certain:
-        call = (
-            Call.of(use.outer.parent) if use.outer.under("member_expression", "object") and use.outer.parent else None
-        )
+        member = use.outer.under("member_expression", "object")
+        call = member and Call.of(member)
         if call and call.name in _PARSERS:
-            follower.follow(call.syntax, Held.result(_PARSERS[call.name]))
+            follower.follow(call.syntax, Carried.result(_PARSERS[call.name]))
         elif query := use.under("type_query"):
             for pattern, held in _typed_by(query, reading.evaluator):
                 follower.bind(pattern, held)
@@ -110,7 +116,7 @@ def _start_at_other_uses(follower: Follower, reading: TracedSchema) -> bool:
     return is_whole
 
 
-def _typed_by(query: Syntax, evaluator: Evaluator) -> Iterator[tuple[Syntax, Held]]:
+def _typed_by(query: Syntax, evaluator: Evaluator) -> Iterator[tuple[Syntax, Carried]]:
     """The parameters and variables that are declared as `z.infer<typeof schema>`, or as an alias of that."""
     inferred = query.parent and query.parent.under("generic_type")
     if not inferred or not inferred.field_text("name").endswith(("infer", "output", "TypeOf")):
@@ -121,7 +127,7 @@ def _typed_by(query: Syntax, evaluator: Evaluator) -> Iterator[tuple[Syntax, Hel
         annotation = (listed or mention).under("type_annotation")
         holder = annotation and annotation.parent
         if holder and holder.kind in PARAMETERS | {"variable_declarator"}:
-            yield holder.field("pattern") or holder.children[0], Held(wrap=(EACH,) if listed else ())
+            yield holder.field("pattern") or holder.children[0], Carried(wrap=(EACH,) if listed else ())
 
 
 def _mentions_of_type(name: Syntax, evaluator: Evaluator) -> Iterator[Syntax]:

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 from schemalint.calls.spellings import CALLED
 from schemalint.calls.typescript.requests import Chain
-from schemalint.consumers.trace import EACH, Route
+from schemalint.consumers.model import EACH, Keys
 from schemalint.languages.typescript.values import is_index
 
 # Other properties of an SDK's result that lead to the same output: the one they replace, and the steps they add.
@@ -13,44 +13,27 @@ _ALIASES: dict[str, tuple[str, tuple[str, ...]]] = {
     "partialOutputStream": ("output", (EACH,)),
     "partialObjectStream": ("object", (EACH,)),
 }
-# Properties of an SDK's result that tell nothing of the output. Any other may hold its raw text.
-BESIDE_THE_OUTPUT = frozenset(
-    {
-        "error",
-        "finishReason",
-        "finish_reason",
-        "id",
-        "length",
-        "model",
-        "providerMetadata",
-        "refusal",
-        "status",
-        "stop_reason",
-        "success",
-        "totalUsage",
-        "usage",
-        "warnings",
-    }
-)
 
 
 @dataclass(frozen=True)
-class Held:
-    """The part of the output at `route`, inside containers that are opened by the steps in `wrap`.
+class Carried:
+    """The part of the output at `keys`, inside containers that are opened by the steps in `wrap`.
 
     The last `foreign` of those are an SDK's. `chain` holds the calls that a `return` goes back to, innermost first.
     """
 
-    route: Route = ()
+    keys: Keys = ()
     wrap: tuple[str, ...] = ()
     foreign: int = 0
     chain: Chain = ()
     # It has passed a `??`, so it is not null.
     is_present: bool = False
+    # Made of the value, as a dump or a template is.
+    is_text: bool = False
 
     @staticmethod
-    def result(steps: tuple[str, ...], chain: Chain = ()) -> "Held":
-        return Held((), steps, len(steps), chain)
+    def result(steps: tuple[str, ...], chain: Chain = ()) -> "Carried":
+        return Carried((), steps, len(steps), chain)
 
     @property
     def is_foreign(self) -> bool:
@@ -60,13 +43,13 @@ class Held:
     def is_callable(self) -> bool:
         return self.wrap[:1] == (CALLED,)
 
-    def inside(self, step: str) -> "Held":
+    def inside(self, step: str) -> "Carried":
         return replace(self, wrap=(step, *self.wrap))
 
-    def at(self, step: str) -> "Held | None":
+    def at(self, step: str) -> "Carried | None":
         """What a property or an index leads to; None if that is some other part of a container."""
         if not self.wrap:
-            return replace(self, route=(*self.route, step), is_present=False)
+            return self if self.is_text else replace(self, keys=(*self.keys, step), is_present=False)
         first, rest = self.wrap[0], self.wrap[1:]
         if self.is_foreign and step in _ALIASES and _ALIASES[step][0] == first:
             rest = _ALIASES[step][1] + rest

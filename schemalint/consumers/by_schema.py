@@ -1,0 +1,49 @@
+"""What code does with a schema's outputs, over all its calls and wherever else it is named."""
+
+from collections import defaultdict
+from dataclasses import replace
+
+from schemalint.consumers.matching import usage_of
+from schemalint.consumers.model import State, Usage
+from schemalint.consumers.tracers import Tracers
+from schemalint.schema import Location, Schema
+
+
+class SchemaUsage:
+    def __init__(self, tracers: Tracers) -> None:
+        self._tracers = tracers
+        self._own: dict[str, Usage] = {}
+        # By file: the place at which a field is declared, to each schema that has it and its pointer there.
+        self._declared: dict[str, dict[Location, list[tuple[Schema, str]]]] = {}
+
+    def of(self, schema: Schema, version: Schema) -> Usage:
+        """What code does with the outputs of `schema`, keyed by the pointers of `version`."""
+        usage = usage_of(*self._tracers.of_schema(schema, version, "reads"))
+        return self._with_sharers(schema, usage) if version is schema else usage
+
+    def unread(self, schema: Schema) -> set[str]:
+        # A lone field is either read, or else nothing is known of it.
+        return self._with_sharers(schema, self._alone(schema)).unread if len(schema.outline.fields) > 1 else set()
+
+    def _with_sharers(self, schema: Schema, usage: Usage) -> Usage:
+        unread = {at: replace(usage.of(at), state=self._state_elsewhere(schema, at)) for at in sorted(usage.unread)}
+        return Usage({**usage.fields, **unread})
+
+    def _alone(self, schema: Schema) -> Usage:
+        if schema.id not in self._own:
+            self._own[schema.id] = usage_of(*self._tracers.of_schema(schema, schema, "unread"))
+        return self._own[schema.id]
+
+    def _state_elsewhere(self, schema: Schema, pointer: str) -> State:
+        """A field of a class that several outputs nest or extend is unread only if it is so under all of them."""
+        place = schema.locate(pointer)
+        if schema.language not in ("python", "zod"):
+            return State.UNREAD if place.path == schema.path else State.UNKNOWN
+        if place.path not in self._declared:
+            found = self._declared[place.path] = defaultdict(list)
+            for other in self._tracers.outputs_in(place.path):
+                for field in other.outline.fields:
+                    found[other.locate(field.pointer)].append((other, field.pointer))
+        others = self._declared[place.path][place]
+        states = {self._alone(other).of(at).state for other, at in others if other.id != schema.id}
+        return next((state for state in (State.READ, State.UNKNOWN) if state in states), State.UNREAD)

@@ -1,0 +1,47 @@
+"""Tell how a value that escapes leaves the code, or follow the text that is made of it."""
+
+from schemalint.consumers.model import ExitKind
+from schemalint.consumers.trace import Departure
+from schemalint.consumers.typescript.carried import Carried
+from schemalint.consumers.vocabulary import NAMES, exit_kind, is_spelt
+from schemalint.languages.typescript.references import returning
+from schemalint.languages.typescript.syntax import Call, Syntax
+
+_INTO_TEXT = ("template_substitution", "template_string", "binary_expression", "unary_expression")
+
+
+def departure(use: Syntax, held: Carried) -> Departure | Syntax | None:
+    """The exit, or the expression that carries the value on as text. None where it has been followed already."""
+    parent, kind = use.parent or use, exit_kind("")
+    call = Call.taking(use) or (Call.of(parent) if parent.field("object") is use else Call.at(parent))
+    if parent.kind in _INTO_TEXT:
+        return parent
+    if (parent.kind == "spread_element" and not parent.under("arguments")) or parent.field("index") is use:
+        return None
+    if function := returning(use):
+        kind = _returned_kind(function)
+    elif call:
+        kind = exit_kind(name := _dotted(call.callee))
+        if call.name == "push" and call.receiver and call.receiver.kind == "identifier":
+            return None
+        if kind == "unknown" and is_spelt("carrying", name):
+            return call.syntax
+    calls = (*filter(None, [call]), *(each for _, each in held.chain))
+    extents = tuple(each.syntax.extent for each in calls if NAMES["settings"].isdisjoint(held.wrap[:1]))
+    return Departure(held.keys, kind, use.location, extents)
+
+
+def _returned_kind(function: Syntax) -> ExitKind:
+    call, holder = Call.taking(function), function.outer.parent or function
+    name = function.field_text("name") or holder.field_text("key") or holder.field_text("name")
+    spellings = [_dotted(call.callee)] if call else [f"{name}:", f"{name}()"]
+    return "served" if any(is_spelt("serving", each) for each in spellings) else "unknown"
+
+
+def _dotted(callee: Syntax) -> str:
+    """`db.insert.values` for `db.insert(table).values`."""
+    names = []
+    while inner := callee.field("object") or callee.field("function"):
+        names.append(callee.field_text("property"))
+        callee = inner.inner
+    return ".".join(filter(None, [callee.text, *reversed(names)]))

@@ -1,0 +1,20 @@
+"""The names, in libraries and in the languages themselves, whose effect on an output is known."""
+
+import re
+import tomllib
+from pathlib import Path
+
+from schemalint.consumers.model import ExitKind
+
+_DATA = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
+NAMES = {group: frozenset(text.split()) for group, text in _DATA["names"].items()}
+FORMS: dict[str, str] = _DATA["forms"]
+
+
+def is_spelt(group: str, name: str) -> bool:
+    return any(re.search(rf"(^|\.)({pattern})$", name) for pattern in _DATA["spellings"][group])
+
+
+def exit_kind(callee: str) -> ExitKind:
+    kinds: tuple[ExitKind, ...] = ("logged", "served", "stored")
+    return next((kind for kind in kinds if is_spelt(kind, callee)), "unknown")
