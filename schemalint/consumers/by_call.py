@@ -1,14 +1,14 @@
 """What becomes of one call's output, and which other calls it feeds."""
 
 from collections.abc import Callable, Hashable, Iterator
-from functools import cached_property
+from functools import cached_property, partial
 
 from schemalint.calls.model import ModelCall
 from schemalint.consumers.keymap import KeyMap
-from schemalint.consumers.model import EACH, Consumers, Exit, Keys, Portion, Read
+from schemalint.consumers.model import EACH, Branch, Consumers, Exit, Keys, Portion, Read
 from schemalint.consumers.trace import Trace
 from schemalint.consumers.tracers import Tracers
-from schemalint.schema import Schema
+from schemalint.schema import Location, Schema
 from schemalint.schema.location import TableMap
 
 
@@ -20,23 +20,18 @@ class CallConsumers:
     def of(self, call: ModelCall) -> Consumers:
         reads, branches, exits = set(), set(), set()
         for trace, keymap, outer in self._traces(call):
-            for (keys, place), fails in trace.reads.items():
-                reads |= {(portion, Read(place, fails)) for portion in _portions(keymap, outer, keys)}
-            for (keys, _), branch in trace.branches.items():
-                branches |= {(portion, branch) for portion in _portions(keymap, outer, keys)}
+            portions = partial(_portions, keymap, outer)
+            reads |= {(one, Read(at, fails)) for (keys, at), fails in trace.reads.items() for one in portions(keys)}
+            branches |= {(one, branch) for (keys, _), branch in trace.branches.items() for one in portions(keys)}
             for keys, kind, location, calls in trace.departures:
                 within = (self._prompted.get(one) for one in calls if kind == "unknown")
                 fed = next((other for other in within if other and other.id != call.id), None)
-                for portion in _portions(keymap, outer, keys) or [Portion(keymap.schema.id)]:
+                for portion in portions(keys) or [Portion(keymap.schema.id)]:
                     plain = Exit(location or call.location, portion, kind)
                     exits.add(Exit(fed.location, portion, "fed", fed.id) if fed else plain)
         if call.unresolved:
             exits.add(Exit(call.location, Portion(""), "unknown"))
-        return Consumers(
-            tuple(sorted(reads, key=lambda pair: (pair[1].location, pair[0], pair[1].fails_on_null))),
-            tuple(sorted(branches, key=lambda pair: (pair[1].location, pair[0]))),
-            tuple(sorted(exits)),
-        )
+        return Consumers(tuple(sorted(reads, key=_place)), tuple(sorted(branches, key=_place)), tuple(sorted(exits)))
 
     def _traces(self, call: ModelCall) -> Iterator[tuple[Trace, KeyMap, Keys]]:
         """One for each thing that the call sends, with the keys that lead through the lists and maps around it."""
@@ -55,6 +50,10 @@ class CallConsumers:
             for request in {request for trace, _, _ in self._traces(call) for request in trace.requests}:
                 found[request] = None if request in found else call
         return found
+
+
+def _place(pair: tuple[Portion, Read | Branch]) -> tuple[Location, str]:
+    return pair[1].location, repr(pair)
 
 
 def _portions(keymap: KeyMap, outer: Keys, keys: Keys) -> list[Portion]:

@@ -3,8 +3,9 @@
 from collections import defaultdict
 from dataclasses import replace
 
-from schemalint.consumers.matching import usage_of
-from schemalint.consumers.model import State, Usage
+from schemalint.consumers.keymap import KeyMap
+from schemalint.consumers.model import Branch, FieldUsage, Read, State, Usage
+from schemalint.consumers.trace import Trace
 from schemalint.consumers.tracers import Tracers
 from schemalint.schema import Location, Schema
 
@@ -18,7 +19,7 @@ class SchemaUsage:
 
     def of(self, schema: Schema, version: Schema) -> Usage:
         """What code does with the outputs of `schema`, keyed by the pointers of `version`."""
-        usage = usage_of(*self._tracers.of_schema(schema, version, "reads"))
+        usage = _usage(*self._tracers.of_schema(schema, version, "reads"))
         return self._with_sharers(schema, usage) if version is schema else usage
 
     def unread(self, schema: Schema) -> set[str]:
@@ -31,7 +32,7 @@ class SchemaUsage:
 
     def _alone(self, schema: Schema) -> Usage:
         if schema.id not in self._own:
-            self._own[schema.id] = usage_of(*self._tracers.of_schema(schema, schema, "unread"))
+            self._own[schema.id] = _usage(*self._tracers.of_schema(schema, schema, "unread"))
         return self._own[schema.id]
 
     def _state_elsewhere(self, schema: Schema, pointer: str) -> State:
@@ -47,3 +48,22 @@ class SchemaUsage:
         others = self._declared[place.path][place]
         states = {self._alone(other).of(at).state for other, at in others if other.id != schema.id}
         return next((state for state in (State.READ, State.UNKNOWN) if state in states), State.UNREAD)
+
+
+def _usage(trace: Trace, keymap: KeyMap) -> Usage:
+    reads: dict[str, dict[Location, Read]] = defaultdict(dict)
+    branches: dict[str, dict[Branch, None]] = defaultdict(dict)
+    for (keys, place), fails in sorted(trace.reads.items(), key=lambda item: (item[0][1], item[1])):
+        for field in keymap.fields_holding(keys):
+            reads[field.pointer][place] = Read(place, fails)
+    for keys, place in sorted(trace.branches, key=lambda pair: pair[::-1]):
+        for field in keymap.fields_holding(keys):
+            branches[field.pointer][trace.branches[keys, place]] = None
+    taken = {field for keys, _ in (*trace.reads, *trace.branches) for field in keymap.fields_along(keys)}
+    doubted = {field for keys in trace.escapes for field in (*keymap.fields_along(keys), *keymap.fields_below(keys))}
+    fields = {}
+    for field in keymap.schema.outline.fields:
+        # Code that takes no field at all is a sketch, or was not understood.
+        state = State.READ if field in taken else State.UNKNOWN if field in doubted or not taken else State.UNREAD
+        fields[field.pointer] = FieldUsage(state, tuple(reads[field.pointer].values()), tuple(branches[field.pointer]))
+    return Usage(fields)

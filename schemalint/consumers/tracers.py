@@ -38,7 +38,7 @@ class Tracers:
             return trace_class(self.python(), schema, keymap, goal), keymap
         trace, readers = Trace(), readers_of(self.store, schema.path, self.readers)
         if in_python := {path: is_named for path, is_named in readers.items() if _is_python(path)}:
-            from schemalint.consumers.python.loading import trace_document
+            from schemalint.consumers.python.seeds import trace_document
 
             trace = trace_document(self.python(), schema.path, keymap, in_python)
         return search(self.store, readers.keys() - in_python, keymap, trace), keymap

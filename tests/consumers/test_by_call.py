@@ -75,6 +75,7 @@ def exits(found):
         ("cache[k] = plan", "cache.set(k, plan)", "stored:"),
         ("session.add(plan)\nsession.commit()", "prisma.plan.create({ data: { ...plan } })", "stored:"),
         ("send(JSONResponse({'k': plan.kind}))", "res.status(200).json({ k: plan.kind })", "served:kind"),
+        ("response = plan\nprint(response.json())", "const res = plan; console.log(res.json())", "logged:"),
         ("mystery(plan.lines)", "mystery(plan.lines)", "unknown:lines"),
         ("return plan.title.strip()", "return plan.title.trim()", "unknown:title"),
         ("ask(f'Write {plan.title}', Draft)", "ask(`Write ${plan.title}`, Draft)", "fed:title"),
@@ -94,8 +95,10 @@ def exits(found):
             "fed:lines.[].sku",
         ),
         (
-            "m = []\nm.append({'content': json.dumps(plan.model_dump())})\nOpenAI().responses.parse(input=m, text_format=Draft)",
-            "const messages = []; messages.push({ content: JSON.stringify(plan) }); generateObject({ messages, schema: Draft })",
+            "m = []\nm.append({'content': json.dumps(plan.model_dump())})\n"
+            "OpenAI().responses.parse(input=m, text_format=Draft)",
+            "const messages = []; messages.push({ content: JSON.stringify(plan) });"
+            "generateObject({ messages, schema: Draft })",
             "fed:",
         ),
         (

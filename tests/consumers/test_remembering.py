@@ -12,8 +12,8 @@ from schemalint.languages.typescript.syntax import Script
 from schemalint.project import Project
 from schemalint.tree.memory import MemoryTree
 
-MODELS = "from pydantic import BaseModel\nclass A(BaseModel):\n    x: str\n    {}: str\nclass B(BaseModel):\n    p: str\n    q: str\n"
-ASK = "from openai import OpenAI\ndef ask(text, shape):\n    r = OpenAI().responses.parse(input=text, text_format=shape)\n"
+MODELS = "from pydantic import BaseModel\nclass A(BaseModel): x: str; {}: str\nclass B(BaseModel): p: str; q: str\n"
+ASK = "import openai\ndef ask(text, shape):\n    r = openai.OpenAI().responses.parse(input=text, text_format=shape)\n"
 USES = "from ask import ask\nfrom models import A, B\nfrom show import show\n"
 ZOD = 'import { z } from "zod"; import { generateObject } from "ai"; import { show } from "./show"; '
 SEND = "(await generateObject({{ prompt, schema: z.object({{ x: z.string(), {}: z.string() }}) }})).object"

@@ -3,7 +3,7 @@
 import ast
 
 from schemalint.consumers.model import EACH
-from schemalint.consumers.python.held import ELEMENT, VALUE, Form, Held, LayerKind
+from schemalint.consumers.python.held import ELEMENT, VALUE, Form, Held
 from schemalint.consumers.python.worklist import Worklist
 from schemalint.consumers.vocabulary import NAMES
 from schemalint.languages.python.nodes import is_none, text_of
@@ -30,11 +30,10 @@ class Access:
         for known in self._work.evaluator.constants(key, held.frame) or [None]:
             if isinstance(known, str):
                 self.take(node, known, held)
-            elif held.outer and isinstance(held.outer.key, int) and isinstance(known, int) and known >= 0:
-                if held.outer.key == known:
-                    self._work.follow(node, held.unwrapped())
             elif held.outer:
-                self._work.follow(node, held.unwrapped())
+                are_places = isinstance(held.outer.key, int) and isinstance(known, int) and known >= 0
+                if held.outer.key == known or not are_places:
+                    self._work.follow(node, held.unwrapped())
             else:
                 is_index = isinstance(known, int) or isinstance(key, ast.UnaryOp)
                 if not is_index and self._keymap.fields_within(held.keys):
@@ -63,19 +62,18 @@ class Access:
 
     def values_at(self, node: ast.AST, name: str, held: Held) -> list[Held]:
         if held.outer:
-            is_there = held.outer.kind is not LayerKind.ENTRY or held.outer.key == name
+            is_there = held.outer.kind != "entry" or held.outer.key == name
             return [held.unwrapped()] if is_there else []
         if self._work.is_scalar(held):
             return [held] if name == "value" else []
-        if not held.keys and (inner := self._through_response(name, held)) is not None:
-            if not self._keymap.fields((name,)):
-                return inner
-            if held.form is not Form.UNSURE:
-                # A response and its output both have this name, and the one may be mistaken for the other.
-                self._work.escape(held.at(name))
-                return inner
+        if held.keys or (inner := self._through_response(name, held)) is None:
+            return self._field(node, name, held)
+        if self._keymap.fields((name,)) and held.form is Form.UNSURE:
             return [*inner, *self._field(node, name, held)]
-        return self._field(node, name, held)
+        if self._keymap.fields((name,)):
+            # A response and its output both have this name, and the one may be mistaken for the other.
+            self._work.escape(held.at(name))
+        return inner
 
     def _field(self, node: ast.AST, name: str, held: Held) -> list[Held]:
         if not self._keymap.nodes((*held.keys, name)):
@@ -93,9 +91,7 @@ class Access:
         if name in NAMES["towards_output"]:
             is_open = name in NAMES["text_or_parsed"] or held.form is Form.UNSURE
             return [held._replace(form=Form.UNSURE if is_open or held.form is Form.PARSED else Form.RESPONSE)]
-        if is_field and (held.form is Form.UNSURE or name not in NAMES["metadata"]):
-            return None
-        if held.form is Form.PARSED:
+        if held.form is Form.PARSED or (is_field and (held.form is Form.UNSURE or name not in NAMES["metadata"])):
             return None
         return [] if name in NAMES["metadata"] or self.is_member(name) else [held._replace(form=Form.UNSURE)]
 

@@ -51,10 +51,8 @@ class Branches:
         if isinstance(statement, ast.If) and isinstance(comparison.ops[0], ast.Eq | ast.Is | ast.In):
             self._tests.setdefault(keys, {}).setdefault(statement, []).extend(values)
         else:
-            is_refused = isinstance(statement, ast.Assert) or (
-                isinstance(statement, ast.If) and _refuses(statement.body)
-            )
-            self._add(comparison, values, keys, has_default=not is_refused)
+            is_refused = isinstance(statement, ast.If) and _refuses(statement.body)
+            self._add(comparison, values, keys, has_default=not (is_refused or isinstance(statement, ast.Assert)))
 
     def _add(self, head: ast.AST, nodes: list[ast.expr], keys: Keys, has_default: bool) -> None:
         values = [(value, locate(node)) for node in nodes for value in self._constants(node, keys)]
@@ -67,9 +65,8 @@ class Branches:
             return [constant for constant in constants if isinstance(constant, str | int | float)]
         # An enum member that is `auto()`, or that is gone, is known by its name.
         name = node.attr.lower() if isinstance(node, ast.Attribute) else None
-        return [member for member in self._work.keymap.members(keys) if str(member).lower().replace("-", "_") == name][
-            :1
-        ]
+        members = self._work.keymap.members(keys)
+        return [member for member in members if str(member).lower().replace("-", "_") == name][:1]
 
     def _entries(self, table: ast.expr) -> list[ast.expr]:
         if isinstance(table, ast.Call) and last_name(table) in ("set", "frozenset") and table.args:

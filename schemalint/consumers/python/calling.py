@@ -31,13 +31,9 @@ class Calling:
         assert isinstance(argument, ast.expr)
         if self._work.is_scalar(held) and not self._work.is_worth_following(held):
             return
-        handled = (
-            self._parses(call, argument, held)
-            or self._follows_standard(call, argument, held)
-            or self._enters(Invocation.of(call), argument, held)
-            or self._fills(call, held)
-        )
-        if not handled:
+        if self._parses(call, argument, held) or self._follows_standard(call, argument, held):
+            return
+        if not (self._enters(Invocation.of(call), argument, held) or self._fills(call, held)):
             self._work.escape(held)
 
     def _parses(self, call: ast.Call, argument: ast.expr, held: Held) -> bool:
@@ -117,19 +113,15 @@ class Calling:
     def _enters(self, invocation: Invocation, argument: ast.expr, held: Held) -> bool:
         if not self._work.is_worth_following(held):
             return False
-        callees = self._work.callers.callees(invocation.callee, held.frame)
-        if not callees:
-            return False
         entered = False
-        for callee, _ in callees:
+        for callee, _ in self._work.callers.callees(invocation.callee, held.frame) or ():
             functions = [callee]
             if isinstance(callee, ast.ClassDef):
                 functions = self._work.evaluator.classes.declared(callee, "__init__")
                 entered = entered or (not functions and self._builds(invocation.call, callee, argument, held))
             for function in functions:
                 if isinstance(function, FunctionOrLambda) and not self._is_abstract(function):
-                    parameter = parameter_for(invocation, function, argument)
-                    if parameter:
+                    if parameter := parameter_for(invocation, function, argument):
                         self._bind(parameter, invocation, function, held)
                     else:
                         self._work.escape(held)

@@ -34,8 +34,8 @@ def leave(work: Worklist, node: ast.AST, held: Held) -> None:
             kind = exit_kind(f"{dotted(container)}.[]")
         case ast.keyword(name) if name in NAMES["settings"]:
             calls = []
-        case _ if call and (kind := exit_kind(dotted(call.func))) == "unknown":
-            if is_spelt("carrying", dotted(call.func)):
+        case _ if call and (kind := exit_kind(spelling := getattr(parent, "attr", dotted(call.func)))) == "unknown":
+            if is_spelt("carrying", spelling):
                 return work.follow(call, text)
             # An object of a library, such as a row, most likely holds what it is made of.
             if is_class_name(last_name(call.func)):

@@ -2,7 +2,7 @@
 
 import ast
 from enum import IntEnum, auto
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from schemalint.consumers.model import Keys
 from schemalint.languages.python.values import Frame
@@ -20,27 +20,19 @@ class Form(IntEnum):
     TEXT = auto()
 
 
-class LayerKind(IntEnum):
-    ELEMENT = auto()
-    # A value of a dict whose keys are not literal.
-    VALUE = auto()
-    # At one key, attribute or position.
-    ENTRY = auto()
-    # An agent or chain whose methods return it.
-    RUNNER = auto()
-
-
 class Layer(NamedTuple):
     """One container around the output. `record` is the project's class, when the container is an instance of one."""
 
-    kind: LayerKind
+    # `value`: of a dict whose keys are not literal. `entry`: at one key, attribute or position.
+    # `runner`: an agent or chain whose methods return it.
+    kind: Literal["element", "value", "entry", "runner"]
     key: str | int | None = None
     record: ast.ClassDef | None = None
 
 
-ELEMENT = Layer(LayerKind.ELEMENT)
-VALUE = Layer(LayerKind.VALUE)
-RUNNER = Layer(LayerKind.RUNNER)
+ELEMENT = Layer("element")
+VALUE = Layer("value")
+RUNNER = Layer("runner")
 
 
 class Held(NamedTuple):
@@ -83,4 +75,4 @@ class Held(NamedTuple):
 
 
 def entry(key: str | int, record: ast.ClassDef | None = None) -> Layer:
-    return Layer(LayerKind.ENTRY, key, record)
+    return Layer("entry", key, record)

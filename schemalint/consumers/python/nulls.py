@@ -11,6 +11,7 @@ from schemalint.languages.python.scopes import ancestors, locate, parent_of
 from schemalint.schema import Location
 
 _ORDERINGS = (ast.Lt, ast.LtE, ast.Gt, ast.GtE)
+_PASSING_ON = (ast.Compare, ast.UnaryOp, ast.NamedExpr)
 _LEAVING = (ast.Return, ast.Raise, ast.Continue, ast.Break, ast.Assign)
 
 
@@ -55,9 +56,7 @@ class Nulls:
                 return parent_of(parent)
             if isinstance(parent, ast.BoolOp):
                 found = parent
-            elif (
-                not isinstance(parent, ast.Compare | ast.UnaryOp | ast.NamedExpr) and last_name(parent) != "isinstance"
-            ):
+            elif not isinstance(parent, _PASSING_ON) and last_name(parent) != "isinstance":
                 break
             node = parent
         return found

@@ -1,7 +1,7 @@
-"""Where an output first shows in code: at its model calls, and wherever code says that it has one."""
+"""Where an output first shows in code: at its model calls, where code says that it has one, and in a file's readers."""
 
 import ast
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from schemalint.calls.model import Wrapper
 from schemalint.calls.python.links import Site, frame_of
@@ -13,10 +13,20 @@ from schemalint.consumers.python.worklist import Worklist
 from schemalint.consumers.trace import Goal, Trace
 from schemalint.consumers.vocabulary import FORMS, NAMES
 from schemalint.discovery.python import PythonSource
+from schemalint.languages.data_files import may_name
 from schemalint.languages.python.arguments import receiver
-from schemalint.languages.python.nodes import is_validator, last_name, parameters, text_of
-from schemalint.languages.python.scopes import ancestors, parent_of, scope_around
-from schemalint.languages.python.variables import uses
+from schemalint.languages.python.callers import Callers
+from schemalint.languages.python.nodes import (
+    Function,
+    FunctionOrLambda,
+    assigned_to,
+    is_validator,
+    last_name,
+    parameters,
+    text_of,
+)
+from schemalint.languages.python.scopes import Module, ancestors, enclosing, module_of, parent_of, scope_around
+from schemalint.languages.python.variables import definitions, uses
 from schemalint.schema import Schema
 
 
@@ -53,7 +63,7 @@ def trace_call(source: PythonSource, call_id: str, keymap: KeyMap, containers: t
 
 
 def _classes(source: PythonSource, schema: Schema, keymap: KeyMap) -> Iterator[tuple[ast.ClassDef, Keys]]:
-    """The schema's class and those nested in it, each with its keys in the keymap."""
+    """The schema's class and those nested in it, each with its keys."""
     outline = keymap.schema.outline
     named = [(part.path, part.name, outline.at(part.pointer)) for part in keymap.schema.parts]
     for path, name, node in [(schema.path, schema.name or "", outline.root), *named]:
@@ -127,3 +137,54 @@ def _seed_annotation(tracer: Tracer, node: ast.AST, held: Held) -> None:
         elif name not in NAMES["same_types"] and not isinstance(parent, ast.BinOp | ast.Tuple):
             return
         node = parent
+
+
+def trace_document(source: PythonSource, path: str, keymap: KeyMap, readers: Mapping[str, bool]) -> Trace:
+    """`readers` are the files that config names, to True, and those that only spell out the file's name."""
+    sites = source.sites(schema_id=path)
+
+    def work_out() -> Trace:
+        tracer, module = Tracer(Worklist(source.calls.callers, keymap, {}, "reads")), source.calls.program.module
+        words = (word for reader in readers for word in module(reader).words.items())
+        loads = [node for text, nodes in words if may_name(text, path) for node in nodes if text_of(node)]
+        if sites and loads:
+            seed_sites(tracer.work, sites)
+        untraced = [] if sites else [reader for load in loads for reader in _files_given(source.calls.callers, load)]
+        for reader in sorted({*filter(readers.get, readers), *untraced}):
+            _seed_reader(tracer, module(reader))
+        return tracer.finish()
+
+    return source.store.remember(("python loaders", path, keymap.version, *readers.items(), sites), work_out)
+
+
+def _files_given(callers: Callers, load: ast.AST) -> Iterator[str]:
+    """The file that loads a schema, and those that take it from there."""
+    yield module_of(load).path
+    holder = scope_around(load).home.node
+    if isinstance(holder, Function):
+        yield from (module_of(one.node).path for one in callers.references(holder) if one.certain)
+    elif not isinstance(holder, FunctionOrLambda):
+        statement = enclosing(load, ast.stmt)
+        targets = filter(None, map(assigned_to, ast.walk(statement or load)))
+        yield from (module_of(use).path for target in targets for use in callers.uses_elsewhere(target))
+
+
+def _seed_reader(tracer: Tracer, module: Module) -> None:
+    """In a file that is said to read outputs, whatever is parsed, or is asked for a field by name, may be one."""
+    keymap = tracer.work.keymap
+    for field in keymap.schema.outline.fields:
+        held = Held(keymap.shortest.get(field.owner, ()))
+        for mention in module.mentions(field.name):
+            match mention, parent_of(mention):
+                case (ast.Constant(), ast.Subscript(holder) | ast.Call(ast.Attribute(holder, "get" | "pop"))):
+                    tracer.work.follow(holder, held)
+                    for binding in definitions(holder) if isinstance(holder, ast.Name) else ():
+                        tracer.storing.bind_variable(binding, held)
+                case ast.Constant() | ast.Attribute(), _:
+                    tracer.work.escape(held.at(field.name))
+    for mention in module.mentions("loads"):
+        call = parent_of(mention)
+        if isinstance(call, ast.Call) and not any(last_name(part).startswith("read") for part in ast.walk(call)):
+            tracer.work.follow(call, Held())
+    if module.failure:
+        tracer.work.escape(Held())

@@ -7,16 +7,8 @@ from schemalint.consumers.python.access import Access
 from schemalint.consumers.python.held import ELEMENT, VALUE, Form, Held, entry
 from schemalint.consumers.python.worklist import Worklist
 from schemalint.consumers.vocabulary import NAMES
+from schemalint.languages.python import nodes
 from schemalint.languages.python.arguments import class_of_self
-from schemalint.languages.python.nodes import (
-    FunctionOrLambda,
-    bound_name,
-    default_of,
-    last_name,
-    name_words,
-    parameters,
-    text_of,
-)
 from schemalint.languages.python.scopes import enclosing, module_of, parent_of, scope_around
 from schemalint.languages.python.variables import owner_of, uses, value_of
 
@@ -37,9 +29,9 @@ class Storing:
                 self.put(target, held)
             case ast.AnnAssign(target) | ast.NamedExpr(target) | ast.withitem(optional_vars=ast.expr() as target):
                 self.bind(target, held)
-            case ast.arguments() if isinstance(function := parent_of(statement), FunctionOrLambda):
-                for parameter in parameters(function):
-                    if default_of(function, parameter) is value:
+            case ast.arguments() if isinstance(function := parent_of(statement), nodes.FunctionOrLambda):
+                for parameter in nodes.parameters(function):
+                    if nodes.default_of(function, parameter) is value:
                         self.bind_variable(parameter, held)
         if isinstance(statement, ast.NamedExpr):
             self._work.follow(statement, held)
@@ -55,7 +47,7 @@ class Storing:
             case ast.Starred(inner):
                 self.bind(inner, held.inside(ELEMENT))
             case ast.Subscript(container, key):
-                self.put(container, held.inside(entry(name) if (name := text_of(key)) else VALUE))
+                self.put(container, held.inside(entry(name) if (name := nodes.text_of(key)) else VALUE))
             case ast.Attribute():
                 self._bind_attribute(target, target.attr, held)
 
@@ -69,13 +61,13 @@ class Storing:
             if held.outer or held.keys:
                 for element in self._access.elements(held):
                     self.bind(target, element)
-            elif not index or name_words(last_name(target)).isdisjoint(NAMES["beside_output"]):
+            elif not index or nodes.name_words(nodes.last_name(target)).isdisjoint(NAMES["beside_output"]):
                 self.bind(target, held._replace(form=Form.UNSURE) if index else held)
 
     def bind_variable(self, binding: ast.AST, held: Held) -> None:
         owner = owner_of(binding)
         if owner and isinstance(owner.node, ast.ClassDef):
-            self._bind_attribute(binding, bound_name(binding), held)
+            self._bind_attribute(binding, nodes.bound_name(binding), held)
         if owner and ("locals" in owner.loads or (owner.parent is None and "globals()" in owner.module.text)):
             self._work.escape(held)
         for use in uses(binding):
@@ -106,16 +98,15 @@ class Storing:
             return
         if isinstance(container, ast.Subscript):
             self.put(container.value, held.inside(VALUE))
-            return
-        if isinstance(container, ast.Attribute):
+        elif isinstance(container, ast.Attribute):
             self._bind_attribute(container, container.attr, held)
-            return
-        owner = owner_of(container) if isinstance(container, ast.Name) else None
-        bindings = owner.bindings[bound_name(container)] if owner else []
-        if not bindings or not all(self._is_local_container(binding, container) for binding in bindings):
-            self._work.escape(held)
-        for binding in bindings:
-            self.bind_variable(binding, held)
+        else:
+            owner = owner_of(container) if isinstance(container, ast.Name) else None
+            bindings = owner.bindings[nodes.bound_name(container)] if owner else []
+            if not bindings or not all(self._is_local_container(binding, container) for binding in bindings):
+                self._work.escape(held)
+            for binding in bindings:
+                self.bind_variable(binding, held)
 
     def _is_local_container(self, binding: ast.AST, use: ast.expr) -> bool:
         scope, value = scope_around(binding), value_of(binding)
@@ -123,5 +114,5 @@ class Storing:
             return True
         if scope.parent is None and scope_around(use).home is not scope:
             return False
-        is_made = isinstance(value, ast.Call) and last_name(value) in NAMES["containers"]
+        is_made = isinstance(value, ast.Call) and nodes.last_name(value) in NAMES["containers"]
         return is_made or isinstance(value, _NEW_CONTAINERS)

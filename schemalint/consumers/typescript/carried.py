@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, replace
 
-from schemalint.calls.spellings import CALLED
 from schemalint.calls.typescript.requests import Chain
 from schemalint.consumers.model import EACH, Keys
 from schemalint.languages.typescript.values import is_index
@@ -38,10 +37,6 @@ class Carried:
     @property
     def is_foreign(self) -> bool:
         return 0 < len(self.wrap) <= self.foreign
-
-    @property
-    def is_callable(self) -> bool:
-        return self.wrap[:1] == (CALLED,)
 
     def inside(self, step: str) -> "Carried":
         return replace(self, wrap=(step, *self.wrap))

@@ -21,7 +21,7 @@ def departure(use: Syntax, held: Carried) -> Departure | Syntax | None:
     if function := returning(use):
         kind = _returned_kind(function)
     elif call:
-        kind = exit_kind(name := _dotted(call.callee))
+        kind = exit_kind(name := _dotted(call.callee) if parent.kind == "arguments" else call.name)
         if call.name == "push" and call.receiver and call.receiver.kind == "identifier":
             return None
         if kind == "unknown" and is_spelt("carrying", name):

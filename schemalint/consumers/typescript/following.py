@@ -21,7 +21,8 @@ from schemalint.notations.zod.types import Zod
 
 _MAX_STEPS = 20_000
 _MAX_DEPTH = 16
-_SCALAR_REACH = 3
+# How many calls and containers deep a plain value is followed.
+_REACH = {"reads": 3, "exits": 6}
 # The parameters of a callback that are elements, where that is not the first alone.
 _ELEMENTS = {"sort": (0, 1), "toSorted": (0, 1), "reduce": (1,)}
 
@@ -64,8 +65,8 @@ class Follower:
             return
         if held.keys in self._transformed and not held.wrap and self._goal == "exits":
             held = replace(held, is_text=True)
-        is_plain = self._goal != "exits" and self._keymap.fields(held.keys) and self._keymap.is_scalar(held.keys)
-        is_too_far = len(held.wrap) + len(held.chain) > (_SCALAR_REACH if is_plain else _MAX_DEPTH)
+        is_plain = held.is_text or (self._keymap.fields(held.keys) and self._keymap.is_scalar(held.keys))
+        is_too_far = len(held.wrap) + len(held.chain) > (_REACH[self._goal] if is_plain else _MAX_DEPTH)
         is_replaced = held.keys in self._transformed and not (held.wrap or held.is_text)
         if is_too_far or is_replaced or len(held.keys) > _MAX_DEPTH or len(self._seen) > _MAX_STEPS:
             self.trace.escapes.add(held.keys)
@@ -89,7 +90,7 @@ class Follower:
         use = expression.outer
         parent = use.parent or use
         operator = parent.field_text("operator")
-        if held.is_callable and (call := Call.of(expression)):
+        if held.wrap[:1] == (CALLED,) and (call := Call.of(expression)):
             self.trace.requests.add((held.chain[-1][1] if held.chain else call).syntax.extent)
             self.follow(call.syntax, held.at(CALLED))
         elif parent.field("object") is use:
@@ -190,15 +191,13 @@ class Follower:
     def enter(self, callee: Value, place: int, held: Carried, call: Call | None = None) -> None:
         """Hand a value to one parameter of a function."""
         for function in callee.options:
-            if not isinstance(function, Function) or any(
-                function.syntax.script.occurrences("arguments", function.syntax)
-            ):
+            syntax = function.syntax if isinstance(function, Function) else None
+            if syntax is None or any(syntax.script.occurrences("arguments", syntax)):
                 self.escape(held)
                 continue
-            is_new = call and all(function.syntax is not each for each, _ in held.chain)
-            inside = replace(held, chain=((function.syntax, call), *held.chain)) if call and is_new else held
-            listed = parameters(function.syntax)
-            patterns = [each.field("pattern") or each for each in listed]
+            is_new = call and all(syntax is not each for each, _ in held.chain)
+            inside = replace(held, chain=((syntax, call), *held.chain)) if call and is_new else held
+            patterns = [each.field("pattern") or each for each in parameters(syntax)]
             if any(each.kind == "rest_pattern" for each in patterns[: place + 1]):
                 self.escape(held)
             elif place < len(patterns):
@@ -220,12 +219,10 @@ class Follower:
             self.escape(held)
         else:
             self.enter(self._evaluator.value(call.callee), place, held, call)
-            if self._may_be_overridden(call):
+            # A subclass may override a method of `this`.
+            owner = call.syntax.enclosing(CLASSES) if call.receiver and call.receiver.kind == "this" else None
+            if owner and self._evaluator.files.paths_with(f"extends {owner.field_text('name')}"):
                 self.escape(held)
-
-    def _may_be_overridden(self, call: Call) -> bool:
-        owner = call.syntax.enclosing(CLASSES) if call.receiver and call.receiver.kind == "this" else None
-        return owner is not None and bool(self._evaluator.files.paths_with(f"extends {owner.field_text('name')}"))
 
     def _returned(self, function: Syntax, held: Carried) -> None:
         depth = next((place for place, (each, _) in enumerate(held.chain) if each is function), None)

@@ -34,7 +34,9 @@ def trace_script(source: TypeScriptSource, keymap: KeyMap, call_id: str | None =
             return Trace(requests={each.model_call.extent for each in source.requests(call_id)} if call_id else set())
         transformed = _keys_with(reading, keymap, lambda zod: zod.kind == "transform")
         follower = Follower(reading.evaluator, keymap, transformed, "exits" if call_id else "reads")
-        follower.trace.escapes |= transformed | _keys_with(reading, keymap, _is_inspected)
+        # A callback of the schema's own sees these values whole.
+        inspected = _keys_with(reading, keymap, lambda zod: zod.is_refined or zod.kind == "preprocess")
+        follower.trace.escapes |= transformed | inspected
         follower.trace.requests |= {request.model_call.extent for request in reading.requests}
         is_whole = [_start_at_call(follower, request) for request in reading.requests]
         if not (call_id or _start_at_other_uses(follower, reading)) or reading.is_declared or not all(is_whole):
@@ -42,11 +44,6 @@ def trace_script(source: TypeScriptSource, keymap: KeyMap, call_id: str | None =
         return follower.run()
 
     return source.store.remember(("script consumers", keymap.version, call_id, origin), work_out)
-
-
-def _is_inspected(zod: Zod) -> bool:
-    """Whether a callback of the schema's own sees the value whole."""
-    return zod.is_refined or zod.kind == "preprocess"
 
 
 def _keys_with(reading: TracedSchema, keymap: KeyMap, test: Callable[[Zod], bool]) -> set[Keys]:
