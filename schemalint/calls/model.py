@@ -12,6 +12,8 @@ Site = TypeVar("Site", bound=Hashable)
 # plain value that it may write instead, and `partial` that every field may be left out.
 Wrapper = Literal["list", "map", "partial", "union", "or null", "or string", "or number", "or integer", "or boolean"]
 
+_SHAPES = {"list": "list[{}]", "map": "map[{}]", "partial": "partial {}", "union": "{} or another"}
+
 
 @dataclass(frozen=True, order=True)
 class UnresolvedCall:
@@ -33,6 +35,12 @@ class Payload:
     wrappers: tuple[Wrapper, ...] = ()
     # Beside a schema: code that edits, converts or picks it on the way, to an effect that cannot be told.
     unread: Unknown | None = None
+
+    def shape(self, name: str) -> str:
+        """The whole of what is sent, as in `list[Item] or null`."""
+        for wrapper in reversed(self.wrappers):
+            name = _SHAPES.get(wrapper, "{} " + wrapper).format(name)
+        return name
 
 
 @dataclass(frozen=True)

@@ -15,12 +15,12 @@ def command(
     config: shared.ConfigFile = None,
     no_cache: shared.NoCache = False,
 ) -> None:
-    """List the schemas found, why each was picked, and the model calls that could not be traced."""
-    from schemalint.project.listing import ListResult, list_schemas
+    """List the model calls, with their routes and prompts, and the schemas that they send."""
+    from schemalint.project.listing import ListResult, list_calls
 
     to_import = imports_from(imports, python, import_timeout)
     run(
-        lambda: list_schemas(
+        lambda: list_calls(
             *open_request(paths, config, no_cache, everything=everything, imports=to_import, compares=False)
         ),
         ListResult,

@@ -1,14 +1,15 @@
 """The job behind `list`, and the first step of `check`: gather the schemas that a command line names."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
 
 from schemalint.calls.model import ModelCall, UnresolvedCall
 from schemalint.discovery.model import Discovery, Scope
 from schemalint.errors import Failure, SchemalintError
 from schemalint.project.project import Project
+from schemalint.prompts.model import Prompt
 from schemalint.result import Result
 from schemalint.schema import Schema
 from schemalint.schema.pointer import lineage
@@ -45,6 +46,12 @@ class Request:
         return not self._named.isdisjoint(lineage(path))
 
 
+class CallDetails(NamedTuple):
+    prompt: Prompt | None
+    # The ids of the calls into whose prompts its output is written.
+    feeds: Sequence[str]
+
+
 @dataclass(frozen=True, kw_only=True)
 class ListResult(Result):
     command: ClassVar[str] = "list"
@@ -52,6 +59,8 @@ class ListResult(Result):
     schemas: tuple[Schema, ...] = ()
     calls: tuple[ModelCall, ...] = ()
     unresolved: tuple[UnresolvedCall, ...] = ()
+    # By call id. Only `list_calls` fills it, since these cost more to find.
+    details: Mapping[str, CallDetails] = field(default_factory=dict)
 
 
 def list_schemas(project: Project, request: Request) -> ListResult:
@@ -81,6 +90,13 @@ def list_schemas(project: Project, request: Request) -> ListResult:
         unresolved=tuple(found.unresolved),
         errors=tuple(found.errors),
     )
+
+
+def list_calls(project: Project, request: Request) -> ListResult:
+    listed = list_schemas(project, request)
+    details = {call.id: CallDetails(project.prompt(call), project.consumers(call).feeds) for call in listed.calls}
+    project.save()
+    return replace(listed, details=details)
 
 
 def outermost(schemas: Sequence[Schema]) -> list[Schema]:
