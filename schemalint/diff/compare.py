@@ -43,13 +43,12 @@ class Comparer:
             return SchemaDiff(old, new, changes=(_removal(old),))
         if is_identical(old, new):
             return SchemaDiff(old, new, True, True)
-        compared = self._judged(old, new)
-        if self._rereader and compared.changes and is_format_1(old) and not is_format_1(new):
+        if self._rereader and is_format_1(old) and not is_format_1(new):
             then = self._rereader.source_of(old.path)
             # The record stands wherever it says something else than the source of its time does.
             if then and all(one.kind in _UNREAD for one in self._judged(old, then).changes):
                 return self._judged(replace(old, document=then.document, unknowns=then.unknowns), new, old)
-        return compared
+        return self._judged(old, new)
 
     def _judged(self, old: Schema, new: Schema, shown: Schema | None = None) -> SchemaDiff:
         before, after = on_equal_terms(old, new)

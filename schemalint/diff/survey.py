@@ -31,7 +31,7 @@ def survey(sides: Sides, request: Request, ledger: Ledger, comparer: Comparer, *
         pairing = pair_schemas(sides, request, list_unchanged=list_unchanged)
         diffs = [comparer.compare(old, new) for old, new in pairing.pairs]
         edits = CallChanges(sides, comparer).between(*pairing.calls)
-        diffs, unknown = _only_named(with_call_edits(diffs, edits, *pairing.outputs), request)
+        diffs, unknown = _only_named(with_call_edits(diffs, edits, *pairing.outputs, ledger.current), request)
         found = Survey(diffs, pairing.errors or unknown, pairing.unresolved)
     if request.imports:
         loaded = list_schemas(sides.new, Request([], imports=request.imports))

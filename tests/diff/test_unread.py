@@ -167,3 +167,24 @@ def test_hiding_alone_passes(workspace, name):
 def test_what_the_base_excluded_stays_out(workspace):
     config = {"schemalint.toml": 'exclude = ["models.py"]'}
     assert judged(workspace, PYTHON | config, WITHOUT_SCORE | config) == (0, [])
+
+
+LIBRARY = """
+    import openai
+
+    async def load(store):
+        return await store.rows(limit=5)
+
+    def ask(shapes, rows):
+        known = {row.kind: shapes[row.kind] for row in rows}
+        return openai.OpenAI().responses.parse(input="", text_format=known.get(rows[0].kind))
+
+    async def run(store, shapes):
+        rows = await load(store)
+        return ask(shapes, rows)
+"""
+
+
+@pytest.mark.parametrize(("old", "new", "code"), [("limit=5", "limit=6", 0), ("shapes[row.kind]", "shapes[row.id]", 1)])
+def test_the_data_that_picks_a_schema_is_not_behind_it(workspace, old, new, code):
+    assert judged(workspace, {"app.py": LIBRARY}, {"app.py": LIBRARY.replace(old, new)})[0] == code

@@ -3,12 +3,17 @@
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
+from schemalint.contracts.store import Contracts
 from schemalint.diff.calls.changes import CallEdit
 from schemalint.diff.model import SchemaDiff
 
 
 def with_call_edits(
-    diffs: Sequence[SchemaDiff], edits: Sequence[CallEdit], was_output: Collection[str], is_output: Collection[str]
+    diffs: Sequence[SchemaDiff],
+    edits: Sequence[CallEdit],
+    was_output: Collection[str],
+    is_output: Collection[str],
+    contracts: Contracts,
 ) -> list[SchemaDiff]:
     """`was_output` and `is_output` hold the ids of the schemas that count in their own right on each side."""
     current = {diff.new.id: diff for diff in diffs if diff.new}
@@ -29,6 +34,9 @@ def with_call_edits(
         own, later = current.get(new.id), renamed.get(old)
         if own and own.old and (own.old.id in was_output or any(change.calls for change in own.changes)):
             current[new.id] = _joined(own, diff)
+            # Its removal is this very edit, unless a contract has to record it.
+            if not contracts.recording(old):
+                removed.pop(old.id, None)
             continue
         # A schema that nothing sends any more has become the one that is sent in its place.
         is_successor = old.id not in succeeded and (later is None or later.id not in is_output)

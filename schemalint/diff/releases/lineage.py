@@ -17,6 +17,7 @@ class Lineage:
 
     def __init__(self, contracts: Contracts) -> None:
         self._tree, self._root, self._folder = contracts.tree, contracts.tree.root, contracts.folder
+        self._trees: dict[str, Tree] = {}
 
     def holders(self, path: str, text: str) -> list[str]:
         """The tags and other branches that hold this record. One that only uses its number does not."""
@@ -35,7 +36,9 @@ class Lineage:
     def tree_when_written(self, path: str) -> Tree | None:
         """The project in the commit that last wrote a version's file, if one has."""
         commit = self._last_writes.get(path)
-        return GitTree.at(self._tree, self._repository, commit) if commit and self._repository else None
+        if commit and self._repository and commit not in self._trees:
+            self._trees[commit] = GitTree.at(self._tree, self._repository, commit)
+        return self._trees.get(commit or "")
 
     def text_at(self, ref: str, path: str) -> str | None:
         repository = self._repository

@@ -1,7 +1,7 @@
 """Read again the source that a format-1 snapshot records, since its digests can no longer be made."""
 
 from contextlib import suppress
-from functools import cached_property
+from functools import cache, cached_property
 
 from schemalint.contracts.store import Contracts
 from schemalint.diff.releases.lineage import Lineage
@@ -13,6 +13,7 @@ from schemalint.schema import Schema
 class Rereader:
     def __init__(self, project: Project) -> None:
         self._project = project
+        self._over = cache(project.over)
         self._known: dict[str, Schema | None] = {}
 
     @cached_property
@@ -34,4 +35,4 @@ class Rereader:
         contract = Contracts(then, self._project.config).recorded.get(path.split("/")[-2])
         if contract is None or contract.path(contract.versions[-1]) != path:
             return None
-        return self._project.over(then).find(contract.snapshot(contract.versions[-1]).source)
+        return self._over(then).find(contract.snapshot(contract.versions[-1]).source)

@@ -91,7 +91,11 @@ class Fingerprints:
                 following = _Lead(subject, is_narrow, is_text or lead.is_text, accumulates)
                 queue = queues[following.is_text]
                 is_near = len(queue) < _MAX_DEFINITIONS and here + _is_step(subject) < self._reach
-                if is_near and following not in seen and subject not in without:
+                # What a caller awaits is the application's data, and the way to it is all of the application.
+                is_data = distance and any(
+                    isinstance(one, ast.Await) for one in (subject, getattr(subject, "value", 0))
+                )
+                if is_near and not is_data and following not in seen and subject not in without:
                     seen[following] = here
                     queue.append(following)
         fingerprint = Fingerprint(digest(*sorted(shape - {""})), digest(*sorted(text)), tuple(sorted(arguments)))
@@ -125,7 +129,9 @@ class Fingerprints:
             shape += [] if is_text else [token]
             members = self._members(part) if isinstance(part, ast.Attribute) else []
             if isinstance(part, ast.Name | ast.Attribute | ast.Constant):
-                found = [one for one in self._named(part, is_narrow) if not _is_within(one, node)]
+                found = [
+                    one for one in self._named(part, is_narrow) if not (_is_within(one, node) or _picks(part, one))
+                ]
                 leads += [_Lead(one, is_narrow, is_text, lead.accumulates) for one in found]
                 leads += [_Lead(one, False, is_text) for one in members]
             children = _parts(part)
@@ -200,6 +206,13 @@ def _is_step(subject: Symbol | str) -> bool:
 def _token(node: ast.AST) -> str:
     own = (value for name, value in ast.iter_fields(node) if name != "kind" and not isinstance(value, list | ast.AST))
     return repr((type(node).__name__, *(value for value in own if value is not None)))
+
+
+def _picks(use: ast.AST, symbol: Symbol | str) -> bool:
+    """Whether a function's own variable is in the key of a `get`, which only picks among what a table holds."""
+    is_local = isinstance(symbol, ast.Name) and isinstance(scope_around(symbol).node, Function | ast.GeneratorExp)
+    gets = (one for one in ancestors(use) if isinstance(one, ast.Call) and one.args and last_name(one) == "get")
+    return is_local and any(call.args[0] in (use, *ancestors(use)) for call in gets)
 
 
 def _is_argument(node: ast.AST) -> bool:

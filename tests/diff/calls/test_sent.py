@@ -109,6 +109,15 @@ BREAKS = {
 }
 HARMLESS = {
     "a twin": (PYTHON, py("=Ticket", "=Twin")),
+    "two twins made one": (
+        second(PYTHON, "Twin"),
+        swapped(
+            second(py(" Twin,", ""), "Ticket"),
+            "models.py",
+            "class Twin(BaseModel):\n        title: str\n        score: int = Field(ge=1, le=5)",
+            "",
+        ),
+    ),
     "a renamed function": (PYTHON, py("triage", "sort")),
     "a renamed class": (PYTHON, swapped(py("Ticket", "Issue"), "models.py", "Ticket", "Issue")),
     "a moved file": (PYTHON, {"models.py": MODELS, "jobs.py": APP}),
