@@ -172,11 +172,20 @@ class Project:
 
     def prompt(self, call: ModelCall) -> Prompt | None:
         """What a call says to the model. None if nothing is known of it."""
-        from schemalint.prompts.python.requests import python_prompt
+        return self.store.remember(("prompt", call.id, call.location), lambda: self._recover_prompt(call))
 
-        if self._source_for(call.location.path) is not self.python:
-            return None
-        return self.store.remember(("prompt", call.id), lambda: python_prompt(self.python.calls, call))
+    def _recover_prompt(self, call: ModelCall) -> Prompt | None:
+        if call.location.path.lower().endswith(PYTHON_SUFFIXES):
+            from schemalint.prompts.python.requests import python_prompt
+
+            return python_prompt(self.python.calls, call)
+        if call.location.path.lower().endswith(SCRIPT_SUFFIXES):
+            from schemalint.prompts.typescript.requests import script_prompt
+
+            return script_prompt(self.typescript.requests(call.id), call)
+        from schemalint.prompts.envelopes import envelope_prompt
+
+        return envelope_prompt(self.store, call)
 
     def patch(self, schema: Schema, repair: Repair) -> Patch:
         return self._source_for(schema.path).patch(schema, repair)

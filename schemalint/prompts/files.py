@@ -1,13 +1,18 @@
 """The text files that code loads by a path."""
 
+from collections.abc import Iterator, Sequence
+
 from schemalint.errors import SchemalintError
 from schemalint.languages.data_files import files_named
-from schemalint.prompts.text import HOLE, Text, Transcript, hole
-from schemalint.prompts.values import Value, as_text, either
+from schemalint.prompts.documents import document_value, read_documents
+from schemalint.prompts.text import HOLE, Text, Transcript, hole, written
+from schemalint.prompts.values import Value, as_text, either, join, listed
 from schemalint.schema import Location
 from schemalint.store import Store
+from schemalint.tree.base import JSON_SUFFIXES, YAML_SUFFIXES
 
 TEXT_SUFFIXES = (".txt", ".md", ".mdx", ".prompt", ".jinja", ".jinja2", ".j2", ".tmpl", ".tpl", ".xml", ".html")
+_DATA = JSON_SUFFIXES + YAML_SUFFIXES
 
 
 def file_text(store: Store, path: str) -> Text | None:
@@ -20,18 +25,31 @@ def file_text(store: Store, path: str) -> Text | None:
     return transcript.take()
 
 
-def named_file(store: Store, name: str, asker: str, suffixes: tuple[str, ...] = TEXT_SUFFIXES) -> str | None:
-    """The one file that a path can mean. Of a path with holes, only the whole steps after the last of them count."""
-    known = name.rpartition(HOLE)[2].partition("/")[2] if HOLE in name else name
-    fitting = files_named(store, known, asker, suffixes)
-    return fitting[0] if len(fitting) == 1 else None
+def path_of(steps: Sequence[Value], at: Location) -> Text:
+    return join(written("/", at), listed(steps, hole("", at)))
+
+
+def _files(store: Store, path: Value, at: Location, suffixes: tuple[str, ...]) -> Iterator[str | None]:
+    """The one file that each version of a path can mean. Only the whole steps after its last hole count."""
+    for version in as_text(path).versions():
+        name, spelled = version.flat, [piece.location.path for piece in version.pieces if not piece.is_hole]
+        known = name.rpartition(HOLE)[2].partition("/")[2] if HOLE in name else name
+        fitting = files_named(store, known, spelled[-1] if spelled else at.path, suffixes)
+        yield fitting[0] if len(fitting) == 1 else None
 
 
 def loaded(store: Store, path: Value, at: Location) -> Value:
     """The text of the file that the code at a place reads."""
+    texts = (file_text(store, found) if found else None for found in _files(store, path, at, TEXT_SUFFIXES + _DATA))
+    return either(at, [text or hole("", at) for text in texts])
+
+
+def parsed(store: Store, source: Text, at: Location) -> Value:
+    """What a JSON or YAML parser makes of an open file, or of all its text."""
+    home = source.pieces[0].location.path if len(source.pieces) == 1 else ""
+    is_whole = home.endswith(_DATA) and source == file_text(store, home)
     options: list[Value] = []
-    for version in as_text(path).versions():
-        spelled = [piece.location.path for piece in version.pieces if not piece.is_hole]
-        found = named_file(store, version.flat, spelled[-1] if spelled else at.path)
-        options.append((file_text(store, found) if found else None) or hole("", at))
+    for path in [home] if is_whole else _files(store, source, at, _DATA):
+        documents = read_documents(store, path) if path else []
+        options.append(document_value(documents[0], documents[0].value) if len(documents) == 1 else hole("", at))
     return either(at, options)

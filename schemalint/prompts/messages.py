@@ -8,7 +8,7 @@ from schemalint.prompts.model import Branch, Message, Piece, Prompt
 from schemalint.prompts.spellings import is_one_of, names_instructions, plain, table, words
 from schemalint.prompts.templates import Unfilled, filled
 from schemalint.prompts.text import Text, joined
-from schemalint.prompts.values import Choice, Items, Record, Scalar, Value, as_text, constant, spread
+from schemalint.prompts.values import Choice, Items, Record, Scalar, Value, as_text, constant, each, spread
 from schemalint.schema import Location
 from schemalint.store import Store
 
@@ -42,6 +42,16 @@ class Messages:
             # One word is the name of a prompt, and not its text.
             found += [message for message in said if len(message.text.split()) > 1]
         return sorted(found, key=lambda message: message.role != "system")
+
+    def of_chain(self, steps: Sequence[Value], given: Value | None) -> list[Message]:
+        """`steps` stand before the model, nearest first. The step before a template gives it its variables."""
+        template, *earlier = steps
+        variables = earlier[0] if earlier else given
+
+        def fill(one: Value) -> Value:
+            return filled(self._store, one, variables or one) if isinstance(one, Unfilled) else one
+
+        return self.of(each(template, fill) or template)
 
     def of(self, value: Value, role: str = "user", depth: int = 0) -> list[Message]:
         """Text, a message, or a list of messages or of the parts of one."""
@@ -130,6 +140,14 @@ def one_of(requests: Iterable[Sequence[Message]], at: Location) -> list[Message]
         return piece if is_shared else replace(piece, branches=(Branch(at), *piece.branches))
 
     return [replace(message, pieces=tuple(map(marked, message.pieces))) for message in groups[0][0]]
+
+
+def best_of(sent: Iterable[list[Message]], chosen: Iterable[list[Message]], at: Location) -> Prompt | None:
+    """What libraries are sent or, if no text of that is known, what is passed where the schema is chosen."""
+    found = one_of(sent, at)
+    if not _said(found) and (_said(passed := one_of(chosen, at)) or not found):
+        found = passed
+    return prompt_of(found)
 
 
 def prompt_of(messages: Sequence[Message]) -> Prompt | None:

@@ -9,6 +9,7 @@ from schemalint.prompts.values import Record, Value, as_text, derived, member, p
 
 _BRACES = rf"\{{\{{|\}}\}}|\{{(\w*)((?:\.\w+|\[[^\]{HOLE}]+\])*)(![rsa])?(:[^{{}}\n{HOLE}]*)?\}}"
 _PERCENT = r"%%|%(?:\((\w+)\))?([-#0+]*\d*(?:\.\d+)?[sdifrgex])"
+_MARKED = r"\{\{ *(\w+) *\}\}|\$\{(\w+)\}"
 _DOLLAR = r"\$\$|\$([A-Za-z_]\w*)|\$\{([A-Za-z_]\w*)\}"
 
 
@@ -56,6 +57,11 @@ def format_dollars(text: Text, keywords: Record) -> Text:
         return placeholder([key], old, keywords.get(key)) if key else old.cut(0, 1)
 
     return text.substitute(_DOLLAR, fill)
+
+
+def format_marked(text: Text) -> Text:
+    """The `{{name}}` and `${name}` of a stored request, which some tool fills."""
+    return text.substitute(_MARKED, lambda match, old: placeholder([match[1] or match[2]], old, None))
 
 
 def replaced(text: Text, sought: str, new: Value, *, limit: int = -1) -> Text:

@@ -169,7 +169,9 @@ class Transcript:
         self._column = len(passed) - passed.rfind("\n") if "\n" in passed else self._column + len(passed)
         self._read = at
         if text:
-            self._marks.append(Mark(self._size, self._line, self._column))
+            last = self._marks[-1] if self._marks else Mark(0, 0, 0)
+            if (last.line, last.column + self._size - last.offset) != (self._line, self._column):
+                self._marks.append(Mark(self._size, self._line, self._column))
             self._runs.append(text)
             self._size += len(text)
 
@@ -179,4 +181,5 @@ class Transcript:
         self._runs, self._marks, self._size = [], [], 0
         if not runs:
             return Text()
-        return written("".join(runs), Location(self._path, *marks[0][1:], max(len(runs[0].rstrip("\n")), 1)), marks)
+        text = "".join(runs)
+        return written(text, Location(self._path, *marks[0][1:], max(len(text.partition("\n")[0]), 1)), marks)

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from itertools import takewhile
 
 from schemalint.prompts.model import Branch
@@ -59,10 +60,23 @@ class Record:
     def get(self, key: str) -> Value | None:
         return self.entries[key]() if key in self.entries else None
 
+    def without(self, keys: Collection[str]) -> Record:
+        return replace(self, entries={key: one for key, one in self.entries.items() if key not in keys})
+
     def plus(self, other: Value) -> Record:
+        if isinstance(other, Choice):
+            merged = {branch.arm: self.plus(option) for branch, option in other.options}
+            keys = dict.fromkeys(key for one in merged.values() for key in one.entries)
+            entries = {key: partial(_entry_of_any, other.options[0][0].choice, merged, key) for key in keys}
+            return replace(self, entries=entries, is_open=any(one.is_open for one in merged.values()))
         if not isinstance(other, Record):
             return replace(self, is_open=self.is_open or not isinstance(other, Scalar))
         return replace(self, entries={**self.entries, **other.entries}, is_open=self.is_open or other.is_open)
+
+
+def _entry_of_any(at: Location, arms: Mapping[int, Record], key: str) -> Value:
+    absent = Scalar(None, "", at)
+    return either(at, [(arms[arm].get(key) or absent) if arm in arms else None for arm in range(max(arms) + 1)])
 
 
 @dataclass(frozen=True)
@@ -276,3 +290,25 @@ def unless_wordless(value: Value, otherwise: Callable[[], Text]) -> Value:
     """A helper that only rearranges data in ways that depend on it gives one hole, and not its workings."""
     is_workings = isinstance(value, Text) and any(piece.branches for piece in value.pieces)
     return otherwise() if is_workings and not any(map(str.isalpha, as_text(value).flat)) else value
+
+
+def are_equal(left: Value, right: Value) -> bool | None:
+    if isinstance(left, Scalar) and isinstance(right, Scalar):
+        return left.value == right.value
+    if is_null(right) and truth(left):
+        return False
+    texts = constant(left), constant(right)
+    return None if None in texts else texts[0] == texts[1]
+
+
+def returned(options: Sequence[Value], at: Location) -> Value | None:
+    """What a function gives. One that gives up with a null sends nothing."""
+    options = [one for one in options if not is_null(one)] or options
+    return None if all(map(is_unknown, options)) and len(options) != 1 else either(at, options)
+
+
+def passed_in(options: Sequence[Value], parameter: Text) -> Value:
+    """What a parameter holds, from what each caller gives it."""
+    if all(is_unknown(one) or isinstance(one, Scalar) for one in options):
+        return parameter
+    return either(parameter.pieces[0].location, [parameter if is_unknown(one) else one for one in options])

@@ -24,10 +24,11 @@ from schemalint.languages.python.scopes import class_of, locate, module_of, pare
 from schemalint.languages.python.values import External, Fragment, Frame, Instance, Invocation, Package
 from schemalint.languages.python.variables import definitions, uses
 from schemalint.prompts import values
+from schemalint.prompts.files import path_of
 from schemalint.prompts.model import Branch
 from schemalint.prompts.placeholders import format_percent
 from schemalint.prompts.python.context import Context, Object
-from schemalint.prompts.python.library import function_result, method_result, path_of
+from schemalint.prompts.python.library import function_result, method_result
 from schemalint.prompts.python.literals import literal_runs
 from schemalint.prompts.python.variables import Variables, outcomes
 from schemalint.prompts.spellings import names_instructions
@@ -230,7 +231,7 @@ class Evaluation:
         outer = context.within(running.caller)
         if parameter is function.args.kwarg:
             keywords, named = self.keywords(running.invocation.call, outer), {one.arg for one in parameters(function)}
-            return replace(keywords, entries={key: one for key, one in keywords.entries.items() if key not in named})
+            return keywords.without(named)
         if argument := argument_at(running.invocation, parameter.arg, position_of(function, parameter)):
             return passing(self.value(argument, outer), locate(argument), parameter.arg)
         keywords = self.keywords(running.invocation.call, outer)
@@ -246,9 +247,7 @@ class Evaluation:
         if default := default_of(function, parameter):
             given += [default] if values.truth(self.value(default, Context())) else []
         options = [self.value(one, Context()) for one in given] if len(given) <= _MAX_CALLERS else []
-        if all(values.is_unknown(one) or isinstance(one, Scalar) for one in options):
-            return None
-        return either(locate(parameter), [unknown(parameter) if values.is_unknown(one) else one for one in options])
+        return values.passed_in(options, unknown(parameter))
 
     def _self(self, function: FunctionOrLambda, running: Frame | None, context: Context) -> Value | None:
         cls = class_of(function)
@@ -337,10 +336,7 @@ class Evaluation:
         if not exits or not all(isinstance(one, ast.Return) for one in exits):
             return None
         results = [getattr(one, "value", None) for one in outcomes(exits, self._variables, inner)]
-        options = [self.value(one, inner) for one in results if one]
-        # A helper that gives up with None sends nothing.
-        options = [one for one in options if not values.is_null(one)] or options
-        return None if all(map(values.is_unknown, options)) and len(options) != 1 else either(locate(function), options)
+        return values.returned([self.value(one, inner) for one in results if one], locate(function))
 
     def _call(self, call: ast.Call, context: Context) -> Value | None:
         at, invocation = locate(call), Invocation.of(call)

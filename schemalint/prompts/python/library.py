@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from schemalint.prompts import jinja
-from schemalint.prompts.files import loaded
+from schemalint.prompts.files import loaded, parsed, path_of
 from schemalint.prompts.placeholders import format_braces, replaced
 from schemalint.prompts.spellings import is_one_of
 from schemalint.prompts.templates import DOLLARS, JINJA, Unfilled, filled, made
@@ -29,10 +29,6 @@ _SAME = ("str", "list", "tuple", "copy", "deepcopy", "resolve", "absolute", "dec
 _STRIPS = {"strip": (True, True), "lstrip": (True, False), "rstrip": (False, True)}
 
 
-def path_of(steps: Sequence[Value], at: Location) -> Text:
-    return join(written("/", at), listed(steps, hole("", at)))
-
-
 def function_result(
     store: Store, names: Sequence[str], positional: Sequence[Value], keywords: Record, at: Location
 ) -> Value | None:
@@ -55,6 +51,8 @@ def function_result(
             return as_text(first) if name == "str" else first
         case "read_text" | "get_data" | "resource_string", _ if len(positional) > 1:
             return loaded(store, positional[1], at)
+        case "load" | "loads" | "safe_load" | "full_load", Text() if names[0] in ("json", "yaml"):
+            return parsed(store, first, at)
         case "files", _:
             return hole("", at)
         case name, _ if name in _PATHS and first:

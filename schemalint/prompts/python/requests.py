@@ -11,14 +11,13 @@ from schemalint.languages.python.nodes import Function, FunctionOrLambda, last_n
 from schemalint.languages.python.program import Anchor
 from schemalint.languages.python.scopes import locate, scope_inside
 from schemalint.languages.python.values import Frame, Invocation
-from schemalint.prompts.messages import Messages, one_of, prompt_of
+from schemalint.prompts.messages import Messages, best_of, one_of
 from schemalint.prompts.model import Message, Prompt
 from schemalint.prompts.python.context import Context
 from schemalint.prompts.python.evaluation import Evaluation, unknown
 from schemalint.prompts.python.runs import Run, Runs
 from schemalint.prompts.spellings import is_one_of, names_instructions, plain, table
-from schemalint.prompts.templates import Unfilled, filled
-from schemalint.prompts.values import Record, Value, each
+from schemalint.prompts.values import Record
 
 _MAX_REQUESTS = 40
 _MAX_RUNS = 12
@@ -27,11 +26,8 @@ _MAX_RUNS = 12
 def python_prompt(calls: PythonCalls, call: ModelCall) -> Prompt | None:
     sites = list(dict.fromkeys(calls.requests(call.id)))[:_MAX_REQUESTS]
     readers = {owner: _Reader(calls, owner) for owner in dict.fromkeys(site.owner for site in sites)}
-    found = one_of((readers[site.owner].at_library(site) for site in sites), call.location)
-    if not Prompt(tuple(found)).has_text:
-        chosen = one_of((readers[site.owner].where_chosen(site) for site in sites), call.location)
-        found = chosen if Prompt(tuple(chosen)).has_text or not found else found
-    return prompt_of(found)
+    sent = (readers[site.owner].at_library(site) for site in sites)
+    return best_of(sent, (readers[site.owner].where_chosen(site) for site in sites), call.location)
 
 
 class _Reader:
@@ -73,13 +69,8 @@ class _Reader:
         arguments = self._arguments(Invocation(run.call, run.skipped), ["input"], run.frame) if run.call else None
         if not run.before:
             return self._messages.of_request(arguments) if arguments else []
-        template, *earlier = (self._evaluation.value(node, Context(frame)) for node, frame in run.before)
-        variables = earlier[0] if earlier else arguments and arguments.get("input")
-
-        def fill(one: Value) -> Value:
-            return filled(self._program.store, one, variables or one) if isinstance(one, Unfilled) else one
-
-        return self._messages.of(each(template, fill) or template)
+        steps = [self._evaluation.value(node, Context(frame)) for node, frame in run.before]
+        return self._messages.of_chain(steps, arguments.get("input") if arguments else None)
 
     def where_chosen(self, site: Site) -> list[Message]:
         """What the call that names the schema is given, or what the class that names it declares."""

@@ -15,14 +15,12 @@ from schemalint.prompts.values import (
     Item,
     Items,
     Record,
-    Scalar,
     Value,
     added,
+    are_equal,
     as_text,
     constant,
     each,
-    is_null,
-    is_unknown,
     spread,
     truth,
 )
@@ -112,7 +110,7 @@ class Variables:
                 answers, decisive = {self.holds(one, context) for one in operands}, isinstance(operator, ast.Or)
                 return decisive if decisive in answers else None if None in answers else not decisive
             case ast.Compare(left, [ast.Is() | ast.IsNot() | ast.Eq() | ast.NotEq() as operator], [right]):
-                same = _are_equal(self._evaluate(left, context), self._evaluate(right, context))
+                same = are_equal(self._evaluate(left, context), self._evaluate(right, context))
                 return None if same is None else same == isinstance(operator, ast.Is | ast.Eq)
             case ast.Call(ast.Name("isinstance"), [subject, ast.Name(kind)]) if kind in _KINDS:
                 value = self._evaluate(subject, context)
@@ -158,15 +156,6 @@ class Variables:
             case _:
                 return unknown
         return Items((), unknown).plus(items)
-
-
-def _are_equal(left: Value, right: Value) -> bool | None:
-    if isinstance(left, Scalar) and isinstance(right, Scalar):
-        return left.value == right.value
-    if is_null(right) and isinstance(left, Text | Items) and not is_unknown(left):
-        return False if truth(left) else None
-    texts = constant(left), constant(right)
-    return None if None in texts else texts[0] == texts[1]
 
 
 def _is_edit(mention: ast.AST) -> bool:

@@ -1,0 +1,1 @@
+"""Prompts in TypeScript and JavaScript source."""

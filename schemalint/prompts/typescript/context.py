@@ -1,0 +1,37 @@
+"""Where an expression is evaluated, and the values that only scripts have."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Protocol
+
+from schemalint.languages.typescript.syntax import Syntax
+from schemalint.prompts.text import Text, hole
+from schemalint.prompts.values import Record, Value
+
+
+@dataclass(frozen=True, eq=False)
+class Frame:
+    """One call of a function, inside the frames that it can see."""
+
+    function: Syntax
+    arguments: Sequence[Callable[[], Value]]
+    parent: Frame | None
+
+
+@dataclass(frozen=True, eq=False)
+class Closure(Record):
+    """A function or a class, or an instance of the class, whose frame is then that of its constructor."""
+
+    syntax: Syntax = field(kw_only=True)
+    frame: Frame | None = None
+
+
+class Evaluate(Protocol):
+    def __call__(self, node: Syntax, frame: Frame | None) -> Value: ...
+
+
+def unknown(node: Syntax) -> Text:
+    named = node.field("property") or node
+    return hole(named.text if "identifier" in named.kind else "", node.location)

@@ -1,0 +1,109 @@
+"""The prompt of a model call in a script."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+from schemalint.calls.model import ModelCall
+from schemalint.calls.typescript.requests import SdkRequest
+from schemalint.languages.typescript.references import References, returning
+from schemalint.languages.typescript.scopes import parameters
+from schemalint.languages.typescript.syntax import CLASSES, Call, Syntax
+from schemalint.prompts.messages import Messages, best_of, one_of
+from schemalint.prompts.model import Message, Prompt
+from schemalint.prompts.spellings import is_one_of
+from schemalint.prompts.typescript.context import Frame, unknown
+from schemalint.prompts.typescript.evaluation import Evaluation
+from schemalint.prompts.values import Record, Value, record
+
+_MAX_REQUESTS = 40
+_MAX_PLACES = 60
+
+
+def script_prompt(requests: Sequence[SdkRequest], call: ModelCall) -> Prompt | None:
+    if not requests:
+        return None
+    reader, some = _Reader(References(requests[0].evaluator)), requests[:_MAX_REQUESTS]
+    return best_of(map(reader.at_library, some), map(reader.where_chosen, some), call.location)
+
+
+class _Reader:
+    def __init__(self, references: References) -> None:
+        self._references = references
+        self._evaluation = Evaluation(references)
+        self._messages = Messages(references.evaluator.files.store)
+
+    def at_library(self, request: SdkRequest) -> list[Message]:
+        if not (call := request.call):
+            return []
+        frame = None
+        for function, caller in reversed(request.chain):
+            frame = Frame(function, self._evaluation.arguments(caller, frame), frame)
+        given = [argument() for argument in self._evaluation.arguments(call, frame)]
+        if is_one_of("runs", call.name) and call.receiver:
+            agent = self._of_options(self._evaluation.value(call.receiver, frame), call)
+            return agent + self._of_run(call, 0, (), frame)
+        own = [message for options in given[:2] for message in self._of_options(options, call)]
+        runs = (self._of_run(*run, frame) for run in self._runs(call.syntax)) if not _has_turn(own) else ()
+        return own + one_of(runs, call.syntax.location)
+
+    def _of_options(self, options: Value, call: Call) -> list[Message]:
+        if isinstance(options, Record) and (instructions := options.get("instructions")):
+            called = self._evaluation.called(instructions, call.syntax)
+            options = options.plus(record(options.unknown, instructions=called))
+        return self._messages.of_request(options, call.name)
+
+    def _of_run(self, call: Call, index: int, before: tuple[Syntax, ...], frame: Frame | None) -> list[Message]:
+        given = [argument() for argument in self._evaluation.arguments(call, frame)[index:]]
+        if before:
+            return self._messages.of_chain(
+                [self._evaluation.value(one, frame) for one in before], next(iter(given), None)
+            )
+        return (self._messages.of_request(given[0]) or self._messages.of(given[0])) if given else []
+
+    def _runs(self, start: Syntax) -> Iterator[tuple[Call, int, tuple[Syntax, ...]]]:
+        """The calls that run an agent or a chain, each with the place of its input and the steps before the model."""
+        reached: list[tuple[Syntax, tuple[Syntax, ...]]] = [(start, ())]
+        for node, before in reached:
+            member, taker = node.outer.under("member_expression", "object"), Call.taking(node)
+            method = member and Call.of(member)
+            onward = [(one, before) for one in self._holders(node)]
+            if method and is_one_of("runs", method.name):
+                yield method, 0, before
+            elif method and is_one_of("keeps", method.name):
+                onward.append((method.syntax, before))
+            elif taker and taker.name == "pipe" and taker.receiver:
+                onward.append((taker.syntax, (*before, taker.receiver)))
+            elif taker and is_one_of("runs", taker.name) and taker.arguments[0] is node.outer:
+                yield taker, 1, before
+            elif (steps := node.outer.under("array")) and (sequence := Call.taking(steps)) and sequence.name == "from":
+                earlier = steps.children[: steps.children.index(node.outer)]
+                onward.append((sequence.syntax, (*before, *reversed(earlier))))
+            reached += [one for one in onward if one not in reached][: _MAX_PLACES - len(reached)]
+
+    def _holders(self, node: Syntax) -> list[Syntax]:
+        """Where the value of an expression is next taken, by way of a variable, a member or a function's result."""
+        if function := returning(node):
+            return self._references.callers(function).certain
+        if declarator := node.outer.under("variable_declarator", "value"):
+            value = self._references.evaluator.value(declarator.children[0])
+            return self._references.of_value(node, value).certain
+        assignment, home = node.outer.under("assignment_expression", "right"), node.enclosing(CLASSES)
+        field = node.outer.under("public_field_definition", "value")
+        name = field.field_text("name") if field else assignment and assignment.children[0].field_text("property")
+        mentions = (one.parent for one in node.script.occurrences(name, home)) if name and home else ()
+        return [one for one in mentions if one and one.field_text("object") == "this"]
+
+    def where_chosen(self, request: SdkRequest) -> list[Message]:
+        if not request.chain:
+            return []
+        function, call = request.chain[-1]
+        arguments = Record({}, unknown(call.syntax))
+        for parameter, argument in zip(parameters(function), call.arguments, strict=False):
+            value = partial(self._evaluation.value, argument, None)
+            named = Record({parameter.field_text("pattern"): value}, arguments.unknown)
+            arguments = arguments.plus(value() if argument.inner.kind == "object" else named)
+        return self._messages.of_wrapper(arguments)
+
+
+def _has_turn(messages: Sequence[Message]) -> bool:
+    return any(message.role != "system" for message in messages)
