@@ -1,0 +1,76 @@
+import pytest
+
+
+def asking(body):
+    return f"export async function run(text, flag) {{\n{body}\nreturn generateObject({{ schema: Out, prompt }});\n}}"
+
+
+@pytest.mark.parametrize(
+    ("body", "expected"),
+    [
+        (r"const prompt = `Café\t\`${text}\` \${no}` + ' end\u0021';", "Café\t`{text}` ${no} end!"),
+        ("let prompt = 'Read ';\nprompt += text.body.trim();", "Read {body}"),
+        ("const prompt = dedent`\n    One\n      ${text}\n  `;", "One\n  {text}"),
+        ("const prompt = `\n One \n`.trim();", "One"),
+        ("const parts = ['One'];\nparts.push(text, 'Two');\nconst prompt = parts.join('\\n');", "One\n{text}\nTwo"),
+        ("const prompt = ['red', 'tan'].map((one) => `- ${one}`).join(' ');", "- red - tan"),
+        (r"const prompt = 'Read {{mail}} {{mail}}'.replace(/\{\{mail\}\}/g, text);", "Read {mail} {mail}"),
+        ("const make = ({ x, tone = 'calm' }) => `Be ${tone}: ${x}`;\nconst prompt = make({ x: text });", "Be calm: {text}"),
+        ("const prompt = `Read ${JSON.stringify(text.rows)}`;", "Read {rows}"),
+        ("const prompt = fs.readFileSync(path.join(__dirname, 'sort.md'), 'utf8');", "Sort it"),
+        ("const prompt = await fetchIt();", "{prompt}"),
+    ],
+)
+def test_text(said, body, expected):
+    assert said("a.ts", asking(body), {"sort.md": "Sort it"}) == [("user", expected)]
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "let prompt = 'Always';\nif (flag) { prompt += ' maybe'; }",
+        "const prompt = `Always${flag ? ' maybe' : ''}`;",
+        "const prompt = ['Always', flag && 'maybe'].filter(Boolean).join(' ');",
+    ],
+)
+def test_text_under_a_condition_is_told_apart(recover, body):
+    pieces = recover("a.ts", asking(body)).pieces
+    assert [(one.text, one.is_certain) for one in pieces] == [("Always", True), (" maybe", False)]
+
+
+def test_imports_and_a_wrapper(said):
+    source = """
+    import rules from "./rules.md?raw";
+    import { prompts } from "./texts";
+    class Model {
+      ask({ schema, ...rest }) { return generateObject({ schema, ...rest }); }
+    }
+    export const run = (mail) =>
+      new Model().ask({ schema: Out, system: rules, messages: [{ role: "user", content: prompts.sort(mail) }] });
+    """
+    others = {
+        "rules.md": "Be brief",
+        "texts/index.ts": 'export * from "./sort";',
+        "texts/sort.ts": "export const prompts = { sort(x) { return `Sort ${x}`; } };",
+    }
+    assert said("a.ts", source, others) == [("system", "Be brief"), ("user", "Sort {mail}")]
+
+
+def test_a_langchain_chain(said):
+    source = """
+    import { ChatPromptTemplate } from "@langchain/core/prompts";
+    import { ChatOpenAI } from "@langchain/openai";
+    const template = ChatPromptTemplate.fromMessages([["system", "Be brief"], ["human", "Sort {mail}"]]);
+    const model = new ChatOpenAI({}).withStructuredOutput(Out);
+    export const run = (text) => template.pipe(model).invoke({ mail: text });
+    """
+    assert said("a.ts", source) == [("system", "Be brief"), ("user", "Sort {mail}")]
+
+
+def test_an_agent_and_its_run(said):
+    source = """
+    import { Agent, run } from "@openai/agents";
+    const agent = new Agent({ name: "Sorter", instructions: () => "Be brief", outputType: Out });
+    export const go = (mail) => run(agent, `Sort ${mail}`);
+    """
+    assert said("a.ts", source) == [("system", "Be brief"), ("user", "Sort {mail}")]
