@@ -18,6 +18,10 @@ _MAX_DEPTH = 30
 
 
 def read_documents(store: Store, path: str) -> list[Document]:
+    return store.hold(("prompt documents", path), partial(_parse, store, path))
+
+
+def _parse(store: Store, path: str) -> list[Document]:
     try:
         if not path.lower().endswith(YAML_SUFFIXES):
             return [read_json(store.text(path), path)]

@@ -16,6 +16,10 @@ _DATA = JSON_SUFFIXES + YAML_SUFFIXES
 
 
 def file_text(store: Store, path: str) -> Text | None:
+    return store.hold(("prompt file", path), lambda: _read(store, path))
+
+
+def _read(store: Store, path: str) -> Text | None:
     try:
         source = store.text(path)
     except SchemalintError:
@@ -47,7 +51,7 @@ def loaded(store: Store, path: Value, at: Location) -> Value:
 def parsed(store: Store, source: Text, at: Location) -> Value:
     """What a JSON or YAML parser makes of an open file, or of all its text."""
     home = source.pieces[0].location.path if len(source.pieces) == 1 else ""
-    is_whole = home.endswith(_DATA) and source == file_text(store, home)
+    is_whole = home.endswith(_DATA) and source.flat == (file_text(store, home) or Text()).flat
     options: list[Value] = []
     for path in [home] if is_whole else _files(store, source, at, _DATA):
         documents = read_documents(store, path) if path else []

@@ -35,7 +35,8 @@ class Messages:
 
     def of_wrapper(self, arguments: Record) -> list[Message]:
         """A project's own function names its parameters as it likes."""
-        others = [key for key in arguments.entries if plain(key) not in table("arguments") and names_instructions(key)]
+        unlisted = (key for key in arguments.entries if plain(key) not in table("arguments"))
+        others = [key for key in unlisted if names_instructions(key) or is_one_of("asks", key)]
         found = self.of_request(arguments)
         for key in others:
             said = self.of(arguments.entries[key](), "system" if "system" in key.lower() else "user")

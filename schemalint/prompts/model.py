@@ -94,12 +94,15 @@ class Prompt:
         return any(piece.text.strip() for piece in self.pieces if not piece.is_hole)
 
     def taking(self, arms: Mapping[Location, int] | None = None) -> "Prompt":
-        """One run's prompt: the given arm of each choice, or else the first that says anything."""
+        """One run's prompt: the given arm of each choice, or else the first that has words of its own."""
         taken = dict(arms or {})
 
         def is_taken(branches: Iterable[Branch]) -> bool:
             return all(taken.setdefault(branch.choice, branch.arm) == branch.arm for branch in branches)
 
+        for piece in self.pieces:
+            if not piece.is_hole and piece.text.strip():
+                is_taken(piece.branches)
         kept = (
             replace(message, pieces=tuple(piece for piece in message.pieces if is_taken(piece.branches)))
             for message in self.messages

@@ -181,6 +181,18 @@ def each(value: Value, change: Callable[[Value], Value | None]) -> Value | None:
     return either(value.options[0][0].choice, [changed.get(arm) for arm in range(max(changed) + 1)])
 
 
+def each_known(value: Value, change: Callable[[Value], Value | None], at: Location) -> Value | None:
+    """The same, with a hole for each alternative to which the change does not apply."""
+    changed = {id(one): change(one) for one in _leaves(value) if not is_null(one)}
+    if not any(changed.values()):
+        return None
+    return each(value, lambda one: None if is_null(one) else changed[id(one)] or derived([one], at))
+
+
+def _leaves(value: Value) -> list[Value]:
+    return [leaf for _, one in value.options for leaf in _leaves(one)] if isinstance(value, Choice) else [value]
+
+
 def spread(value: Value) -> list[Item]:
     if isinstance(value, Choice):
         return [item for branch, option in value.options for item in under(spread(option), branch)]
@@ -238,8 +250,16 @@ def member(value: Value, key: str, at: Location) -> Value:
     return each(value, look_up) or hole(key, at)
 
 
-def look_up(holder: Value, key: Value, at: Location) -> Value:
-    """`holder[key]`. A key that is not known may be any of them."""
+def lacks(holder: Value, key: Value) -> bool:
+    if not isinstance(holder, Record) or holder.is_open:
+        return False
+    return not holder.entries or constant(key) not in (None, *holder.entries)
+
+
+def look_up(holder: Value, key: Value, at: Location) -> Value | None:
+    """`holder[key]`, or None where that fails. A key that is not known may be any of them."""
+    if lacks(holder, key) or is_null(holder):
+        return None
     if (name := constant(key)) is not None:
         return member(holder, name, at)
     exact = holder.exact if isinstance(holder, Items) else None

@@ -27,7 +27,7 @@ def asking(body, argument="prompt"):
         'prompt = "\\n".join(f"- {word}" for word in ["red", "green"])',
         'prompt = textwrap.dedent(f"""\n    One\n      two {text}\n   \n    three\n""").strip()',
         'prompt = inspect.cleandoc("""  One\n    two\n      three\n    """)',
-        'prompt = "Read <TEXT> now".replace("<TEXT>", text)',
+        'prompt = "Read <text> now".replace("<text>", text)',
         'prompt = string.Template("Pay $$5 for $text").substitute(text=text)',
         'parts = ["One"]\nparts.append(text)\nparts.extend(["Two"])\nparts.insert(0, "Zero")\nprompt = " ".join(parts)',
         'prompt = "Labels:"\nfor key, meaning in {"a": "Ay", "b": "Bee"}.items():\n    prompt += f" {meaning}"',
@@ -38,7 +38,7 @@ def asking(body, argument="prompt"):
 )
 def test_text_is_what_python_makes(said, body):
     names = {"text": "{text}", "textwrap": textwrap, "inspect": inspect, "string": string}
-    exec(body, names)
+    exec("if True:\n" + textwrap.indent(body, "    "), names)
     assert said("a.py", asking(body)) == [("user", names["prompt"])]
 
 
@@ -85,7 +85,7 @@ def test_what_is_unknown_is_a_hole(recover, body):
 
 def test_recursion_ends(said):
     body = 'def grow(x):\n    return "More " + grow(x + x)\nprompt = grow(text)'
-    assert said("a.py", asking(body)) == [("user", "More {text}")]
+    assert said("a.py", asking(body)) == [("user", "More {value}")]
 
 
 def test_messages_pass_through_a_wrapper(said):
@@ -108,6 +108,7 @@ def test_messages_pass_through_a_wrapper(said):
 def test_a_subclass_overrides_the_instructions(said):
     source = f"""
     class Task:
+        shape = None
         instruction = "Base"
         def run(self, text):
             return {ASK.format("self.instruction + text").replace("Out", "self.shape")}
@@ -138,7 +139,8 @@ def test_a_langchain_chain(said):
 
 
 @pytest.mark.parametrize(
-    ("package", "run"), [("pydantic_ai", "agent.run_sync(f'Sort {mail}')"), ("agents", "Runner.run(agent, f'Sort {mail}')")]
+    ("package", "run"),
+    [("pydantic_ai", "agent.run_sync(f'Sort {mail}')"), ("agents", "Runner.run(agent, f'Sort {mail}')")],
 )
 def test_an_agent_and_its_run(said, package, run):
     source = f"""

@@ -15,9 +15,14 @@ def asking(body):
         ("const parts = ['One'];\nparts.push(text, 'Two');\nconst prompt = parts.join('\\n');", "One\n{text}\nTwo"),
         ("const prompt = ['red', 'tan'].map((one) => `- ${one}`).join(' ');", "- red - tan"),
         (r"const prompt = 'Read {{mail}} {{mail}}'.replace(/\{\{mail\}\}/g, text);", "Read {mail} {mail}"),
-        ("const make = ({ x, tone = 'calm' }) => `Be ${tone}: ${x}`;\nconst prompt = make({ x: text });", "Be calm: {text}"),
+        (
+            "const make = ({ x, tone = 'calm' }) => `Be ${tone}: ${x}`;\nconst prompt = make({ x: text });",
+            "Be calm: {text}",
+        ),
         ("const prompt = `Read ${JSON.stringify(text.rows)}`;", "Read {rows}"),
         ("const prompt = fs.readFileSync(path.join(__dirname, 'sort.md'), 'utf8');", "Sort it"),
+        ("let prompt = 'One.';\nif (prompt.endsWith('.')) prompt = prompt.slice(0, -1);", "One"),
+        ("const prompt = nunjucks.compile('Read {{ mail }}').render({ mail: text });", "Read {mail}"),
         ("const prompt = await fetchIt();", "{prompt}"),
     ],
 )

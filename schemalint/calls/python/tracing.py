@@ -65,6 +65,10 @@ class PythonCalls:
         """The calls to libraries that a model call reaches."""
         return [site for link in self._links_of(call_id) for site in self._graph.requests(link)]
 
+    def handed_over(self, call_id: str) -> list[Anchor]:
+        """The expressions by which a model call names its schemas."""
+        return [link.key[0] for link in self._links_of(call_id)]
+
     def sites(self, *, call_id: str | None = None, schema_id: str | None = None) -> list[Site]:
         """Where the outputs of a call, of a schema, or of one schema of one call come back."""
         links = self._links_of(call_id) if call_id else self._graph.links

@@ -8,13 +8,23 @@ from schemalint.languages.python.values import Frame
 from schemalint.prompts.values import Record, Value
 
 
+@dataclass(frozen=True, eq=False)
+class Round:
+    """One round of a loop that is unrolled."""
+
+    target: ast.AST
+    value: Value
+
+
 class Context(NamedTuple):
     frame: Frame | None = None
-    # The variables of the loops that are unrolled.
-    bound: tuple[tuple[ast.AST, Value], ...] = ()
+    bound: tuple[Round, ...] = ()
 
     def within(self, frame: Frame | None) -> "Context":
         return Context(frame, self.bound)
+
+    def binding(self, target: ast.AST, value: Value) -> "Context":
+        return Context(self.frame, (*self.bound, Round(target, value)))
 
 
 @dataclass(frozen=True, eq=False)

@@ -32,7 +32,7 @@ from schemalint.prompts.python.library import function_result, method_result
 from schemalint.prompts.python.literals import literal_runs
 from schemalint.prompts.python.variables import Variables, outcomes
 from schemalint.prompts.spellings import names_instructions
-from schemalint.prompts.text import Text, hole, joined
+from schemalint.prompts.text import Text, hole, joined, written
 from schemalint.prompts.values import Item, Items, Record, Scalar, Value, as_text, derived, each, either, passing
 
 _MAX_STEPS = 20_000
@@ -169,7 +169,7 @@ class Evaluation:
             return Items((), whole).plus(items)
         source = self.value(loop.iter, context)
         if isinstance(source, Items) and len(node.generators) == 1 and not loop.ifs:
-            runs = ((one, context._replace(bound=(*context.bound, (loop.target, one.value)))) for one in source.items)
+            runs = ((one, context.binding(loop.target, one.value)) for one in source.items)
             mapped = (one if one.is_spread else replace(one, value=self.value(node.elt, run)) for one, run in runs)
             return Items((), whole).plus(mapped)
         return Items((Item(self.value(node.elt, context), (Branch(at, repeats=True),)),), whole)
@@ -189,7 +189,7 @@ class Evaluation:
         if not (bindings := definitions(use)):
             return self._symbols(self._evaluator.names.imported(use), use)
         is_local = scope_around(bindings[0]).home is scope_around(use).home
-        if isinstance(scope_around(bindings[0]).home.node, ast.Module) and not context.bound:
+        if isinstance(scope_around(bindings[0]).home.node, ast.Module) and not is_local:
             context = Context()
         return self._variable(bindings, use if is_local else None, context)
 
@@ -206,8 +206,8 @@ class Evaluation:
         return either(locate(asker), [self._variable([one], None, Context()) for one in bindings])
 
     def _assigned(self, target: ast.expr, context: Context) -> Value | None:
-        if (bound := dict(context.bound).get(target)) is not None:
-            return bound
+        if bound := [one.value for one in context.bound if one.target is target]:
+            return bound[-1]
         match parent := parent_of(target):
             case ast.Assign(value=source) | ast.AnnAssign(value=source) | ast.NamedExpr(value=source) if source:
                 value = self.value(source, context)
@@ -301,6 +301,8 @@ class Evaluation:
         name = node.attr
         if owner.cls is None or name in owner.entries:
             return None
+        if name in ("__class__", "__name__"):
+            return owner if name == "__class__" else written(owner.cls.name, locate(owner.cls))
         bindings = self._classes.bindings(owner.cls, name)
         if bindings and isinstance(getter := bindings[0], Function):
             call = ast.Call(node, [], [])
@@ -355,8 +357,8 @@ class Evaluation:
         keywords = self.keywords(call, context)
         if subject and not values.is_unknown(subject):
             method = partial(method_result, self._store, last_name(callee), positional(), keywords, at)
-            if found_by_method := each(subject, method):
-                return found_by_method
+            if result := values.each_known(subject, method, at):
+                return result
         sources = self._evaluator.sources(callee, context.frame)
         name = next((one.name for one in sources if isinstance(one, External) and not one.calls), "")
         if name and (result := function_result(self._store, name.split("."), positional(), keywords, at)):

@@ -17,6 +17,7 @@ from schemalint.prompts.values import (
     constant,
     is_unknown,
     join,
+    lacks,
     listed,
     look_up,
     truth,
@@ -53,6 +54,8 @@ def function_result(
             return loaded(store, positional[1], at)
         case "load" | "loads" | "safe_load" | "full_load", Text() if names[0] in ("json", "yaml"):
             return parsed(store, first, at)
+        case "type", Record() if names[0] == "builtins":
+            return first
         case "files", _:
             return hole("", at)
         case name, _ if name in _PATHS and first:
@@ -93,8 +96,7 @@ def method_result(
 
 def _of_mapping(mapping: Record, name: str, positional: Sequence[Value], at: Location) -> Value | None:
     if name in ("get", "pop") and positional:
-        is_absent = (key := constant(positional[0])) is not None and key not in mapping.entries and not mapping.is_open
-        if is_absent:
+        if lacks(mapping, positional[0]):
             return positional[1] if positional[1:] else Scalar(None, "None", at)
         return look_up(mapping, positional[0], at)
     if name == "items" and not mapping.is_open:

@@ -9,13 +9,13 @@ from schemalint.calls.python.tracing import PythonCalls
 from schemalint.languages.python.arguments import passed_by_position
 from schemalint.languages.python.nodes import Function, FunctionOrLambda, last_name
 from schemalint.languages.python.program import Anchor
-from schemalint.languages.python.scopes import locate, scope_inside
+from schemalint.languages.python.scopes import locate, parent_of, scope_inside
 from schemalint.languages.python.values import Frame, Invocation
 from schemalint.prompts.messages import Messages, best_of, one_of
 from schemalint.prompts.model import Message, Prompt
 from schemalint.prompts.python.context import Context
 from schemalint.prompts.python.evaluation import Evaluation, unknown
-from schemalint.prompts.python.runs import Run, Runs
+from schemalint.prompts.python.runs import Run, Runs, invoked
 from schemalint.prompts.spellings import is_one_of, names_instructions, plain, table
 from schemalint.prompts.values import Record
 
@@ -27,7 +27,8 @@ def python_prompt(calls: PythonCalls, call: ModelCall) -> Prompt | None:
     sites = list(dict.fromkeys(calls.requests(call.id)))[:_MAX_REQUESTS]
     readers = {owner: _Reader(calls, owner) for owner in dict.fromkeys(site.owner for site in sites)}
     sent = (readers[site.owner].at_library(site) for site in sites)
-    return best_of(sent, (readers[site.owner].where_chosen(site) for site in sites), call.location)
+    chosen = (readers[site.owner].where_chosen(site, calls.handed_over(call.id)[0]) for site in sites)
+    return best_of(sent, chosen, call.location)
 
 
 class _Reader:
@@ -42,11 +43,13 @@ class _Reader:
         call = self._program.node_at(site.call) if site.call else None
         if not isinstance(call, ast.Call):
             return []
-        frame, name = frame_of(self._program, site.steps), last_name(Invocation.of(call).callee)
+        frame, name = frame_of(self._program, site.steps), last_name(invoked(call).callee)
         names = table("positions").get(plain(name), ["input"] if is_one_of("runs", name) else [])
-        own = self._messages.of_request(self._arguments(Invocation.of(call), names, frame), name)
-        if site.returns == "answer":
+        own = self._messages.of_request(self._arguments(invoked(call), names, frame), name)
+        if site.returns == "answer" or is_one_of("runs", name):
             return [*self._of_agent(call, frame), *own]
+        if any(message.role != "system" for message in own):
+            return own
         runs = Runs(self._calls.callers, call, frame)
         added = (self._evaluation.returned(function, None, Context()) for function in runs.instructions)
         own += [message for value in added if value for message in self._messages.of(value, "system")]
@@ -72,15 +75,22 @@ class _Reader:
         steps = [self._evaluation.value(node, Context(frame)) for node, frame in run.before]
         return self._messages.of_chain(steps, arguments.get("input") if arguments else None)
 
-    def where_chosen(self, site: Site) -> list[Message]:
-        """What the call that names the schema is given, or what the class that names it declares."""
-        if not site.steps:
-            return self._of_owner()
+    def where_chosen(self, site: Site, schema: Anchor) -> list[Message]:
+        """What stands beside the schema: in the call or the mapping that names it, or in the class that does."""
+        if not site.steps or self._owner:
+            return self._beside(self._program.node_at(schema)) or self._of_owner()
         call, function = self._program.node_at(site.steps[0].call), self._program.node_at(site.steps[0].function)
         assert isinstance(call, ast.Call) and isinstance(function, FunctionOrLambda)
         names = [parameter.arg for parameter in passed_by_position(function)]
         arguments = self._arguments(Invocation(call, site.steps[0].skipped), names, None)
-        return self._messages.of_wrapper(arguments) or self._of_owner()
+        return self._messages.of_wrapper(arguments)
+
+    def _beside(self, schema: ast.AST) -> list[Message]:
+        holder = parent_of(parent) if isinstance(parent := parent_of(schema), ast.keyword) else parent
+        if isinstance(holder, ast.Call):
+            return self._messages.of_wrapper(self._evaluation.keywords(holder, Context()))
+        entries = self._evaluation.value(holder, Context()) if isinstance(holder, ast.Dict) else None
+        return self._messages.of_wrapper(entries) if isinstance(entries, Record) else []
 
     def _of_owner(self) -> list[Message]:
         if not self._owner:

@@ -31,6 +31,11 @@ class Run(NamedTuple):
     before: tuple[Place, ...] = ()
 
 
+def invoked(call: ast.Call) -> Invocation:
+    """An agent's `run_sync` is its own, and not the one that runs a function in a thread."""
+    return Invocation(call) if is_one_of("runs", last_name(call.func)) else Invocation.of(call)
+
+
 class Runs:
     def __init__(self, callers: Callers, start: ast.AST, frame: Frame | None) -> None:
         self._callers = callers
@@ -64,9 +69,9 @@ class Runs:
                 decorator = outer if isinstance(outer, ast.Call) else parent
                 if is_decorator(decorator) and isinstance(function := parent_of(decorator), Function):
                     self.instructions.append(function)
-            case ast.Attribute(_, name) if isinstance(outer, ast.Call) and Invocation.of(outer).callee is parent:
+            case ast.Attribute(_, name) if isinstance(outer, ast.Call) and invoked(outer).callee is parent:
                 if is_one_of("runs", name):
-                    self.found.append(Run(outer, frame, Invocation.of(outer).skipped, before))
+                    self.found.append(Run(outer, frame, invoked(outer).skipped, before))
                 elif is_one_of("keeps", name):
                     yield Place(outer, frame)
             case ast.Call(callee) if callee is node:

@@ -10,6 +10,7 @@ from schemalint.languages.python.scopes import ancestors, blocks_around, locate,
 from schemalint.languages.python.variables import MUTATORS
 from schemalint.prompts.flow import Change, Guard, replay
 from schemalint.prompts.python.context import Context, Evaluate
+from schemalint.prompts.spellings import names_instructions
 from schemalint.prompts.text import Text, hole
 from schemalint.prompts.values import (
     Item,
@@ -32,6 +33,7 @@ _KINDS = {"str": Text, "list": Items}
 class Variables:
     def __init__(self, evaluate: Evaluate) -> None:
         self._evaluate = evaluate
+        self._rounds: dict[tuple[ast.expr, Context], list[Context]] = {}
 
     def built(
         self, bindings: Sequence[ast.AST], mentions: Iterable[ast.AST], use: ast.AST | None, context: Context
@@ -78,11 +80,12 @@ class Variables:
         return [(context, None)]
 
     def rounds(self, target: ast.expr, iterable: ast.expr, context: Context) -> list[Context] | None:
-        values = self._evaluate(iterable, context)
-        exact = values.exact if isinstance(values, Items) else None
-        if not exact or len(exact) > _MAX_UNROLLED:
-            return None
-        return [context._replace(bound=(*context.bound, (target, value))) for value in exact]
+        if (target, context) not in self._rounds:
+            values = self._evaluate(iterable, context)
+            exact = (values.exact if isinstance(values, Items) else None) or []
+            few = exact if len(exact) <= _MAX_UNROLLED else []
+            self._rounds[target, context] = [context.binding(target, value) for value in few]
+        return self._rounds[target, context] or None
 
     def guards(
         self, node: ast.AST, use: ast.AST | None, context: Context, unrolled: ast.AST | None = None
@@ -104,6 +107,9 @@ class Variables:
 
     def holds(self, test: ast.expr, context: Context) -> bool | None:
         match test:
+            case ast.Attribute(_, name) | ast.Compare(ast.Attribute(_, name)) if not names_instructions(name):
+                # An object's state costs much to trace, and may be set from anywhere.
+                return None
             case ast.UnaryOp(ast.Not(), operand):
                 return None if (inner := self.holds(operand, context)) is None else not inner
             case ast.BoolOp(operator, operands):
@@ -139,6 +145,8 @@ class Variables:
             return old.plus(Record({key: partial(self._evaluate, action.value, context)}, old.unknown))
         if not isinstance(action, ast.Call) or not isinstance(step, ast.Attribute):
             return old
+        if isinstance(old, Record) and step.attr not in ("update", "pop", "clear"):
+            return replace(old, is_open=True)
         if isinstance(old, Record):
             for argument in action.args if step.attr == "update" else ():
                 old = old.plus(self._evaluate(argument, context))

@@ -9,7 +9,7 @@ from schemalint.languages.typescript.references import References
 from schemalint.languages.typescript.scopes import parameters
 from schemalint.languages.typescript.syntax import CLASSES, FUNCTIONS, PARAMETERS, Call, Script, Syntax, taken_key
 from schemalint.prompts import values
-from schemalint.prompts.files import TEXT_SUFFIXES, loaded
+from schemalint.prompts.files import TEXT_SUFFIXES, loaded, parsed
 from schemalint.prompts.spellings import names_instructions
 from schemalint.prompts.text import written
 from schemalint.prompts.typescript.context import Closure, Evaluate, Frame, unknown
@@ -47,8 +47,9 @@ class Bindings:
 
     def _module(self, specifier: Syntax, depth: int) -> Value | None:
         files, modules, name = self._evaluator.files, self._evaluator.modules, specifier.key.partition("?")[0]
-        if name.endswith(TEXT_SUFFIXES):
-            return loaded(files.store, written(name.lstrip("@~#"), specifier.location), specifier.location)
+        if name.endswith((*TEXT_SUFFIXES, ".json")):
+            read = parsed if name.endswith(".json") else loaded
+            return read(files.store, written(name.lstrip("@~#"), specifier.location), specifier.location)
         path = modules.packages.resolve(name, specifier.script.path)
         script = files.parsed(path) if path and path.lower().endswith(SCRIPT_SUFFIXES) else None
         if not isinstance(script, Script) or depth > _MAX_REEXPORTS:
@@ -117,12 +118,15 @@ class Bindings:
         return each(owner, read) or unknown(node)
 
     def _class_member(self, owner: Closure, name: str, use: Syntax, use_frame: Frame | None) -> Value | None:
+        if name == "constructor":
+            title = owner.syntax.field("name")
+            return values.record(unknown(use), name=written(title.text, title.location)) if title else None
         for home in self._lineage(owner.syntax):
             named = [one for one in home.script.occurrences(name, home) if one.enclosing(CLASSES) is home]
             holders = [one.parent for one in named if one.parent]
             declared = [one for one in holders if one.under("class_body") and one.field_text("name") == name]
             if method := next((one for one in declared if one.kind == "method_definition"), None):
-                return Closure({}, unknown(use), syntax=method, frame=owner.frame)
+                return Closure({}, unknown(use), syntax=method, frame=owner.frame, this=owner)
             start = next((self._evaluate(given, None) for one in declared if (given := one.field("value"))), None)
             for one in named:
                 if (parameter := one.parent) and parameter.kind in PARAMETERS and _declares_member(parameter):

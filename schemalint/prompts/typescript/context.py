@@ -18,6 +18,7 @@ class Frame:
     function: Syntax
     arguments: Sequence[Callable[[], Value]]
     parent: Frame | None
+    this: Closure | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,6 +27,8 @@ class Closure(Record):
 
     syntax: Syntax = field(kw_only=True)
     frame: Frame | None = None
+    # The object from which a method was taken.
+    this: Closure | None = None
 
 
 class Evaluate(Protocol):

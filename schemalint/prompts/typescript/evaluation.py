@@ -65,10 +65,12 @@ class Evaluation:
             return Scalar(_KEYWORDS[kind], kind, at)
         match kind:
             case "this" if home := node.enclosing(CLASSES):
-                while frame and not is_constructor(frame.function):
+                while frame and not frame.this and not is_constructor(frame.function):
                     frame = frame.parent
+                if frame and frame.this:
+                    return frame.this
                 return Closure({}, unknown(home), True, syntax=home, frame=frame)
-            case "number" if node.text.isdecimal():
+            case "number" | "unary_expression" if node.text.removeprefix("-").isdecimal():
                 return Scalar(int(node.text[:18]), node.text, at)
             case "string" | "template_string":
                 return self._template(node, frame)
@@ -144,7 +146,7 @@ class Evaluation:
             return self._mapped(subject, arguments[0](), call) if name == "map" else _filtered(subject, call)
         if subject and not isinstance(subject, Closure) and (not values.is_unknown(subject) or "trim" in name):
             method = "replaceAll" if name == "replace" and _is_global(call) else name
-            if found := each(subject, partial(method_result, self._store, method, evaluated(), at)):
+            if found := values.each_known(subject, partial(method_result, self._store, method, evaluated(), at), at):
                 return found
         if found := each(self._callee(call, frame), lambda one: self._invoke(one, arguments, node)):
             return values.unless_wordless(found, lambda: derived(evaluated(), at))
@@ -177,7 +179,7 @@ class Evaluation:
         if function.kind in CLASSES:
             made = (Frame(one, arguments or [], None) for one in function.children[-1].children if is_constructor(one))
             return replace(callee, unknown=unknown(node), frame=next(made, None))
-        frame = callee.frame if arguments is None else Frame(function, arguments, callee.frame)
+        frame = callee.frame if arguments is None else Frame(function, arguments, callee.frame, callee.this)
         self._running.append(function)
         options = [self.value(one, frame) for one in self._variables.outcomes(returns(function), frame)]
         self._running.pop()

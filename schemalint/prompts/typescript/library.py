@@ -6,9 +6,9 @@ from dataclasses import replace
 from schemalint.prompts.files import loaded, path_of
 from schemalint.prompts.placeholders import replaced
 from schemalint.prompts.spellings import is_one_of
-from schemalint.prompts.templates import Unfilled, filled, made
+from schemalint.prompts.templates import JINJA, Unfilled, filled, made
 from schemalint.prompts.text import Text, hole, written
-from schemalint.prompts.values import Items, Record, Value, added, as_text, constant, is_unknown, join
+from schemalint.prompts.values import Items, Record, Scalar, Value, added, as_text, constant, is_unknown, join
 from schemalint.schema import Location
 from schemalint.store import Store
 
@@ -32,6 +32,10 @@ def function_result(store: Store, names: Sequence[str], arguments: Sequence[Valu
             return path_of(arguments, at)
         case "URL" | "fileURLToPath" | "freeze" | "structuredClone", _:
             return first
+        case "compile" | "Template" | "renderString" | "render", _ if names[0] == "nunjucks":
+            body = loaded(store, first, at) if names[-1] == "render" else first
+            template = Unfilled({}, hole("", at), body=body, notation=(JINJA, "keep_trailing_newline"))
+            return filled(store, template, arguments[-1]) if names[-1].startswith("render") else template
         case "String", _:
             return as_text(first)
         case name, Text() if name in DEDENTS:
@@ -63,6 +67,13 @@ def method_result(store: Store, name: str, arguments: Sequence[Value], at: Locat
         return None
     if name in _TRIMS:
         return receiver.strip(left=_TRIMS[name][0], right=_TRIMS[name][1])
+    if (whole := receiver.constant) is not None:
+        if name in ("startsWith", "endsWith") and (part := constant(first)) is not None:
+            holds = whole.startswith(part) if name == "startsWith" else whole.endswith(part)
+            return Scalar(holds, str(holds).lower(), at)
+        bounds = [one.value for one in arguments if isinstance(one, Scalar) and isinstance(one.value, int)]
+        if name == "slice" and whole and 0 < len(bounds) == len(arguments) <= 2:
+            return receiver.cut(*slice(bounds[0], bounds[1] if bounds[1:] else None).indices(len(whole))[:2])
     if name in ("replace", "replaceAll") and arguments[1:] and (sought := constant(first)):
         return replaced(receiver, sought, arguments[1], limit=1 if name == "replace" else -1)
     return None
