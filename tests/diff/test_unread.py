@@ -188,3 +188,23 @@ LIBRARY = """
 @pytest.mark.parametrize(("old", "new", "code"), [("limit=5", "limit=6", 0), ("shapes[row.kind]", "shapes[row.id]", 1)])
 def test_the_data_that_picks_a_schema_is_not_behind_it(workspace, old, new, code):
     assert judged(workspace, {"app.py": LIBRARY}, {"app.py": LIBRARY.replace(old, new)})[0] == code
+
+
+INSTANCE = script("""
+class Kinds {
+  names = [];
+  tone = "plain";
+  add(name) { this.names.push(name); }
+  setTone(tone) { this.tone = tone.trim(); }
+  shape() { return z.enum(this.names).describe(this.tone); }
+}
+const kinds = new Kinds();
+kinds.add("cat");
+kinds.setTone("dry");
+export const Tag = wrap(kinds.shape());
+""")
+
+
+@pytest.mark.parametrize(("old", "new", "code"), [("trim", "trimEnd", 0), ("cat", "cow", 1), ("push", "unshift", 1)])
+def test_a_method_counts_for_the_members_that_it_changes(workspace, old, new, code):
+    assert judged(workspace, INSTANCE, swapped(INSTANCE, "tag.ts", old, new))[0] == code

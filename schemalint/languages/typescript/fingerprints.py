@@ -21,7 +21,7 @@ from schemalint.languages.typescript.syntax import (
     Syntax,
     taken_key,
 )
-from schemalint.languages.typescript.values import External, Opaque
+from schemalint.languages.typescript.values import External, Function, Opaque
 from schemalint.schema.unknown import Affects, Fingerprint, Unknown
 from schemalint.tree.base import JSON_SUFFIXES, SCRIPT_SUFFIXES
 
@@ -126,8 +126,13 @@ class _Walk:
         else:
             yield from self._bound(name, keys)
             for mutation in self._evaluator.declarations.mutations(name):
-                if mutation.reaches(keys):
+                if mutation.reaches(keys) and not (keys and self._calls_own_method(mutation.expression)):
                     yield from self._conditions(mutation.expression, name)
+
+    def _calls_own_method(self, change: Syntax) -> bool:
+        """What such a method does to one member is found in its class, so the rest of it does not count."""
+        call = Call.at(change)
+        return bool(call and isinstance(self._evaluator.value(call.callee), Function))
 
     def _bound(self, pattern: Syntax, keys: Keys) -> Leads:
         holder = pattern.parent or pattern
