@@ -5,8 +5,7 @@ from functools import cached_property, partial
 
 from schemalint.calls.model import ModelCall
 from schemalint.consumers.keymap import KeyMap
-from schemalint.consumers.model import EACH, Branch, Consumers, Exit, Keys, Portion, Read
-from schemalint.consumers.trace import Trace
+from schemalint.consumers.model import EACH, Branch, Consumers, Exit, Keys, Portion, Read, Trace
 from schemalint.consumers.tracers import Tracers
 from schemalint.schema import Location, Schema
 from schemalint.schema.location import TableMap

@@ -4,8 +4,7 @@ from collections import defaultdict
 from dataclasses import replace
 
 from schemalint.consumers.keymap import KeyMap
-from schemalint.consumers.model import Branch, FieldUsage, Read, State, Usage
-from schemalint.consumers.trace import Trace
+from schemalint.consumers.model import Branch, FieldUsage, Read, State, Trace, Usage
 from schemalint.consumers.tracers import Tracers
 from schemalint.schema import Location, Schema
 

@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 
 from schemalint.consumers.keymap import KeyMap
-from schemalint.consumers.trace import Trace
+from schemalint.consumers.model import Trace
 from schemalint.languages.paths import is_test_path
 from schemalint.schema import Location
 from schemalint.store import Store
@@ -25,8 +25,6 @@ def readers_of(store: Store, path: str, configured: Mapping[str, Sequence[str]])
 
 def search(store: Store, paths: Collection[str], keymap: KeyMap, trace: Trace) -> Trace:
     """Add the reads, by name, in code that is not traced, which proves nothing about the other fields."""
-    if not paths:
-        return trace
     named, reads = {field.name: keymap.shortest.get(field.node) for field in keymap.schema.outline.fields}, {}
     for path in paths:
         for number, line in enumerate(store.rough_text(path).split("\n"), 1):

@@ -1,6 +1,6 @@
 """What is known about the readers of a model's output."""
 
-from collections.abc import Mapping
+from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass, field
 from enum import Enum
 from typing import Literal, NamedTuple
@@ -15,6 +15,8 @@ EACH = "[]"
 # A constant that code tests for, with the place of its test.
 Tested = tuple[Json, Location]
 ExitKind = Literal["stored", "served", "logged", "fed", "unknown"]
+# `unread` stops once no field can be unread. `exits` also follows plain values, and the text that is made of them.
+Goal = Literal["unread", "reads", "exits"]
 
 
 class State(Enum):
@@ -90,3 +92,38 @@ class Consumers:
     def feeds(self) -> list[str]:
         """The ids of the calls into whose prompts some of the output is written."""
         return sorted({one.call for one in self.exits if one.kind == "fed"})
+
+
+class Departure(NamedTuple):
+    """An exit that may yet turn out to be a prompt. `calls` are those that it lies within, innermost first."""
+
+    keys: Keys
+    kind: ExitKind = "unknown"
+    # None where the value was lost from sight.
+    location: Location | None = None
+    calls: tuple[Hashable, ...] = ()
+
+
+@dataclass
+class Trace:
+    """What a tracer saw, before it is matched against a schema."""
+
+    # Each read, to whether it fails on null.
+    reads: dict[tuple[Keys, Location], bool] = field(default_factory=dict)
+    branches: dict[tuple[Keys, Location], Branch] = field(default_factory=dict)
+    # Values that were dumped, stored or handed to unresolved code: whatever they hold may be read.
+    escapes: set[Keys] = field(default_factory=set)
+    departures: set[Departure] = field(default_factory=set)
+    # The calls whose arguments make this output's own prompt.
+    requests: set[Hashable] = field(default_factory=set)
+
+    def lose(self, keys: Keys) -> None:
+        """A value escapes at no place that can be named."""
+        self.escapes.add(keys)
+        self.departures.add(Departure(keys))
+
+    def branch(self, keys: Keys, head: Location, values: Iterable[Tested], has_default: bool) -> None:
+        """Add an arm to the chain, `match`, `switch` or look-up that starts at `head`."""
+        known = self.branches.get((keys, head), Branch(head, ()))
+        if tested := sorted({*known.values, *values}, key=lambda pair: (pair[1], repr(pair[0]))):
+            self.branches[keys, head] = Branch(head, tuple(tested), known.has_default or has_default)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from schemalint.calls.model import ModelCall, Wrapper
 from schemalint.consumers.documents import readers_of, search
 from schemalint.consumers.keymap import KeyMap
-from schemalint.consumers.trace import Goal, Trace
+from schemalint.consumers.model import Goal, Trace
 from schemalint.schema import Schema
 from schemalint.store import Store
 from schemalint.tree.base import PYTHON_SUFFIXES
@@ -41,7 +41,8 @@ class Tracers:
             from schemalint.consumers.python.seeds import trace_document
 
             trace = trace_document(self.python(), schema.path, keymap, in_python)
-        return search(self.store, readers.keys() - in_python, keymap, trace), keymap
+        others = readers.keys() - in_python
+        return search(self.store, others, keymap, trace) if others else trace, keymap
 
     def of_call(self, call: ModelCall, keymap: KeyMap, containers: tuple[Wrapper, ...]) -> Trace:
         if _is_python(call.location.path):

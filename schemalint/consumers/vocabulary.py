@@ -8,7 +8,7 @@ from schemalint.consumers.model import ExitKind
 
 _DATA = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
 NAMES = {group: frozenset(text.split()) for group, text in _DATA["names"].items()}
-FORMS: dict[str, str] = _DATA["forms"]
+FORMS = _DATA["forms"]
 
 
 def is_spelt(group: str, name: str) -> bool:

@@ -3,7 +3,7 @@
 import ast
 
 from schemalint.consumers.model import EACH
-from schemalint.consumers.python.held import ELEMENT, VALUE, Form, Held
+from schemalint.consumers.python.held import ELEMENT, VALUE, Held
 from schemalint.consumers.python.worklist import Worklist
 from schemalint.consumers.vocabulary import NAMES
 from schemalint.languages.python.nodes import is_none, text_of
@@ -46,12 +46,12 @@ class Access:
             has_keys = held.outer == VALUE or (isinstance(held.outer.key, str) and not held.outer.record)
             return [] if has_keys else [held.unwrapped()]
         if self._work.is_scalar(held):
-            return [] if self._work.is_spent(held) else [held._replace(form=Form.TEXT)]
+            return [] if self._work.is_spent(held) else [held._replace(form="text")]
         return [] if self._keymap.is_map(held.keys) else [self.element(held)]
 
     def element(self, held: Held) -> Held:
         """An object that is looped over stands for several: a stream, or `list[Item]` with `Item` as the schema."""
-        if self._keymap.nodes((*held.keys, EACH)) and held.form not in (Form.RESPONSE, Form.TEXT):
+        if self._keymap.nodes((*held.keys, EACH)) and held.form not in ("response", "text"):
             return held.at(EACH)
         return held
 
@@ -68,7 +68,7 @@ class Access:
             return [held] if name == "value" else []
         if held.keys or (inner := self._through_response(name, held)) is None:
             return self._field(node, name, held)
-        if self._keymap.fields((name,)) and held.form is Form.UNSURE:
+        if self._keymap.fields((name,)) and held.form == "unsure":
             return [*inner, *self._field(node, name, held)]
         if self._keymap.fields((name,)):
             # A response and its output both have this name, and the one may be mistaken for the other.
@@ -84,16 +84,16 @@ class Access:
     def _through_response(self, name: str, held: Held) -> list[Held] | None:
         """Where a name leads if the value is still a response; None if it can only be a field."""
         is_field = bool(self._keymap.fields((name,)))
-        if held.form is Form.PARSED and is_field:
+        if held.form == "parsed" and is_field:
             return None
-        if name in NAMES["parsed_output"] or (held.form is Form.RUN and name in ("output", "data")):
-            return [held._replace(form=Form.PARSED)]
+        if name in NAMES["parsed_output"] or (held.form == "run" and name in ("output", "data")):
+            return [held._replace(form="parsed")]
         if name in NAMES["towards_output"]:
-            is_open = name in NAMES["text_or_parsed"] or held.form is Form.UNSURE
-            return [held._replace(form=Form.UNSURE if is_open or held.form is Form.PARSED else Form.RESPONSE)]
-        if held.form is Form.PARSED or (is_field and (held.form is Form.UNSURE or name not in NAMES["metadata"])):
+            is_open = name in NAMES["text_or_parsed"] or held.form == "unsure"
+            return [held._replace(form="unsure" if is_open or held.form == "parsed" else "response")]
+        if held.form == "parsed" or (is_field and (held.form == "unsure" or name not in NAMES["metadata"])):
             return None
-        return [] if name in NAMES["metadata"] or self.is_member(name) else [held._replace(form=Form.UNSURE)]
+        return [] if name in NAMES["metadata"] or self.is_member(name) else [held._replace(form="unsure")]
 
     def is_member(self, name: str) -> bool:
         """Whether the schema's own classes define a name."""

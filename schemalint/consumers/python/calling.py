@@ -4,12 +4,13 @@ import ast
 from dataclasses import dataclass
 
 from schemalint.consumers.python.access import Access
-from schemalint.consumers.python.held import ELEMENT, VALUE, Form, Held, entry
+from schemalint.consumers.python.held import ELEMENT, VALUE, Held, entry
 from schemalint.consumers.python.storing import Storing
 from schemalint.consumers.python.worklist import Worklist
 from schemalint.consumers.vocabulary import NAMES, exit_kind
 from schemalint.languages.python.arguments import parameter_for, passed_by_position, receiver
 from schemalint.languages.python.nodes import FunctionOrLambda, decorators, dotted, is_validator, keyword_of, last_name
+from schemalint.languages.python.scopes import parent_of
 from schemalint.languages.python.values import External, Fragment, Frame, Invocation, Member, Parameter
 
 _MAX_FRAMES = 12
@@ -52,7 +53,7 @@ class Calling:
         else:
             parses = name in NAMES["parsing"]
         if parses:
-            self._work.follow(call, held._replace(form=Form.PARSED))
+            self._work.follow(call, held._replace(form="parsed"))
         return parses
 
     def _is_schema(self, node: ast.expr, held: Held) -> bool:
@@ -84,8 +85,8 @@ class Calling:
             work.follow(call, held.inside(ELEMENT if is_spread else entry(index)))
         elif name == "map" and index == 1 and len(call.args) == 2:
             self._apply(call.args[0], call, held)
-        elif name == "dict" and index is None and (keyword := self._keyword(call, argument)):
-            work.follow(call, held.inside(entry(keyword)))
+        elif name == "dict" and isinstance(named := parent_of(argument), ast.keyword) and named.arg:
+            work.follow(call, held.inside(entry(named.arg)))
         else:
             return name in NAMES["blind_functions"]
         return True
@@ -150,8 +151,8 @@ class Calling:
         classes = self._work.evaluator.classes
         lineage, fields = classes.lineage(cls), classes.fields(cls)
         foreign = {last_name(base) for one in lineage for base in one.bases if not classes.named_by(base)}
-        placed = [field for field, given in zip(fields, call.args, strict=False) if given is argument]
-        name = self._keyword(call, argument) or next(iter(() if isinstance(argument, ast.Starred) else placed), None)
+        placed = (field for field, given in zip(fields, call.args, strict=False) if given is argument)
+        name = None if isinstance(argument, ast.Starred) else getattr(parent_of(argument), "arg", next(placed, None))
         if name not in fields or name is None or not foreign <= NAMES["record_bases"] or self._work.is_spent(held):
             return False
         record = held.inside(entry(name, cls))
@@ -166,14 +167,10 @@ class Calling:
     def _fills(self, call: ast.Call, held: Held) -> bool:
         """`items.append(value)` and the like."""
         layers = {"append": [ELEMENT], "add": [ELEMENT], "insert": [ELEMENT], "extend": [], "setdefault": [VALUE]}
-        if not isinstance(call.func, ast.Attribute) or call.func.attr not in layers:
-            return False
-        if self._work.goal == "exits" and exit_kind(dotted(call.func)) != "unknown":
+        is_exit = self._work.goal == "exits" and exit_kind(dotted(call.func)) != "unknown"
+        if is_exit or not isinstance(call.func, ast.Attribute) or call.func.attr not in layers:
             return False
         self._storing.put(call.func.value, held.inside(*layers[call.func.attr]))
         if call.func.attr == "setdefault":
             self._work.follow(call, held)
         return True
-
-    def _keyword(self, call: ast.Call, argument: ast.expr) -> str | None:
-        return next((keyword.arg for keyword in call.keywords if keyword.value is argument), None)

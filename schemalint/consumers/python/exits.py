@@ -2,12 +2,11 @@
 
 import ast
 
-from schemalint.consumers.model import ExitKind
-from schemalint.consumers.python.held import Form, Held
+from schemalint.consumers.model import Departure, ExitKind
+from schemalint.consumers.python.held import Held
 from schemalint.consumers.python.worklist import Worklist
-from schemalint.consumers.trace import Departure
 from schemalint.consumers.vocabulary import NAMES, exit_kind, is_spelt
-from schemalint.languages.python.nodes import dotted, is_class_name, last_name
+from schemalint.languages.python.nodes import dotted, is_class_name, keyword_of, last_name
 from schemalint.languages.python.program import anchor
 from schemalint.languages.python.scopes import locate, parent_of, scope_around
 
@@ -19,7 +18,7 @@ def call_around(node: ast.AST) -> ast.Call | None:
 
 
 def leave(work: Worklist, node: ast.AST, held: Held) -> None:
-    parent, text = parent_of(node), Held(held.keys, Form.TEXT, frame=held.frame)
+    parent, text = parent_of(node), Held(held.keys, "text", frame=held.frame)
     calls = [call, *held.calls] if (call := call_around(node)) else held.calls
     kind: ExitKind = "unknown"
     match parent:
@@ -34,6 +33,11 @@ def leave(work: Worklist, node: ast.AST, held: Held) -> None:
             kind = exit_kind(f"{dotted(container)}.[]")
         case ast.keyword(name) if name in NAMES["settings"]:
             calls = []
+        case ast.Call(ast.Attribute(attr=name), [sought, *_]) if sought is node and name in NAMES["searching"]:
+            return None
+        # With no file to write to, YAML's `dump` gives text.
+        case ast.Call(ast.Attribute(ast.Name("yaml")), [_]) if not keyword_of(parent, "stream"):
+            return work.follow(parent, text)
         case _ if call and (kind := exit_kind(spelling := getattr(parent, "attr", dotted(call.func)))) == "unknown":
             if is_spelt("carrying", spelling):
                 return work.follow(call, text)

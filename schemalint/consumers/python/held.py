@@ -1,23 +1,14 @@
 """What an expression holds: some part of an output, perhaps inside other things."""
 
 import ast
-from enum import IntEnum, auto
 from typing import Literal, NamedTuple
 
 from schemalint.consumers.model import Keys
 from schemalint.languages.python.values import Frame
 
-
-class Form(IntEnum):
-    PARSED = auto()
-    # A library's response, or the text in it, with the output somewhere inside.
-    RESPONSE = auto()
-    # A response whose `output` is the parsed value.
-    RUN = auto()
-    # Either a response or the parsed value.
-    UNSURE = auto()
-    # Made of the value, as a dump or an f-string is.
-    TEXT = auto()
+# `response`: a library's response, or its text, with the output somewhere inside. `run`: one whose `output` is parsed.
+# `unsure`: either a response or the parsed value. `text`: made of the value, as a dump or an f-string is.
+Form = Literal["parsed", "response", "run", "unsure", "text"]
 
 
 class Layer(NamedTuple):
@@ -37,7 +28,7 @@ RUNNER = Layer("runner")
 
 class Held(NamedTuple):
     keys: Keys = ()
-    form: Form = Form.PARSED
+    form: Form = "parsed"
     # Outermost first.
     layers: tuple[Layer, ...] = ()
     # The calls that led here, to which a `return` goes back.
@@ -71,7 +62,7 @@ class Held(NamedTuple):
         return self._replace(layers=self.layers[1:])
 
     def at(self, step: str) -> "Held":
-        return self._replace(keys=(*self.keys, step), form=Form.PARSED, guarded=False)
+        return self._replace(keys=(*self.keys, step), form="parsed", guarded=False)
 
 
 def entry(key: str | int, record: ast.ClassDef | None = None) -> Layer:

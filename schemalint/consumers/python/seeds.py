@@ -6,11 +6,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from schemalint.calls.model import Wrapper
 from schemalint.calls.python.links import Site, frame_of
 from schemalint.consumers.keymap import KeyMap
-from schemalint.consumers.model import Keys
-from schemalint.consumers.python.held import ELEMENT, RUNNER, VALUE, Form, Held, Layer
+from schemalint.consumers.model import Goal, Keys, Trace
+from schemalint.consumers.python.held import ELEMENT, RUNNER, VALUE, Held, Layer
 from schemalint.consumers.python.tracer import Tracer
 from schemalint.consumers.python.worklist import Worklist
-from schemalint.consumers.trace import Goal, Trace
 from schemalint.consumers.vocabulary import FORMS, NAMES
 from schemalint.discovery.python import PythonSource
 from schemalint.languages.data_files import may_name
@@ -76,10 +75,10 @@ def seed_sites(work: Worklist, sites: Sequence[Site], sent_in: tuple[Layer, ...]
     for site in sites or [Site(None, "nothing")]:
         owner = program.node_at(site.owner) if site.owner else None
         assert owner is None or isinstance(owner, ast.ClassDef)
-        form, frame = Form[FORMS.get(site.via or "", "UNSURE")], frame_of(program, site.steps)
+        form, frame = FORMS.get(site.via, "unsure"), frame_of(program, site.steps)
         held = Held(form=form, frame=frame, owner=owner, sent_in=sent_in)
         if site.call is None or site.returns == "nothing":
-            work.lose(held)
+            work.trace.lose(())
         else:
             work.follow(program.node_at(site.call), held.inside(RUNNER) if site.returns == "runner" else held)
 
@@ -96,16 +95,12 @@ def _seed_methods(tracer: Tracer, cls: ast.ClassDef, held: Held) -> None:
             for value in tracer.access.values_at(name, text_of(name) or "", held):
                 tracer.storing.bind_variable(others[0], value)
         for parameter in others[bool(checked) :] if validates else ():
-            _seed_validated(tracer, parameter, held)
-
-
-def _seed_validated(tracer: Tracer, parameter: ast.arg, held: Held) -> None:
-    """The raw data of a model validator, or the `info.data` of a field's."""
-    is_info = "info" in parameter.arg
-    for use in uses(parameter):
-        user = parent_of(use)
-        if not is_info or last_name(user) == "data":
-            tracer.work.follow(user if is_info else use, held)
+            # The raw data of a model validator, or the `info.data` of a field's.
+            for use in uses(parameter):
+                if "info" not in parameter.arg:
+                    tracer.work.follow(use, held)
+                elif last_name(parent_of(use)) == "data":
+                    tracer.work.follow(parent_of(use), held)
 
 
 def _seed_mentions(tracer: Tracer, cls: ast.ClassDef, held: Held) -> None:
@@ -114,11 +109,11 @@ def _seed_mentions(tracer: Tracer, cls: ast.ClassDef, held: Held) -> None:
         tracer.work.escape(held)
     for reference in tracer.work.callers.references(cls):
         parent = parent_of(reference.node)
+        is_spread = any(keyword.arg is None for keyword in getattr(parent, "keywords", ()))
         if isinstance(parent, ast.Attribute) and parent.attr in NAMES["parsing"]:
             tracer.work.follow(parent_of(parent), held)
-        elif isinstance(parent, ast.Call) and parent.func is reference.node:
-            if any(keyword.arg is None for keyword in parent.keywords):
-                tracer.work.follow(parent, held)
+        elif isinstance(parent, ast.Call) and parent.func is reference.node and is_spread:
+            tracer.work.follow(parent, held)
         else:
             _seed_annotation(tracer, reference.node, held)
 

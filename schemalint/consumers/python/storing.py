@@ -4,7 +4,7 @@ import ast
 from dataclasses import dataclass
 
 from schemalint.consumers.python.access import Access
-from schemalint.consumers.python.held import ELEMENT, VALUE, Form, Held, entry
+from schemalint.consumers.python.held import ELEMENT, VALUE, Held, entry
 from schemalint.consumers.python.worklist import Worklist
 from schemalint.consumers.vocabulary import NAMES
 from schemalint.languages.python import nodes
@@ -62,7 +62,7 @@ class Storing:
                 for element in self._access.elements(held):
                     self.bind(target, element)
             elif not index or nodes.name_words(nodes.last_name(target)).isdisjoint(NAMES["beside_output"]):
-                self.bind(target, held._replace(form=Form.UNSURE) if index else held)
+                self.bind(target, held._replace(form="unsure") if index else held)
 
     def bind_variable(self, binding: ast.AST, held: Held) -> None:
         owner = owner_of(binding)

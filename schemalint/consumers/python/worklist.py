@@ -5,9 +5,8 @@ from collections import deque
 from collections.abc import Iterator, Mapping
 
 from schemalint.consumers.keymap import KeyMap
-from schemalint.consumers.model import EACH, Keys
-from schemalint.consumers.python.held import Form, Held
-from schemalint.consumers.trace import Departure, Goal, Trace
+from schemalint.consumers.model import EACH, Goal, Keys, Trace
+from schemalint.consumers.python.held import Held
 from schemalint.languages.python.callers import Callers
 from schemalint.languages.python.scopes import locate
 
@@ -28,7 +27,7 @@ class Worklist:
         self.classes = classes
         self.goal = goal
         self.trace = Trace()
-        # What has escaped and has not been given an exit yet.
+        # What has escaped in this step.
         self.leaving: list[Held] = []
         self._untouched = set(keymap.schema.outline.fields)
         self._seen: set[tuple[ast.AST, object]] = set()
@@ -39,12 +38,12 @@ class Worklist:
 
     def follow(self, node: ast.AST, held: Held) -> None:
         """Note that an expression has this value."""
-        if held.sent_in and held.form is Form.PARSED and not held.layers:
+        if held.sent_in and held.form == "parsed" and not held.layers:
             held = held._replace(layers=held.sent_in, sent_in=())
         # Keys that lead to the same part of a recursive schema are one.
         key = node, (self.keymap.nodes(held.keys), not held.keys, held[1:])
         if len(held.layers) > _MAX_LAYERS or (self.goal == "exits" and not held.certain):
-            self.lose(held)
+            self.trace.lose(held.keys)
         elif key not in self._seen and node not in self._settled:
             self._seen.add(key)
             (self._pending if held.certain else self._doubtful).append((node, held))
@@ -59,20 +58,14 @@ class Worklist:
     def escape(self, held: Held) -> None:
         self.trace.escapes.add(held.keys)
         self._untouched.difference_update(self.keymap.fields_below(held.keys))
-        if self.goal == "exits":
-            self.leaving.append(held)
-
-    def lose(self, held: Held) -> None:
-        """A value escapes at no place that can be named."""
-        self.escape(held._replace(certain=False))
-        self.trace.departures.add(Departure(held.keys))
+        self.leaving.append(held)
 
     @property
     def is_done(self) -> bool:
-        return self.goal == "unread" and not self._untouched
+        return self.goal == "unread" and (() in self.trace.escapes or not self._untouched)
 
     def is_scalar(self, held: Held) -> bool:
-        return held.form is Form.TEXT or (bool(held.keys) and self.keymap.is_scalar(held.keys))
+        return held.form == "text" or (bool(held.keys) and self.keymap.is_scalar(held.keys))
 
     def is_spent(self, held: Held) -> bool:
         """A plain value has no fields, so where it is put matters only to its exits."""
@@ -97,7 +90,7 @@ class Worklist:
         """Later seeds, which know less of their callers, stop where these have been."""
         while (self._pending or self._doubtful) and not self.is_done:
             if len(self._seen) > _MAX_STEPS:
-                self.lose(Held())
+                self.trace.lose(())
                 break
             node, held = (self._pending or self._doubtful).popleft()
             self._steps_after_escape += (has_escaped := self._has_escaped(held))

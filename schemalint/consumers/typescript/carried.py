@@ -30,10 +30,6 @@ class Carried:
     # Made of the value, as a dump or a template is.
     is_text: bool = False
 
-    @staticmethod
-    def result(steps: tuple[str, ...], chain: Chain = ()) -> "Carried":
-        return Carried((), steps, len(steps), chain)
-
     @property
     def is_foreign(self) -> bool:
         return 0 < len(self.wrap) <= self.foreign

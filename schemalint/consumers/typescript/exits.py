@@ -1,7 +1,6 @@
 """Tell how a value that escapes leaves the code, or follow the text that is made of it."""
 
-from schemalint.consumers.model import ExitKind
-from schemalint.consumers.trace import Departure
+from schemalint.consumers.model import Departure, ExitKind
 from schemalint.consumers.typescript.carried import Carried
 from schemalint.consumers.vocabulary import NAMES, exit_kind, is_spelt
 from schemalint.languages.typescript.references import returning
@@ -22,7 +21,8 @@ def departure(use: Syntax, held: Carried) -> Departure | Syntax | None:
         kind = _returned_kind(function)
     elif call:
         kind = exit_kind(name := _dotted(call.callee) if parent.kind == "arguments" else call.name)
-        if call.name == "push" and call.receiver and call.receiver.kind == "identifier":
+        is_pushed = call.name == "push" and call.receiver and call.receiver.kind == "identifier"
+        if is_pushed or (call.name in NAMES["searching"] and use in call.arguments[:1]):
             return None
         if kind == "unknown" and is_spelt("carrying", name):
             return call.syntax

@@ -4,8 +4,7 @@ from dataclasses import replace
 
 from schemalint.calls.spellings import CALLED
 from schemalint.consumers.keymap import KeyMap
-from schemalint.consumers.model import EACH, Keys
-from schemalint.consumers.trace import Departure, Goal, Trace
+from schemalint.consumers.model import EACH, Departure, Goal, Keys, Trace
 from schemalint.consumers.typescript.carried import Carried
 from schemalint.consumers.typescript.exits import departure
 from schemalint.consumers.typescript.recording import CONDITIONS, EQUALITY, Recorder
@@ -69,8 +68,7 @@ class Follower:
         is_too_far = len(held.wrap) + len(held.chain) > (_REACH[self._goal] if is_plain else _MAX_DEPTH)
         is_replaced = held.keys in self._transformed and not (held.wrap or held.is_text)
         if is_too_far or is_replaced or len(held.keys) > _MAX_DEPTH or len(self._seen) > _MAX_STEPS:
-            self.trace.escapes.add(held.keys)
-            self.trace.departures.add(Departure(held.keys))
+            self.trace.lose(held.keys)
         elif (expression, held) not in self._seen:
             self._seen.add((expression, held))
             self._pending.append((expression, held))
@@ -130,15 +128,11 @@ class Follower:
                 self.follow(parent.parent, held)
                 self.escape(held)
             case _:
-                self._rendered(parent, held)
+                # A JSX attribute is a property of the component's first parameter.
+                attribute = parent.under("jsx_attribute")
+                if attribute and attribute.parent and (name := attribute.parent.field("name")):
+                    self.enter(self._evaluator.value(name), 0, held.inside(attribute.children[0].text))
                 self.escape(held)
-
-    def _rendered(self, holder: Syntax, held: Carried) -> None:
-        """A JSX attribute is a property of the component's first parameter."""
-        attribute = holder.under("jsx_attribute")
-        name = attribute and attribute.parent and attribute.parent.field("name")
-        if attribute and name:
-            self.enter(self._evaluator.value(name), 0, held.inside(attribute.children[0].text))
 
     def _at(self, held: Carried, step: str, key: Syntax) -> Carried | None:
         if not held.wrap and (is_index(step) or step == EACH) and self._keymap.is_collection(held.keys):
@@ -181,9 +175,8 @@ class Follower:
 
     def _call_back(self, callback: Value, call: Call, places: tuple[int, ...], held: Carried) -> None:
         # A further parameter is the whole list, or with `reduce` an element.
-        if isinstance(callback, Function) and len(parameters(callback.syntax)) > max(places) + 2:
-            self.escape(held)
-        if call.name == "reduce" and len(call.arguments) == 1:
+        sees_more = isinstance(callback, Function) and len(parameters(callback.syntax)) > max(places) + 2
+        if sees_more or (call.name == "reduce" and len(call.arguments) == 1):
             self.escape(held)
         for place in places:
             self.enter(callback, place, held, call)
@@ -285,9 +278,8 @@ class Follower:
             return
         # `var` reaches outside its block, and a parameter of a constructor may be kept as a property.
         holder = declared.enclosing(FUNCTIONS | {"variable_declaration", "lexical_declaration"})
-        if scopes.is_exported(declared):
-            self.escape(held)
-        if holder and (holder.kind == "variable_declaration" or holder.field_text("name") == "constructor"):
+        outlives = holder and (holder.kind == "variable_declaration" or holder.field_text("name") == "constructor")
+        if outlives or scopes.is_exported(declared):
             self.escape(held)
         for use in scopes.uses(declared):
             if not use.under("type_query") and use.under("assignment_expression", "left") is None:

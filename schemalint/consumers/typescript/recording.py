@@ -2,8 +2,7 @@
 
 import re
 
-from schemalint.consumers.model import EACH, Keys, Tested
-from schemalint.consumers.trace import Trace
+from schemalint.consumers.model import EACH, Keys, Tested, Trace
 from schemalint.languages.typescript.evaluation import Evaluator
 from schemalint.languages.typescript.syntax import FUNCTIONS, Call, Syntax
 from schemalint.languages.typescript.values import Array, Record, constant
@@ -14,10 +13,6 @@ _ARITHMETIC = frozenset({"-", "*", "/", "%", "**"})
 _REFUSAL = re.compile(r"\bthrow\b|[nN]ever\b|[uU]nreachable")
 
 
-def _operator(node: Syntax) -> str:
-    return node.field_text("operator")
-
-
 def _fails_on_null(use: Syntax, parent: Syntax) -> bool:
     if parent.kind in ("member_expression", "subscript_expression"):
         return parent.field("object") is use and not parent.has_token("optional_chain")
@@ -25,7 +20,8 @@ def _fails_on_null(use: Syntax, parent: Syntax) -> bool:
         return parent.children[0].kind != "identifier"
     if parent.kind == "spread_element":
         return not parent.under("object")
-    return (parent.kind == "for_in_statement" and parent.has_token("of")) or _operator(parent) in _ARITHMETIC
+    is_looped_over = parent.kind == "for_in_statement" and parent.has_token("of")
+    return is_looped_over or parent.field_text("operator") in _ARITHMETIC
 
 
 def _is_null_test(use: Syntax, parent: Syntax) -> bool:
@@ -35,13 +31,13 @@ def _is_null_test(use: Syntax, parent: Syntax) -> bool:
         return parent.field("condition") is use
     call = Call.taking(use)
     is_guard_call = call is not None and re.match(r"is[A-Z]|assert|invariant", call.name) is not None
-    return is_guard_call or _operator(parent) in {"!", "typeof", "&&", *EQUALITY}
+    return is_guard_call or parent.field_text("operator") in {"!", "typeof", "&&", *EQUALITY}
 
 
 def _chain_around(comparison: Syntax) -> tuple[Syntax, bool]:
     """The first `if` or `?:` of the chain that a comparison decides, and whether a last arm takes the rest."""
     test = comparison.outer
-    while test.parent and _operator(test.parent) in ("||", "&&"):
+    while test.parent and test.parent.field_text("operator") in ("||", "&&"):
         test = test.parent.outer
     head = test.under("if_statement", "condition") or test.under("ternary_expression", "condition")
     if head is None:
@@ -93,10 +89,10 @@ class Recorder:
             self.unsafe(keys, expression.field("property") or expression.field("index") or expression)
         if _is_null_test(use, parent):
             self._null_tests.setdefault(keys, []).append(use)
-        if _operator(parent) in EQUALITY:
+        if (operator := parent.field_text("operator")) in EQUALITY:
             head, has_default = _chain_around(parent)
             others = [side for side in parent.children if side is not use]
-            self.trace.branch(keys, head.location, self._constants(others), has_default or "!" in _operator(parent))
+            self.trace.branch(keys, head.location, self._constants(others), has_default or "!" in operator)
         elif parent.kind == "switch_statement":
             self._switch(keys, parent)
         elif parent.field("index") is use:
@@ -120,18 +116,14 @@ class Recorder:
     def _look_up(self, keys: Keys, subscript: Syntax) -> None:
         table = self._evaluator.value(subscript.children[0])
         if isinstance(table, Record) and not table.gaps:
-            around = subscript.outer.parent
+            has_default = (subscript.outer.parent or subscript).field_text("operator") in ("??", "||")
             tested = [(key, entry.site.location) for key, entry in table.entries.items()]
-            self.trace.branch(
-                keys, subscript.location, tested, around is not None and _operator(around) in ("??", "||")
-            )
+            self.trace.branch(keys, subscript.location, tested, has_default)
 
     def _is_guarded(self, keys: Keys, use: Syntax) -> bool:
         """Whether a test comes first in the same function, or anywhere in another that may have called it."""
-        home = use.enclosing(FUNCTIONS)
-        return any(
-            test.start <= use.start or test.enclosing(FUNCTIONS) is not home for test in self._null_tests.get(keys, ())
-        )
+        home, tests = use.enclosing(FUNCTIONS), self._null_tests.get(keys, ())
+        return any(test.start <= use.start or test.enclosing(FUNCTIONS) is not home for test in tests)
 
     def finish(self) -> Trace:
         self.trace.reads |= {

@@ -7,8 +7,7 @@ from schemalint.calls.spellings import CALLED
 from schemalint.calls.typescript.naming import declared_name
 from schemalint.calls.typescript.requests import SdkRequest
 from schemalint.consumers.keymap import KeyMap
-from schemalint.consumers.model import EACH, Keys
-from schemalint.consumers.trace import Trace
+from schemalint.consumers.model import EACH, Keys, Trace
 from schemalint.consumers.typescript.carried import Carried
 from schemalint.consumers.typescript.following import Follower
 from schemalint.consumers.vocabulary import NAMES
@@ -69,7 +68,7 @@ def _start_at_call(follower: Follower, site: SdkRequest) -> bool:
     if CALLED in steps and constant(site.option(call, "includeRaw", position=1)):
         steps += ("parsed",)
     if site.call:
-        follower.follow(site.call.syntax, Carried.result(steps, site.chain))
+        follower.follow(site.call.syntax, Carried(wrap=steps, foreign=len(steps), chain=site.chain))
     return site.call is not None and not site.argument.is_guess and _is_plain(site, site.call)
 
 
@@ -103,8 +102,8 @@ def _start_at_other_uses(follower: Follower, reading: TracedSchema) -> bool:
     for use in uses.certain:
         member = use.outer.under("member_expression", "object")
         call = member and Call.of(member)
-        if call and call.name in _PARSERS:
-            follower.follow(call.syntax, Carried.result(_PARSERS[call.name]))
+        if call and (steps := _PARSERS.get(call.name)) is not None:
+            follower.follow(call.syntax, Carried(wrap=steps, foreign=len(steps)))
         elif query := use.under("type_query"):
             for pattern, held in _typed_by(query, reading.evaluator):
                 follower.bind(pattern, held)
