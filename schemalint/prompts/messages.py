@@ -8,7 +8,7 @@ from schemalint.prompts.model import Branch, Message, Piece, Prompt
 from schemalint.prompts.spellings import is_one_of, names_instructions, plain, table, words
 from schemalint.prompts.templates import Unfilled, filled
 from schemalint.prompts.text import Text, joined
-from schemalint.prompts.values import Choice, Items, Record, Scalar, Value, as_text, constant, each, spread
+from schemalint.prompts.values import Choice, Items, Record, Scalar, Value, as_text, constant, each, either, spread
 from schemalint.schema import Location
 from schemalint.store import Store
 
@@ -123,6 +123,14 @@ def _said(messages: Iterable[Message]) -> set[tuple[Location, str]]:
     return {(piece.location, piece.text) for piece in pieces if not piece.is_hole and piece.text.strip()}
 
 
+def _alternatives(requests: Sequence[Sequence[Message]], at: Location) -> list[Message]:
+    """Requests with the same turns are merged turn by turn, so that what they share is said once."""
+    if len({tuple((one.role, one.branches) for one in request) for request in requests}) != 1:
+        return [one for arm, request in enumerate(requests) for one in under(request, Branch(at, arm))]
+    turns = zip(*requests, strict=True)
+    return [replace(turn[0], pieces=as_text(either(at, [Text(one.pieces) for one in turn])).pieces) for turn in turns]
+
+
 def one_of(requests: Iterable[Sequence[Message]], at: Location) -> list[Message]:
     """The requests that a call may make. One that says nothing of its own is folded into another that says it all."""
     ranked = sorted(filter(None, requests), key=lambda one: (-len(_said(one)), sum(len(m.pieces) for m in one)))
@@ -134,7 +142,7 @@ def one_of(requests: Iterable[Sequence[Message]], at: Location) -> list[Message]
             group.append(request)
     everywhere = set.intersection(*(_said(one) for group in groups for one in group)) if groups else set()
     if len(groups) != 1:
-        return [one for arm, group in enumerate(groups) for one in under(group[0], Branch(at, arm))]
+        return _alternatives([group[0] for group in groups], at)
 
     def marked(piece: Piece) -> Piece:
         is_shared = piece.is_hole or not piece.text.strip() or (piece.location, piece.text) in everywhere
@@ -144,9 +152,10 @@ def one_of(requests: Iterable[Sequence[Message]], at: Location) -> list[Message]
 
 
 def best_of(sent: Iterable[list[Message]], chosen: Iterable[list[Message]], at: Location) -> Prompt | None:
-    """What libraries are sent or, if no text of that is known, what is passed where the schema is chosen."""
-    found = one_of(sent, at)
-    if not _said(found) and (_said(passed := one_of(chosen, at)) or not found):
+    """What libraries are sent or, if the greater part got lost on the way, what is passed with the schema."""
+    found, passed = one_of(sent, at), one_of(chosen, at)
+    sizes = [sum(len(text) for _, text in _said(one)) for one in (found, passed)]
+    if not found or (sizes[1] > sizes[0] and _said(found).isdisjoint(_said(passed))):
         found = passed
     return prompt_of(found)
 

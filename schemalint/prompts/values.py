@@ -129,7 +129,7 @@ def as_text(value: Value) -> Text:
     if isinstance(value, Scalar):
         return written(value.spelling, value.location)
     if isinstance(value, Choice) and all(isinstance(one, Text | Scalar) for _, one in value.options):
-        return joined(as_text(one).under(branch) for branch, one in value.options)
+        return joined(as_text(one).under(branch) for branch, one in value.options if not is_null(one))
     return value if isinstance(value, Text) else value.unknown
 
 

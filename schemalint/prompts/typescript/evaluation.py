@@ -68,7 +68,7 @@ class Evaluation:
                 while frame and not frame.this and not is_constructor(frame.function):
                     frame = frame.parent
                 if frame and frame.this:
-                    return frame.this
+                    return replace(frame.this, frame=frame) if is_constructor(frame.function) else frame.this
                 return Closure({}, unknown(home), True, syntax=home, frame=frame)
             case "number" | "unary_expression" if node.text.removeprefix("-").isdecimal():
                 return Scalar(int(node.text[:18]), node.text, at)

@@ -11,7 +11,7 @@ from schemalint.languages.typescript.syntax import CLASSES, Call, Syntax
 from schemalint.prompts.messages import Messages, best_of, one_of
 from schemalint.prompts.model import Message, Prompt
 from schemalint.prompts.spellings import is_one_of
-from schemalint.prompts.typescript.context import Frame, unknown
+from schemalint.prompts.typescript.context import Closure, Frame, unknown
 from schemalint.prompts.typescript.evaluation import Evaluation
 from schemalint.prompts.values import Record, Value, record
 
@@ -37,7 +37,10 @@ class _Reader:
             return []
         frame = None
         for function, caller in reversed(request.chain):
-            frame = Frame(function, self._evaluation.arguments(caller, frame), frame)
+            # A subclass that calls `super()` overrides what its base goes on to use.
+            subclass = caller.syntax.enclosing(CLASSES) if caller.name == "super" else None
+            this = Closure({}, unknown(subclass), True, syntax=subclass) if subclass else None
+            frame = Frame(function, self._evaluation.arguments(caller, frame), frame, this)
         given = [argument() for argument in self._evaluation.arguments(call, frame)]
         if is_one_of("runs", call.name) and call.receiver:
             agent = self._of_options(self._evaluation.value(call.receiver, frame), call)
