@@ -10,7 +10,8 @@ from schemalint.consumers.python.held import Held
 from schemalint.languages.python.callers import Callers
 from schemalint.languages.python.scopes import locate
 
-_MAX_STEPS = 20_000
+# Exits are asked of every call, and text spreads far, so they get fewer.
+_MAX_STEPS = {"unread": 20_000, "reads": 20_000, "exits": 3_000}
 # Nothing can be proved about a value that has escaped, but its nearer reads are still worth naming.
 _MAX_STEPS_AFTER_ESCAPE = 500
 _MAX_LAYERS = 6
@@ -89,7 +90,7 @@ class Worklist:
     def drain(self) -> Iterator[tuple[ast.AST, Held]]:
         """Later seeds, which know less of their callers, stop where these have been."""
         while (self._pending or self._doubtful) and not self.is_done:
-            if len(self._seen) > _MAX_STEPS:
+            if len(self._seen) > _MAX_STEPS[self.goal]:
                 self.trace.lose(())
                 break
             node, held = (self._pending or self._doubtful).popleft()
