@@ -79,3 +79,11 @@ def test_an_agent_and_its_run(said):
     export const go = (mail) => run(agent, `Sort ${mail}`);
     """
     assert said("a.ts", source) == [("system", "Be brief"), ("user", "Sort {mail}")]
+
+
+def test_what_a_test_passes_is_no_prompt(said):
+    source = """
+    export const ask = (prompt) => generateObject({ schema: Out, prompt });
+    ask("Sort it");
+    """
+    assert said("a.ts", source, {"a.test.ts": 'import { ask } from "./a"; ask("Dummy");'}) == [("user", "Sort it")]

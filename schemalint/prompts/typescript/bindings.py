@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 
+from schemalint.languages.paths import is_test_path
 from schemalint.languages.typescript.declarations import place_in
 from schemalint.languages.typescript.modules import Lookup, import_lookup, is_specifier
 from schemalint.languages.typescript.references import References
@@ -102,7 +103,8 @@ class Bindings:
         if not names_instructions(name.text) or name.kind != "identifier":
             return unknown(name)
         # Instructions that are passed to the function that chooses the schema.
-        calls = [*filter(None, map(Call.at, self._references.callers(function).certain))]
+        callers = (one for one in self._references.callers(function).certain if not is_test_path(one.script.path))
+        calls = [*filter(None, map(Call.at, callers))]
         given = (
             [call.arguments[index] for call in calls if call.arguments[index:]] if len(calls) <= _MAX_CALLERS else []
         )
