@@ -21,6 +21,7 @@ import xgrammar
 from schemalint.config.verify import VerifySettings
 from schemalint.project import open_project
 from schemalint.targets.delivery import Planner
+from schemalint.verify.data.case_files import CaseFile
 from schemalint.verify.decoding.local.loading import load_engine
 from schemalint.verify.decoding.local.locating import locate
 from schemalint.verify.decoding.request import Completion, Request
@@ -39,7 +40,7 @@ Timed = tuple[float, list[str]]
 
 def prepare(folder: Path, limit: int | None, settings: VerifySettings) -> Trial:
     project, paths = open_project([folder / "v2.json"], use_cache=False)
-    [subject] = in_project(project, paths, folder / "cases.jsonl")
+    [subject] = in_project(project, paths, CaseFile(folder / "cases.jsonl"))
     preparer = Preparer(project, settings, Planner(project.tree, project.config))
     [trial] = preparer.trials(subject.variants, subject.cases or ())
     return replace(trial, cases=trial.cases[:limit])

@@ -13,7 +13,7 @@ import typer
 from schemalint.limits import RECURSION_LIMIT
 from schemalint.version import __version__
 
-COMMANDS = ("check", "diff", "verify", "review", "list", "show", "release", "log", "rule", "init", "baseline")
+COMMANDS = ("check", "diff", "verify", "cases", "review", "list", "show", "release", "log", "rule", "init", "baseline")
 
 
 def _print_version(wanted: bool) -> None:
@@ -40,7 +40,11 @@ def build_app(arguments: list[str]) -> typer.Typer:
     )
     app.callback()(_root)
     for name in [name for name in arguments[:1] if name in COMMANDS] or COMMANDS:
-        app.command(name)(importlib.import_module(f"{__name__}.{name}").command)
+        module = importlib.import_module(f"{__name__}.{name}")
+        if hasattr(module, "app"):
+            app.add_typer(module.app, name=name)
+        else:
+            app.command(name)(module.command)
     return app
 
 

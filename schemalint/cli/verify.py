@@ -33,7 +33,9 @@ def command(
     outputs: Annotated[
         list[Path] | None, _option("FILE", "Score recorded outputs, with no model; twice for old and new.")
     ] = None,
-    model: Annotated[str | None, _option("NAME", f"A model's name or folder; the default is {DEFAULT_MODEL}.")] = None,
+    model: Annotated[
+        list[str] | None, _option("NAME", f"A model's name or folder; repeat it to compare. Default: {DEFAULT_MODEL}.")
+    ] = None,
     revision: Annotated[str | None, _option("REF", "The model's branch, tag or commit.")] = None,
     device: Annotated[Literal["auto", "cpu", "cuda", "mps"] | None, typer.Option(help="Where the model runs.")] = None,
     endpoint: Annotated[
@@ -41,7 +43,7 @@ def command(
     ] = None,
     target: Annotated[str | None, _option("TARGET", "Decode the schema as this provider or engine gets it.")] = None,
     via: shared.Via = None,
-    prompt: Annotated[Path | None, _option("FILE", "Your own prompt template.")] = None,
+    prompt: Annotated[list[Path] | None, _option("FILE", "Your own prompt template; repeat it to compare.")] = None,
     shared_shots: Annotated[
         bool, typer.Option("--shared-shots", help="Use only the worked examples that every version can express.")
     ] = False,
@@ -80,7 +82,6 @@ def command(
 
     options = VerifyOptions(
         settings={
-            "model": model,
             "revision": revision,
             "device": device,
             "shared_shots": shared_shots or None,
@@ -99,7 +100,8 @@ def command(
         modes=cast(tuple[Mode, ...], tuple(dict.fromkeys(shared.split_commas(mode))) or ("masked",)),
         target=target,
         via=via,
-        prompt=prompt,
+        models=tuple(dict.fromkeys(model or ())),
+        prompts=tuple(dict.fromkeys(prompt or ())),
         fixes=fixes,
         trace=tuple(trace or ()),
         outputs=tuple(outputs or ()),

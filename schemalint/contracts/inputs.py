@@ -1,5 +1,7 @@
 """A case's input: text, an object whose keys fill a prompt's holes, or messages."""
 
+import json
+import unicodedata
 from typing import TypeAlias
 
 from schemalint.schema.pointer import Json
@@ -47,3 +49,14 @@ def question(given: Input) -> str:
     if isinstance(given, list):
         return given[-1]["content"]
     return "\n".join(spelt(value) if len(given) == 1 else f"{name}: {spelt(value)}" for name, value in given.items())
+
+
+def input_key(given: Input) -> str:
+    """Equal for inputs that differ only in how they were saved, or in whether their one value has a name."""
+    if isinstance(given, dict) and len(given) == 1 and isinstance(value := next(iter(given.values())), str):
+        given = value
+    if isinstance(given, str):
+        # Logs and editors change line ends, trim text, and store accents in either form.
+        return " ".join(unicodedata.normalize("NFC", given).split())
+    parts = sorted(given.items()) if isinstance(given, dict) else [(one["role"], one["content"]) for one in given]
+    return json.dumps([(name, input_key(held) if isinstance(held, str) else held) for name, held in parts])

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias
@@ -15,11 +15,15 @@ if TYPE_CHECKING:
     from schemalint.lint.finding import CheckResult
     from schemalint.result import Result
     from schemalint.schema import Schema
+    from schemalint.verify.decoding.function import ModelFunction
     from schemalint.verify.model import VerifyResult
+    from schemalint.verify.slots import Scorer
 
 FilePath: TypeAlias = "str | os.PathLike[str]"
 # A file or a schema's id, a JSON Schema as a dict, a Pydantic class, dataclass or TypedDict, or what `load` returned.
 SchemaLike: TypeAlias = "FilePath | Mapping[str, Any] | type | Schema"
+# A file of cases or outputs, or what its lines would hold.
+Rows: TypeAlias = "FilePath | Iterable[Mapping[str, Any]]"
 
 
 def load(subject: SchemaLike, *, config: FilePath | None = None) -> Schema:
@@ -85,30 +89,52 @@ def diff(
 
 def verify(
     *versions: SchemaLike,
-    cases: FilePath | Iterable[Mapping[str, Any]],
-    model: str | None = None,
+    cases: Rows | None = None,
+    outputs: Rows | Sequence[Rows] | None = None,
+    columns: Mapping[str, str] | None = None,
+    fixes: bool = False,
+    prompt: FilePath | Sequence[Mapping[str, str]] | None = None,
+    model: str | ModelFunction | Sequence[str | ModelFunction] | None = None,
+    scorers: Mapping[str, Scorer] | None = None,
     endpoint: str | None = None,
     target: str | None = None,
     config: FilePath | None = None,
     **settings: object,
 ) -> VerifyResult:
-    """Decode cases against each version of a schema, oldest first. They count as versions 1, 2 and so on.
+    """Decode cases against each version of a schema, oldest first, or score their recorded `outputs`.
 
-    `settings` are keys of the config's `verify` table, such as `max_tokens` and `shared_shots`.
+    The versions count as 1, 2 and so on. `settings` are keys of the config's `verify` table, such as `max_tokens`.
     """
+    from schemalint.contracts.store import Contracts
     from schemalint.contracts.versions import Version
-    from schemalint.library.subjects import cases_of, opened
+    from schemalint.library import verifying
+    from schemalint.library.subjects import opened
     from schemalint.verify import run
+    from schemalint.verify.data.case_files import CaseFile
     from schemalint.verify.options import VerifyOptions
-    from schemalint.verify.subjects import Subject
+    from schemalint.verify.subjects import with_cases
     from schemalint.verify.variants import Variant
 
     if not versions:
         raise SchemalintError("give at least one version of a schema")
     projects, schemas = zip(*(opened(version, _path(config)) for version in versions), strict=True)
+    project = projects[-1]
     variants = tuple(Variant(f"v{n}", schema, Version(n, 0, 0)) for n, schema in enumerate(schemas, 1))
-    options = VerifyOptions({"model": model, **settings}, target=target, endpoint=endpoint)
-    return run.verify(projects[-1], [Subject(variants, cases_of(cases, projects[-1]))], options)
+    is_setting = verifying.names_a_file(prompt, project)
+    options = VerifyOptions(
+        {**settings, "prompt": prompt} if is_setting else settings,
+        models=verifying.models_of(model),
+        prompts=() if is_setting else verifying.prompts_of(prompt),
+        target=target,
+        fixes=fixes,
+        outputs=verifying.logs_of(outputs),
+        columns=columns or {},
+        scorers=scorers or {},
+        endpoint=endpoint,
+    )
+    given = None if cases is None else CaseFile(verifying.source_of(cases), options.columns)
+    contract = None if given else Contracts(project.tree, project.config).of(schemas[-1])
+    return run.verify(project, [with_cases(variants, given, project, contract)], options)
 
 
 def render(result: Result, output_format: str = "text") -> str:

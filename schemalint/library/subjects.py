@@ -1,21 +1,17 @@
 """From what a caller hands over (a path, an id, a class, a dict or a Schema) to schemas in a project."""
 
 import inspect
-import json
 import os
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from schemalint.contracts.cases import Case, read_cases
 from schemalint.discovery.live.objects import NO_FILE, from_object
 from schemalint.errors import SchemalintError
 from schemalint.project import Project, open_project
 from schemalint.schema import Schema
-from schemalint.tree import MemoryTree
-from schemalint.verify.paths import inside
 
 
 def opened(subject: object, config: Path | None = None) -> tuple[Project, Schema]:
@@ -44,16 +40,6 @@ def opened_together(subjects: Sequence[object], config: Path | None = None) -> t
             schema if uses[schema.id] == 1 else replace(schema, name=f"{schema.short_name}-{uses[schema.id]}")
         )
     return next(iter(homes.values()), pairs[0][0]), schemas
-
-
-def cases_of(given: str | os.PathLike[str] | Iterable[Mapping[str, object]], project: Project) -> list[Case]:
-    if isinstance(given, str | os.PathLike):
-        return read_cases(project.tree, inside(project.tree, Path(given)))
-    try:
-        lines = "".join(json.dumps(dict(case)) + "\n" for case in given)
-    except (TypeError, ValueError) as error:
-        raise SchemalintError(f"each case must be a dict of JSON values: {error}") from None
-    return read_cases(MemoryTree({"<cases>": lines}), "<cases>")
 
 
 def _file_of(subject: object) -> list[str]:

@@ -20,7 +20,7 @@ def asks_for_clock(field: Field, words: Words) -> bool:
     return Tag.CLOCK in words(field.name).whole
 
 
-def _is_own_work(field: Field, words: Words) -> bool:
+def is_own_work(field: Field, words: Words) -> bool:
     """Whether the model composes, judges or calculates the value."""
     name = words(field.name)
     if Tag.FACT in name.whole:
@@ -28,6 +28,11 @@ def _is_own_work(field: Field, words: Words) -> bool:
     if Tag.COMPOSED in name.anywhere or Tag.INVENTED in words(field.node.description).anywhere:
         return True
     return is_evidence(field, words) or is_conclusion(field, words)
+
+
+def is_computed(field: Field, words: Words) -> bool:
+    """Whether the numbers in a field are the model's own, as scores and counts are."""
+    return any(Tag.COMPUTED in words(text).anywhere for text in (field.name, field.node.description))
 
 
 def _names_a_fact(name: Phrase, words: Words) -> bool:
@@ -47,7 +52,7 @@ def is_copied_fact(field: Field, schema: Schema, words: Words) -> bool:
     else:
         told_to_extract = owner is schema.outline.root and words(owner.description).words[:1] == ("extract",)
         copied = told_to_extract or Tag.COPIED in words(field.node.description).anywhere
-    if not copied or _is_own_work(field, words):
+    if not copied or is_own_work(field, words):
         return False
     return Tag.DOCUMENT in name.anywhere or not task_of(owner, schema, words).is_fiction
 
@@ -72,7 +77,7 @@ def gate_of(field: Field, words: Words) -> Field | None:
             # A bare `found` speaks for whatever follows it.
             follows = field.owner.fields.index(gate) < field.owner.fields.index(field)
             is_gated = follows and Tag.REFUSAL in words(gate.name).anywhere and not is_identifier(field, words)
-        if is_gated and not _is_own_work(field, words):
+        if is_gated and not is_own_work(field, words):
             return gate
     return None
 

@@ -39,6 +39,7 @@ class Tag(StrEnum):
     NUMBER = auto()
     CLOCK = auto()
     COMPOSED = auto()
+    COMPUTED = auto()
     INVENTED = auto()
     COPIED = auto()
     DOCUMENT = auto()

@@ -3,7 +3,17 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from schemalint.verify.model import FIELD_METRICS, Comparison, FloorCheck, Metric, Rate, Verification, VerifyResult
+from schemalint.verify.model import (
+    FIELD_METRICS,
+    Chain,
+    ChainStep,
+    Comparison,
+    FloorCheck,
+    Metric,
+    Rate,
+    Verification,
+    VerifyResult,
+)
 
 
 @dataclass(frozen=True)
@@ -49,14 +59,29 @@ def change_text(comparison: Comparison) -> str:
     return f"{comparison.delta * 100:+.0f} points ({comparison.low * 100:+.0f} to {comparison.high * 100:+.0f})"
 
 
+def amount_text(value: float, sign: str = "") -> str:
+    return f"{value:{sign},.0f}" if 100 <= abs(value) < 1e12 else f"{value:{sign}.3g}"
+
+
 def floor_text(check: FloorCheck) -> str:
     return f"{subject_of(check)} is {rate_text(check.rate)}, against a floor of {check.floor:.0%}"
+
+
+def chain_text(chain: Chain) -> str:
+    def step_text(step: ChainStep) -> str:
+        rate = f"{step.valid.hits}/{step.valid.total}" if step.valid else "not measured"
+        return f"`{step.call.rpartition('::')[2]}` ({rate})"
+
+    chance = ("at most " if len(chain.rates) < len(chain.steps) else "") + f"{chain.chance:.0%}"
+    steps = " -> ".join(map(step_text, chain.steps))
+    return f"{steps}: the chance that every step is valid is {chance}, assuming that they fail independently"
 
 
 def scope_text(result: VerifyResult) -> str:
     if result.model is None:
         return "Nothing was verified."
-    revision = f" at {result.model.revision[:12]}" if result.model.revision else ""
+    models = dict.fromkeys(run.model or result.model for verified in result.schemas for run in verified.runs)
+    named = (f"`{one.name}`" + (f" at {one.revision[:12]}" if one.revision else "") for one in models or [result.model])
     kinds = sorted({run.whitespace for verified in result.schemas for run in verified.runs if run.whitespace})
     mask = f", with {' and '.join(kinds)} whitespace in the mask" if kinds else ""
-    return f"This is evidence about `{result.model.name}`{revision} only{mask}. Intervals are in brackets."
+    return f"This is evidence about {' and '.join(named)} only{mask}. Intervals are in brackets."

@@ -27,7 +27,7 @@ def check_attainable(case: Case, label: Label, roots: Sequence[Place]) -> None:
 
 
 def _unattainable(label: Label, places: Sequence[Place]) -> Iterator[tuple[Json, Slot]]:
-    if not places or isinstance(label, Absent):
+    if not places or isinstance(label, Absent) or places[0][0].scorer:
         return
     if isinstance(label, dict) and any(slot.children for slot, _ in places):
         for name, held in label.items():

@@ -14,7 +14,7 @@ from schemalint.verify.planning import Trial
 
 @dataclass(frozen=True)
 class Measured:
-    """One schema's runs: a row for each of its trials, and a column for each mode."""
+    """One schema's runs: a row for each of its trials, and a column for each model, prompt and mode."""
 
     trials: Sequence[Trial]
     grid: Sequence[Sequence[Run]]

@@ -11,7 +11,7 @@ from schemalint.errors import SchemalintError
 from schemalint.schema import Schema
 from schemalint.schema.pointer import Json
 from schemalint.tree import Tree
-from schemalint.verify.data.exchanges import Said
+from schemalint.verify.data.exchanges import Said, amount
 from schemalint.verify.data.layout import Layout
 from schemalint.verify.data.reading import read_data
 from schemalint.verify.decoding.request import Completion, Ending
@@ -63,15 +63,15 @@ def _record(value: Json, schema: Schema, path: str, line: int) -> Record:
 def _completion(record: dict[str, Json], schema: Schema) -> Completion:
     # A call that failed wrote nothing, which is not the same as writing null.
     text = "" if record["output"] is None and record.get("error") else output_text(record, schema)
-    written = _amount(record, "tokens", "output_tokens", "completion_tokens")
-    read = _amount(record, "input_tokens", "prompt_tokens")
-    milliseconds = _amount(record, "latency_ms", "duration_ms")
+    written = amount(record, "tokens", "output_tokens", "completion_tokens")
+    read = amount(record, "input_tokens", "prompt_tokens")
+    milliseconds = amount(record, "latency_ms", "duration_ms")
     return Completion(
         text,
         _ending(record),
         None if written is None else round(written),
         input_tokens=None if read is None else round(read),
-        seconds=_amount(record, "latency_s") if milliseconds is None else milliseconds / 1000,
+        seconds=amount(record, "latency_s") if milliseconds is None else milliseconds / 1000,
     )
 
 
@@ -80,12 +80,6 @@ def _ending(record: dict[str, Json]) -> Ending:
     if record.get("truncated") is True or stop.is_cut:
         return "truncated"
     return "refused" if record.get("refused") is True or stop.is_refused else "complete"
-
-
-def _amount(record: dict[str, Json], *keys: str) -> float | None:
-    return next(
-        (record[key] for key in keys if type(record.get(key)) in (int, float) and 0 <= record[key] < 1e12), None
-    )
 
 
 def _check_understood(lines: Sequence[tuple[int, Json]], schema: Schema, path: str) -> None:

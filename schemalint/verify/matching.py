@@ -17,7 +17,7 @@ def folded(text: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
 
 
-def _number(value: Json) -> Fraction | None:
+def as_number(value: Json) -> Fraction | None:
     """Exact, so that 1.1 is within 0.1 of 1."""
     if isinstance(value, str):
         return Fraction(value) if _NUMBER.fullmatch(value := value.strip()) else None
@@ -35,7 +35,7 @@ def same(expected: Json, actual: Json, settings: FieldSettings) -> bool:
         return True
     # As texts "007" and "7" differ, but a version that holds a number as text is not wrong for that.
     numeric = tolerant or not any(texts) or not (all(texts) or exact)
-    if numeric and (wanted := _number(expected)) is not None and (got := _number(actual)) is not None:
+    if numeric and (wanted := as_number(expected)) is not None and (got := as_number(actual)) is not None:
         relative = Fraction(repr(settings.relative_tolerance)) * abs(wanted)
         return abs(wanted - got) <= max(Fraction(repr(settings.tolerance)), relative)
     return expected is actual
@@ -58,7 +58,7 @@ def sort_key(value: Json, settings: FieldSettings) -> Key:
     """Values that are the same have equal keys, or with a tolerance near ones."""
     if value is None:
         return NO_VALUE
-    if (number := _number(value)) is not None:
+    if (number := as_number(value)) is not None:
         return number, ""
     if isinstance(value, dict):
         return Fraction(0), repr(sorted(_keys(value, settings).items()))
@@ -70,10 +70,10 @@ def sort_key(value: Json, settings: FieldSettings) -> Key:
 
 def appears_in(value: str | float, text: str) -> bool:
     words, numbers = _contents(text)
-    return folded(value) in words if isinstance(value, str) else _number(abs(value)) in numbers
+    return folded(value) in words if isinstance(value, str) else as_number(abs(value)) in numbers
 
 
 @lru_cache(maxsize=1)
 def _contents(text: str) -> tuple[str, set[Fraction | None]]:
     """Each value of an output is looked for in the same input."""
-    return folded(text), {_number(found.replace(",", "")) for found in _NUMBER_IN_TEXT.findall(text)}
+    return folded(text), {as_number(found.replace(",", "")) for found in _NUMBER_IN_TEXT.findall(text)}

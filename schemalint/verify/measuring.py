@@ -26,6 +26,7 @@ from schemalint.verify.planning import Trial
 from schemalint.verify.rates import added, counter, rate
 from schemalint.verify.scoring import Answer, mark, written
 from schemalint.verify.slots import Slot
+from schemalint.verify.spread import agreement, latency, numeric_error
 
 _EXAMPLES = 5
 _Entry = TypeVar("_Entry", Mark, Written)
@@ -50,6 +51,8 @@ def measure(trial: Trial, mode: Mode, label: str, raw: Sequence[Output]) -> Run:
         fields={field.path: field for field in fields if field},
         outputs=tuple(outputs),
         fixes=trial.variant.fixes,
+        input_tokens=_mean(output.completion.input_tokens for output in outputs),
+        latency=latency(outputs),
     )
 
 
@@ -106,6 +109,8 @@ def _sum_up(slot: Slot, trial: Trial, outputs: Sequence[Output]) -> FieldResult 
         not_in_input_examples=invented_examples,
         tokens=_mean(_tokens(output, slot) for output in outputs),
         escape_probability=_escape_probability(outputs, slot),
+        error=numeric_error(marks, slot),
+        agreement=agreement(ended, slot),
     )
 
 

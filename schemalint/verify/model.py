@@ -1,6 +1,7 @@
 """What `verify` returns. Fields and enum values go by their names in the newest version."""
 
 from dataclasses import dataclass, field
+from math import prod
 from typing import ClassVar, Literal
 
 from schemalint.config.lint import FailOn
@@ -110,6 +111,23 @@ class Baseline:
 
 
 @dataclass(frozen=True)
+class NumericError:
+    """Over the `total` outputs that gave a number where one was expected. A positive `bias` is too high."""
+
+    mean: float
+    bias: float
+    total: int
+
+
+@dataclass(frozen=True)
+class Latency:
+    """In seconds."""
+
+    median: float
+    p95: float
+
+
+@dataclass(frozen=True)
 class FieldResult:
     path: str
     location: Location
@@ -128,11 +146,14 @@ class FieldResult:
     tokens: float | None
     # Means over "all" outputs and, where there are labels, over the "absent" and the "present" ones.
     escape_probability: dict[str, float]
+    error: NumericError | None = None
+    # Of the pairs of repeats of one case.
+    agreement: Rate = Rate()
 
 
 @dataclass(frozen=True)
 class Run:
-    """One version in one mode. `label` tells it from the schema's other runs. Failed requests are in no rate."""
+    """One version with one model, prompt and mode, which `label` tells apart. Failed requests are in no rate."""
 
     label: str
     version: str
@@ -153,6 +174,10 @@ class Run:
     fixes: tuple[Finding, ...] = ()
     # What a local mask allowed between JSON tokens.
     whitespace: Literal["free", "fixed"] | None = None
+    # None for recorded outputs, which alone have the two figures after it.
+    model: ModelInfo | None = None
+    input_tokens: float | None = None
+    latency: Latency | None = None
 
     @property
     def reused(self) -> int:
@@ -241,13 +266,39 @@ class Verification:
         return next((verdict for verdict in order if verdict in verdicts), None)
 
 
+@dataclass(frozen=True)
+class ChainStep:
+    """`valid` is None for a call whose schema was not verified."""
+
+    call: str
+    valid: Rate | None
+
+
+@dataclass(frozen=True)
+class Chain:
+    """Calls of which each feeds the next."""
+
+    steps: tuple[ChainStep, ...]
+
+    @property
+    def rates(self) -> list[Rate]:
+        return [step.valid for step in self.steps if step.valid]
+
+    @property
+    def chance(self) -> float:
+        """That every measured step is valid, if they fail independently."""
+        return prod(rate.value for rate in self.rates)
+
+
 @dataclass(frozen=True, kw_only=True)
 class VerifyResult(Result):
     command: ClassVar[str] = "verify"
 
+    # The first, if several were compared.
     model: ModelInfo | None = None
     settings: VerifySettings = field(default_factory=VerifySettings.model_construct)
     schemas: tuple[Verification, ...] = ()
+    chains: tuple[Chain, ...] = ()
     findings: tuple[Finding, ...] = ()
     # The measures that this model, server or file cannot give.
     unavailable: tuple[str, ...] = ()

@@ -1,6 +1,6 @@
 """Work out everything that a verification needs, so that bad input is reported before a model loads."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -22,7 +22,7 @@ from schemalint.verify.attainable import Place, check_attainable
 from schemalint.verify.field_settings import settings_for
 from schemalint.verify.labels import Label, read_label
 from schemalint.verify.shots import Inexpressible, worked_answer
-from schemalint.verify.slots import Renames, Slot, SlotBuilder
+from schemalint.verify.slots import Renames, Scorer, Slot, SlotBuilder
 from schemalint.verify.variants import Variant
 
 
@@ -86,6 +86,7 @@ class Preparer:
     project: Project
     settings: VerifySettings
     planner: Planner
+    scorers: Mapping[str, Scorer] = field(default_factory=dict)
 
     def trials(self, variants: Sequence[Variant], cases: Sequence[Case]) -> list[Trial]:
         trials: list[Trial] = []
@@ -112,7 +113,9 @@ class Preparer:
         delivery = next(iter(self.planner.deliveries(schema)), None)
         document = with_nullable(delivery.ordered_document if delivery else schema.document)
         renames = self._renames(schema, newer.variant.schema) if newer and not newer.variant.fixes else Renames()
-        builder = SlotBuilder(words_for(self.project.config), settings_for(newest, self.settings), renames)
+        builder = SlotBuilder(
+            words_for(self.project.config), settings_for(newest, self.settings), renames, self.scorers
+        )
         return Trial(variant, delivery, document, builder.build(document, newer.root if newer else None))
 
     def _renames(self, old: Schema, new: Schema) -> Renames:

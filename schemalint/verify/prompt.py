@@ -31,9 +31,21 @@ class Template:
     turn: str = "{input}"
 
 
+@dataclass(frozen=True)
+class PromptText:
+    """What a prompt's file would hold. A `path` that ends in `.json` marks a list of messages."""
+
+    text: str
+    path: str = "<prompt>"
+
+
 def read_template(tree: Tree, path: str) -> Template:
+    return parse_template(PromptText(tree.read_text(path), path))
+
+
+def parse_template(prompt: PromptText) -> Template:
     """A text is the user's turn if it holds `{input}`, and else the system message. A JSON file lists messages."""
-    text = tree.read_text(path)
+    text, path = prompt.text, prompt.path
     if not text.strip():
         raise SchemalintError("the prompt is empty", path)
     for name in _placeholders(text):

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from schemalint.contracts.cases import Case
+from schemalint.contracts.inputs import input_key
 from schemalint.errors import SchemalintError
-from schemalint.verify.data.case_files import input_key
 from schemalint.verify.logs import Log, Record
 from schemalint.verify.model import Output
 from schemalint.verify.variants import Variant

@@ -1,19 +1,23 @@
 """The job behind `verify`: prepare each schema, get its outputs, measure them, and compare."""
 
+import gc
 import posixpath
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from itertools import chain
+from pathlib import Path
 
+from schemalint.cache import Cache
 from schemalint.contracts.cases import CASES_FILE
 from schemalint.errors import Failure, SchemalintError, unknown_name
 from schemalint.lint.options import CheckOptions
 from schemalint.project import Project
 from schemalint.targets.delivery import Planner
+from schemalint.verify.chains import chains
 from schemalint.verify.concluding import Measured, conclude
 from schemalint.verify.data.case_files import layout_for
 from schemalint.verify.decoding.cached import CachedDecoder
+from schemalint.verify.decoding.function import FunctionDecoder, ModelFunction
 from schemalint.verify.decoding.request import ModelInfo, UnusableSchema
 from schemalint.verify.field_settings import SettingsCheck
 from schemalint.verify.fixing import fixed_variants
@@ -24,11 +28,12 @@ from schemalint.verify.masks import has_free_whitespace
 from schemalint.verify.measuring import measure
 from schemalint.verify.model import Output, Run, VerifyResult, display_name
 from schemalint.verify.options import VerifyOptions
-from schemalint.verify.paths import inside, paths_as_typed
+from schemalint.verify.paths import inside, opened, paths_as_typed
 from schemalint.verify.planning import Preparer, Trial
-from schemalint.verify.prompt import Template, read_template
+from schemalint.verify.prompt import PromptText, Template, parse_template, read_template
 from schemalint.verify.recorded import Matcher
 from schemalint.verify.served import as_served
+from schemalint.verify.setups import Setup, distinct_names
 from schemalint.verify.subjects import Subject
 from schemalint.verify.waste import findings
 
@@ -53,13 +58,13 @@ class _Job:
     def __init__(self, project: Project, options: VerifyOptions) -> None:
         self._project = project
         self._options = options
-        self._settings = options.over(project.config.verify)
+        self._settings = options.over(project.config.verify, next(iter(options.models), None))
         options.check(self._settings)
         self._targets = (options.target,) if options.target else ()
         self._preparer = Preparer(
-            project, self._settings, Planner(project.tree, project.config, self._targets, options.via)
+            project, self._settings, Planner(project.tree, project.config, self._targets, options.via), options.scorers
         )
-        self._template = self._read_template()
+        self._templates = list(map(self._given_template, options.prompts)) or [self._configured_template()]
 
     def run(self, subjects: Sequence[Subject]) -> VerifyResult:
         if self._options.outputs and len(subjects) > 1:
@@ -68,33 +73,34 @@ class _Job:
         verified = [(plan.trials[-1].variant.schema, [trial.root for trial in plan.known]) for plan in plans]
         SettingsCheck(self._project, verified).run(self._settings)
         self._check_traced(plans)
-        model = self._model()
-        measured, errors = [], []
-        for plan in plans:
-            try:
-                measured.append(self._measure(plan))
-            except UnusableSchema as error:
-                errors.append(error.failure)
-        if not self._options.outputs:
-            self._decoder.finish()
+        self._check_scorers(plans)
+        errors: list[Failure] = []
+        if self._options.outputs:
+            model, measured = ModelInfo("recorded outputs", source="recorded"), list(map(_as_recorded, plans))
+        else:
+            model, measured = self._decode_all(plans, errors)
         verifications = tuple(conclude(measured, self._settings))
         errors += (failure for one in measured for run in one.runs for failure in _failed_requests(run))
         errors += gaps(measured, verifications, self._project.config_path)
+        valid = {one.newest[0].variant.schema.id: one.newest[1].valid for one in measured}
         return VerifyResult(
             tree=self._project.tree,
             model=model,
             settings=self._settings,
             schemas=verifications,
+            chains=chains(self._project, valid) if len(valid) > 1 else (),
             findings=tuple(found for one in measured for found in findings(self._project, *one.newest)),
             unavailable=_unavailable(model, measured),
             fail_on=self._options.fail_on or self._project.config.fail_on,
             errors=tuple(errors),
         )
 
-    def _read_template(self) -> Template:
+    def _given_template(self, prompt: Path | PromptText) -> Template:
         tree = self._project.tree
-        if self._options.prompt:
-            return read_template(tree, inside(tree, self._options.prompt))
+        return read_template(tree, inside(tree, prompt)) if isinstance(prompt, Path) else parse_template(prompt)
+
+    def _configured_template(self) -> Template:
+        tree = self._project.tree
         if self._settings.prompt is None:
             return Template()
         path = posixpath.normpath(posixpath.join(posixpath.dirname(self._project.config_path), self._settings.prompt))
@@ -132,7 +138,7 @@ class _Job:
             raise SchemalintError(f"there are {len(files)} files of outputs, and only {len(subject.variants)} version")
         sides = zip(files, subject.variants[-len(files) :], strict=True)
         layout = layout_for(self._project, [variant.schema for variant in subject.variants], self._options.columns)
-        logs = [read_log(tree, inside(tree, file), variant, layout) for file, variant in sides]
+        logs = [read_log(*opened(tree, file, "output"), variant, layout) for file, variant in sides]
         matcher = Matcher(logs, subject.cases or (), subject.cases_were_named)
         recorded = matcher.outputs()
         cases = dict.fromkeys(output.case for output in chain(*recorded))
@@ -146,15 +152,20 @@ class _Job:
             if case_id not in known:
                 raise SchemalintError(f"--trace takes a case that is decoded: {unknown_name('case', case_id, known)}")
 
-    def _model(self) -> ModelInfo:
-        return ModelInfo("recorded outputs", source="recorded") if self._options.outputs else self._decoder.decoder.info
+    def _check_scorers(self, plans: Sequence[_Plan]) -> None:
+        known = {slot.path for plan in plans for trial in plan.known for slot in trial.root.fields()}
+        if unknown := sorted(self._options.scorers.keys() - known):
+            raise SchemalintError(f"in `scorers`: {unknown_name('field', unknown[0], known)}")
 
-    @cached_property
-    def _decoder(self) -> CachedDecoder:
+    def _decoder(self, model: str | ModelFunction | None) -> CachedDecoder:
         from schemalint.verify.decoding.endpoint import EndpointDecoder
         from schemalint.verify.decoding.local.decoder import LocalDecoder
 
-        options, settings = self._options, self._settings
+        options = self._options
+        if callable(model):
+            # Nothing says that a function is the same as in an earlier run.
+            return CachedDecoder(FunctionDecoder(model), Cache(), options.progress)
+        settings = options.over(self._project.config.verify, model)
         decoder = (
             EndpointDecoder(options.endpoint, settings)
             if options.endpoint
@@ -162,28 +173,56 @@ class _Job:
         )
         return CachedDecoder(decoder, self._project.cache, options.progress, settings.reuse)
 
-    def _measure(self, plan: _Plan) -> Measured:
-        if plan.outputs:
-            sides = zip(plan.trials, plan.outputs, strict=True)
-            grid = [[measure(trial, "recorded", trial.variant.label, outputs)] for trial, outputs in sides]
-            return Measured(plan.trials, grid, plan.warnings)
-        grid = [list(self._decode(trial, plan.trials[-1], len(plan.trials) == 1)) for trial in plan.trials]
-        measured = Measured(plan.trials, grid, plan.warnings)
-        return as_served(measured) if self._options.endpoint else measured
+    def _decode_all(self, plans: Sequence[_Plan], errors: list[Failure]) -> tuple[ModelInfo, list[Measured]]:
+        models = self._options.models or (None,)
+        decoders = list(map(self._decoder, models))
+        # Before anything is decoded, since a misspelt name shows here.
+        first, *_ = (decoder.decoder.info for decoder in decoders)
+        grids: dict[int, list[list[Run]]] = {index: [[] for _ in plan.trials] for index, plan in enumerate(plans)}
+        for names in distinct_names(models, "model"):
+            # One model at a time is in memory.
+            decoder, setups = decoders.pop(0), self._setups(names)
+            for index, grid in list(grids.items()):
+                try:
+                    for trial, row in zip(plans[index].trials, grid, strict=True):
+                        row += [self._decode(trial, plans[index], setup, decoder) for setup in setups]
+                except UnusableSchema as error:
+                    errors.append(error.failure)
+                    del grids[index]
+            decoder.finish()
+            if decoders:
+                del decoder
+                gc.collect()
+        measured = [Measured(plans[index].trials, grid, plans[index].warnings) for index, grid in grids.items()]
+        return first, list(map(as_served, measured)) if self._options.endpoint else measured
 
-    def _decode(self, trial: Trial, newest: Trial, is_alone: bool) -> Iterator[Run]:
-        questions = Questions(trial, self._template, self._settings, self._options.trace, bool(self._options.endpoint))
-        modes, schema = self._options.modes, newest.variant.schema
-        for mode in modes:
-            label = trial.variant.label if len(modes) == 1 else mode if is_alone else f"{trial.variant.label} {mode}"
-            try:
-                outputs = generate(questions, mode, self._decoder, f"{display_name(schema)} ({label})")
-            except UnusableSchema as error:
-                raise UnusableSchema(f"version `{trial.variant.label}`: {error}", schema.path) from None
-            run = measure(trial, mode, label, outputs)
-            if mode != "unmasked" and not questions.is_served:
-                run = replace(run, whitespace="free" if has_free_whitespace(trial, self._settings) else "fixed")
-            yield run
+    def _setups(self, model_names: tuple[str, ...]) -> list[Setup]:
+        modes = self._options.modes
+        prompts = zip(self._templates, distinct_names(self._options.prompts or (None,), "prompt"), strict=True)
+        return [
+            Setup(template, mode, (*model_names, *names, *[mode] * (len(modes) > 1)))
+            for template, names in prompts
+            for mode in modes
+        ]
+
+    def _decode(self, trial: Trial, plan: _Plan, setup: Setup, decoder: CachedDecoder) -> Run:
+        model, schema = decoder.decoder.info, plan.trials[-1].variant.schema
+        questions = Questions(trial, setup.template, self._settings, self._options.trace, model.source != "local")
+        label = setup.label(trial.variant.label, len(plan.trials) == 1)
+        try:
+            outputs = generate(questions, setup.mode, decoder, f"{display_name(schema)} ({label})")
+        except UnusableSchema as error:
+            raise UnusableSchema(f"version `{trial.variant.label}`: {error}", schema.path) from None
+        run = replace(measure(trial, setup.mode, label, outputs), model=model)
+        if setup.mode != "unmasked" and not questions.is_served:
+            run = replace(run, whitespace="free" if has_free_whitespace(trial, self._settings) else "fixed")
+        return run
+
+
+def _as_recorded(plan: _Plan) -> Measured:
+    sides = zip(plan.trials, plan.outputs, strict=True)
+    grid = [[measure(trial, "recorded", trial.variant.label, outputs)] for trial, outputs in sides]
+    return Measured(plan.trials, grid, plan.warnings)
 
 
 def _failed_requests(run: Run) -> Iterator[Failure]:
@@ -199,9 +238,10 @@ def _failed_requests(run: Run) -> Iterator[Failure]:
 def _unavailable(model: ModelInfo, measured: Sequence[Measured]) -> tuple[str, ...]:
     if model.source == "local":
         return ()
-    if model.source == "recorded":
-        return "token counts", "probabilities"
     completions = [output.completion for one in measured for run in one.runs for output in run.outputs]
+    if model.source != "endpoint":
+        has_tokens = any(completion.tokens is not None for completion in completions)
+        return ("probabilities",) if has_tokens else ("token counts", "probabilities")
     given = {
         "tokens per output": any(completion.tokens is not None for completion in completions),
         "tokens per field": any(completion.field_tokens for completion in completions),

@@ -4,12 +4,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 
+from schemalint.errors import SchemalintError
 from schemalint.schema.pointer import Json
 from schemalint.verify.labels import Absent, Label, plain
 from schemalint.verify.matching import appears_in, same, sort_key
 from schemalint.verify.model import Mark, Written
 from schemalint.verify.pairing import NO_VALUE, Key, Pairing
-from schemalint.verify.slots import ROOT, Slot
+from schemalint.verify.slots import ROOT, Scorer, Slot
 
 # Longer text is a summary or an explanation, which nobody expects to find in the input.
 _LONGEST_COPY = 80
@@ -66,6 +67,9 @@ def mark(label: Label, answer: Answer) -> list[Mark]:
     if isinstance(label, Absent):
         right = answer.abstained or (label.spelt is not None and same(label.spelt, answer.shown, slot.settings))
         return [Mark(slot.path, None, answer.shown, True, right, right)]
+    if slot.scorer:
+        right = answer.given and not answer.abstained and _scored(slot.scorer, plain(label), answer)
+        return [Mark(slot.path, plain(label), answer.shown, False, right, answer.abstained)]
     if isinstance(label, dict) and slot.children:
         labelled = (child for child in answer.children if child.slot.name in label)
         return [found for child in labelled for found in mark(label[child.slot.name], child)]
@@ -73,6 +77,14 @@ def mark(label: Label, answer: Answer) -> list[Mark]:
         return _mark_list(label, answer)
     right = answer.given and same(label, answer.shown, slot.settings)
     return [Mark(slot.path, plain(label), answer.shown, False, right, answer.abstained and not right)]
+
+
+def _scored(scorer: Scorer, expected: Json, answer: Answer) -> bool:
+    verdict: object = scorer(expected, answer.shown)
+    # Any grade above zero would otherwise count as right.
+    if verdict not in (True, False):
+        raise SchemalintError(f"the scorer of `{answer.slot.path}` gave {verdict!r:.40}; it must give True or False")
+    return bool(verdict)
 
 
 def _mark_list(label: list[Label], answer: Answer) -> list[Mark]:
@@ -137,6 +149,8 @@ def written(answer: Answer, text: str) -> Iterator[Written]:
 def _is_in_input(answer: Answer, text: str) -> bool | None:
     slot, value = answer.slot, answer.value
     if not text or answer.abstained or slot.is_working or slot.members is not None or slot.get("format"):
+        return None
+    if slot.is_own_work or (slot.is_computed and not isinstance(value, str | list)):
         return None
     if verdicts := [found for item in answer.items if (found := _is_in_input(item, text)) is not None]:
         return all(verdicts)

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import chain
 
 from schemalint.config.verify import FieldSettings
 from schemalint.meaning import Words, escape_values, is_working
+from schemalint.meaning.facts import is_computed, is_own_work
 from schemalint.schema import Field, Node, Outline
 from schemalint.schema.pointer import Json
 from schemalint.verify.matching import folded
@@ -18,6 +19,9 @@ ROOT = "$"
 # Past either bound a value is compared whole, as a recursive one is.
 _MAX_DEPTH = 12
 _MAX_SLOTS = 5000
+
+# Takes the expected value and the written one, and says whether that is right.
+Scorer = Callable[[Json, Json], bool]
 
 
 @dataclass(frozen=True)
@@ -42,6 +46,10 @@ class Slot:
     required: bool = True
     # A scratchpad or evidence, whose text is the model's own.
     is_working: bool = False
+    # Whether the model judges or composes the value, and whether it works out any number in it.
+    is_own_work: bool = False
+    is_computed: bool = False
+    scorer: Scorer | None = None
     escapes: list[Json] = field(default_factory=list)
     # The newest spelling of each enum member that has been renamed.
     spelling: dict[str, str] = field(default_factory=dict)
@@ -100,6 +108,7 @@ class SlotBuilder:
     # By the field's path in the newest version.
     settings: Mapping[str, FieldSettings]
     renames: Renames
+    scorers: Mapping[str, Scorer] = field(default_factory=dict)
     _built: int = 0
 
     def build(self, document: Json, newer: Slot | None) -> Slot:
@@ -118,6 +127,7 @@ class SlotBuilder:
 
     def _fill(self, slot: Slot, newer: Slot | None, above: tuple[Node, ...]) -> Slot:
         self._built += 1
+        slot.scorer = self.scorers.get(slot.path)
         if _has_lookalikes(slot.members or []) and "match" not in slot.settings.model_fields_set:
             slot.settings = slot.settings.model_copy(update={"match": "exact"})
         slot.escapes = self._escapes(slot)
@@ -129,6 +139,7 @@ class SlotBuilder:
         self._add_children(slot, branches, newer, above)
         if items := [node.items for node in slot.nodes if node.items]:
             item = Slot("", "", f"{slot.own_path}[]", f"{slot.path}[]", items, slot.settings, True, slot.is_working)
+            item.is_own_work, item.is_computed = slot.is_own_work, slot.is_computed
             slot.item = self._fill(item, newer.item if newer else None, above)
         return slot
 
@@ -163,6 +174,8 @@ class SlotBuilder:
                 self._settings_of(path, slot),
                 required=all(key in names for names in required),
                 is_working=is_working(fields[0], self.words),
+                is_own_work=is_own_work(fields[0], self.words),
+                is_computed=slot.is_computed or is_computed(fields[0], self.words),
             )
             slot.children[key] = self._fill(child, successor, above)
 

@@ -47,7 +47,7 @@ def in_project(
             variants = since(against, schema, project, contract) if against else history(schema, project, contract)
             is_new = against and len(variants) == 1
             warnings = (f"The schema does not exist at `{against}`, so nothing is compared.",) if is_new else ()
-            subjects.append(_subject(variants, cases, project, contract, warnings))
+            subjects.append(with_cases(variants, cases, project, contract, warnings))
         return subjects
 
 
@@ -76,7 +76,7 @@ def between(
             if known := earlier[partner]:
                 before, after = known, history(schema, project, contracts.of(schema))[-1]
             variants = _distinct(before, later[schema] or after)
-            subjects.append(_subject(variants, cases, project, contracts.of(schema)))
+            subjects.append(with_cases(variants, cases, project, contracts.of(schema)))
         return project, subjects
 
 
@@ -142,13 +142,14 @@ def _named(schemas: list[Schema], name: str) -> Schema:
     raise SchemalintError(unknown_name("schema", name, (schema.short_name for schema in schemas)))
 
 
-def _subject(
+def with_cases(
     variants: tuple[Variant, ...],
     cases: CaseFile | None,
     project: Project,
     contract: Contract | None,
     warnings: tuple[str, ...] = (),
 ) -> Subject:
+    """With no `cases`, those of the contract."""
     if cases is None:
         return Subject(variants, _own_cases(contract), warnings)
     given, remarks = cases.read(project, [variant.schema for variant in variants])

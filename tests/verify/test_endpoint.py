@@ -144,7 +144,7 @@ def test_parameters_that_the_server_refuses_are_dropped(workspace, stub, reply, 
         return usual(asked)
 
     stub.answer = answer
-    run = workspace.run(*command)
+    run = workspace.run(*command, "--verbose")
     assert (run.code, len(stub.requests)) == (0, 26)
     assert "Not available from this server: tokens per field, the probability of an escape," in run.out
 

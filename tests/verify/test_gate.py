@@ -17,7 +17,7 @@ def test_an_escape_is_called_better_and_the_report_leads_with_that(workspace, st
     assert comparison(report, "accuracy", "topic")["verdict"] == "inconclusive"
     run = workspace.run(*command)
     assert run.code == 0
-    assert run.out.startswith("better: v2, v2 against v1: `topic` +33 points")
+    assert run.out.startswith("better: v2, v2 against v1: the score of `topic` +33 points")
     assert run.out.count("\n") <= 40
 
 
@@ -94,7 +94,7 @@ def test_fixes_show_gain_and_price_and_change_no_file(workspace, stub):
     workspace.write("cases.jsonl", jsonl(TICKETS))
     usual = stub.answer
     stub.answer = lambda a: {"topic": "other"} if "other" in str(a.schema) and "Parcel 1" in a.input else usual(a)
-    run = workspace.run("verify", "ticket.json", "--cases", "cases.jsonl", "--fixes", *stub.flags)
+    run = workspace.run("verify", "ticket.json", "--cases", "cases.jsonl", "--fixes", "--verbose", *stub.flags)
     assert run.code == 0
     assert "fix 1 against as is (enum-without-escape on `topic`" in run.out
     assert "gain:  abstention of `topic` +100 points" in run.out

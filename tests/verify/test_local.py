@@ -13,6 +13,7 @@ from pathlib import Path
 import pytest
 from packaging.version import Version
 
+from schemalint.verify.data.case_files import CaseFile
 from schemalint.verify.decoding.local.locating import locate
 from schemalint.verify.options import VerifyOptions
 from schemalint.verify.run import verify
@@ -69,7 +70,7 @@ def test_an_interrupted_run_resumes(workspace, base_model):
 
     def run(progress):
         options = VerifyOptions({"model": str(base_model)}, progress=progress)
-        return verify(*between("v1.json", "v2.json", cases=workspace.root / "cases.jsonl"), options)
+        return verify(*between("v1.json", "v2.json", cases=CaseFile(workspace.root / "cases.jsonl")), options)
 
     with pytest.raises(KeyboardInterrupt):
         run(interrupt)

@@ -6,6 +6,7 @@ import time
 
 import pytest
 
+from schemalint.verify.data.case_files import CaseFile
 from schemalint.verify.options import VerifyOptions
 from schemalint.verify.run import verify
 from schemalint.verify.subjects import between
@@ -56,7 +57,7 @@ def test_an_interrupted_run_resumes_once_and_says_so(workspace, stub, monkeypatc
 
     options = VerifyOptions({"model": "stub"}, endpoint=stub.url, progress=interrupt)
     with pytest.raises(KeyboardInterrupt):
-        verify(*between("v1.json", "v2.json", cases=workspace.root / "cases.jsonl"), options)
+        verify(*between("v1.json", "v2.json", cases=CaseFile(workspace.root / "cases.jsonl")), options)
     now = time.time
     monkeypatch.setattr(time, "time", lambda: now() + hours * 3600)
     resumed, again = workspace.report(*command), workspace.report(*command)

@@ -5,12 +5,22 @@ from typing import Any
 
 from schemalint.contracts.inputs import question
 from schemalint.report import verify_summary
+from schemalint.report.verify_figures import MEANINGS, figures
+from schemalint.report.verify_story import headline
 from schemalint.verify.model import Output, Verification, VerifyResult
 from schemalint.wording import as_json
 
 
 def view(result: VerifyResult) -> dict[str, Any]:
-    return {"words": verify_summary, "changed_outputs": _changed_outputs, "as_json": as_json, "question": question}
+    return {
+        "words": verify_summary,
+        "changed_outputs": _changed_outputs,
+        "as_json": as_json,
+        "question": question,
+        "headline": headline,
+        "figures": figures,
+        "meanings": MEANINGS,
+    }
 
 
 def _changed_outputs(verification: Verification) -> Iterator[tuple[list[str], list[tuple[Output, Output]]]]:

@@ -4,8 +4,19 @@ from dataclasses import asdict
 from typing import Any
 
 from schemalint.report.json.check import finding_document
+from schemalint.report.verify_story import headline
 from schemalint.tree import Tree
-from schemalint.verify.model import FIELD_METRICS, Example, FieldResult, Output, Rate, Run, Verification, VerifyResult
+from schemalint.verify.model import (
+    FIELD_METRICS,
+    Chain,
+    Example,
+    FieldResult,
+    Output,
+    Rate,
+    Run,
+    Verification,
+    VerifyResult,
+)
 
 _SETTINGS = {"shared_shots", "max_tokens", "temperature", "top_p", "top_k", "seed", "repeats", "feed_forced", "alpha"}
 
@@ -24,13 +35,24 @@ def document(result: VerifyResult) -> dict[str, Any]:
             for one in verified.disagreements
         ],
         "floors": [name | vars(one) | {"rate": _rate(one.rate)} for name, verified in named for one in verified.floors],
+        "chains": [_chain(chain, result.tree) for chain in result.chains],
         "findings": [finding_document(finding, result.tree) for finding in result.findings],
         "unavailable": list(result.unavailable),
     }
 
 
 def _summary(verified: Verification, tree: Tree) -> dict[str, Any]:
-    return {"id": tree.display(verified.schema.id), "verdict": verified.verdict, "warnings": list(verified.warnings)}
+    return {
+        "id": tree.display(verified.schema.id),
+        "verdict": verified.verdict,
+        "reason": headline(verified)[1],
+        "warnings": list(verified.warnings),
+    }
+
+
+def _chain(chain: Chain, tree: Tree) -> dict[str, Any]:
+    steps = [{"call": tree.display(step.call), "valid": step.valid and _rate(step.valid)} for step in chain.steps]
+    return _rounded({"steps": steps, "chance": chain.chance})
 
 
 def _rounded(values: dict[str, Any]) -> dict[str, Any]:
@@ -53,7 +75,7 @@ def _run(run: Run, result: VerifyResult) -> dict[str, Any]:
     return {
         "label": run.label,
         "version": run.version,
-        "model": result.model.name if result.model else None,
+        "model": model.name if (model := run.model or result.model) else None,
         "mode": run.mode,
         "target": run.target,
         "whitespace": run.whitespace,
@@ -63,7 +85,8 @@ def _run(run: Run, result: VerifyResult) -> dict[str, Any]:
         "fixes": [finding_document(finding, result.tree) for finding in run.fixes],
         **{name: _rate(getattr(run, name)) for name in ("parsed", "valid", "truncated", "refused", "forbidden")},
         **by_metric,
-        **_rounded({"tokens": run.tokens}),
+        **_rounded({"tokens": run.tokens, "input_tokens": run.input_tokens}),
+        "latency": run.latency and _rounded(asdict(run.latency)),
         "fields": {path: _field(field) for path, field in run.fields.items()},
         "outputs": list(map(_output, run.outputs)),
     }
@@ -74,6 +97,8 @@ def _field(field: FieldResult) -> dict[str, Any]:
         "has_escape": field.has_escape,
         "baseline": field.baseline and {"answer": field.baseline.answer, **_rate(field.baseline.accuracy)},
         "confusion": field.confusion,
+        "error": field.error and _rounded(asdict(field.error)),
+        "agreement": _rate(field.agreement),
         "in_escape": _rate(field.in_escape) | {"examples": _examples(field.escape_examples)},
         "not_in_input": _rate(field.not_in_input) | {"examples": _examples(field.not_in_input_examples)},
         "escape_probability": _rounded(field.escape_probability),

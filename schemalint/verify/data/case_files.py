@@ -1,24 +1,22 @@
 """A file that the user names as cases, which is read once the schema that it is for is known."""
 
-import json
-import unicodedata
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from pathlib import Path
 
 from schemalint.contracts.cases import CASE_KEYS, Case, parse_cases
-from schemalint.contracts.inputs import Input
+from schemalint.contracts.inputs import input_key
 from schemalint.contracts.records import parse_output
 from schemalint.errors import SchemalintError
 from schemalint.meaning import words_for
 from schemalint.project import Project
+from schemalint.prompts.model import Prompt
 from schemalint.schema import Schema
 from schemalint.schema.pointer import Json
 from schemalint.verify.data.exchanges import decoded
 from schemalint.verify.data.layout import Layout
 from schemalint.verify.data.reading import Data, read_data
-from schemalint.verify.paths import inside
+from schemalint.verify.paths import Source, opened
 from schemalint.wording import count
 
 # What a record says of its output, which a case has no use for.
@@ -27,30 +25,24 @@ _OF_OUTPUT = ("output", "truncated", "refused", "error", "finish_reason", "token
 
 def layout_for(project: Project, schemas: Sequence[Schema], columns: Mapping[str, str]) -> Layout:
     """`schemas` are the versions of one, oldest first."""
-    return Layout(schemas, words_for(project.config), (), columns)
+    return Layout(schemas, words_for(project.config), lambda: _prompts(project, schemas[-1]), columns)
 
 
-def input_key(given: Input) -> str:
-    """Equal for inputs that differ only in how they were saved, or in whether their one value has a name."""
-    if isinstance(given, dict) and len(given) == 1 and isinstance(value := next(iter(given.values())), str):
-        given = value
-    if isinstance(given, str):
-        # Logs and editors change line ends, trim text, and store accents in either form.
-        return " ".join(unicodedata.normalize("NFC", given).split())
-    parts = sorted(given.items()) if isinstance(given, dict) else [(one["role"], one["content"]) for one in given]
-    return json.dumps([(name, input_key(held) if isinstance(held, str) else held) for name, held in parts])
+def _prompts(project: Project, schema: Schema) -> list[Prompt]:
+    calls = project.discover().calls if schema.sends else []
+    return [prompt for call in calls if schema.id in call.schemas and (prompt := project.prompt(call))]
 
 
 @dataclass(frozen=True)
 class CaseFile:
-    file: Path
+    source: Source
     columns: Mapping[str, str] = field(default_factory=dict)
     # Whether a logged output is taken for the right one.
     trusts_outputs: bool = False
 
     def read(self, project: Project, schemas: Sequence[Schema]) -> tuple[list[Case], list[str]]:
         """The cases, and remarks on what was left out."""
-        path, data = inside(project.tree, self.file), self._data(project, schemas)
+        path, data = self._data(project, schemas)
         lines = [(line, self._as_case(value, data.is_log)) for line, value in data.lines]
         if data.is_log:
             # Calls with one input are not independent evidence.
@@ -65,16 +57,17 @@ class CaseFile:
     def fit(self, project: Project, schema: Schema) -> int:
         """How many of a schema's fields the file labels, or has outputs for. -1 if it cannot be read for it."""
         try:
-            records = [value for _, value in self._data(project, [schema]).lines if isinstance(value, dict)]
+            records = [value for _, value in self._data(project, [schema])[1].lines if isinstance(value, dict)]
         except SchemalintError:
             return -1
         held = (decoded(record.get(key)) for record in records for key in ("expected", "absent", "output"))
         named = {name for one in held if isinstance(one, dict | list) for name in one if isinstance(name, str)}
         return len(named.intersection(field.path for field in schema.outline.fields))
 
-    def _data(self, project: Project, schemas: Sequence[Schema]) -> Data:
+    def _data(self, project: Project, schemas: Sequence[Schema]) -> tuple[str, Data]:
         layout = layout_for(project, schemas, self.columns)
-        return read_data(project.tree, inside(project.tree, self.file), layout, "input")
+        tree, path = opened(project.tree, self.source, "case")
+        return path, read_data(tree, path, layout, "input")
 
     def _as_case(self, value: Json, is_log: bool) -> Json:
         if is_log and not isinstance(value, dict):

@@ -1,6 +1,7 @@
 """One request to a model and its replies, from the messages of any provider."""
 
 import json
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
@@ -17,6 +18,7 @@ _CALLS = ("tool_use", "tool_call", "function_call", "function")
 _RESULTS = ("tool_result", "tool_call_response", "function_call_output")
 _THOUGHTS = ("thinking", "redacted_thinking", "reasoning")
 _CUT = ("length", "max_tokens", "max_output_tokens", "model_context_window_exceeded")
+_AMOUNT = re.compile(r"\d{1,15}(?:\.\d{1,30})?(?:e-\d+)?")
 _DECLINED = ("content_filter", "refusal")
 
 
@@ -86,6 +88,12 @@ def listed(value: Json) -> list[Json]:
     return value if isinstance(value, list) else [value]
 
 
+def amount(holder: Json, *keys: str) -> float | None:
+    """A count or a time, under the first of some keys that has one. Exports may write it as text."""
+    values = (at(holder, key) for key in keys)
+    return next((float(value) for value in values if _AMOUNT.fullmatch(str(value))), None)
+
+
 def decoded(value: Json) -> Json:
     """Loggers often store a structure as JSON text."""
     if not isinstance(value, str) or not value.lstrip().startswith(("{", "[")):
@@ -100,7 +108,7 @@ def role_of(message: Json) -> str:
     kind = str(at(message, "type"))
     if kind in (*_CALLS, *_THOUGHTS):
         return "assistant"
-    role = "user" if kind in _RESULTS else str(at(message, "role") or kind).lower()
+    role = "user" if kind in _RESULTS else str(at(message, "role") or kind).strip().lower()
     if role not in _ROLES:
         raise Malformed("a message has no known `role`, such as system, user or assistant")
     return _ROLES[role]

@@ -1,6 +1,6 @@
 """What a file of data is read against: the fields that it may label, and the prompts that it may fill."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -16,9 +16,14 @@ class Layout:
     # Oldest first.
     schemas: Sequence[Schema]
     words: Words
-    prompts: Sequence[Prompt] = ()
+    # Called only if needed, since it reads the whole project.
+    find_prompts: Callable[[], Sequence[Prompt]] = tuple
     # What the user said that some columns are, by their headings.
     columns: Mapping[str, str] = field(default_factory=dict)
+
+    @cached_property
+    def prompts(self) -> Sequence[Prompt]:
+        return self.find_prompts()
 
     @cached_property
     def _roots(self) -> list[Slot]:

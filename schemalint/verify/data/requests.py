@@ -2,7 +2,7 @@
 
 from schemalint.contracts.inputs import spelt
 from schemalint.schema.pointer import Json
-from schemalint.verify.data.exchanges import Exchange, Malformed, Said, at, decoded, listed, role_of, said
+from schemalint.verify.data.exchanges import Exchange, Malformed, Said, amount, at, decoded, listed, role_of, said
 
 # Where a logger, OpenAI's batches and Anthropic's batches put each half.
 _REQUEST_KEYS = ("request", "request_body", "body", "params", "kwargs")
@@ -114,13 +114,11 @@ def _take_bare_reply(exchange: Exchange, line: dict[str, Json]) -> None:
 
 
 def _usage(usage: Json, replies: int) -> dict[str, Json]:
-    read = at(usage, "prompt_tokens") or at(usage, "input_tokens")
-    written = at(usage, "completion_tokens") or at(usage, "output_tokens")
-    # Anthropic counts cached input apart, and OpenAI counts all choices together.
-    cached = (at(usage, key) for key in ("cache_read_input_tokens", "cache_creation_input_tokens"))
     found: dict[str, Json] = {}
-    if isinstance(read, int):
-        found["input_tokens"] = read + sum(tokens for tokens in cached if isinstance(tokens, int))
-    if isinstance(written, int):
-        found["tokens"] = round(written / max(1, replies))
+    # Anthropic counts cached input apart, and OpenAI counts all choices together.
+    cached = sum(amount(usage, key) or 0 for key in ("cache_read_input_tokens", "cache_creation_input_tokens"))
+    if (read := amount(usage, "prompt_tokens", "input_tokens")) is not None:
+        found["input_tokens"] = read + cached
+    if (written := amount(usage, "completion_tokens", "output_tokens")) is not None:
+        found["tokens"] = written / max(1, replies)
     return found

@@ -6,7 +6,7 @@ from contextlib import suppress
 from datetime import datetime
 
 from schemalint.schema.pointer import Json
-from schemalint.verify.data.exchanges import Exchange, Malformed, at, decoded, listed, said
+from schemalint.verify.data.exchanges import Exchange, Malformed, amount, at, decoded, listed, said
 
 # Spans of agents and tools repeat the content of the calls inside them.
 _INFERENCE = (None, "chat", "text_completion", "generate_content")
@@ -40,15 +40,15 @@ def exchange_of(span: Json) -> Exchange | None:
     answers = answers or list(_choices(events))
     reasons = [*listed(decoded(held.get("gen_ai.response.finish_reasons"))), *[None] * len(answers)]
     replies = [said(one, stop=at(one, "finish_reason") or why) for one, why in zip(answers, reasons, strict=False)]
-    written = _count(held.get("gen_ai.usage.output_tokens", held.get("gen_ai.usage.completion_tokens")))
+    written = amount(held, "gen_ai.usage.output_tokens", "gen_ai.usage.completion_tokens")
     status = at(span, "status", "code") or at(span, "status", "status_code")
     return Exchange(
         messages=[*([{"role": "system", "parts": system}] if system else []), *asked],
         replies=replies,
         failed=status in _ERROR or "error.type" in held or any(reply.stop == "error" for reply in replies),
         extras={
-            "tokens": written and round(written / max(1, len(replies))),
-            "input_tokens": _count(held.get("gen_ai.usage.input_tokens", held.get("gen_ai.usage.prompt_tokens"))),
+            "tokens": written and written / max(1, len(replies)),
+            "input_tokens": amount(held, "gen_ai.usage.input_tokens", "gen_ai.usage.prompt_tokens"),
             "latency_s": _seconds(span),
         },
     )

@@ -85,7 +85,7 @@ class Completion:
 class ModelInfo:
     name: str
     revision: str | None = None
-    # "local", "endpoint" or "recorded".
+    # "local", "endpoint", "function" or "recorded".
     source: str = "local"
 
 

@@ -32,7 +32,9 @@ def prompt(**texts):
 
 def read(text, name="data.csv", need="input", schema=ORDER, prompts=(), **columns):
     schemas = [Schema("order.json", None, schema, "json", TableMap({"": HERE}))]
-    return read_data(MemoryTree({name: text}), name, Layout(schemas, words_for(Config()), prompts, columns), need)
+    return read_data(
+        MemoryTree({name: text}), name, Layout(schemas, words_for(Config()), lambda: prompts, columns), need
+    )
 
 
 def records(*arguments, **options):

@@ -11,32 +11,26 @@ from schemalint.wording import shown
 
 # Past this a confusion table is mostly zeros, and its largest mistakes are listed instead.
 _MOST_LABELS = 12
-_FEW = 2
 
 
 def detail_lines(verification: Verification, terminal: Terminal) -> Iterator[str]:
-    """Of the last run, unless the terminal is verbose."""
-    for run in verification.runs[0 if terminal.verbose else -1 :]:
+    for run in verification.runs:
         yield from _invalid(run, terminal)
         for field in run.fields.values():
             yield from _confusion(field, run, terminal)
-            if field.is_enum or terminal.verbose:
-                title = f"`{field.path}` in {run.label}: inputs that land in the escape, which may lack a label"
-                yield from _examples(title, field.escape_examples, terminal)
-            if terminal.verbose or not field.rates:
-                title = f"`{field.path}` in {run.label}: values that appear nowhere in the input"
-                yield from _examples(title, field.not_in_input_examples, terminal)
-    last = verification.disagreements[-1:]
+            title = f"`{field.path}` in {run.label}: inputs that land in the escape, which may lack a label"
+            yield from _examples(title, field.escape_examples, terminal)
+            title = f"`{field.path}` in {run.label}: values that appear nowhere in the input"
+            yield from _examples(title, field.not_in_input_examples, terminal)
     for found in verification.disagreements:
-        if terminal.verbose or (found.old, found.new) == (last[0].old, last[0].new):
-            title = f"`{found.field}`: {found.old} and {found.new} disagree on {found.rate.hits} of {found.rate.total}"
-            yield from _examples(title, found.examples, terminal)
+        title = f"`{found.field}`: {found.old} and {found.new} disagree on {found.rate.hits} of {found.rate.total}"
+        yield from _examples(title, found.examples, terminal)
 
 
 def _examples(title: str, examples: Sequence[Example], terminal: Terminal) -> Iterator[str]:
     if examples:
         yield terminal.wrap("", title, "bold")
-    for example in examples[: None if terminal.verbose else _FEW]:
+    for example in examples:
         values = " -> ".join(shown(value, 40) for value in example.values)
         text = f"  {shown(question(example.case.input), 60)}" if example.case.input else ""
         yield terminal.wrap(f"  {values}{text}", example.case.id, "dim", indent=2)
@@ -45,7 +39,7 @@ def _examples(title: str, examples: Sequence[Example], terminal: Terminal) -> It
 def _invalid(run: Run, terminal: Terminal) -> Iterator[str]:
     if invalid := [output for output in run.outputs if output.problem and output.valid is False]:
         yield terminal.wrap("", f"Outputs of {run.label} that are not valid", "bold")
-    for output in invalid[: None if terminal.verbose else _FEW]:
+    for output in invalid:
         yield terminal.wrap(f"  {output.problem}", output.case.id, "dim", indent=2)
 
 

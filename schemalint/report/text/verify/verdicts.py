@@ -1,9 +1,10 @@
 """What a verification concludes, in sentences."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import groupby
 
 from schemalint.report.terminal import Style, Terminal
+from schemalint.report.verify_story import headline
 from schemalint.report.verify_summary import change_text, floor_text, subject_of
 from schemalint.verify.model import Comparison, Run, Verification
 from schemalint.verify.rates import is_gain
@@ -12,35 +13,26 @@ from schemalint.wording import count
 STYLES: dict[str, Style] = {"better": "good", "worse": "error", "inconclusive": "dim"}
 
 
-def verdict_lines(verification: Verification, terminal: Terminal) -> Iterator[str]:
-    name, verdict = verification.name, verification.verdict
-    gates = [comparison for comparison in verification.comparisons if comparison.gate]
-    if verdict:
-        deciding = verification.regressions or [gate for gate in gates if gate.field and gate.verdict == verdict]
-        scores = "; ".join(f"{_gate_name(gate)} {change_text(gate)}" for gate in deciding)
-        if verdict == "inconclusive":
-            moved = any(gate.rose or gate.fell for gate in gates)
-            scores = "no score moved by more than chance explains" if moved else "every case scores the same in both"
-        yield terminal.wrap(f"{name}, {gates[0].new} against {gates[0].old}: {scores}", f"{verdict}: ", STYLES[verdict])
-    else:
-        yield terminal.wrap(f"{name} on {_scope(verification.runs)}", "measured: ", "bold")
-    for check in verification.floors:
-        if check.verdict == "missed":
-            yield terminal.wrap(floor_text(check), "floor missed: ", "error")
-        elif check.verdict == "inconclusive" and check.rate.total:
-            yield terminal.wrap(f"{floor_text(check)}; too few cases to tell", "floor inconclusive: ", "warning")
-    for warning in verification.warnings:
-        yield terminal.wrap(warning, "note: ", "note")
+def verdict_lines(verification: Verification, terminal: Terminal, most_notes: int | None = None) -> Iterator[str]:
+    word, sentence = headline(verification)
+    yield terminal.wrap(sentence, f"{word}: ", STYLES.get(word, "bold"))
+    notes = [terminal.wrap(floor_text(check), "floor missed: ", "error") for check in verification.missed_floors]
+    notes += [
+        terminal.wrap(f"{floor_text(check)}; too few cases to tell", "floor inconclusive: ", "warning")
+        for check in verification.floors
+        if check.verdict == "inconclusive" and check.rate.total
+    ]
+    notes += [terminal.wrap(warning, "note: ", "note") for warning in verification.warnings]
+    # A missed floor fails the run, so one always shows.
+    kept = notes if most_notes is None else notes[: max(most_notes, bool(verification.missed_floors))]
+    yield from kept
+    if len(notes) > len(kept):
+        yield terminal.paint(f"and {count(len(notes) - len(kept), 'more note')}", "dim")
 
 
-def _gate_name(gate: Comparison) -> str:
-    return f"`{gate.field}`" if gate.field else f"{gate.metric} outputs"
-
-
-def _scope(runs: Sequence[Run]) -> str:
-    cases = count(len({output.case.id for run in runs for output in run.outputs}), "case")
-    is_labelled = any(field.rates for run in runs for field in run.fields.values())
-    return cases if is_labelled else f"{cases}, with no labels to score against"
+def fix_text(run: Run) -> str:
+    fixes = "; ".join(f"{fix.rule} on `{fix.field}`" for fix in run.fixes)
+    return f"{fixes}: {run.fixes[0].help}" if len(run.fixes) == 1 else fixes
 
 
 def pair_lines(verification: Verification, terminal: Terminal) -> Iterator[str]:
@@ -49,9 +41,7 @@ def pair_lines(verification: Verification, terminal: Terminal) -> Iterator[str]:
     if len(runs) < 3 and not verification.runs[-1].fixes:
         return
     for (old, new), group in groupby(verification.comparisons, lambda comparison: (comparison.old, comparison.new)):
-        fixes = "; ".join(f"{fix.rule} on `{fix.field}`" for fix in runs[new].fixes)
-        advice = f": {runs[new].fixes[0].help}" if len(runs[new].fixes) == 1 else ""
-        yield terminal.wrap(f" ({fixes}{advice})" if fixes else "", f"{new} against {old}", "bold")
+        yield terminal.wrap(f" ({fix_text(runs[new])})" if runs[new].fixes else "", f"{new} against {old}", "bold")
         moved = [comparison for comparison in group if round(comparison.delta, 9)]
         parts = {
             "gain": [one for one in moved if one.metric != "score" and is_gain(one.metric, one.delta)],
