@@ -65,7 +65,7 @@ def test_every_config_example_is_valid(workspace):
 
 
 def test_the_library_example(workspace):
-    workspace.write("test_example.py", blocks("docs/library.md", "python")[0])
+    workspace.write("test_example.py", "\n".join(blocks("docs/library.md", "python")))
     assert pytest.main(["-q", "-p", "no:cacheprovider", "test_example.py"]) == 0
 
 

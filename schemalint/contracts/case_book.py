@@ -1,6 +1,7 @@
 """Add cases and labels to a file of cases. No label is replaced, and no other line changes."""
 
 import json
+from collections import defaultdict
 
 from schemalint.cache import digest
 from schemalint.contracts.cases import Case, parse_case, parse_cases
@@ -38,23 +39,25 @@ class CaseBook:
         if not all(text.lstrip().startswith("{") and text.rstrip() != "{" for _, text in record_lines(self._lines)):
             raise SchemalintError("only a file with one case to a line can be added to; `jq -c` writes that", path)
         self.cases = {case.id: case for case in parse_cases(records, path)}
-        self._by_input = {input_key(case.input): case.id for case in reversed(self.cases.values())}
+        self._by_input = defaultdict[str, list[str]](list)
+        for case in self.cases.values():
+            self._by_input[input_key(case.input)].append(case.id)
 
     def find(self, case: Case) -> Case | None:
-        """The one with the same input."""
-        if (named := self.cases.get(case.id)) and input_key(named.input) == input_key(case.input):
-            return named
-        return self.cases.get(self._by_input.get(input_key(case.input), ""))
+        """The one with the same input and, if the case claims versions, the same claim."""
+        alike = (self.cases[name] for name in self._by_input[input_key(case.input)])
+        fitting = (one for one in alike if case.version in (None, one.version))
+        return min(fitting, key=lambda one: (one.id != case.id, one.version != case.version), default=None)
 
     def add(self, case: Case) -> Case:
         """A case that was only numbered, or whose id is taken, is named after its input."""
         key = input_key(case.input)
         is_named = not case.id.startswith(("#", "line ")) and case.id not in self.cases
-        record = {"id": case.id if is_named else digest(json.dumps(key))[:10], "input": case.input}
+        record = {"id": case.id if is_named else digest(json.dumps([key, case.version]))[:10], "input": case.input}
         rest = {"expected": case.expected, "absent": list(case.absent), "shot": case.shot, "version": case.version}
         self._lines.append("")
         added = self._write(record | {name: value for name, value in rest.items() if value}, "", len(self._lines))
-        self._by_input[key] = added.id
+        self._by_input[key].append(added.id)
         return added
 
     def label(self, case: Case, path: str, value: Json) -> bool:

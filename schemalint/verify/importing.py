@@ -52,8 +52,7 @@ def import_cases(project: Project, subject: Subject, sample: int, seed: int, dry
         book = contract_book(project, subject.variants[-1].schema)
         done = Imported(book.path, len(given) - len(unique), len(unique) - len(chosen))
         for case in chosen:
-            known = book.find(case)
-            if known is None or (case.version and case.version != known.version):
+            if (known := book.find(case)) is None:
                 book.add(case)
                 done.added += 1
                 continue

@@ -67,7 +67,8 @@ def since(ref: str, schema: Schema, project: Project, contract: Contract | None)
         raise SchemalintError(pairing.errors[0].message, pairing.errors[0].path, pairing.errors[0].line)
     versions = recorded(schema, contract)
     label = ref[:8] if _COMMIT.fullmatch(ref) else ref
-    earlier = [Variant(label, was, _number(was, versions, project)) for was, now in pairing.pairs if was and now][:1]
+    partners = [was for was, now in pairing.pairs if was and now and now.id == schema.id]
+    earlier = [Variant(label, was, _number(was, versions, project)) for was in partners[:1]]
     return (*earlier, Variant(_WORKING_TREE, schema, _number(schema, versions or earlier, project)))
 
 

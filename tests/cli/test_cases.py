@@ -39,6 +39,13 @@ def test_import_never_replaces_a_label_or_another_line(workspace):
     assert (len(stored(workspace)), "and were kept: 1." in run.out) == (3, True)
 
 
+def test_one_input_may_have_a_case_for_each_version(workspace):
+    for _ in range(2):
+        assert imported(workspace, "input,topic,version\nSong,other,>=2\nSong,billing,1\n").code == 0
+    assert [case["version"] for case in stored(workspace)] == [">=2", "1"]
+    assert len({case["id"] for case in stored(workspace)}) == 2
+
+
 def test_a_sample_depends_on_the_seed_alone(workspace):
     def sample(rows, seed):
         (workspace.root / BOOK).unlink(missing_ok=True)

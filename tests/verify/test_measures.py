@@ -115,6 +115,9 @@ def test_columns_and_logs_fill_the_holes_of_the_calls_own_prompt(workspace):
     workspace.run("cases", "import", "a.csv")
     workspace.run("cases", "import", "b.jsonl", "Gist")
     assert workspace.read("contracts/Gist/cases.jsonl").count('"input": {"text": "My ') == 2
+    turns = [{"role": role, "content": "Hi"} for role in ("system", "user")]
+    workspace.write("c.jsonl", jsonl([{"messages": turns}]))
+    assert "1 logged call do not fit the call's prompt" in workspace.run("cases", "import", "c.jsonl", "Gist").out
 
 
 def wide(fields, right):

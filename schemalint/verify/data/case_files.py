@@ -50,6 +50,12 @@ class CaseFile:
             if repeated := len(lines) - len(unique):
                 data.remarks.append(f"Left out of the log: {count(repeated, 'repeat')} of an input.")
             lines = sorted(unique.values(), key=lambda pair: pair[0])
+            whole = sum(isinstance(value.get("input"), list) for _, value in lines)
+            if whole and _prompts(project, schemas[-1]):
+                data.remarks.append(
+                    f"The messages of {count(whole, 'logged call')} do not fit the call's prompt and are kept as they "
+                    "are, so they cannot show a change to the prompt."
+                )
         if not lines:
             raise SchemalintError("the file holds no cases", path)
         return parse_cases(lines, path), data.remarks

@@ -12,7 +12,7 @@ from schemalint.verify.data.cells import Cells, Unreadable, number, truth, unrou
 from schemalint.verify.data.layout import Layout
 from schemalint.verify.data.tables import Table
 from schemalint.verify.matching import folded
-from schemalint.wording import listing, shown
+from schemalint.wording import count, listing, shown
 
 _FLAGS = ("shot", "truncated", "refused")
 _AMOUNTS = ("tokens", "input_tokens", "output_tokens", "prompt_tokens", "completion_tokens", "latency_ms", "latency_s")
@@ -123,6 +123,8 @@ class Columns:
 
     def remarks(self, roles: dict[int, Role], table: Table) -> Iterator[str]:
         """Name what is not read, since a misspelt heading would otherwise lose its labels in silence."""
+        if table.title_rows:
+            yield f"Skipped {count(table.title_rows, 'row')} above the header, which is on line {table.header_line}."
         unread = []
         for index, heading in enumerate(table.header):
             is_meant = _alike(heading, (*self._layout.columns, *_IGNORED)) or heading.startswith("x-")

@@ -34,6 +34,8 @@ class Table:
     header_line: int
     rows: list[Row]
     separator: str | None = None
+    # How many rows stood above the header.
+    title_rows: int = 0
 
 
 def read_table(text: str, path: str, is_known: Callable[[str], bool]) -> Table:
@@ -51,12 +53,13 @@ def read_table(text: str, path: str, is_known: Callable[[str], bool]) -> Table:
             raise SchemalintError("the file is empty", path)
         _, before, width, separator = max(found, key=lambda one: one[:3])
         rows = _all_rows(text, separator if width > 1 else _NO_SEPARATOR, path)
-    rows = [row for row in rows if row[0] >= -before]
-    if not rows:
+    above = sum(line < -before for line, _ in rows)
+    if above == len(rows):
         raise SchemalintError("the file has no header", path)
-    (line, header), *body = rows
+    (line, header), *body = rows[above:]
     # Joining exports repeats their header.
-    return Table(path, header, line, [_fitted(row, header, path) for row in body if row[1] != header], separator)
+    fitted = [_fitted(row, header, path) for row in body if row[1] != header]
+    return Table(path, header, line, fitted, separator, above)
 
 
 @contextmanager

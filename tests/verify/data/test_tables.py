@@ -111,6 +111,10 @@ def test_a_column_that_is_not_read_is_named():
     assert "`citty` (`city`?)." in remark
 
 
+def test_rows_above_the_header_are_counted():
+    assert read("a,Oslo\ninput,city\nz,Rome").remarks == ["Skipped 1 row above the header, which is on line 2."]
+
+
 def test_a_table_of_outputs_is_scored(workspace):
     workspace.write("ticket.json", CLOSED)
     rows = "Text\tTruth\tGot\r\nInvoice\tbilling\tbilling\r\nParcel\tShipping\tbilling\r\n"
