@@ -19,11 +19,13 @@ _PLACEHOLDER = re.compile(r"n/?a|n\.a\.|nan|none|nil|\\n|[-\u2013\u2014?]+|#[a-z
 _TRUTHS = dict.fromkeys(("true", "yes", "y", "t", "1", "wahr", "vrai", "verdadero"), True) | dict.fromkeys(
     ("false", "no", "n", "f", "0", "falsch", "faux", "falso"), False
 )
-_ROUNDED = re.compile(r"\d[.,]\d+E\+\d\d")
+_ROUNDED = re.compile(r"\d[.,]\d+E\+[1-9]\d")
 _CURRENCY = re.compile(r"[$€£¥₹]\s*|\s+[$€£¥₹]")
 # By the decimal mark.
 _NUMBERS = {
-    mark: re.compile(rf"[-+]?(?:\d*|[1-9]\d{{0,2}}(?:[{others}]\d{{3}})+)(?:[{mark}]\d+)?(?<=\d)(?:[eE][-+]?\d\d?)?")
+    mark: re.compile(
+        rf"[-+]?(?:\d*|[1-9]\d{{0,2}}([{others}])\d{{3}}(?:\1\d{{3}})*)(?:[{mark}]\d+)?(?<=\d)(?:[eE][-+]?\d\d?)?"
+    )
     for mark, others in ((".", ", '\u2019"), (",", ". '\u2019"))
 }
 _DAY_AND_MONTH = re.compile(r"(\d\d?)[-/.](\d\d?)[-/.](\d{4})")
@@ -57,7 +59,7 @@ def number(text: str, marks: str = ".,", whole: bool = False) -> int | float:
         values = {value for value in values if value == int(value)} or values
     if len(values) > 1:
         low, high = sorted(values, key=abs)
-        raise Unreadable(f"may be {low:g} or {high:.0f}; write {low:.4f} or {high:.0f}")
+        raise Unreadable(f"may be {low} or {high:.0f}; write {low:.4f} or {high:.0f}")
     if not values:
         raise Unreadable("is not a plain number; write it as 1234.5 is written, with no unit")
     return values.pop()

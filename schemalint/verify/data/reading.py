@@ -1,6 +1,7 @@
 """Any file of data as records in our own form, with remarks on whatever was left out."""
 
 import json
+import re
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -25,6 +26,8 @@ from schemalint.wording import count, listing
 Need = Literal["input", "output"]
 
 _WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods", ".numbers")
+_SUMMARIES = ("total", "totals", "grandtotal", "subtotal", "sum", "average", "mean", "count", "summe", "gesamt")
+_FIGURE = re.compile(r"[\d\W]+")
 _NO_CONTENT = "with no content (OpenTelemetry records it only when asked to)"
 
 
@@ -80,7 +83,15 @@ def _from_table(table: Table, layout: Layout, need: Need) -> Data:
         if need == "input" and not (any(one != "" for one in given.values()) if isinstance(given, dict) else given):
             raise SchemalintError("this row has no input; fill it in, or delete the row", table.path, line)
         data.lines.append((line, record))
+    if table.separator and table.rows and _is_summary(table.rows[-1][1]):
+        cause = "this row seems to sum up the others; delete it or, if it is a case, move it up"
+        raise SchemalintError(cause, table.path, table.rows[-1][0])
     return data
+
+
+def _is_summary(cells: list[Json]) -> bool:
+    first, *others = filter(None, cells)
+    return loosely(first) in _SUMMARIES and bool(others) and all(map(_FIGURE.fullmatch, others))
 
 
 class _Log:

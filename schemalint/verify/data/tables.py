@@ -20,6 +20,8 @@ _SEPARATORS = ",\t;|"
 # In a table of one column, no character of the text separates anything.
 _NO_SEPARATOR = "\x1f"
 _DECLARATION = re.compile(r'"?sep=(.)"?[,;\t]*\n', re.IGNORECASE)
+# As copied from a chat or a page of Markdown.
+_FENCED = re.compile(r"```\w*(\n.*\n)```", re.DOTALL)
 _HEADER_WITHIN = 30
 
 Row = tuple[int, list[Json]]
@@ -40,6 +42,8 @@ class Table:
 
 def read_table(text: str, path: str, is_known: Callable[[str], bool]) -> Table:
     """The header is the early row that has the most known names, under the separator that gives it the most."""
+    if fenced := _FENCED.fullmatch(text.rstrip()):
+        text = fenced[1]
     separators = _SEPARATORS
     if declared := _DECLARATION.match(text):
         separators, text = declared[1], text[declared.end() - 1 :]

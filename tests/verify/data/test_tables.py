@@ -22,6 +22,7 @@ QUOTED = '"Say ""hi"", then\ngo"'
         f"input\tparty_size\n{QUOTED}\t2\nGrüße; a|b\t",
         f'sep=;\ninput;party_size\n{QUOTED};2\n"Grüße; a|b";\n',
         f"Orders of May,,\n,,\n Input ,Party Size,\n{QUOTED},2.0,\n,,\nGrüße; a|b,,\n\n",
+        f"```csv\ninput,party_size\n{QUOTED},2\nGrüße; a|b,\n```\n",
         f"partySize, INPUT\n2, {QUOTED}\npartySize, INPUT\n, Grüße; a|b\n",
     ],
 )
@@ -53,6 +54,7 @@ def test_what_a_spreadsheet_writes_is_read_back(inputs, separator):
         ("party_size", ["1,234", "1.234", "2", "1 000"], [1234, 1234, 2, 1000]),
         ("total", ["1,5", "1.234", "1.234,56 €", "\u22122"], [1.5, 1234, 1234.56, -2]),
         ("total", ["$1,234.50", "1.234", "1,234"], [1234.5, 1.234, 1234]),
+        ("total", ["1\u00a0234,567", "1.2E+03"], [1234.567, 1200]),
         ("urgent", ["TRUE", "no", "0"], [True, False, False]),
         ("due", ["01/02/2024", "13/02/2024"], ["2024-02-01", "2024-02-13"]),
         ("due", ["1/2/2024", "2/13/2024", "2024-03-04 00:00:00"], ["2024-01-02", "2024-02-13", "2024-03-04"]),
@@ -80,6 +82,7 @@ def test_a_cell_has_its_fields_type(field, cells, values):
         ("input,city\nOne, two,Oslo", 2, "3 cells, and the header 2"),
         ("input,city\nx,Oslo\nExported on Monday", 3, "delete it if it is a remark"),
         ('input,city\n"x,Oslo\ny,Rome', 2, "quotation mark"),
+        ("input,total\nx,2\nTotal,2", 3, "seems to sum up the others"),
         ("input,city\n,Oslo", 2, "has no input"),
         ("input,city,City\nx,a,b", 1, "`city` and `City` both hold"),
         ("text,city\nx,Oslo", 1, '--column "text=input"'),
