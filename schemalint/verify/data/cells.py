@@ -56,7 +56,7 @@ def number(text: str, marks: str = ".,", whole: bool = False) -> int | float:
     readings = _readings(text)
     values = {value for mark, value in readings.items() if mark in marks} or set(readings.values())
     if whole:
-        values = {value for value in values if value == int(value)} or values
+        values = {int(value) for value in values if value == int(value)} or values
     if len(values) > 1:
         low, high = sorted(values, key=abs)
         raise Unreadable(f"may be {low} or {high:.0f}; write {low:.4f} or {high:.0f}")

@@ -30,6 +30,10 @@ def test_every_way_of_saving_gives_the_same_cases(text):
     assert records(text) == WANTED
 
 
+def test_an_integer_stays_one_for_a_worked_example():
+    assert repr(records("input,party_size\nx,2.0")[0]["expected"]["party_size"]) == "2"
+
+
 def test_one_column_has_no_separator():
     assert records('input\nOne, two; three\n"Four, five"\n') == [{"input": "One, two; three"}, {"input": "Four, five"}]
 
