@@ -32,6 +32,9 @@ def initialise(project: Project, targets: tuple[str, ...] = ()) -> InitResult:
     """An existing config or baseline is left as it is, so a second run changes nothing."""
     if project.config_path and targets and targets != project.config.targets:
         raise SchemalintError("there is a config already; set `targets` in it instead", project.config_path)
+    if not (targets or project.config_path):
+        routes = (send.route for schema in project.discover().schemas for send in schema.sends)
+        targets = tuple(sorted({route.target for route in routes if route.target and route.inferred}))
     if targets:
         project = Project(
             project.tree, project.config.model_copy(update={"targets": targets}), project.cache, project.config_path

@@ -12,6 +12,7 @@ from schemalint.cache import Cache, digest
 from schemalint.calls.model import ModelCall
 from schemalint.config import Config
 from schemalint.consumers.model import Consumers, Usage
+from schemalint.discovery.inferred import with_inferred_routes
 from schemalint.discovery.model import Discovery, Scope, Source
 from schemalint.errors import Failure, SchemalintError, unknown_name
 from schemalint.languages.editing.patch import Patch
@@ -129,7 +130,9 @@ class Project:
         by_source: dict[Source, dict[str, Scope]] = {}
         for path, scope in files.items():
             by_source.setdefault(self._source_for(path), {})[path] = scope
-        return _merged([source.read(own) for source, own in by_source.items()])
+        found = _merged([source.read(own) for source, own in by_source.items()])
+        # The targets that the config names stand for every route that says nothing.
+        return found if self.config.targets else with_inferred_routes(found, lambda: self.store)
 
     def find(self, schema_id: str) -> Schema:
         """The one schema that `path::Name`, a path or a bare name stands for."""

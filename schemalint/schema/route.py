@@ -21,6 +21,10 @@ class Route:
     is_output: bool = False
     model: str | None = None
     via_version: str | None = None
+    # The evidence, where the target is only one of those that the project is seen to call.
+    inferred: str | None = None
+    # The project's own code changes the schema on the way, so what the target gets is not known.
+    is_rewritten: bool = False
 
     @property
     def asks_for_answer(self) -> bool:

@@ -113,6 +113,14 @@ class Delivery:
         return sorted(fields, key=lambda field: rank.get(field.name, len(rank)))
 
 
+def _judged(schema: Schema) -> list[Send]:
+    """What the project's own code rewrites may well suit its target, so it counts as going to none in particular."""
+    return [
+        replace(one, route=replace(one.route, target=None, inferred=None)) if one.route.is_rewritten else one
+        for one in schema.sends
+    ]
+
+
 def _elsewhere(route: Route) -> Route:
     """Moved to another provider, a call keeps its mode but not the first provider's SDK."""
     return replace(route, target=None, model=None, via=None if route.via in sdk.VENDOR_SDKS else route.via)
@@ -157,8 +165,8 @@ class Planner:
 
     def _target_names(self, schema: Schema) -> Sequence[str]:
         """Flags win, then `overrides` in the config. Else each route has its own, or `targets` in the config."""
-        own = [target for send in schema.sends if (target := send.route.target) and self.catalog.find(target)]
-        has_open_route = len(own) < len(schema.sends) or not own
+        own = [target for send in _judged(schema) if (target := send.route.target) and self.catalog.find(target)]
+        has_open_route = len(own) < len(_judged(schema)) or not own
         return self._chosen(schema) or [*own, *(self.config.targets if has_open_route else ())]
 
     def _chosen(self, schema: Schema) -> Sequence[str]:
@@ -168,12 +176,12 @@ class Planner:
     def open_routes(self, schema: Schema) -> list[Send]:
         """The sends whose target neither the source nor the user names."""
         is_named = self._chosen(schema) or self.config.targets
-        return [] if is_named else [send for send in schema.sends if not send.route.target]
+        return [] if is_named else [send for send in _judged(schema) if not send.route.target]
 
     def deliveries_to(self, schema: Schema, target: str) -> list[Delivery]:
         """One for each distinct way in which the schema is sent."""
         profile = self.catalog.get(target)
-        if not schema.sends:
+        if not _judged(schema):
             return [Delivery(schema, target, profile, self._via(schema, None))]
         routes: dict[tuple[Route, str | None], Delivery] = {}
         for send in self._sends_to(schema, profile):
@@ -183,11 +191,11 @@ class Planner:
         return list(routes.values())
 
     def _sends_to(self, schema: Schema, profile: Profile) -> list[Send]:
-        called = [(send, self.catalog.find(send.route.target)) for send in schema.sends if send.route.target]
+        called = [(send, self.catalog.find(send.route.target)) for send in _judged(schema) if send.route.target]
         own = [send for send, its in called if its is profile]
         related = [send for send, its in called if its and its.provider == profile.provider]
-        open_ended = [send for send in schema.sends if not send.route.target]
-        moved = [replace(send, route=_elsewhere(send.route)) for send in schema.sends]
+        open_ended = [send for send in _judged(schema) if not send.route.target]
+        moved = [replace(send, route=_elsewhere(send.route)) for send in _judged(schema)]
         # A route that says nothing goes to the targets that the user names, whatever other routes there are.
         is_named = profile in map(self.catalog.get, self._chosen(schema) or self.config.targets)
         return [*(own or related), *(open_ended if is_named else ())] or open_ended or moved
@@ -200,7 +208,7 @@ class Planner:
     def _requests(self) -> dict[tuple[str, str, str | None], tuple[Delivery, ...]]:
         grouped: dict[tuple[str, str, str | None], list[Delivery]] = {}
         for schema in self._schemas:
-            for delivery in self.deliveries(schema) if schema.sends else ():
+            for delivery in self.deliveries(schema) if _judged(schema) else ():
                 if delivery.send and delivery.send.request and delivery.is_enforced and not delivery.may_fall_back:
                     key = delivery.send.request, delivery.target, delivery.send.route.model
                     grouped.setdefault(key, []).append(delivery)

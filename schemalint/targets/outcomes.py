@@ -53,11 +53,24 @@ class Outcome(NamedTuple):
 
 
 def outcomes_of(planner: Planner, schema: Schema) -> list[Outcome]:
-    found = [outcome for delivery in planner.deliveries(schema) for outcome in assess(delivery, planner)]
+    deliveries = planner.deliveries(schema)
+    found = [outcome for delivery in deliveries for outcome in _hedged(assess(delivery, planner), delivery)]
     if schema.language == "zod":
         found = [outcome for outcome in found if not _is_implied_pattern(outcome, schema)]
     # Inlined definitions, and two calls to one target, repeat themselves.
     return list(dict.fromkeys(found)) if schema.sends or not schema.is_literal or planner.via else found
+
+
+def _hedged(outcomes: Iterator[Outcome], delivery: Delivery) -> Iterator[Outcome]:
+    """On a route that is only inferred, nothing but a refusal is worth saying, and that at most as a warning."""
+    if not (delivery.send and (evidence := delivery.send.route.inferred)):
+        return outcomes
+    why = f"{delivery.target} is inferred, since {evidence}; if that is wrong, set `targets` in the config"
+    return (
+        outcome._replace(severity=outcome.severity or "warning", help=f"{outcome.help}; {why}".removeprefix("; "))
+        for outcome in outcomes
+        if outcome.kind == "rejects"
+    )
 
 
 def _is_implied_pattern(outcome: Outcome, schema: Schema) -> bool:

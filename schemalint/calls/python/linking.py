@@ -44,7 +44,7 @@ class Linker:
     def __init__(self, evaluator: Evaluator, callers: Callers, settings: DiscoverySettings) -> None:
         self._evaluator = evaluator
         self._program = evaluator.program
-        self.sdk_calls = SdkCalls(evaluator, [Spelling.configured(call) for call in settings.calls])
+        self.sdk_calls = SdkCalls(evaluator, callers, [Spelling.configured(call) for call in settings.calls])
         self._declarations = Declarations(evaluator, settings)
         self._wrappers = WrapperCallers(evaluator, callers)
         # The files that cannot be parsed, and that seem to hold a model call.

@@ -52,7 +52,7 @@ class Handling:
             route = replace(route, via="none")
         route = replace(route, **dict(self.settings))
         is_unknown = self.is_converted or (self.is_exposed and self.is_json)
-        return replace(route, target=None, via=None) if is_unknown else route
+        return replace(route, via=None, is_rewritten=True) if is_unknown else route
 
 
 @dataclass(frozen=True)

@@ -10,9 +10,10 @@ from schemalint.calls.python.links import Handling
 from schemalint.calls.python.routing import strictness
 from schemalint.calls.spellings import catalog
 from schemalint.languages.data_files import files_named
-from schemalint.languages.python.arguments import class_of_self
+from schemalint.languages.python.arguments import class_of_self, parameter_for
 from schemalint.languages.python.evaluator import Evaluator
 from schemalint.languages.python.nodes import (
+    Function,
     FunctionOrLambda,
     bound_name,
     chain,
@@ -37,8 +38,18 @@ from schemalint.languages.python.scopes import (
     scope_around,
     statement_of,
 )
-from schemalint.languages.python.values import External, Fragment, Frame, Instance, Member, Opaque, Parameter, Value
-from schemalint.languages.python.variables import definitions, holder_uses, is_changed_by
+from schemalint.languages.python.values import (
+    External,
+    Fragment,
+    Frame,
+    Instance,
+    Invocation,
+    Member,
+    Opaque,
+    Parameter,
+    Value,
+)
+from schemalint.languages.python.variables import MUTATORS, definitions, holder_uses, is_changed_by
 from schemalint.tree.base import JSON_SUFFIXES, YAML_SUFFIXES
 
 _AS_DECLARED = Handling()
@@ -79,6 +90,7 @@ _PLAIN_MEMBERS: dict[str, Wrapper] = {
 }
 _MAX_STEPS = 2_000
 _MAX_DEPTH = 30
+_MAX_HELPERS = 4
 
 
 class Origins:
@@ -124,7 +136,7 @@ class Origins:
                 if value.key or self._may_take_schema(parameter):
                     yield (
                         value,
-                        how.then(is_exposed=_is_exposed(parameter) or None, edits=_edits(parameter))
+                        how.then(is_exposed=self._is_exposed(parameter) or None, edits=_edits(parameter))
                         if not value.key
                         else how,
                     )
@@ -191,6 +203,8 @@ class Origins:
 
     def _of_generic(self, node: ast.Subscript, frame: Frame | None, how: Handling) -> Found:
         name, arguments = last_name(node.value), subscripts(node)
+        if name == "Literal" and not all(isinstance(one, ast.Constant) for one in arguments):
+            yield Untraced(f"`{ast.unparse(node)}` is built at run time"), how
         if name == "Literal" or name.endswith(_TYPES_OF_CONTEXT):
             return
         if (
@@ -212,9 +226,13 @@ class Origins:
         entries = self._evaluator.containers.entries(mapping)
         held = {key: value for key, value in entries if key}
         how = how.then(is_json=True)
+        if "properties" in held and (whole := _whole_schema(held["properties"].node)):
+            # An adapter, which copies the fields of the schema that it is given.
+            yield from self.of(whole, held["properties"].frame, how.then(is_converted=True))
+            return
         if isinstance(mapping.node, ast.expr) and not _SCHEMA_KEYS.isdisjoint(held):
             if not self._is_placeholder(mapping.node):
-                yield Declared(mapping.node), how.then(is_exposed=_is_exposed(mapping.node))
+                yield Declared(mapping.node), how.then(is_exposed=self._is_exposed(mapping.node))
             return
         if "strict" in held:
             how = how.then(settings=(("strict", strictness(self._evaluator, held["strict"])),))
@@ -244,7 +262,7 @@ class Origins:
         if name == "create_model":
             yield Declared(call), how
         elif isinstance(call.func, ast.Attribute) and name in catalog().words["schema-methods"] and not call.args:
-            is_changed = _is_exposed(call) or keyword_of(call, "schema_generator") is not None
+            is_changed = self._is_exposed(call) or keyword_of(call, "schema_generator") is not None
             edits = (*map(anchor, call.keywords), *_edits(call))
             yield from self.of(call.func.value, frame, how.then(is_json=True, is_converted=is_changed, edits=edits))
         elif name in catalog().wrappers and (call.args or call.keywords):
@@ -257,6 +275,8 @@ class Origins:
         elif name in ("load", "loads", "safe_load") and (path := self._file_name(call, frame, 0)):
             files = files_named(self._program.store, path, module_of(call).path)
             yield from ((Loaded(file), how.then(is_json=True, edits=_edits(call))) for file in files)
+        elif name == "loads" and call.args and (passed := list(self.of(call.args[0], frame, how.then(is_json=True)))):
+            yield from passed
         else:
             yield from self._of_other_call(call, frame, how)
 
@@ -266,7 +286,10 @@ class Origins:
         results = self._evaluator.results(call, frame) if self._is_helper(call, frame) else ()
         returned = [found for found in self._of_all(results, how) if not passed or not isinstance(found[0], Member)]
         given = {origin for origin, _ in passed}
-        if passed and (not returned or any(origin not in given for origin, _ in returned)):
+        builds_its_own = any(isinstance(one, Declared) for one, _ in returned) and not any(
+            isinstance(one, Declared) for one in given
+        )
+        if passed and not builds_its_own and (not returned or any(origin not in given for origin, _ in returned)):
             yield from passed
         elif any(not isinstance(origin, Untraced | Member) for origin, _ in returned):
             yield from returned
@@ -291,6 +314,22 @@ class Origins:
                 found = self.of(argument, frame, how.then(is_converted=True, edits=tuple(map(anchor, others))))
                 yield from ((origin, known) for origin, known in found if not isinstance(origin, Untraced))
 
+    def _is_exposed(self, node: ast.AST, depth: int = 0) -> bool:
+        """Whether a value, or the variable that holds it, is changed here or in a function that it is handed to."""
+        for use in (node, *holder_uses(node)):
+            call = parent_of(use)
+            if is_changed_by(use) or getattr(call, "attr", "") in ("items", "values"):
+                return True
+            if isinstance(call, ast.Call) and use in call.args and last_name(call) not in _INSPECTING:
+                functions = [one.node for one in self._evaluator.sources(call.func) if isinstance(one, Fragment)]
+                taking = [parameter_for(Invocation(call), one, use) for one in functions if isinstance(one, Function)]
+                is_for_effect = not taking and isinstance(parent_of(call), ast.Expr) and last_name(call) not in MUTATORS
+                if is_for_effect or any(
+                    depth > _MAX_HELPERS or self._is_exposed(one, depth + 1) for one in taking if one
+                ):
+                    return True
+        return False
+
     def _file_name(self, node: ast.AST, frame: Frame | None, depth: int) -> str | None:
         for part in ast.walk(node):
             if (text := text_of(part)) and text.lower().endswith(JSON_SUFFIXES + YAML_SUFFIXES):
@@ -303,20 +342,20 @@ class Origins:
         return None
 
 
+def _whole_schema(fields: ast.AST) -> ast.expr | None:
+    """`schema`, for `schema["properties"]` and `schema.get("properties")`."""
+    match fields:
+        case ast.Subscript(whole, ast.Constant("properties")):
+            return whole
+        case ast.Call(ast.Attribute(whole, "get"), [ast.Constant("properties"), *_]):
+            return whole
+    return None
+
+
 def _wrapped(how: Handling, name: str, is_call: bool = False) -> Handling:
     """`list[T]` is a list of the schema, and `list(tools)` only the tools."""
     wrapper = None if is_call and name.islower() else catalog().containers.get(name)
     return how.then(wrappers=(wrapper,) if wrapper else (), settings=tuple(catalog().wrappers.get(name, {}).items()))
-
-
-def _is_exposed(node: ast.AST) -> bool:
-    """Whether a value, or the variable that holds it, is changed or handed to a function that might change it."""
-    for use in (node, *holder_uses(node)):
-        parent = parent_of(use)
-        is_passed = isinstance(parent, ast.Call) and use in parent.args and last_name(parent) not in _INSPECTING
-        if is_passed or is_changed_by(use) or getattr(parent, "attr", "") in ("items", "values"):
-            return True
-    return False
 
 
 def _edits(node: ast.AST) -> tuple[Anchor, ...]:

@@ -32,7 +32,9 @@ class Routing:
     def routes(self, call: ast.Call, spelling: Spelling, frame: Frame | None) -> tuple[Route, ...]:
         found, models = [], self._texts(keyword_of(call, "model"), frame)
         for callee in self._clients(self._evaluator.values(call.func, frame)):
-            if isinstance(callee, External):
+            if last_name(call) == "post" and call.args and (hosts := self._hosts(call.args[0], frame)):
+                destinations: Destinations = iter(product(hosts, models))
+            elif isinstance(callee, External):
                 callee = External(f"{callee.name}()", (*callee.calls, Fragment(call, frame)))
                 destinations = self._of_client(callee, models, 0)
             else:
@@ -52,8 +54,19 @@ class Routing:
 
     def _texts(self, node: ast.expr | None, frame: Frame | None) -> Models:
         """Each string that an expression can be, and None for any other value."""
-        values = (one for one in self._evaluator.values(node, frame) if not isinstance(one, Member)) if node else ()
+        values = self._values(node, frame)
         return [*dict.fromkeys(text_of(one.node) if isinstance(one, Fragment) else None for one in values)] or [None]
+
+    def _values(self, node: ast.expr | None, frame: Frame | None) -> list[Value]:
+        """A variable of the environment stands for its default, as a field of the settings does."""
+        found: list[Value] = []
+        for value in self._evaluator.values(node, frame) if node else ():
+            match value:
+                case External("os.getenv()" | "os.environ.get()", [Fragment(ast.Call(args=[_, default]), inner)]):
+                    found += self._values(default, inner)
+                case _ if not isinstance(value, Member):
+                    found.append(value)
+        return found
 
     def _modes(self, makers: Sequence[Fragment]) -> list[dict[str, Any]]:
         """What instructor's `mode` or LangChain's `method` does to a route. The last one given decides."""
@@ -76,6 +89,18 @@ class Routing:
         is_forced = any(key in ("name", "function") for table in tables for key, _ in containers.entries(table))
         return replace(route, is_output=True) if is_forced else route
 
+    def _hosts(self, url: ast.expr, frame: Frame | None) -> list[str | None]:
+        """The targets at the address of a request that is written by hand."""
+        written = (one for one in self._values(url, frame) if isinstance(one, Fragment))
+        parts = ((part, inner) for whole, inner in written for part in ast.walk(whole) if isinstance(part, ast.expr))
+        found = (
+            target_of_request("openai", text, None)
+            for part, inner in parts
+            for text in self._texts(part, inner)
+            if text
+        )
+        return [*dict.fromkeys(filter(None, found))]
+
     def _of_untraced(self, via: str | None, models: Models) -> Destinations:
         is_evident = via in ("openai", "anthropic", "none") and not self._mentions(_REDIRECTIONS)
         for model in models:
@@ -91,7 +116,7 @@ class Routing:
             yield from self._of_openai_agent(client.calls[0])
         elif adapter and depth < _MAX_ADAPTERS:
             yield from self._of_adapter(adapter, models, depth)
-        elif target := target_of_client(package, ()):
+        elif target := target_of_client(f"{package}.{steps[0]}", ()) or target_of_client(package, ()):
             yield from self._addressed(target, client, ["Client", "AsyncClient"], models)
         else:
             yield from product([None], models)
@@ -118,7 +143,7 @@ class Routing:
         assert isinstance(call, ast.Call)
         inner = keyword_of(call, "model") or keyword_of(call, "client") or next(iter(call.args), None)
         is_redirected = any(keyword_of(call, name) for name in (*_ADDRESS_KEYWORDS, "model_provider"))
-        values = [one for one in self._evaluator.values(inner, frame) if not isinstance(one, Member)] if inner else []
+        values = self._values(inner, frame)
         for value in values or [Opaque(call)]:
             if isinstance(value, External) and not is_redirected:
                 yield from self._of_client(value, models, depth + 1)
@@ -144,7 +169,9 @@ def strictness(evaluator: Evaluator, switch: Fragment) -> bool | None:
 
 
 def _is_adapter(name: str) -> bool:
-    return name in _TAKES_A_MODEL or name.startswith(("from_", "patch", "apatch", "wrap_"))
+    return name in _TAKES_A_MODEL or name.startswith(
+        ("from_", "create_agent", "create_react_agent", "create_deep_agent", "LiteLlm", "patch", "apatch", "wrap_")
+    )
 
 
 def _label(value: Value) -> str | None:

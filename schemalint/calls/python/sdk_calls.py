@@ -8,9 +8,10 @@ from schemalint.calls.python.recognition import Argument, Recognition, imports, 
 from schemalint.calls.python.routing import Routing
 from schemalint.calls.spellings import Spelling, catalog
 from schemalint.languages.python.arguments import argument_at
+from schemalint.languages.python.callers import Callers
 from schemalint.languages.python.evaluator import Evaluator
-from schemalint.languages.python.nodes import dotted, is_mapping, last_name
-from schemalint.languages.python.scopes import Module, is_decorator, parent_of
+from schemalint.languages.python.nodes import Function, dotted, is_mapping, last_name
+from schemalint.languages.python.scopes import Module, is_decorator, parent_of, scope_around
 from schemalint.languages.python.values import Frame, Invocation
 from schemalint.languages.python.variables import definitions, holder_uses, uses
 from schemalint.schema import Route
@@ -21,9 +22,10 @@ _MAX_HOLDERS = 30
 
 
 class SdkCalls:
-    def __init__(self, evaluator: Evaluator, configured: Sequence[Spelling]) -> None:
+    def __init__(self, evaluator: Evaluator, callers: Callers, configured: Sequence[Spelling]) -> None:
         self._evaluator = evaluator
         self._program = evaluator.program
+        self._callers = callers
         self._recognition = Recognition(evaluator)
         self._routing = Routing(evaluator)
         self.spellings = [*configured, *catalog().calls["python"]]
@@ -112,10 +114,23 @@ class SdkCalls:
         calls: list[tuple[bool, int, ast.Call]] = []
         for node in reached:
             parent = parent_of(node)
-            if isinstance(parent, ast.Call) and parent.func is not node and not is_mapping(parent):
+            if len(reached) < _MAX_HOLDERS and (onward := self._handed_on(node, parent)):
+                reached += [one for one in onward if one not in reached]
+            elif isinstance(parent, ast.Call) and parent.func is not node and not is_mapping(parent):
                 calls.append((not isinstance(node, ast.keyword), len(calls), parent))
             elif isinstance(parent, ast.keyword | ast.Dict | ast.Call | ast.IfExp):
                 reached.append(parent)
             elif len(reached) < _MAX_HOLDERS:
                 reached += [use for use in holder_uses(node) if use not in reached]
         return min(calls)[2] if calls else None
+
+    def _handed_on(self, node: ast.AST, parent: ast.AST) -> list[ast.AST]:
+        """Where a dict goes that is returned, or merged into another."""
+        function = scope_around(node).node
+        match parent:
+            case ast.Return() if isinstance(function, Function):
+                references = (one.node for one in self._callers.references(function) if one.certain)
+                return [one.call for reference in references for one in self._callers.invocations(reference) if one]
+            case ast.Call(ast.Attribute(ast.Name() as holder, "update")) if node is not parent.func:
+                return [use for binding in definitions(holder) for use in uses(binding)]
+        return []

@@ -4,12 +4,12 @@ import ast
 from collections import defaultdict
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 
 from schemalint.calls.model import ModelCall, Payload, Wrapper, call_ids
 from schemalint.calls.python.graph import End, LinkGraph
 from schemalint.calls.python.linking import Linker
-from schemalint.calls.python.links import CallPlace, Handling, Link, Output, Site, frame_of
+from schemalint.calls.python.links import CallPlace, Handling, Link, Output, Site, Step, frame_of
 from schemalint.config.discovery import DiscoverySettings
 from schemalint.errors import Failure
 from schemalint.languages.python.callers import Callers
@@ -17,6 +17,7 @@ from schemalint.languages.python.evaluator import Evaluator
 from schemalint.languages.python.fingerprints import Fingerprints
 from schemalint.languages.python.names import Names
 from schemalint.languages.python.program import Anchor, Program
+from schemalint.languages.python.values import Invocation
 from schemalint.schema import Route, Send, Unknown
 from schemalint.store import Store
 
@@ -117,7 +118,7 @@ class PythonCalls:
         """One for each form in which a schema reaches a library. Its sends are added to `found`."""
         call_id, sends = self._call_of(link), found.sends.setdefault(schema_id, [])
         forms: dict[tuple[tuple[Wrapper, ...], Unknown | None], dict[Route, None]] = defaultdict(dict)
-        for end in self._graph.ends(link):
+        for end in self._reachable(link):
             handling = end.handling.around(own)
             passed = [*([link] if own.edits else []), *(following for _, following in end.path)]
             unread = self._unread(link, _EDITED, handling.edits, passed, found) if handling.edits else None
@@ -135,6 +136,25 @@ class PythonCalls:
                     found.doubtful.discard(schema_id)
         for (wrappers, unread), routes in forms.items():
             yield Payload(schema_id, link.location, tuple(routes), wrappers, unread)
+
+    def _reachable(self, link: Link) -> list[End]:
+        """A wrapper that is handed one provider's object reaches that provider alone."""
+
+        def runs(steps: tuple[Step, ...]) -> bool:
+            call = self.program.node_at(steps[-1].call)
+            assert isinstance(call, ast.Call)
+            callees = self.callers.callees(
+                Invocation(call, steps[-1].skipped).callee, frame_of(self.program, steps[:-1])
+            )
+            return callees is None or self.program.node_at(steps[-1].function) in [callee.node for callee in callees]
+
+        ends = self._graph.ends(link)
+        first_steps = [end.steps(link)[:2] if len(ends) > 1 else () for end in ends]
+        return [
+            end
+            for end, steps in zip(ends, first_steps, strict=True)
+            if len(steps) < 2 or self.program.store.remember(("python runs", steps), partial(runs, steps))
+        ] or ends
 
     def _routes(self, link: Link, end: End) -> list[Route]:
         routes, call, spelling = end.link.routes or (Route(),), end.link.call, end.link.spelling

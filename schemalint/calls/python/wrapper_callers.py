@@ -116,6 +116,10 @@ class WrapperCallers:
             fields = self._classes.fields(cls)
             if slot.name in fields and not self._classes.declared(cls, "__init__"):
                 yield from self._arguments(cls, slot.name, fields.index(slot.name))
+            elif slot.name in fields:
+                yield from (
+                    one for call in self._super_calls(cls) for one in self._given(Invocation(call), slot.name, None)
+                )
         for binding in declared:
             if isinstance(owner := scope_around(binding).node, ast.ClassDef):
                 yield from self._type_arguments(owner, self._classes_named_in(binding))

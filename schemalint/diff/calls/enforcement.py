@@ -40,7 +40,7 @@ class Enforcement:
 
     def losses(self, old: Schema, new: Schema, before: Sequence[Route], payload: Payload) -> Iterator[Change]:
         """Both sets of routes are tried on the new schema, so that an edit to the schema is not told again."""
-        was, now = (dict.fromkeys(replace(one, model=None) for one in side) for side in (before, payload.routes))
+        was, now = (dict.fromkeys(_as_traced(one) for one in side) for side in (before, payload.routes))
         if not (added := [route for route in now if route not in was and not _only_says_less(route, was)]):
             return
         judged = {route: self._gaps(new, route) for route in was}
@@ -81,6 +81,12 @@ class Enforcement:
         if said or not delivery.is_enforced:
             return _Gaps(said or f"{route.target} will not enforce this schema as it is now sent", not said)
         return _Gaps(outcomes=outcomes)
+
+
+def _as_traced(route: Route) -> Route:
+    """A target that is only inferred, or that gets a rewritten schema, proves nothing."""
+    target = None if route.inferred or route.is_rewritten else route.target
+    return replace(route, target=target, model=None, inferred=None)
 
 
 def _only_says_less(route: Route, earlier: Iterable[Route]) -> bool:

@@ -7,7 +7,16 @@ from typing import NamedTuple
 from schemalint.languages.python.arguments import argument_at, position_of
 from schemalint.languages.python.evaluator import Evaluator
 from schemalint.languages.python.nodes import Definition, Function, FunctionOrLambda, assigned_to, bound_name, last_name
-from schemalint.languages.python.scopes import class_of, is_decorator, module_of, parent_of, scope_around
+from schemalint.languages.python.program import anchor
+from schemalint.languages.python.scopes import (
+    class_of,
+    enclosing,
+    is_decorator,
+    module_of,
+    parent_of,
+    scope_around,
+    statement_of,
+)
 from schemalint.languages.python.values import (
     External,
     Fragment,
@@ -50,6 +59,11 @@ class Callers:
         home, name = module_of(definition).path, definition.name
         if isinstance(scope_around(definition).node, FunctionOrLambda):
             return [home]
+        if name == "__call__":
+            holders = self._holders(definition)
+            return sorted(
+                {home, *(path for one in holders for path in self._program.files_with(one, word_pattern(one, r"\(")))}
+            )
         naming = {home, *self._program.files_with(name, word_pattern(name, f"(?:{followed_by}| as )"))}
         return sorted(naming if class_of(definition) else naming.intersection(self._importers(name, home)))
 
@@ -74,9 +88,37 @@ class Callers:
         return sorted(found)
 
     def references_in(self, path: str, definition: Definition) -> Iterator[Reference]:
+        if definition.name == "__call__":
+            loads = (load for name in sorted(self._holders(definition)) for load in self._loads(path, name))
+            yield from (Reference(load, True) for load in loads if self._is_called_object(load, definition))
         for node in self._loads(path, definition.name):
             if (certain := self._matches(node, definition)) is not None:
                 yield Reference(node, certain)
+
+    def _holders(self, method: Definition) -> set[str]:
+        """The names of the variables, parameters and attributes that are given, or declared as, a callable object."""
+
+        def find() -> set[str]:
+            cls, found = class_of(method), set()
+            for known in (*self._classes.lineage(cls), *self._classes.descendants(cls)) if cls else ():
+                for reference in self.references(known):
+                    holder = enclosing(reference.node, ast.arg) or assigned_to(statement_of(reference.node))
+                    stored = (
+                        (assigned_to(parent_of(use)) for use in uses(holder)) if isinstance(holder, ast.arg) else ()
+                    )
+                    found |= {last_name(one) or bound_name(one) for one in (holder, *stored) if one}
+            return found
+
+        return self._program.store.memo(("python holders", anchor(method)), find)
+
+    def _is_called_object(self, node: ast.expr, method: Definition) -> bool:
+        cls, call = class_of(method), parent_of(node)
+        values = self.evaluator.values(node) if isinstance(call, ast.Call) and call.func is node else []
+        objects = (value.cls for value in values if isinstance(value, Instance))
+        return any(
+            method in self._classes.declared(one, "__call__") or (cls and self._classes.may_stand_for(one, cls))
+            for one in objects
+        )
 
     def _loads(self, path: str, name: str) -> Iterator[ast.expr]:
         """Where a file takes a variable or attribute of this name, also if it imports it under another."""

@@ -14,6 +14,7 @@ from schemalint.languages.python.nodes import (
     decorators,
     default_of,
     is_property,
+    is_sequence,
     keyword_of,
     last_name,
     subscripts,
@@ -144,13 +145,31 @@ class Evaluator:
                     *(self.sources(parent.value, frame) if parent.value else ()),
                     *self.instances(parent.annotation),
                 )
+            case ast.AugAssign(op=ast.Add()) if is_sequence(parent.value):
+                return [Fragment(parent.value, frame)]
             case ast.withitem():
                 return self.sources(parent.context_expr, frame)
             case ast.For() | ast.AsyncFor() | ast.comprehension():
-                return self.containers.elements(parent.iter, frame)
+                return (*self.containers.elements(parent.iter, frame), *self._declared_elements(parent.iter))
             case ast.Tuple() | ast.List() if isinstance(target, ast.expr):
                 return self.containers.unpack(self._assigned(parent, frame), parent.elts.index(target), target)
         return [Opaque(target)]
+
+    def _declared_elements(self, collection: ast.expr) -> Iterator[Value]:
+        """The objects in a parameter or attribute that is annotated as `list[Tool]` or `dict[str, Tool]`."""
+        match collection:
+            case ast.Call(ast.Attribute(table, "values"), []):
+                collection = table
+        for value in self.sources(collection):
+            holders = self.classes.bindings(value.cls, value.name) if isinstance(value, Member) else []
+            for holder in [value.node] if isinstance(value, Parameter) else map(parent_of, holders):
+                annotation = getattr(holder, "annotation", None)
+                for generic in ast.walk(annotation) if annotation else ():
+                    if isinstance(generic, ast.Subscript) and last_name(generic) not in _TRANSPARENT_TYPES | {
+                        "type",
+                        "Type",
+                    }:
+                        yield from (one for one in self.instances(subscripts(generic)[-1]) if isinstance(one, Instance))
 
     def _parameter(self, parameter: ast.arg, frame: Frame | None) -> Iterable[Value]:
         function = scope_around(parameter).node

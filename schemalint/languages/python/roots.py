@@ -99,8 +99,8 @@ class ImportRoots:
     def _rank(self, holder: str, name: str, folder: str, is_unique: bool) -> int | None:
         """How likely `holder` is to be on the import path of a file in `folder`: 1 is best, None is not at all."""
         if self._is_package(holder) and not self._is_root(holder):
-            # A script that is run directly sees its siblings even from inside a package.
-            return 4 if holder == folder else None
+            # A script that is run directly sees its siblings even from inside a package, and often adds a folder above.
+            return 4 if f"{folder}/".startswith(f"{holder}/") else None
         if not holder or f"{folder}/".startswith(f"{holder}/"):
             return 1
         if self._is_root(holder):

@@ -39,7 +39,9 @@ def _send(send: Send, tree: Tree) -> dict[str, Any]:
 
 
 def _route(route: Route) -> dict[str, Any]:
-    return {name: getattr(route, name) for name in ("target", "model", "via", "via_version", "mode", "strict")}
+    return {
+        name: getattr(route, name) for name in ("target", "model", "via", "via_version", "mode", "strict", "inferred")
+    }
 
 
 def _call(call: ModelCall, details: CallDetails, tree: Tree) -> dict[str, Any]:

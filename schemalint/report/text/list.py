@@ -62,7 +62,8 @@ def _opening(prompt: Prompt) -> str:
 def _route(route: Route) -> str:
     words = [route.target or "unknown provider", *filter(None, [route.model])]
     words += filter(None, ["via", route.via, route.via_version]) if route.via not in (None, "none") else ()
-    return f"{' '.join(words)}, {_STRICTNESS[route.strict]}{route.mode}"
+    inferred = f" (inferred: {route.inferred})" if route.inferred else ""
+    return f"{' '.join(words)}, {_STRICTNESS[route.strict]}{route.mode}{inferred}"
 
 
 def _details(schema: Schema, tree: Tree) -> Iterator[tuple[str, str]]:

@@ -1,0 +1,110 @@
+import pytest
+
+TOOL = "{'name': '%s', 'parameters': {'type': 'object', 'properties': {'a': {'type': 'string'}}}}"
+SERVICE = """
+from openai import OpenAI
+class Service:
+    def __call__(self, text, form): ...
+class Remote(Service):
+    def __call__(self, text, form):
+        return OpenAI().responses.parse(input=text, text_format=form)
+"""
+JOB = """
+import json, litellm
+from pydantic import BaseModel
+class Job(BaseModel):
+    form: str
+def run(job: Job):
+    litellm.completion(model="gpt-5", response_format={"json_schema": {"schema": json.loads(job.form)}})
+"""
+ADAPTER = """
+import requests
+def ask(schema):
+    whole = schema.model_json_schema()
+    body = {"model": "m", "prompt": "", "format": {"type": "object", "properties": whole["properties"]}}
+    requests.post("http://localhost:11434/api/generate", json=body)
+"""
+TWO = """
+import anthropic, openai
+class First:
+    def fill(self, form):
+        return openai.OpenAI().responses.parse(text_format=form)
+class Second:
+    def fill(self, form):
+        return anthropic.Anthropic().messages.parse(output_format=form)
+def ask(backend, form):
+    return backend.fill(form)
+"""
+SETTING = "import os, pydantic_ai\npydantic_ai.Agent(os.getenv('MODEL', 'groq:llama'), output_type=Out)"
+
+
+@pytest.mark.parametrize(
+    ("code", "library", "target"),
+    [
+        ("service = Remote()\nservice('', Out)", SERVICE, "openai"),
+        (
+            "class A:\n  def __init__(self, s: Service):\n    self.llm = s\n  def f(self):\n    self.llm('', Out)",
+            SERVICE,
+            "openai",
+        ),
+        (
+            "class Mine(Job):\n  def __init__(self):\n    super().__init__(form=json.dumps(Out.model_json_schema()))",
+            JOB,
+            "openai",
+        ),
+        ("ask(Out)", ADAPTER, "ollama"),
+        ("ask(Second(), Out)", TWO, "anthropic"),
+        (SETTING, "", "groq"),
+    ],
+)
+def test_a_schema_is_followed_to_its_one_provider(discover, code, library, target):
+    (schema,) = discover(f"from llm import *\n{code}", llm=library).schemas
+    assert (schema.name, [send.route.target for send in schema.sends]) == ("Out", [target])
+    assert not schema.sends[0].route.inferred
+
+
+def test_tools_are_followed_through_helpers_and_additions(discover):
+    found = discover(f"""
+        import openai
+        def box(kind_type):
+            tools = [{TOOL % "find"}]
+            tools += [{TOOL % "refund"}]
+            return tools
+        def ask(kind_type):
+            openai.OpenAI().responses.create(tools=box(kind_type))
+    """)
+    assert [schema.name for schema in found.schemas] == ["find", "refund"]
+
+
+def test_a_request_that_a_helper_returns_is_still_a_call(discover):
+    (call,) = discover("""
+        import litellm
+        def options():
+            return {"response_format": {"json_schema": {"schema": load()}}}
+        def run():
+            request = {"model": "gpt-5"}
+            request.update(options())
+            litellm.completion(**request)
+    """).calls
+    assert call.id == "app.py::run" and call.unresolved
+
+
+@pytest.mark.parametrize(("change", "severities"), [("pass", {"error"}), ("form['required'] = ['a']", {"note"})])
+def test_a_schema_that_the_project_rewrites_keeps_its_provider_and_is_not_blamed(workspace, change, severities):
+    workspace.write(
+        "app.py",
+        f"""
+        import openai
+        def ask(form):
+            {change}
+            shape = {{"type": "json_schema", "json_schema": {{"name": "n", "strict": True, "schema": form}}}}
+            openai.OpenAI().chat.completions.create(model="gpt-5", response_format=shape)
+        from pydantic import BaseModel
+        class Out(BaseModel):
+            a: dict[str, int] = {{}}
+        ask(Out.model_json_schema())
+    """,
+    )
+    assert workspace.report("list")["calls"][0]["routes"][0]["target"] == "openai"
+    found = workspace.report("check", "--select", "target-rejects")["findings"]
+    assert {one["severity"] for one in found} - {"warning"} == severities

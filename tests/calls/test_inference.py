@@ -1,0 +1,75 @@
+import pytest
+
+APP = """
+from pydantic import BaseModel
+class Scores(BaseModel):
+    by_name: dict[str, int]
+def rate(llm):
+    return llm.with_structured_output(Scores, method="json_schema", strict=True)
+"""
+
+
+def targets(workspace):
+    (call,) = workspace.report("list")["calls"]
+    return {route["target"]: route["inferred"] for route in call["routes"]}
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "expected"),
+    [
+        ("llm.py", "def make():\n    return ChatGroq()", {"groq": "llm.py:2 builds `ChatGroq`"}),
+        ("llm.py", "from google.genai import types", {"gemini": "llm.py:1 imports `google.genai`"}),
+        ("llm.py", "MODEL = 'claude-opus-4'", {"anthropic": "llm.py:1 names the model `claude-opus-4`"}),
+        ("llm.py", "OpenAI(base_url='https://api.x.ai/v1')", {"xai": "llm.py:1 calls api.x.ai"}),
+        ("settings.yaml", "url: http://localhost:11434", {"ollama": "settings.yaml:1 calls :11434"}),
+        ("llm.py", "OpenAI(base_url=url)", {None: None}),
+        ("llm.py", "# was 'gpt-4o'\ntiktoken.encoding_for_model('gpt-4')", {None: None}),
+        ("tests/test_llm.py", "ChatGroq()", {None: None}),
+    ],
+)
+def test_an_untraced_route_takes_the_providers_that_the_project_calls(workspace, path, text, expected):
+    workspace.write("app.py", APP)
+    workspace.write(path, text)
+    assert targets(workspace) == expected
+
+
+def test_the_nearest_evidence_decides(workspace):
+    workspace.write("one/app.py", APP)
+    workspace.write("one/llm.py", "ChatGroq()\nChatCohere()")
+    workspace.write("two/llm.py", "ChatAnthropic()")
+    assert set(targets(workspace)) == {"groq", "cohere"}
+
+
+def test_a_refusal_is_a_warning_with_its_evidence_until_the_config_names_a_target(workspace):
+    def refusals():
+        return workspace.report("check", "--select", "target-rejects")["findings"]
+
+    workspace.write("app.py", APP)
+    workspace.write("llm.py", "ChatOpenAI()")
+    assert {(one["severity"], one["target"]) for one in refusals()} == {("warning", "openai")}
+    assert "llm.py:1 builds `ChatOpenAI`" in refusals()[0]["help"]
+    workspace.write("schemalint.toml", "targets = ['xai']")
+    assert targets(workspace) == {None: None}
+    assert "openai" not in {one["target"] for one in refusals()}
+
+
+def test_init_writes_what_was_inferred(workspace):
+    workspace.write("app.py", APP)
+    workspace.write("llm.py", "ChatOpenAI()")
+    workspace.commit()
+    workspace.run("init")
+    assert 'targets = ["openai"]' in workspace.read("schemalint.toml")
+    assert workspace.run("check").code == 0
+
+
+def test_a_change_of_evidence_is_no_change_of_contract(workspace):
+    workspace.write(
+        "app.py",
+        APP.replace("dict[str, int]", "Annotated[int, Field(le=5)]").replace(
+            "BaseModel\n", "BaseModel, Field\nfrom typing import Annotated\n"
+        ),
+    )
+    workspace.write("llm.py", "ChatOpenAI()")
+    workspace.commit()
+    workspace.write("llm.py", "ChatAnthropic()")
+    assert workspace.run("diff").code == 0
