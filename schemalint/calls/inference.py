@@ -39,6 +39,9 @@ def inferred_routes(store: Store, route: Route, path: str) -> list[Route]:
         return [route]
     if route.model and (target := target_of_model(route.model)):
         return [replace(route, target=target, inferred=f"the call names the model `{route.model}`")]
+    if path.lower().endswith(JSON_SUFFIXES + YAML_SUFFIXES):
+        # A request body in a file is all that there is of its call.
+        return [route]
     suffixes = PYTHON_SUFFIXES if not path.lower().endswith(SCRIPT_SUFFIXES) else SCRIPT_SUFFIXES
     fitting = [
         sign for sign in store.remember(("signs", suffixes), lambda: _in_code(store, suffixes)) if _fits(sign, route)

@@ -9,16 +9,12 @@ from schemalint.calls.model import Payload
 from schemalint.discovery.model import Discovery
 from schemalint.schema import Route, Schema, Send
 from schemalint.store import Store
-from schemalint.tree.base import JSON_SUFFIXES, YAML_SUFFIXES
 
 
 def with_inferred_routes(found: Discovery, store: Callable[[], Store]) -> Discovery:
     @cache
     def alternatives(route: Route, path: str) -> list[Route]:
-        # A request body in a file is all that there is of its call.
-        return (
-            [route] if path.lower().endswith(JSON_SUFFIXES + YAML_SUFFIXES) else inferred_routes(store(), route, path)
-        )
+        return inferred_routes(store(), route, path)
 
     def widened(route: Route, path: str, beside: Iterable[Route]) -> list[Route]:
         """A traced route of the same call says more about its target than a guess does."""

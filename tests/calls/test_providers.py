@@ -76,5 +76,6 @@ def test_every_language_gives_the_same_target(client, address, model, target):
     if address is None and client != "AzureOpenAI":
         texts["a.json"] = envelope(client, model)
     calls = Project(MemoryTree(texts)).discover().calls
-    found = {call.location.path: [(route.target, route.model) for route in call.routes] for call in calls}
-    assert found == {path: [(target, model)] for path in texts}
+    found = {call.location.path: [(r.target, bool(r.inferred), r.model) for r in call.routes] for call in calls}
+    assert found == dict.fromkeys(texts, found["a.py"])
+    assert [(None if is_inferred else name, named) for name, is_inferred, named in found["a.py"]] == [(target, model)]

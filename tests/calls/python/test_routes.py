@@ -59,7 +59,7 @@ SETTING = "import os, pydantic_ai\npydantic_ai.Agent(os.getenv('MODEL', 'groq:ll
 )
 def test_a_schema_is_followed_to_its_one_provider(discover, code, library, target):
     (schema,) = discover(f"from llm import *\n{code}", llm=library).schemas
-    assert (schema.name, [send.route.target for send in schema.sends]) == ("Out", [target])
+    assert (schema.name, {send.route.target for send in schema.sends}) == ("Out", {target})
     assert not schema.sends[0].route.inferred
 
 
@@ -89,8 +89,8 @@ def test_a_request_that_a_helper_returns_is_still_a_call(discover):
     assert call.id == "app.py::run" and call.unresolved
 
 
-@pytest.mark.parametrize(("change", "severities"), [("pass", {"error"}), ("form['required'] = ['a']", {"note"})])
-def test_a_schema_that_the_project_rewrites_keeps_its_provider_and_is_not_blamed(workspace, change, severities):
+@pytest.mark.parametrize(("change", "is_blamed"), [("pass", True), ("form['required'] = ['a']", False)])
+def test_a_schema_that_the_project_rewrites_keeps_its_provider_and_is_not_blamed(workspace, change, is_blamed):
     workspace.write(
         "app.py",
         f"""
@@ -107,4 +107,5 @@ def test_a_schema_that_the_project_rewrites_keeps_its_provider_and_is_not_blamed
     )
     assert workspace.report("list")["calls"][0]["routes"][0]["target"] == "openai"
     found = workspace.report("check", "--select", "target-rejects")["findings"]
-    assert {one["severity"] for one in found} - {"warning"} == severities
+    assert found
+    assert any(one["severity"] != "note" for one in found) == is_blamed

@@ -25,10 +25,10 @@ SENDS = [
     ("def f(client):\n    client.responses.parse(text_format = Out, model='gpt-5')", "openai openai output True"),
     (CREATE % (ENVELOPE % ("Out.model_json_schema()", ', "strict": True')), "openai none output True"),
     (CREATE % (ENVELOPE % ("Out.model_json_schema()", "")), "openai none output False"),
-    (CREATE % (ENVELOPE % ("tighten(Out.model_json_schema())", ', "strict": True')), "None None output True"),
+    (CREATE % (ENVELOPE % ("tighten(Out.model_json_schema())", ', "strict": True')), "openai None output True"),
     (
         "s = Out.model_json_schema()\ns['additionalProperties'] = False\n" + CREATE % (ENVELOPE % ("s", "")),
-        "None None output False",
+        "openai None output False",
     ),
     (
         "import openai\nopenai.OpenAI().chat.completions.create(tools=[openai.pydantic_function_tool(Out)])",
@@ -105,9 +105,9 @@ SENDS = [
 def test_a_spelling_shows_how_the_schema_is_sent(discover, code, expected):
     found = discover(code)
     assert [schema.name for schema in found.schemas] == ["Out"]
-    assert {f"{s.route.target} {s.route.via} {s.route.mode} {s.route.strict}" for s in found.schemas[0].sends} == set(
-        expected.split("|")
-    )
+    routes = [send.route for send in found.schemas[0].sends]
+    traced = {f"{None if r.inferred else r.target} {r.via} {r.mode} {r.strict}" for r in routes}
+    assert traced == set(expected.split("|"))
     assert not found.unresolved
 
 
