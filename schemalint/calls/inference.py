@@ -123,4 +123,5 @@ def _spellings(provider: Provider) -> Iterator[tuple[str, str, str]]:
 
 
 def _search_word(name: str) -> str:
-    return max(re.findall(r"\w+", name.partition("-")[0] if name[0].isalpha() and "." not in name else name), key=len)
+    words: list[str] = re.findall(r"\w+", name.partition("-")[0] if name[0].isalpha() and "." not in name else name)
+    return max(words, key=len)

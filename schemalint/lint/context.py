@@ -26,6 +26,9 @@ class Context:
         self.probe = probe
         self._project = project
 
+    def made_pedantic(self) -> "Context":
+        return Context(self.schema, self._project, self.planner, True, self.probe)
+
     @property
     def outline(self) -> Outline:
         return self.schema.outline

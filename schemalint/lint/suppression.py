@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
 from fnmatch import fnmatchcase
 
 from schemalint.config.lint import Suppression
@@ -91,7 +90,7 @@ class Suppressions:
             return False
         harvest = Harvest()
         for context in contexts:
-            run_rules(rules, replace(context, pedantic=True), self._selection, harvest)
+            run_rules(rules, context.made_pedantic(), self._selection, harvest)
         for finding in harvest.findings:
             self.covers(finding)
         return (suppression, name) not in self._used and not harvest.errors

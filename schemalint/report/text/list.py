@@ -38,8 +38,8 @@ def lines(result: ListResult, terminal: Terminal) -> Iterator[str]:
         yield terminal.wrap(advice, "help: ", "note", 2)
     if result.schemas or result.unresolved:
         yield ""
-        schemas, unresolved = found_counts(result.schemas, result.unresolved)
-        yield terminal.wrap(f"Coverage: {count(len(result.calls), 'call')}, {schemas}, {unresolved}.")
+        schemas, untraced = found_counts(result.schemas, result.unresolved)
+        yield terminal.wrap(f"Coverage: {count(len(result.calls), 'call')}, {schemas}, {untraced}.")
 
 
 def _call_details(call: ModelCall, details: CallDetails, tree: Tree) -> Iterator[tuple[str, str]]:
