@@ -38,7 +38,6 @@ class Spelling:
     result: Sequence[str] | None = None
     in_request: bool = False
     handler: str | int | None = None
-    dialects: Mapping[str, str] = field(default_factory=dict)
 
     @property
     def name(self) -> str:

@@ -6,6 +6,7 @@ from functools import cache
 
 from schemalint.calls.inference import inferred_routes
 from schemalint.calls.model import Payload
+from schemalint.calls.versions import with_version
 from schemalint.discovery.model import Discovery
 from schemalint.schema import Route, Schema, Send
 from schemalint.store import Store
@@ -14,7 +15,9 @@ from schemalint.store import Store
 def with_inferred_routes(found: Discovery, store: Callable[[], Store]) -> Discovery:
     @cache
     def alternatives(route: Route, path: str) -> list[Route]:
-        return inferred_routes(store(), route, path)
+        # The package that carries LangChain's version depends on the target.
+        routes = inferred_routes(store(), route, path)
+        return [with_version(one, store(), path) if one.inferred else one for one in routes]
 
     def widened(route: Route, path: str, beside: Iterable[Route]) -> list[Route]:
         """A traced route of the same call says more about its target than a guess does."""

@@ -47,7 +47,10 @@ class ScriptOutput:
     is_guess: bool = False
 
     def sends(self, call_id: str | None) -> list[Send]:
-        return [Send(self.reason, self.payload.location, route, call_id) for route in self.payload.routes]
+        place, routes = self.payload.location, self.payload.routes
+        return [
+            Send(self.reason, place, one, call_id, request=None if one.asks_for_answer else call_id) for one in routes
+        ]
 
 
 @dataclass

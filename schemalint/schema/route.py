@@ -20,11 +20,21 @@ class Route:
     # With mode "tool": the tool only carries the call's answer, and is no function of the program's.
     is_output: bool = False
     model: str | None = None
+    # The SDK's release. One with fewer than three numbers, such as "6", stands for the newest of that series.
     via_version: str | None = None
     # The evidence, where the target is only one of those that the project is seen to call.
     inferred: str | None = None
     # The project's own code changes the schema on the way, so what the target gets is not known.
     is_rewritten: bool = False
+    # The SDK's own name for the mode, where the call chooses one.
+    method: str | None = None
+    # The SDK is given JSON Schema, which it treats otherwise than the class that it was made from.
+    is_json: bool = False
+
+    def is_before(self, *release: int) -> bool:
+        """Whether the SDK is known to be older than a release."""
+        numbers = [int(number) for number in self.via_version.split(".")] if self.via_version else []
+        return numbers < list(release[: len(numbers)])
 
     @property
     def asks_for_answer(self) -> bool:

@@ -12,6 +12,7 @@ from schemalint.targets.facts import Profile
 from schemalint.targets.order import generation_order, in_generation_order
 from schemalint.targets.profiles import Catalog
 from schemalint.targets.sdk.draft import SdkDraft, TooLarge, declared_pointer, plain
+from schemalint.targets.sdk.gemini_dialect import gemini_request
 from schemalint.tree import Tree
 from schemalint.tree.ignore import globs
 
@@ -43,9 +44,8 @@ class Delivery:
         convert = sdk.converter(self.via, self.schema.language)
         if convert is None or self.mode == "json-mode" or not isinstance(self.schema.document, dict):
             return None
-        draft = SdkDraft(
-            self.schema.outline, self.profile, self.mode if self.send else None, self.strict, self.schema.library
-        )
+        route = self.send.route if self.send else None
+        draft = SdkDraft(self.schema.outline, self.profile, route, self.schema.library, self.schema.is_literal)
         try:
             convert(draft)
         except TooLarge:
@@ -89,7 +89,7 @@ class Delivery:
     def may_fall_back(self) -> bool:
         """Whether this is a tool whose call leaves strictness to the target, which then does not refuse it."""
         is_open = self.strict is None and self.mode == "tool" and self.profile.enforcement.get("tool") == "strict"
-        return is_open and self.send is not None and self.send.route.target is not None
+        return is_open and self.send is not None
 
     def declared_pointer(self, sent: Node, keyword: str = "") -> str:
         """Where a sent node, or one of its keywords, was declared."""
@@ -123,7 +123,11 @@ def _judged(schema: Schema) -> list[Send]:
 
 def _elsewhere(route: Route) -> Route:
     """Moved to another provider, a call keeps its mode but not the first provider's SDK."""
-    return replace(route, target=None, model=None, via=None if route.via in sdk.VENDOR_SDKS else route.via)
+    via = None if route.via in sdk.VENDOR_SDKS else route.via
+    # LangChain has a package for each provider, each with a version of its own.
+    return replace(
+        route, target=None, model=None, via=via, via_version=None if via == "langchain" else route.via_version
+    )
 
 
 class Planner:
@@ -182,13 +186,22 @@ class Planner:
         """One for each distinct way in which the schema is sent."""
         profile = self.catalog.get(target)
         if not _judged(schema):
-            return [Delivery(schema, target, profile, self._via(schema, None))]
+            return [self._delivery(schema, target, None)]
         routes: dict[tuple[Route, str | None], Delivery] = {}
         for send in self._sends_to(schema, profile):
             via = self._via(schema, send)
             if (route := (replace(send.route, target=None, via=via), send.request)) not in routes:
-                routes[route] = Delivery(schema, target, profile, via, send)
+                routes[route] = self._delivery(schema, target, send)
         return list(routes.values())
+
+    def _delivery(self, schema: Schema, target: str, send: Send | None) -> Delivery:
+        via = self._via(schema, send)
+        if send and via != send.route.via:
+            send = replace(send, route=replace(send.route, via_version=None, method=None))
+        if via and target == "gemini":
+            target, route = gemini_request(via, schema.language, send.route if send else Route())
+            send = send and replace(send, route=route)
+        return Delivery(schema, target, self.catalog.get(target), via, send)
 
     def _sends_to(self, schema: Schema, profile: Profile) -> list[Send]:
         called = [(send, self.catalog.find(send.route.target)) for send in _judged(schema) if send.route.target]

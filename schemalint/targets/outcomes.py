@@ -12,7 +12,8 @@ from schemalint.targets.checks.survey import survey
 from schemalint.targets.delivery import Delivery, Planner
 from schemalint.targets.facts import Fact, Profile
 from schemalint.targets.judge import Ruling, judge, judge_request, judge_sizes
-from schemalint.targets.sdk import FRAMEWORKS, source_of
+from schemalint.targets.sdk import VALIDATING, is_versioned, source_of
+from schemalint.targets.sdk.typescript.zod import is_implied
 
 OutcomeKind = Literal["rejects", "ignores", "weakens", "unchecked"]
 Cap = Literal["warning", "note"] | None
@@ -33,6 +34,7 @@ _PREDICATES = {
 _ALWAYS_EMPTY = "will only ever write `{{}}` for {}"
 # A schema that could not be read is written as `{}`, which these would blame on its author.
 _OF_UNREAD_SHAPES = ("type", "items", "properties")
+_MISSED_IN_ANY_MODE = ("strict", "description", "$ref")
 _PLAIN_SHAPE = frozenset({"$ref", "anyOf", "enum", "items", "properties", "required", "type"})
 
 
@@ -54,7 +56,7 @@ class Outcome(NamedTuple):
 
 def outcomes_of(planner: Planner, schema: Schema) -> list[Outcome]:
     deliveries = planner.deliveries(schema)
-    found = [outcome for delivery in deliveries for outcome in _hedged(assess(delivery, planner), delivery)]
+    found = [outcome for delivery in deliveries for outcome in _hedged(_with_assumption(delivery, planner), delivery)]
     if schema.language == "zod":
         found = [outcome for outcome in found if not _is_implied_pattern(outcome, schema)]
     # Inlined definitions, and two calls to one target, repeat themselves.
@@ -71,6 +73,19 @@ def _hedged(outcomes: Iterator[Outcome], delivery: Delivery) -> Iterator[Outcome
         for outcome in outcomes
         if outcome.kind == "rejects"
     )
+
+
+def _with_assumption(delivery: Delivery, planner: Planner) -> Iterator[Outcome]:
+    route = delivery.send.route if delivery.send and delivery.draft else None
+    if (
+        route is None
+        or route.via_version
+        or route.via != delivery.via
+        or not is_versioned(route.via, delivery.schema.language)
+    ):
+        return assess(delivery, planner)
+    assumed = f"this assumes the newest {delivery.via.removesuffix('-array')}, as no lock file or requirement pins it"
+    return (one._replace(help="; ".join(filter(None, (one.help, assumed)))) for one in assess(delivery, planner))
 
 
 def _is_implied_pattern(outcome: Outcome, schema: Schema) -> bool:
@@ -131,9 +146,9 @@ def _sdk_outcomes(delivery: Delivery) -> Iterator[Outcome]:
             message = f"{target} will never get the request: {sdk} {change.what}"
             yield Outcome("rejects", change.pointer, change.keyword, message, change.help, None, target, (), source)
     for change in delivery.draft.losses:
-        if delivery.is_enforced or change.keyword in ("strict", "description"):
+        if delivery.is_enforced or change.keyword in _MISSED_IN_ANY_MODE:
             message = f"{target} will get a weaker schema: {sdk} {change.what}"
-            cap: Cap = "note" if change.minor else None
+            cap: Cap = "note" if change.minor or not delivery.is_enforced else None
             yield Outcome("weakens", change.pointer, change.keyword, message, change.help, cap, target, (), source)
 
 
@@ -154,8 +169,11 @@ def _needs_saying(delivery: Delivery) -> bool:
     """A framework validates and retries by design, and a model keeps to a plain shape without help."""
     if delivery.mode == "tool" and delivery.outline.root.keywords.get("properties") == {}:
         return False  # A tool with no arguments has nothing to enforce.
-    return delivery.via not in FRAMEWORKS or not _PLAIN_SHAPE.issuperset(
-        CONSTRAINTS & survey(delivery.outline).uses.keys()
+    uses = survey(delivery.schema.outline).uses
+    return delivery.via not in VALIDATING or any(
+        node.keywords[keyword] is not False and not is_implied(node.keywords, keyword)
+        for keyword in (CONSTRAINTS & uses.keys()) - _PLAIN_SHAPE
+        for node in uses[keyword]
     )
 
 

@@ -51,8 +51,9 @@ def test_some_targets_have_no_switch():
     assert delivery(FAULTY, "xai", send("xai", "tool", False)).is_enforced
 
 
-def test_a_tool_with_no_target_of_its_own_is_judged_as_strict():
-    assert ("rejects", "uniqueItems", None) in findings(FAULTY, "openai", send(None, "tool"))
+def test_naming_a_target_does_not_make_a_tool_strict():
+    assert findings(FAULTY, "openai", send(None, "tool")) == [("ignores", "strict", "note")]
+    assert ("rejects", "uniqueItems", None) in findings(FAULTY, "openai", send(None, "tool", True))
 
 
 @pytest.mark.parametrize(

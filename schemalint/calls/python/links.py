@@ -50,6 +50,8 @@ class Handling:
     def applied_to(self, route: Route) -> Route:
         if self.is_json and route.via in _VENDOR_SDKS:
             route = replace(route, via="none")
+        elif self.is_json and route.via in ("langchain", "litellm"):
+            route = replace(route, is_json=True)
         route = replace(route, **dict(self.settings))
         is_unknown = self.is_converted or (self.is_exposed and self.is_json)
         return replace(route, via=None, is_rewritten=True) if is_unknown else route

@@ -78,6 +78,7 @@ Found = Iterator[tuple[Origin, Handling]]
 _SCHEMA_KEYS = frozenset({"properties", "anyOf", "oneOf", "allOf", "$ref", "$defs", "items"})
 _TYPES_OF_CONTEXT = ("Context", "ContextWrapper", "Runtime", "Injected", "Callable")
 _INSPECTING = frozenset({"dumps", "print", "pprint", "isinstance", "issubclass", "validate", "len", "debug", "info"})
+_INSPECTING |= {"with_structured_output"}
 _PLAIN_TYPES = frozenset({"str", "int", "float", "bool", "bytes", "path", "list"})
 _GENERIC_METADATA = ("__orig_bases__", "__orig_class__", "__pydantic_generic_metadata__")
 _NAMES_A_TYPE = re.compile(r"\b(?:[Tt]ype|BaseModel)\b")

@@ -17,7 +17,7 @@ _ADDRESS_KEYWORDS = ("base_url", "api_base", "openai_api_base", "host", "provide
 # With one of these anywhere in a project, a client that cannot be traced may be pointed at another service.
 _REDIRECTIONS = ("base_url", "api_base", "AzureOpenAI", "AsyncAzureOpenAI", "AnthropicBedrock", "OPENAI_BASE_URL")
 _AGENTS_REDIRECTIONS = ("set_default_openai_client", "model_provider", "OPENAI_BASE_URL")
-_TAKES_A_MODEL = frozenset({"Agent", "init_chat_model", "from_provider", "completion", "acompletion"})
+_TAKES_A_MODEL = frozenset({"Agent", "LlmAgent", "init_chat_model", "from_provider", "completion", "acompletion"})
 _MAX_ADAPTERS = 3
 
 Models = Sequence[str | None]
@@ -73,11 +73,11 @@ class Routing:
         for maker, frame in reversed(makers):
             if isinstance(maker, ast.Call) and (chosen := keyword_of(maker, "mode") or keyword_of(maker, "method")):
                 names = dict.fromkeys(filter(None, map(_label, self._evaluator.values(chosen, frame))))
-                return [dict(catalog().modes.get(name, {})) for name in names] or [{"target": None}]
+                return [{"method": name, **catalog().modes.get(name, {})} for name in names] or [{"target": None}]
         return [{}]
 
     def _as_called(self, route: Route, call: ast.Call, frame: Frame | None) -> Route:
-        if last_name(call.func) != "create" and (strict := keyword_of(call, "strict")):
+        if (route.via == "instructor" or last_name(call.func) != "create") and (strict := keyword_of(call, "strict")):
             route = replace(route, strict=strictness(self._evaluator, Fragment(strict, frame)))
         # Naming the tool that must be called is how an output was asked for before APIs had a format.
         choice, containers = (

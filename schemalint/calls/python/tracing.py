@@ -10,6 +10,7 @@ from schemalint.calls.model import ModelCall, Payload, Wrapper, call_ids
 from schemalint.calls.python.graph import End, LinkGraph
 from schemalint.calls.python.linking import Linker
 from schemalint.calls.python.links import CallPlace, Handling, Link, Output, Site, Step, frame_of
+from schemalint.calls.versions import with_version
 from schemalint.config.discovery import DiscoverySettings
 from schemalint.errors import Failure
 from schemalint.languages.python.callers import Callers
@@ -122,7 +123,8 @@ class PythonCalls:
             handling = end.handling.around(own)
             passed = [*([link] if own.edits else []), *(following for _, following in end.path)]
             unread = self._unread(link, _EDITED, handling.edits, passed, found) if handling.edits else None
-            for route in map(handling.applied_to, self._routes(link, end)):
+            for plain in map(handling.applied_to, self._routes(link, end)):
+                route = with_version(plain, self.program.store, end.link.location.path)
                 # Tools that are listed together are not alternatives.
                 wrappers = tuple(one for one in handling.wrappers if route.asks_for_answer or one != "union")
                 if not any(route in routes for routes in forms.values()):

@@ -6,6 +6,7 @@ from functools import cached_property
 
 from schemalint.calls.typescript.arguments import SchemaArgument
 from schemalint.calls.typescript.clients import Destination, destinations
+from schemalint.calls.versions import with_version
 from schemalint.languages.typescript.evaluation import Evaluator
 from schemalint.languages.typescript.syntax import Call, Syntax
 from schemalint.languages.typescript.values import UNDEFINED, Choice, Frame, Value, constant
@@ -102,27 +103,26 @@ class SdkRequest:
         return self._towards(route, ((route.target, name) for _, name in destinations(model)))
 
     def _towards(self, route: Route, found: Iterable[Destination]) -> tuple[Route, ...]:
-        dialects = self.argument.spelling.dialects
-        routes = (replace(route, target=dialects.get(target or "", target), model=name) for target, name in found)
+        routes = (replace(route, target=target, model=name) for target, name in found)
         return tuple(dict.fromkeys(routes))
 
     def _ai_sdk(self, route: Route) -> Route:
+        route = with_version(route, self.evaluator.files.store, self.argument.site.script.path)
         if route.mode == "tool":
             return replace(route, strict=route.strict or False)
         if constant(self.option(self.call, "mode")) == "tool":
             return replace(route, mode="tool", is_output=True, strict=False)
-        strict = self._asks_for_strict() if route.target in (None, "openai", "openai-finetuned", "azure") else None
+        strict = self._asks_for_strict(route) if route.target in (None, "openai", "openai-finetuned", "azure") else None
         return replace(route, strict=strict, via="ai-sdk-array" if self.is_list else route.via)
 
-    def _asks_for_strict(self) -> bool | None:
+    def _asks_for_strict(self, route: Route) -> bool | None:
         asked = self.option(self.call, "providerOptions", "openai", _STRICT_OPTION)
         if isinstance(stated := constant(asked), bool):
             return stated
         # Options that cannot be read, or a wrapper or middleware, can only set it if the project names it somewhere.
         if (asked is not UNDEFINED or self.argument.is_guess) and self.evaluator.files.paths_with(_STRICT_OPTION):
             return None
-        major = self.evaluator.modules.packages.major_version("ai", self.argument.site.script.path)
-        return major is None or major >= _STRICT_AI_SDK
+        return not route.is_before(_STRICT_AI_SDK)
 
     def _langchain(self, route: Route) -> tuple[Route, ...]:
         call = self.argument.call

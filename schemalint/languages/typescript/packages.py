@@ -9,6 +9,7 @@ from schemalint.languages.documents.json_text import parse_json
 from schemalint.schema.pointer import Json
 from schemalint.store import Store
 from schemalint.tree.base import JSON_SUFFIXES, SCRIPT_SUFFIXES, YAML_SUFFIXES
+from schemalint.tree.paths import folders_above
 
 _DEPENDENCY_TABLES = ("dependencies", "devDependencies", "peerDependencies")
 _BUILD_FOLDER = re.compile(r"^(?:\./)?(?:dist|build|lib|out)/(?:esm/|cjs/)?")
@@ -20,12 +21,6 @@ _FILES = (*SCRIPT_SUFFIXES, *JSON_SUFFIXES, *YAML_SUFFIXES, ".toml", ".txt", ".c
 def _join(*parts: str) -> str:
     path = posixpath.normpath(posixpath.join(*parts))
     return "" if path == "." else path
-
-
-def _folders_above(path: str) -> Iterator[str]:
-    while path:
-        path = path.rpartition("/")[0]
-        yield path
 
 
 def _package_of(specifier: str) -> str:
@@ -75,11 +70,11 @@ class Packages:
 
     def broken_configs(self, importer: str) -> list[Failure]:
         """The files that might have said what an alias means."""
-        configs = (_join(folder, name) for folder in _folders_above(importer) for name in _CONFIGS)
+        configs = (_join(folder, name) for folder in folders_above(importer) for name in _CONFIGS)
         return [each for each in map(self._read, configs) if isinstance(each, Failure)]
 
     def _nearest(self, path: str, *names: str) -> Iterator[str]:
-        candidates = (_join(folder, name) for folder in _folders_above(path) for name in names)
+        candidates = (_join(folder, name) for folder in folders_above(path) for name in names)
         return filter(self._document, candidates)
 
     def major_version(self, package: str, path: str) -> int | None:

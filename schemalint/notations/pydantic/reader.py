@@ -39,7 +39,10 @@ def _generated(drafting: Drafting, code: Code, name: str) -> Reading:
         root = drafting.as_model(code.node)
     else:
         root = drafting.created(code, name) or drafting.annotations.read(code)
-    reading = untag(Rebuilding(drafting.finish()).document(root), code.location)
+    blueprints = drafting.finish()
+    reading = untag(Rebuilding(blueprints).document(root), code.location)
+    if any(one.kind == "typeddict" and one.stand_in is root for one in blueprints):
+        reading.library = "typeddict"
     if not reading.document and reading.unknowns:
         raise Unreadable(reading.unknowns[0].reason)
     return reading

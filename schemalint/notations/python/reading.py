@@ -18,6 +18,7 @@ class Reading:
     attributes: dict[str, str] = field(default_factory=dict)
     inherited: dict[str, str] = field(default_factory=dict)
     is_literal: bool = False
+    library: str | None = None
     # The files that declare some part of it.
     paths: set[str] = field(default_factory=set)
     # The files that it depends on, and that cannot be read.
@@ -38,4 +39,5 @@ class Reading:
             self.attributes,
             self.inherited,
             self.is_literal,
+            self.library,
         )

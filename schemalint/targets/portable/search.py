@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from schemalint.schema import Node, Outline
+from schemalint.schema import Node, Outline, Route
 from schemalint.schema.keywords import DEFINITIONS
 from schemalint.schema.pointer import Json
 from schemalint.targets.checks.survey import survey
@@ -31,7 +31,7 @@ class Portable:
 
 def make_portable(declared: Outline, profiles: Mapping[str, Profile]) -> Portable:
     """`profiles` are by the names that the user gave. A disputed refusal is mended too, where that can be done."""
-    draft = SdkDraft(declared, next(iter(profiles.values())), "output", True)
+    draft = SdkDraft(declared, next(iter(profiles.values())), Route(strict=True))
     remarks: list[Remark] = []
     seen: dict[str, int] = {}
     history: list[list[tuple[str, Ruling]]] = []

@@ -9,7 +9,9 @@ from schemalint.targets.sdk.draft import Converter
 AS_IT_STANDS = "none"
 VENDOR_SDKS = ("anthropic", "google-genai", "mistralai", "openai", "openai-agents")
 # These talk to many providers, so a call through one says nothing about the vendor's own SDK.
-FRAMEWORKS = ("instructor", "langchain", "pydantic-ai")
+FRAMEWORKS = ("fastmcp", "google-adk", "instructor", "langchain", "litellm", "pydantic-ai")
+# These hold each reply to the schema, and ask again or raise.
+VALIDATING = frozenset(FRAMEWORKS) - {"litellm"}
 PYTHON_SDKS = VENDOR_SDKS + FRAMEWORKS
 # The repository of each SDK for Python, and for TypeScript.
 _REPOSITORIES = {
@@ -29,6 +31,11 @@ _REPOSITORIES = {
     "pydantic-ai": ("pydantic/pydantic-ai", None),
     "zod": (None, "colinhacks/zod"),
 }
+
+
+def is_versioned(via: str, language: str) -> bool:
+    """Whether the project's version of an SDK is looked up."""
+    return via.startswith("ai-sdk") if language == "zod" else via in (*FRAMEWORKS, "openai-agents")
 
 
 def source_of(via: str, language: str) -> str:

@@ -1,11 +1,18 @@
 """anthropic 2.25.0: `transform_schema` keeps what it knows, and moves the rest into the description."""
 
+import re
+
 from schemalint.schema.pointer import Json
 from schemalint.targets.sdk import edits
 from schemalint.targets.sdk.draft import SdkDraft, Subschema
 
 FORMATS = ("date-time", "time", "date", "duration", "email", "hostname", "uri", "ipv4", "ipv6", "uuid")
 _PATTERN_HELP = "the API does enforce patterns: to keep it, pass the schema as a dict in `output_config.format`"
+_BEFORE_STRUCTURED_OUTPUTS = re.compile(r"claude-(3|(sonnet|opus)-4(-0|[-@]20|$))")
+
+
+def has_structured_outputs(model: str | None) -> bool:
+    return not _BEFORE_STRUCTURED_OUTPUTS.search(model or "")
 
 
 def convert(draft: SdkDraft) -> None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-from schemalint.schema import Node, Outline
+from schemalint.schema import Node, Outline, Route
 from schemalint.schema.keywords import SCHEMA_LISTS, SCHEMA_MAPS, SINGLE_SCHEMAS
 from schemalint.schema.pointer import Json
 from schemalint.targets.facts import Profile
@@ -120,21 +120,32 @@ class SdkEffect:
 
 
 class SdkDraft:
-    """A conversion may settle `mode` and `strict` where the call left them open."""
+    """A conversion may settle `mode` and `strict` where the call left them open. With no call there is no `route`."""
 
     def __init__(
-        self, declared: Outline, profile: Profile, mode: str | None, strict: bool | None, library: str | None = None
+        self,
+        declared: Outline,
+        profile: Profile,
+        route: Route | None,
+        library: str | None = None,
+        is_literal: bool = False,
     ) -> None:
         self.declared = declared
         self.root: Subschema = copy_of(declared.root)
         self.profile = profile
         self.target = profile.name
-        self.mode = mode
-        self.strict = strict
+        self.route = route or Route()
+        self.mode: str | None = route.mode if route else None
+        self.strict = self.route.strict
+        self.is_literal = is_literal or self.route.is_json
         self.library = library
         self.losses: list[SdkEffect] = []
         self.refusals: list[SdkEffect] = []
         self._inlined = 0
+
+    def is_model(self, *names: str) -> bool:
+        """Whether the call names a model of one of these families, under any gateway's prefix."""
+        return any(name in (self.route.model or "") for name in names)
 
     def inlined(self, definition: Node, depth: int) -> Json:
         """A fresh copy of a definition, to stand `depth` subschemas below the root. Raises `TooLarge`."""

@@ -37,6 +37,12 @@ def close_open_objects(draft: SdkDraft) -> None:
             subschema.setdefault("additionalProperties", False)
 
 
+def close_objects(draft: SdkDraft) -> None:
+    for subschema in draft.root.walk():
+        if subschema.has_type("object"):
+            close(draft, subschema)
+
+
 def require_all(subschema: Subschema) -> None:
     if isinstance(subschema.get("properties"), dict):
         subschema["required"] = list(subschema["properties"])
@@ -101,6 +107,11 @@ def wrap_reference(subschema: Subschema) -> None:
     subschema["anyOf"] = [Subschema(subschema.origin, {"$ref": subschema.pop("$ref")})]
 
 
+def is_root_model(draft: SdkDraft) -> bool:
+    """A list with a title is a class of its own, and no `list[T]` that a framework would wrap."""
+    return draft.root.has_type("array") and "title" in draft.root and not draft.is_literal
+
+
 def wrap_root(draft: SdkDraft, key: str) -> None:
     """Frameworks put an output that is not an object under the only key of one."""
     declared = draft.declared.root
@@ -143,6 +154,17 @@ def inline(draft: SdkDraft, subschema: Subschema, definition: Node, depth: int) 
     del subschema["$ref"]
     if isinstance(copy := draft.inlined(definition, depth), Subschema):
         subschema.absorb(copy)
+
+
+def refuse_loops(draft: SdkDraft, loops: Iterable[Subschema]) -> None:
+    for subschema in loops:
+        draft.refuse(subschema, "$ref", "raises on a recursive class", BREAK_THE_LOOP)
+        del subschema["$ref"]
+
+
+def loops_in(draft: SdkDraft) -> list[Subschema]:
+    """The references that close a loop, in a copy that can be thrown away."""
+    return inline_references(SdkDraft(draft.declared, draft.profile, None))
 
 
 def cut_loops(draft: SdkDraft, loops: Iterable[Subschema]) -> None:

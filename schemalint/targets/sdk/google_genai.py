@@ -25,7 +25,7 @@ def convert(draft: SdkDraft) -> None:
         if subschema.get("type") == "object" and len(subschema.properties) > 1:
             subschema.setdefault("propertyOrdering", list(subschema.properties))
         edits.drop_null_default(subschema)
-        _validate(draft, subschema)
+        validate(draft, subschema)
 
 
 def flatten_null(subschema: Subschema) -> bool:
@@ -58,16 +58,20 @@ def _before_inlining(draft: SdkDraft, subschema: Subschema) -> None:
         edits.drop(draft, subschema, [keyword for keyword in subschema if keyword != "$ref"])
 
 
-def _validate(draft: SdkDraft, subschema: Subschema) -> None:
+def refuse_other_than_strings(draft: SdkDraft, subschema: Subschema) -> None:
+    members = subschema.get("enum", [])
+    if not isinstance(members, list) or not all(isinstance(member, str) for member in members):
+        draft.refuse(subschema, "enum", "raises on enum values that are not strings", "write the values as strings")
+
+
+def validate(draft: SdkDraft, subschema: Subschema) -> None:
     def refuse(keyword: str, what: str) -> None:
         draft.refuse(subschema, keyword, f"raises on {what}", f"{advice_for(keyword)}; or use `response_json_schema`")
 
     for keyword in subschema:
         if keyword not in SCHEMA_FIELDS and not (keyword == "discriminator" and "oneOf" in subschema):
             refuse(keyword, f"`{keyword}`")
-    members = subschema.get("enum", [])
-    if not isinstance(members, list) or not all(isinstance(member, str) for member in members):
-        draft.refuse(subschema, "enum", "raises on enum values that are not strings", "write the values as strings")
+    refuse_other_than_strings(draft, subschema)
     if isinstance(subschema.get("type"), list):
         draft.refuse(subschema, "type", "raises on a list of types", "use `anyOf`")
     # Vertex AI, whose profile extends this one, takes the keyword.

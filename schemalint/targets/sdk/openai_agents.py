@@ -1,4 +1,4 @@
-"""openai-agents 0.28.0: what `output_type` and `function_tool` do, through `ensure_strict_json_schema`."""
+"""openai-agents 0.30.0: what `output_type` and `function_tool` do, through `ensure_strict_json_schema`."""
 
 from schemalint.targets.sdk import edits
 from schemalint.targets.sdk.draft import SdkDraft
@@ -8,7 +8,8 @@ _VISITED = ("properties", "items", "anyOf", "oneOf", "allOf")
 
 
 def convert(draft: SdkDraft) -> None:
-    edits.wrap_root(draft, "response")
+    if draft.strict is not False or not edits.is_root_model(draft):
+        edits.wrap_root(draft, "response")
     if draft.strict is False:
         return
     draft.strict = True

@@ -1,4 +1,4 @@
-"""pydantic-ai 2.82.0, which has a conversion for each family of models."""
+"""pydantic-ai 2.84.0, which has a conversion for each family of models."""
 
 from collections.abc import Iterator
 
@@ -22,20 +22,21 @@ _NOT_IN_BEDROCK_STRICT = (
     "maxItems",
     "contains",
 )
+_THINK_BY_DEFAULT = ("opus-5", "sonnet-5", "haiku-5", "fable-5", "mythos-5")
+_NATIVE_BY_DEFAULT = (2, 52)
 _LOOKAROUND = frozenset({"lookahead", "lookbehind"})
 
 
 def convert(draft: SdkDraft) -> None:
     draft.mode = draft.mode or "tool"
+    if edits.is_root_model(draft):
+        draft.refuse(draft.root, "type", "raises on a `RootModel` that is a list", "use `list[T]` as the output type")
     edits.wrap_root(draft, "response")
     provider = draft.profile.provider
     if provider in ("gemini", google_genai.OPENAPI):
         _for_gemini(draft)
     elif provider in ("anthropic", "bedrock"):
-        # Native output is always strict, and a tool only when asked.
-        draft.strict = draft.mode == "output" or bool(draft.strict)
-        if draft.strict:
-            (anthropic.convert if provider == "anthropic" else _for_bedrock)(draft)
+        _for_claude(draft)
     elif provider in ("groq", "mistral", "cohere", "xai"):
         draft.strict = bool(draft.strict)
         if draft.strict:
@@ -44,12 +45,36 @@ def convert(draft: SdkDraft) -> None:
         _for_openai(draft)
 
 
+def _for_claude(draft: SdkDraft) -> None:
+    """Native output is always strict, and a tool only when asked."""
+    if _prefers_native_output(draft) and not edits.loops_in(draft):
+        draft.mode = "output"
+    draft.strict = draft.mode == "output" or bool(draft.strict)
+    if draft.strict:
+        if draft.profile.provider == "anthropic" or draft.is_model("claude"):
+            edits.refuse_loops(draft, edits.loops_in(draft))
+        (anthropic.convert if draft.profile.provider == "anthropic" else _for_bedrock)(draft)
+
+
+def _prefers_native_output(draft: SdkDraft) -> bool:
+    """A forced tool would stop these models from thinking."""
+    route = draft.route
+    is_left_open = route.is_output and route.method is None and not route.is_before(*_NATIVE_BY_DEFAULT)
+    return is_left_open and draft.profile.provider == "anthropic" and draft.is_model(*_THINK_BY_DEFAULT)
+
+
 def _uses(subschema: Subschema, regex_features: frozenset[str]) -> bool:
     return isinstance(pattern := subschema.get("pattern"), str) and not features(pattern).isdisjoint(regex_features)
 
 
 def _for_gemini(draft: SdkDraft) -> None:
     if draft.profile.provider == google_genai.OPENAPI:
+        edits.refuse_loops(draft, edits.loops_in(draft))
+        for subschema in draft.root.walk():
+            for keyword in sorted(subschema.keys() & {"multipleOf", "uniqueItems"}):
+                draft.refuse(subschema, keyword, f"raises on `{keyword}`", "upgrade to pydantic-ai 1.20 or later")
+            if isinstance(subschema.get("enum"), list):
+                subschema["enum"] = list(map(str, subschema["enum"]))
         gemini_declarations.fit(draft)
     for subschema in draft.root.walk():
         if subschema.get("const") is not None:

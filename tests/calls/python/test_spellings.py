@@ -59,7 +59,7 @@ SENDS = [
     (AGENT + "Agent(model, output_type=NativeOutput(Out))", "None pydantic-ai output None"),
     ("from agents import Agent\nAgent(name='a', output_type=Out)", "openai openai-agents output True"),
     ("import ollama\nollama.chat(model='m', format=Out.model_json_schema())", "ollama none output True"),
-    ("import litellm\nlitellm.completion(model='claude-4', response_format=Out)", "None openai output True"),
+    ("import litellm\nlitellm.completion(model='claude-4', response_format=Out)", "anthropic litellm output None"),
     ("from mistralai import Mistral\nMistral().chat.parse(response_format=Out)", "mistral mistralai output True"),
     (
         OPENAI + "OpenAI().chat.completions.create(extra_body={'guided_json': Out.model_json_schema()})",

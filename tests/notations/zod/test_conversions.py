@@ -27,7 +27,10 @@ DEPARTURES = {
         ),
         "Zod 3 lets `z.any()` be left out; it stays required, because a schema that is unknown looks the same",
     ),
-    "4 ai-sdk gemini-openapi output tagged": "`oneOf` is forwarded; whether Gemini takes it is not on record",
+    **dict.fromkeys(
+        ("4 ai-sdk@5 gemini output tagged", "4 ai-sdk@6 gemini output tagged"),
+        "`oneOf` is forwarded; whether Gemini takes it is not on record",
+    ),
     **dict.fromkeys(
         ("3 mcp openai tool rootArray", "4 mcp openai tool rootArray"),
         "the server lists no arguments; the array is kept, so that the target refuses it",
@@ -45,10 +48,10 @@ def project(major):
 def sent(case):
     major, via, target, mode, name = case.split()
     schemas, planner = project(major)
-    strict = (
-        True if RECORDED[case].get("strict") or via.startswith("openai") or case.count("anthropic output") else None
-    )
-    return replace(schemas[name], sends=(Send("test", None, Route(target, via, mode, strict)),)), planner
+    (via, _, version), (target, _, model) = via.partition("@"), target.partition(":")
+    is_strict = RECORDED[case].get("strict") or via.startswith("openai") or "anthropic output" in case
+    route = Route(target, via, mode, is_strict or RECORDED[case].get("strict"), False, model or None, version or None)
+    return replace(schemas[name], sends=(Send("test", None, route),)), planner
 
 
 def essence(node, root):
@@ -80,6 +83,7 @@ def test_sends_what_the_package_sends(route):
         ours, real = delivery.document, RECORDED[case]["schema"]
         assert not delivery.draft.refusals, case
         assert not (RECORDED[case].get("as") == "tool" and delivery.is_enforced), case
+        assert (RECORDED[case].get("as") == "openapi") == (delivery.target == "gemini-openapi"), case
         if essence(ours, ours) != essence(real, real):
             differing[case] = (ours, real)
     assert set(differing) == DEPARTURES.keys() & cases(route, "schema"), differing

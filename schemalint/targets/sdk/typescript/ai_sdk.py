@@ -1,4 +1,4 @@
-"""The Vercel AI SDK 6.0, with its OpenAI, Anthropic and Google providers."""
+"""The Vercel AI SDK 5 to 7, with its OpenAI, Anthropic and Google providers."""
 
 from schemalint.schema import Node
 from schemalint.targets.sdk import anthropic, edits
@@ -34,13 +34,22 @@ _DESCRIBED_FOR_ANTHROPIC = (
 
 def convert(draft: SdkDraft) -> None:
     zod.input_side(draft)
-    edits.close_open_objects(draft)
+    # Release 5 does not look inside a union.
+    for subschema in draft.root.walk(*("properties", "items") if draft.route.is_before(6) else ()):
+        if subschema.has_type("object"):
+            subschema.setdefault("additionalProperties", False)
     provider = draft.profile.provider
     # With a call in view, the source has said what it can about strictness.
     if draft.mode is None and provider == "openai":
         draft.strict = True
-    if provider == OPENAPI:
+    if provider == "openai" and not draft.route.is_before(7):
+        for subschema in draft.root.walk():
+            edits.drop(draft, subschema, ["propertyNames"])
+    elif provider == OPENAPI:
         zod.fit_to_gemini(draft, _KEPT_FOR_GOOGLE)
+    elif provider == "gemini" and draft.mode != "tool":
+        for subschema in draft.root.walk():
+            edits.const_to_enum(subschema)
     elif provider == "anthropic" and draft.mode != "tool":
         _for_anthropic(draft)
 
@@ -62,7 +71,9 @@ def _for_anthropic(draft: SdkDraft) -> None:
     optional = sum(not field.required for field in draft.declared.fields)
     # A schema that native outputs cannot express travels as a tool, where nothing enforces it.
     if (
-        is_open
+        draft.route.is_before(6)
+        or not anthropic.has_structured_outputs(draft.route.model)
+        or is_open
         or optional > _MOST_OPTIONAL
         or any(node.referent and _is_recursive(node) for node in draft.declared.nodes.values())
     ):

@@ -3,10 +3,6 @@ import { createRequire } from "node:module";
 import { load, save } from "./load.mjs";
 
 const require = createRequire(import.meta.url);
-const ai = require("ai");
-const { createAnthropic } = require("@ai-sdk/anthropic");
-const { createGoogleGenerativeAI } = require("@ai-sdk/google");
-const { createOpenAI } = require("@ai-sdk/openai");
 const { zodOutputFormat } = require("@anthropic-ai/sdk/helpers/zod");
 const { betaZodTool } = require("@anthropic-ai/sdk/helpers/beta/zod");
 const { ChatAnthropic } = require("@langchain/anthropic");
@@ -30,31 +26,50 @@ async function request(send) {
   return body;
 }
 
-const generate = (provider, model, options) =>
-  request((client) => ai.generateText({ model: provider(client)(model), prompt: "-", maxRetries: 0, ...options }));
-const object = (schema) => ({ output: ai.Output.object({ schema }) });
 const structured = (model, schema, options) =>
   request(({ apiKey, fetch }) => model({ apiKey, maxRetries: 0 }, fetch).withStructuredOutput(schema, options).invoke("-"));
 const chatOpenAI = (shared, fetch) => new ChatOpenAI({ ...shared, model: "gpt-4o", configuration: { fetch } });
 const chatAnthropic = (shared, fetch) => new ChatAnthropic({ ...shared, model: "claude-sonnet-4-5", clientOptions: { fetch } });
 
-// Keyed by SDK, target and mode.
-const routes = {
-  "ai-sdk openai output": async (schema) => (await generate(createOpenAI, "gpt-4o", object(schema))).text.format,
-  "ai-sdk openai tool": async (inputSchema) => {
-    const [tool] = (await generate(createOpenAI, "gpt-4o", { tools: { t: ai.tool({ inputSchema }) } })).tools;
-    return { schema: tool.parameters, strict: tool.strict };
-  },
-  "ai-sdk anthropic output": async (schema) => {
-    const body = await generate(createAnthropic, "claude-sonnet-4-5", object(schema));
+async function aiSdk(major, packageOf) {
+  const [ai, { createOpenAI }, { createAnthropic }, { createGoogleGenerativeAI }] = await Promise.all(
+    ["", "openai", "anthropic", "google"].map((name) => import(packageOf(name))),
+  );
+  const send = (call, provider, model, options) =>
+    request((client) => call({ model: provider(client)(model), prompt: "-", maxRetries: 0, ...options }));
+  const object = (provider, model, schema) =>
+    major === 5
+      ? send(ai.generateObject, provider, model, { schema })
+      : send(ai.generateText, provider, model, { output: ai.Output.object({ schema }) });
+  const tools = async (provider, model, inputSchema) =>
+    (await send(ai.generateText, provider, model, { tools: { t: ai.tool({ inputSchema }) } })).tools;
+  const claude = (model) => async (schema) => {
+    const body = await object(createAnthropic, model, schema);
     return body.output_config?.format ?? { schema: body.tools[0].input_schema, as: "tool" };
-  },
-  "ai-sdk-array openai output": async (element) =>
-    (await generate(createOpenAI, "gpt-4o", { output: ai.Output.array({ element }) })).text.format,
-  "ai-sdk gemini-openapi output": async (schema) => {
-    const body = await generate(createGoogleGenerativeAI, "gemini-2.5-flash", object(schema));
-    return { schema: body.generationConfig.responseSchema };
-  },
+  };
+  const gemini = (openapi, json) => (openapi ? { schema: openapi, as: "openapi" } : { schema: json });
+  return {
+    [`ai-sdk@${major} openai output`]: async (schema) => (await object(createOpenAI, "gpt-4o", schema)).text.format,
+    [`ai-sdk@${major} openai tool`]: async (schema) => {
+      const [tool] = await tools(createOpenAI, "gpt-4o", schema);
+      return { schema: tool.parameters, strict: tool.strict };
+    },
+    [`ai-sdk@${major} anthropic:claude-sonnet-4-5 output`]: claude("claude-sonnet-4-5"),
+    [`ai-sdk@${major} anthropic:claude-sonnet-4-20250514 output`]: claude("claude-sonnet-4-20250514"),
+    [`ai-sdk@${major} gemini output`]: async (schema) => {
+      const { generationConfig } = await object(createGoogleGenerativeAI, "gemini-2.5-flash", schema);
+      return gemini(generationConfig.responseSchema, generationConfig.responseJsonSchema);
+    },
+    [`ai-sdk-array@${major} openai output`]: async (schema) =>
+      (await send(ai.generateObject, createOpenAI, "gpt-4o", { output: "array", schema })).text.format,
+  };
+}
+
+// Keyed by SDK (with its major version), target (with a model) and mode.
+const routes = {
+  ...(await aiSdk(5, (name) => (name ? `ai-5-${name}` : "ai-5"))),
+  ...(await aiSdk(6, (name) => (name ? `@ai-sdk/${name}` : "ai"))),
+  ...(await aiSdk(7, (name) => (name ? `ai-7-${name}` : "ai-7"))),
   "openai openai output": (schema) => zodResponseFormat(schema, "answer").json_schema,
   "openai-agents openai tool": (parameters) => {
     const tool = agents.tool({ name: "t", description: "-", parameters, execute() {} });

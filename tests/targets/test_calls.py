@@ -1,0 +1,51 @@
+"""What follows from the whole call: limits that its tools share, and a key order that its SDK cannot send."""
+
+import pytest
+
+FIELDS = range(13)
+PYTHON_TOOLS = f"""
+import anthropic
+from pydantic import BaseModel
+
+class Search(BaseModel):
+    {"; ".join(f"a{n}: int = 0" for n in FIELDS)}
+
+class Fetch(BaseModel):
+    {"; ".join(f"b{n}: int = 0" for n in FIELDS)}
+"""
+PYTHON_CALL = 'anthropic.Anthropic().messages.create(model="claude-sonnet-5", tools=[{}])\n'
+PYTHON_TOOL = '{{"name": "{0}", "strict": True, "input_schema": {0}.model_json_schema()}}'
+SCRIPT_TOOLS = 'import { z } from "zod"; import { generateText, tool } from "ai";\n' + "".join(
+    f"const {name} = tool({{ strict: true, inputSchema: z.object({{ "
+    + ", ".join(f"{name}{n}: z.string().optional()" for n in FIELDS)
+    + " }) });\n"
+    for name in ("Search", "Fetch")
+)
+SCRIPT_CALL = 'generateText({{ model: "anthropic/claude-sonnet-5", tools: {{ {} }} }});\n'
+GRADE = """
+import { z } from "zod"; import { generateObject } from "ai"; import { google } from "@ai-sdk/google";
+generateObject({ model: google("gemini-2.5-flash"), schema: z.object({ reason: z.string(), pass: z.boolean() }) });
+"""
+
+
+@pytest.mark.parametrize(
+    ("path", "tools", "call", "tool"),
+    [("a.py", PYTHON_TOOLS, PYTHON_CALL, PYTHON_TOOL), ("a.ts", SCRIPT_TOOLS, SCRIPT_CALL, "{}")],
+    ids=["python", "typescript"],
+)
+def test_the_tools_of_one_call_share_its_limits(workspace, path, tools, call, tool):
+    def is_over_the_limit(*calls):
+        workspace.write(path, tools + "".join(call.format(", ".join(map(tool.format, names))) for names in calls))
+        found = workspace.report("check", "--select", "target-rejects")["findings"]
+        return any("26 optional" in finding["message"] for finding in found)
+
+    assert is_over_the_limit(["Search", "Fetch"])
+    assert not is_over_the_limit(["Search"], ["Fetch"])
+
+
+@pytest.mark.parametrize(("wanted", "severities"), [("^6.0.0", ["note"]), ("^7.0.0", [])])
+def test_an_order_that_the_sdk_cannot_send_is_a_note(workspace, wanted, severities):
+    workspace.write("package.json", {"dependencies": {"ai": wanted}})
+    workspace.write("a.ts", GRADE)
+    found = workspace.report("check", "--select", "conclusion-before-evidence")["findings"]
+    assert [finding["severity"] for finding in found] == severities
