@@ -12,6 +12,10 @@ class Failure:
     message: str
     line: int = 0
 
+    def __str__(self) -> str:
+        place = ":".join(str(part) for part in (self.path, self.line) if part)
+        return f"{place}: {self.message}" if place else self.message
+
 
 class SchemalintError(Exception):
     """Bad input or a missing prerequisite. The message gives the cause and, where there is one, the cure."""
@@ -21,8 +25,7 @@ class SchemalintError(Exception):
         self.failure = Failure(path, message, line)
 
     def __str__(self) -> str:
-        place = ":".join(str(part) for part in (self.failure.path, self.failure.line) if part)
-        return f"{place}: {self.failure.message}" if place else self.failure.message
+        return str(self.failure)
 
 
 def unknown_name(kind: str, name: str, known: Iterable[str]) -> str:

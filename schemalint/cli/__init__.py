@@ -13,7 +13,10 @@ import typer
 from schemalint.limits import RECURSION_LIMIT
 from schemalint.version import __version__
 
-COMMANDS = ("check", "diff", "verify", "cases", "review", "list", "show", "release", "log", "rule", "init", "baseline")
+COMMANDS = (
+    *("check", "diff", "verify", "cases", "review", "list", "show"),
+    *("release", "log", "rule", "init", "baseline", "server"),
+)
 
 
 def _print_version(wanted: bool) -> None:

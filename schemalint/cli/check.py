@@ -21,7 +21,7 @@ def command(
     ignore: Annotated[
         list[str] | None, typer.Option(metavar="RULE", help="Skip this rule or family; may be repeated.")
     ] = None,
-    pedantic: Annotated[bool, typer.Option("--pedantic", help="Also report what is usually harmless.")] = False,
+    pedantic: shared.Pedantic = False,
     fix: Annotated[
         bool, typer.Option("--fix", help="Repair what can be repaired without changing the contract.")
     ] = False,

@@ -35,6 +35,7 @@ Output = Annotated[Path | None, typer.Option("--output", "-o", metavar="FILE", h
 ConfigFile = Annotated[Path | None, typer.Option("--config", metavar="FILE", help="Use this config file.")]
 NoCache = Annotated[bool, typer.Option("--no-cache", help="Neither read nor write the cache.")]
 Everything = Annotated[bool, typer.Option("--all", help="Count every schema, not only the traced model outputs.")]
+Pedantic = Annotated[bool, typer.Option("--pedantic", help="Also report what is usually harmless.")]
 Hook = Annotated[
     bool, typer.Option("--hook", help="Count files as a folder does, and pass quietly when no schema is involved.")
 ]

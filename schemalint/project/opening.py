@@ -20,13 +20,14 @@ def open_project(
     use_cache: bool = True,
     start: Path | None = None,
     compares: bool = True,
+    here: Path | None = None,
 ) -> tuple[Project, list[str]]:
     """The project that holds the paths (or schema ids), and those made relative to its root.
 
     With no paths, the current folder is meant. The root is the folder of the nearest config above the paths (or above
-    `start`), or else the top of the git repository, or of the package, or the current folder.
+    `start`), or else the top of the git repository, or of the package, or the current folder (or `here`).
     """
-    here = Path.cwd()
+    here = here or Path.cwd()
     named = [os.fspath(path).partition("::") for path in paths or (".",)]
     # A hook may name thousands of files, and pathlib takes five times as long over each.
     absolute = [os.path.abspath(path) for path, _, _ in named]  # noqa: PTH100

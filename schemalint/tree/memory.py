@@ -41,7 +41,9 @@ class MemoryTree(Tree):
         raise SchemalintError("cannot read the file: it does not exist", path)
 
     def read_text(self, path: str) -> str:
-        return self._own[path] if path in self._own else super().read_text(path)
+        if path in self._own:
+            return self._own[path]
+        return (self._under or super()).read_text(path)
 
     def holds(self, path: str) -> bool:
         return self._under.holds(path) if self._under else super().holds(path)

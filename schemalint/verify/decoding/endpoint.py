@@ -9,9 +9,9 @@ from typing import Any
 
 from schemalint.config.verify import DEFAULT_MODEL, VerifySettings
 from schemalint.errors import SchemalintError
+from schemalint.extras import require_extra
 from schemalint.verify.decoding.connection import KEY_VARIABLE, base_url, key_for, open_client
 from schemalint.verify.decoding.dialect import Dialect
-from schemalint.verify.decoding.extras import require_extra
 from schemalint.verify.decoding.replies import Reply, read_reply
 from schemalint.verify.decoding.request import Completion, Message, ModelInfo, Request
 

@@ -6,7 +6,7 @@ from importlib.metadata import version
 from typing import TYPE_CHECKING
 
 from schemalint.config.verify import DEFAULT_MODEL, VerifySettings
-from schemalint.verify.decoding.extras import require_extra
+from schemalint.extras import require_extra
 from schemalint.verify.decoding.request import Completion, ModelInfo, Request
 
 if TYPE_CHECKING:
