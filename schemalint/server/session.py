@@ -60,7 +60,7 @@ class Session:
         except SchemalintError as error:
             self.result = CheckResult(tree=self.project.tree, errors=(error.failure,))
         schemas = self.result.schemas
-        homes = {place.path for schema in schemas for place in (schema, *schema.parts)}
+        homes = {schema.path for schema in schemas} | {part.path for schema in schemas for part in schema.parts}
         callers = {send.location.path for schema in schemas for send in schema.sends if send.location}
         for path in (homes | callers) & self.files.keys():
             self.files[path].is_relevant = True

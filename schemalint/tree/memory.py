@@ -43,7 +43,7 @@ class MemoryTree(Tree):
     def read_text(self, path: str) -> str:
         if path in self._own:
             return self._own[path]
-        return (self._under or super()).read_text(path)
+        return self._under.read_text(path) if self._under else super().read_text(path)
 
     def holds(self, path: str) -> bool:
         return self._under.holds(path) if self._under else super().holds(path)
