@@ -6,6 +6,7 @@ from schemalint.calls.model import ModelCall
 from schemalint.config import Config
 from schemalint.consumers.model import Usage
 from schemalint.contracts.store import Contract, Contracts
+from schemalint.lint.passages import Passage
 from schemalint.meaning import Words, words_for
 from schemalint.project import Project
 from schemalint.prompts.model import Prompt
@@ -57,6 +58,26 @@ class Context:
         return {call.id: prompt for call in self.calls if (prompt := self._project.prompt(call))}
 
     @cached_property
+    def passages(self) -> list[Passage]:
+        """The messages of all those prompts as text, each once."""
+        return self._passages(self.calls)
+
+    @cached_property
+    def instructions(self) -> list[Passage]:
+        """Those that are about this schema: of the calls that ask for it, and for no other, as their answer."""
+        return self._passages([call for call in self.calls if _answers(call) == {self.schema.id}])
+
+    def _passages(self, calls: list[ModelCall]) -> list[Passage]:
+        prompts = (self.prompts[call.id] for call in calls if call.id in self.prompts)
+        messages = dict.fromkeys(message for prompt in prompts for message in prompt.messages)
+        return [Passage.of(message) for message in messages if message.pieces and message.role != "tool"]
+
+    @property
+    def has_tools(self) -> bool:
+        """Whether a call offers anything beside this schema, of which its prompt may then be speaking."""
+        return any(payload.schema != self.schema.id for call in self.calls for payload in call.payloads)
+
+    @cached_property
     def readers(self) -> Usage:
         """Where code reads each field, and what it compares it with."""
         return self._project.usage(self.schema)
@@ -70,6 +91,10 @@ class Context:
     def contract(self) -> Contract | None:
         """The recorded versions and cases."""
         return _contracts(self._project).of(self.schema)
+
+
+def _answers(call: ModelCall) -> set[str | None]:
+    return {one.schema for one in call.payloads if not one.routes or any(r.asks_for_answer for r in one.routes)}
 
 
 @lru_cache(maxsize=1)

@@ -82,8 +82,9 @@ class Delivery:
         """Whether the route itself lets the model read the schema, whatever the prompt says. None if not on record."""
         if self.mode == "tool":
             return True
-        # A framework may write the schema into the prompt for a JSON mode.
-        return None if self.mode == "json-mode" else self.profile.shows_schema
+        # A framework may write the schema into the prompt by itself.
+        may_be_added = self.mode == "json-mode" or (self.send and self.send.route.via in ("instructor", "dspy"))
+        return None if may_be_added else self.profile.shows_schema
 
     @property
     def may_fall_back(self) -> bool:

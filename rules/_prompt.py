@@ -1,0 +1,21 @@
+"""Search the prompts that a schema is sent with."""
+
+from collections.abc import Callable, Iterable
+
+from schemalint.lint import Context
+from schemalint.lint.passages import Passage, Quote
+from schemalint.meaning.prose import mention
+from schemalint.schema import Field
+
+
+def said(passages: Iterable[Passage], test: Callable[[str], object]) -> Quote | None:
+    """The first sentence that passes a test."""
+    found = ((passage, one) for passage in passages for one in passage.sentences if test(one.text))
+    return next((passage.quote(one.start, one.end) for passage, one in found), None)
+
+
+def may_concern(sentence: str, field: Field, context: Context) -> bool:
+    """Whether a sentence names this field, or none."""
+    if mention(field.name).search(sentence):
+        return True
+    return not any(mention(other.name).search(sentence) for other in context.outline.fields)

@@ -1,0 +1,1 @@
+"""Rules about what the prompt tells the model, beside what the schema allows."""

@@ -1,0 +1,136 @@
+"""Examples of the reply that the schema would not let a model write."""
+
+import re
+from collections.abc import Iterator
+
+from schemalint.lint import Context, Problem
+from schemalint.meaning.prose import HOLE, mention
+from schemalint.meaning.roles import element, inner_fields
+from schemalint.meaning.samples import Sample
+from schemalint.schema import Field, Node
+
+from .._examples import Shown, objects_in, replies, shown_objects
+from .._wording import named
+from ._clash import clash, is_closed, missing_label, takes_any_key
+
+_ADVICE = "make the example and the schema say the same"
+_ASKS_FOR_JSON = re.compile(r"\b(?:respond|reply|return|output|answer)\b[^.]*\b(?:json|format)\b[^.]*$", re.I)
+
+
+def refused_examples(context: Context) -> Iterator[Problem]:
+    shown = shown_objects(context)
+    for one in shown:
+        yield from _extra_keys(one, context)
+        yield from _wrong_values(one, shown, context)
+    for owner in dict.fromkeys(one.owner for one in shown):
+        yield from _never_shown(owner, [one for one in shown if one.owner is owner], context)
+    if not shown and not takes_any_key(context) and not context.has_tools:
+        yield from _of_another_shape(context)
+
+
+def _extra_keys(shown: Shown, context: Context) -> Iterator[Problem]:
+    declared = {field.name for field in shown.owner.fields}
+    extra = [entry for entry in shown.sample.entries if entry.key not in declared and entry.key.isidentifier()]
+    if extra and is_closed(shown.owner, context):
+        keys = ", ".join(f"`{entry.key}`" for entry in extra[:4])
+        message = f"the prompt's example has {keys}, which the schema lacks, so the model cannot follow it"
+        yield clash(shown.owner.pointer, extra[0].key, shown.key(extra[0]), message, _ADVICE)
+
+
+def _never_shown(owner: Node, shown: list[Shown], context: Context) -> Iterator[Problem]:
+    """A field that only some examples leave out is `forced-field`'s. One with a value for "nothing" does no harm."""
+    declared = {field.name for field in owner.fields}
+    whole = [one for one in shown if one.is_whole and not one.sample.is_abridged]
+    if not whole or any(not declared.issuperset(one.sample.keys) for one in shown):
+        return
+    given = {key for one in shown for key in one.sample.keys}
+    absent = [field for field in owner.fields if field.required and field.name not in given and _needs_content(field)]
+    if absent and not any("partial" in payload.wrappers for call in context.calls for payload in call.payloads):
+        names = ", ".join(named(context.schema, field) for field in absent[:4])
+        message = f"the prompt's example leaves out {names}, which the schema requires, so the model cannot follow it"
+        yield clash(absent[0].pointer, "absent", whole[0].opening, message, _ADVICE)
+
+
+def _needs_content(field: Field) -> bool:
+    node = field.node
+    return not node.nullable and "array" not in node.types and len(node.members or "..") > 1
+
+
+def _wrong_values(shown: Shown, everything: list[Shown], context: Context) -> Iterator[Problem]:
+    fields = {field.name: field for field in shown.owner.fields}
+    for entry in shown.sample.entries:
+        if (field := fields.get(entry.key)) is None or context.schema.is_unknown(field.pointer):
+            continue
+        value, name = entry.value, named(context.schema, field)
+        if fault := _refusal(value, field.node):
+            message = f"the prompt's example gives {name} {fault}, so the model cannot follow it"
+            yield clash(field.pointer, "value", shown.key(entry), message, _ADVICE)
+        labels = [one for one in field.node.members or () if isinstance(one, str)]
+        if value.kind == "string" and labels and _is_stray_label(value.text, field, labels, everything):
+            yield missing_label(field, labels, shown.passage.quote(value.start + 1, value.end - 1), context)
+
+
+def _refusal(value: Sample, node: Node) -> str | None:
+    """A string is never held against a type, since it may be a placeholder such as "number"."""
+    if not node.types or value.kind in ("string", "placeholder"):
+        return None
+    if value.kind == "null":
+        return None if node.nullable else "null, which the schema forbids"
+    if value.kind in ("object", "array") and value.kind not in node.types:
+        # `["yes", "no"]` for one label lists the choices.
+        is_menu = value.kind == "array" and not value.holds_object
+        return None if is_menu else f"an {value.kind} where the schema has {_kind(node)}"
+    if value.kind == "array" and node.items and node.items.types and value.holds_object:
+        return None if "object" in node.items.types else f"objects where each item is {_kind(node.items)}"
+    if value.kind == "number" and (number := float(value.text)):
+        low, high = node.get("minimum"), node.get("maximum")
+        if isinstance(high, int | float) and number > high:
+            return f"{value.text}, above its maximum of {high:g}"
+        if isinstance(low, int | float) and number < low:
+            return f"{value.text}, below its minimum of {low:g}"
+        if node.types <= {"integer", "null"} and not number.is_integer():
+            return f"{value.text} where the schema has an integer"
+    return None
+
+
+def _kind(node: Node) -> str:
+    name = min(node.types - {"null"}, default="null")
+    return f"an {name}" if name[0] in "aeiou" else f"a {name}"
+
+
+def _is_stray_label(text: str, field: Field, labels: list[str], everything: list[Shown]) -> bool:
+    """A word is meant as a label, and is no placeholder, if the examples give real labels in the same place."""
+    known = {label.casefold() for label in labels}
+    if text.casefold() in known or HOLE in text or not re.fullmatch(r"\w[\w-]*", text):
+        return False
+    if text.casefold() in ("string", "str", "enum", "label", "value") or mention(field.name).search(text.replace("_", " ")):
+        return False
+    peers = (entry for one in everything if one.owner is field.owner for entry in one.sample.entries)
+    return any(entry.key == field.name and entry.value.text.casefold() in known for entry in peers)
+
+
+def _of_another_shape(context: Context) -> Iterator[Problem]:
+    """Where no example is like any object of the schema."""
+    fields = inner_fields(context.outline.root)
+    lists = [field for field in fields if field.node.items]
+    if any("json" in f"{field.name} {field.node.description}".lower() for field in context.outline.fields):
+        return
+    for sample, passage in replies(context):
+        if sample.purpose != "reply" or not (objects := objects_in(sample)):
+            continue
+        quote = passage.quote(sample.start, sample.end)
+        named_lists = [field for field in lists if mention(field.name).search(sample.lead)]
+        if sample.kind == "array" and len(named_lists) == 1 and not inner_fields(named_lists[0].node):
+            field = named_lists[0]
+            message = (
+                f"the prompt shows a list of objects, but each item of {named(context.schema, field)} is "
+                f"{_kind(element(field.node))}, so the model cannot follow it"
+            )
+            yield clash(field.pointer, "value", quote, message, _ADVICE)
+            return
+        if fields and _ASKS_FOR_JSON.search(sample.lead):
+            keys = ", ".join(f"`{key}`" for key in objects[0].keys[:4])
+            declared = ", ".join(f"`{field.name}`" for field in fields[:4])
+            message = f"the prompt asks for a reply with {keys}, but the schema has {declared}"
+            yield clash("", "shape", quote, message, _ADVICE)
+            return

@@ -1,0 +1,137 @@
+"""Fields that a prompt tells the model to write, and labels that it offers, which the schema lacks."""
+
+import re
+from collections.abc import Iterator
+
+from schemalint.lint import Context, Problem
+from schemalint.lint.passages import Passage, Quote
+from schemalint.meaning import is_evidence
+from schemalint.meaning.offers import Listing, Term, assigned, bulleted, named_fields, series
+from schemalint.meaning.prose import Sentence, is_compound, is_named_as_code, mention
+from schemalint.meaning.roles import element
+from schemalint.meaning.samples import Sample
+from schemalint.meaning.words import split
+from schemalint.schema import Field
+
+from .._wording import named
+from ._clash import clash, missing_label, takes_any_key, vocabulary
+
+# Too common in names to show that one is a stale form of another.
+_COMMON = frozenset({"id", "is", "has", "of", "to", "name", "type", "list", "text", "value", "number", "count"})
+_CHOOSING = re.compile(r"classif|categor|\b(?:one of|choose|pick|select|label|either|options|answer|respond|return)", re.I)
+_NO_LABEL = frozenset({"etc", "null", "e", "so", "more", "similar", "string", "optional", "required", "default"})
+
+
+def stray_fields(context: Context) -> Iterator[Problem]:
+    if context.has_tools or takes_any_key(context):
+        return
+    whole = "\n".join(passage.text for passage in context.instructions)
+    known = vocabulary(context) | _input_names(context, whole)
+    fields = context.outline.fields
+    described = " ".join(node.description for node in context.outline.routes)
+    unnamed = [field for field in fields if not is_named_as_code(field.name, whole)]
+    for passage in context.instructions:
+        named_ones = [found for sentence in passage.sentences for found in named_fields(sentence)]
+        for term, is_written in [*named_ones, *((term, True) for term in _listed(passage, fields))]:
+            if split(term.text) in known or is_named_as_code(term.text, described):
+                continue
+            meant = _probably_meant(term.text, unnamed)
+            if meant or (is_written and (term.is_quoted or len(unnamed) < len(fields))):
+                yield _stray_field(passage.quote(term.start, term.end), meant, context)
+
+
+def _input_names(context: Context, whole: str) -> set[tuple[str, ...]]:
+    """Holes, tags, headings in capitals, and keys in JSON that is not the reply."""
+    names = [hole.text for prompt in context.prompts.values() for hole in prompt.holes]
+    names += re.findall(r"<([A-Za-z][\w ]*)>", whole) + re.findall(r"(\w+)\W{0,3}[:=]\s*\W?\ufffc", whole)
+    pending: list[Sample] = [one for passage in context.instructions for one in passage.samples]
+    for sample in pending:
+        names += sample.keys
+        pending += [*sample.items, *(entry.value for entry in sample.entries)]
+    return set(map(split, names))
+
+
+def _listed(passage: Passage, fields: list[Field]) -> Iterator[Term]:
+    """The odd ones out in a list of the reply's fields."""
+    declared = {field.name for field in fields}
+    for listing in bulleted(passage.text):
+        others = [term for term in listing.terms if term.text not in declared]
+        own = len(listing.terms) - len(others)
+        is_of_reply = listing.purpose == "reply" or (listing.purpose != "other" and own >= 2)
+        if is_of_reply and own >= max(len(others), 1):
+            yield from (term for term in others if is_compound(term.text) or re.fullmatch("[a-z]+", term.text))
+
+
+def _probably_meant(name: str, unnamed: list[Field]) -> Field | None:
+    """A field that the prompt never names, whose name starts as this one does or holds all of its words."""
+    words = split(name)
+
+    def is_alike(own: tuple[str, ...]) -> bool:
+        is_nested = set(own) <= set(words) or set(words) <= set(own)
+        return bool(set(own) & set(words) - _COMMON) and (is_nested or own[0] == words[0])
+
+    alike = [field for field in unnamed if is_alike(split(field.name))]
+    return min(alike, key=lambda field: split(field.name)[0] != words[0], default=None)
+
+
+def _stray_field(quote: Quote, meant: Field | None, context: Context) -> Problem:
+    message = f"the prompt asks for `{quote.text}`, but the schema has no such field, so the model cannot write it"
+    if meant is None:
+        return clash("", quote.text, quote, message, "add the field, or take it out of the prompt")
+    advice = f"if it means {named(context.schema, meant)}, call it `{meant.name}` in the prompt"
+    return clash(meant.pointer, quote.text, quote, message, advice)
+
+
+def stray_labels(context: Context) -> Iterator[Problem]:
+    known = vocabulary(context)
+    for field in context.outline.fields:
+        labels = [one for one in element(field.node).members or () if isinstance(one, str)]
+        if len(labels) < 2 or context.schema.is_unknown(field.pointer):
+            continue
+        for passage in context.instructions:
+            for term in _offered(passage, field, labels, context):
+                if _is_foreign(term, labels, known) and not (field.node.nullable and term.text.lower() == "none"):
+                    yield missing_label(field, labels, passage.quote(term.start, term.end), context)
+
+
+def _is_foreign(term: Term, labels: list[str], known: set[tuple[str, ...]]) -> bool:
+    """A label in other words, or cut short, still leads the model to the right one."""
+    words = split(term.text)
+    if not words or words in known or words[0] in _NO_LABEL:
+        return False
+    spelt = "".join(words)
+    return not any(own.startswith(spelt) or own.endswith(spelt) for own in ("".join(split(one)) for one in labels))
+
+
+def _offered(passage: Passage, field: Field, labels: list[str], context: Context) -> Iterator[Term]:
+    listings = bulleted(passage.text)
+    for sentence in passage.sentences:
+        listings += (one for one in series(sentence) if _is_a_choice(one, field))
+        if _has_own_name(field, context):
+            yield from assigned(sentence, field.name)
+        if _is_the_answer(field, context) and not context.has_tools:
+            yield from assigned(sentence, None)
+    for sample in passage.samples:
+        for entry in sample.entries if sample.purpose == "reply" else ():
+            if entry.key == field.name:
+                listings += series(Sentence(entry.value.text, entry.value.start + (entry.value.kind == "string")))
+    own = set(map(split, labels))
+    for listing in listings:
+        matched = own.intersection(split(term.text) for term in listing.terms)
+        if len(matched) >= max(2, len(own) * 0.6, len(listing.terms) * 0.6) and listing.purpose != "other":
+            is_worded_alike = max(map(len, own))
+            yield from (term for term in listing.terms if term.is_quoted or len(split(term.text)) <= is_worded_alike)
+
+
+def _is_a_choice(listing: Listing, field: Field) -> bool:
+    return bool(_CHOOSING.search(listing.lead) or mention(field.name).search(listing.lead))
+
+
+def _has_own_name(field: Field, context: Context) -> bool:
+    return not context.has_tools and sum(other.name == field.name for other in context.outline.fields) == 1
+
+
+def _is_the_answer(field: Field, context: Context) -> bool:
+    """Whether no other field could take a word that the prompt says to answer with."""
+    others = (other for other in context.outline.fields if other is not field)
+    return all(is_evidence(other, context.words) or other.node.types <= {"number", "integer"} for other in others)

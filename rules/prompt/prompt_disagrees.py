@@ -1,0 +1,91 @@
+"""The prompt asks for something that the schema does not allow.
+
+It names a field or offers a label that the schema lacks, shows an example that the schema refuses, or asks for null or
+for leaving a field out where the schema forbids it. The decoder follows the schema, so the model is stopped halfway
+through what it was told to write, and puts down something else. JSON that the prompt introduces as its input, or does
+not introduce at all, is left alone, as is a call that chooses among several schemas. The prompt must be in English.
+
+## Bad
+
+```python
+from openai import OpenAI
+from pydantic import BaseModel
+
+
+class Parcel(BaseModel):
+    floor: int
+
+
+def read(note: str):
+    task = "Read the delivery note. Set floor to null if the note gives none."
+    return OpenAI().responses.parse(model="gpt-5", instructions=task, input=note, text_format=Parcel)
+```
+
+## Good
+
+```python
+from openai import OpenAI
+from pydantic import BaseModel
+
+
+class Parcel(BaseModel):
+    floor: int | None
+
+
+def read(note: str):
+    task = "Read the delivery note. Set floor to null if the note gives none."
+    return OpenAI().responses.parse(model="gpt-5", instructions=task, input=note, text_format=Parcel)
+```
+"""
+
+from collections.abc import Iterator
+from functools import partial
+
+from schemalint.lint import Context, Problem, rule
+from schemalint.meaning.instructions import asks_for_any_null, asks_for_null, asks_to_omit, asks_to_omit_any
+from schemalint.schema import Field
+
+from .._prompt import said
+from .._wording import named
+from ._clash import clash
+from ._refused_examples import refused_examples
+from ._stray_names import stray_fields, stray_labels
+
+
+@rule()
+def check(context: Context) -> Iterator[Problem]:
+    if not context.instructions:
+        return
+    found: dict[tuple[str, tuple[str, ...]], Problem] = {}
+    for search in (refused_examples, stray_fields, stray_labels, _forbidden_gaps):
+        for problem in search(context):
+            found.setdefault((problem.pointer, problem.subjects), problem)
+    yield from found.values()
+
+
+def _forbidden_gaps(context: Context) -> Iterator[Problem]:
+    """Null, or no value at all."""
+    fields = context.outline.fields
+    if any("partial" in payload.wrappers for call in context.calls for payload in call.payloads):
+        return
+    strict = [field for field in fields if not _may_be_absent(field, context)]
+    lenient = {field.name for field in fields if _may_be_absent(field, context)}
+    # An empty list says the same as no list.
+    for field in (field for field in strict if field.name not in lenient and "array" not in field.node.types):
+        name = named(context.schema, field)
+        if quote := said(context.instructions, partial(asks_for_null, name=field.name)):
+            message = f"the prompt says {quote}, but {name} cannot be null, so the model must make up a value"
+            yield clash(field.pointer, "value", quote, message, "let the field be null, or change the prompt")
+        elif quote := said(context.instructions, partial(asks_to_omit, name=field.name)):
+            message = f"the prompt says {quote}, but {name} is required, so the model must make up a value"
+            yield clash(field.pointer, "absent", quote, message, "let the field be null, and ask for null")
+    if strict and not lenient and not context.has_tools and not context.schema.unknown_shapes:
+        quote = said(context.instructions, lambda text: asks_for_any_null(text) or asks_to_omit_any(text))
+        if quote:
+            message = f"the prompt says {quote}, but every field is required and none can be null"
+            yield clash("", "value", quote, message, "let the fields that the input may lack be null")
+
+
+def _may_be_absent(field: Field, context: Context) -> bool:
+    node = field.node
+    return node.nullable or not field.required or not node.types or field.pointer in context.schema.unknown_shapes

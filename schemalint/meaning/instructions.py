@@ -1,0 +1,167 @@
+"""What a sentence of a prompt, or a description, tells a model to do."""
+
+import re
+from functools import lru_cache
+
+from schemalint.meaning.prose import MARKS, affirmed, is_denied, spelling
+
+_EXTRACTING = re.compile(
+    r"\b(?:extract(?:s|ing|ion)?|parse|transcribe|pull out"
+    r"|(?:get|read|identify|find|return) (?:the|all|any)\b[^.]{0,60}\b(?:from|in|on) (?:the|this)"
+    r" (?:following|text|document|image|e-?mail|receipt|invoice|page|message|article|transcript)"
+    r"|get the (?:information|details))\b",
+    re.I,
+)
+_MAKING_UP = re.compile(r"\b(?:invent|make up|made[- ]up|fabricate|imagine)\b", re.I)
+_FICTION = re.compile(
+    r"\b(?:fictional|fictitious|imaginary|hypothetical|(?:fake|mock|dummy|synthetic|sample|random|realistic|plausible)"
+    r" (?:\w+ )?(?:data|records?|users?|profiles?|people|persons?|examples?|values?|customers?|listings?))\b",
+    re.I,
+)
+_COMPOSING = re.compile(
+    r"(?:^|\b(?:please|to|you|and) )(?:generate|create|write|compose|draft|design|suggest|recommend|propose|plan|estimate"
+    r"|brainstorm|come up with|make|simulate|score|grade|rate|evaluate|calculate|compute|solve)\b",
+    re.I,
+)
+_CLASSIFYING = re.compile(r"\b(?:classif(?:y|ies|ier|ication)|categori[sz](?:e|es|ation))\b", re.I)
+_ABSENCE = (
+    r"(?:missing|absent|unknown|unavailable|unclear|unsure|uncertain|in doubt|otherwise|by default|defaults? to"
+    r"|(?:not|n['’]t|cannot) (?:be |\w+ly )?(?:say|state|mention|specif|give|provide|present|available|found|find|known"
+    r"|listed|determine|sure|clear|fit|match|appl)\w*|(?:if|when) (?:there (?:is|are) )?(?:no|none|nothing))"
+)
+_ABSENT = re.compile(rf"\b{_ABSENCE}\b", re.I)
+_STAND_IN = re.compile(
+    r"\b(?:use|return|write|put|output|answer|enter|choose|pick|select|assume|default|set|leave|mark|classify|label)\w*\b"
+    r"""[^.;]{0,40}?(?:(?<!\w)(["'`])(?P<quoted>[^"'`\n]{0,30})\1|(?<![\w.])(?P<number>-1|0)(?!\.?\d)"""
+    r"|\b(?P<word>empty(?! (?:list|array|object))|blank|n/a|today|current (?:date|year))\b)",
+    re.I,
+)
+_NOTHING = re.compile(
+    r"\b(?:return|output|respond with|reply with) (?:an empty (?:json )?(?:object|dict\w*)|`?\{\}`?|null(?=\s*(?:[.,]|$|if|when)))",
+    re.I,
+)
+_ANY_NULL = re.compile(
+    rf"\b(?:(?:use|return|put|output|write) {MARKS}null{MARKS} for (?:any|all|every|missing|unknown|fields|values|that|those|it)"
+    rf"|(?:set|leave|mark) (?:it|them|(?:the|that|those|any|missing|unknown) (?:\w+ )?(?:field|value)s?) (?:to |as )?{MARKS}null"
+    rf"|(?:field|value|information)\b[^.]{{0,50}}, (?:use|return|put|output) {MARKS}null)\b",
+    re.I,
+)
+_ANY_OMITTED = re.compile(r"\b(?:omit|leave out) (?:any |the |that |those |all )?(?:missing |unknown )?(?:field|key)s?\b", re.I)
+_CONDITIONAL = re.compile(
+    r"\b(?:only (?:\w+ ){0,3}?(?:if|when)\b|(?:required|needed|used|set|present) (?:only )?(?:if|when)\b"
+    r"|(?:if|when|where) (?:any\b(?=\s*(?:[.,;)]|$))|applicable|available|present|known|mentioned|stated|provided|specified)"
+    r"(?=\s*(?:[.,;)]|$|in\b|on\b))|(?:null|omit(?:ted)?|leave out) (?:if|when)\b|or null\b)|^\(?optional\b|\(optional\)",
+    re.I,
+)
+_REAL_ADDRESS = re.compile(r"\b(?:verified|real|actual|existing|working) (?:\w+ )?(?:url|link)\b", re.I)
+_AS_GIVEN = re.compile(r"\bas (?:the|this) \w+ (?:gives|states|says|lists|shows|spells|prints)\b", re.I)
+_SEQUENCE = re.compile(r"\b(?:first|before|start by|begin by|step 1)\b|^1[.)]", re.I)
+
+
+def asks_to_extract(sentence: str) -> bool:
+    """To forbid invention is to say that the answer is in the input."""
+    forbids = (is_denied(sentence, found.start()) for found in _MAKING_UP.finditer(sentence))
+    return bool(affirmed(_EXTRACTING, sentence)) or (any(forbids) and bool(re.search("value|field|data", sentence)))
+
+
+def asks_to_invent(sentence: str) -> bool:
+    if any(is_denied(sentence, found.start()) for found in _MAKING_UP.finditer(sentence)):
+        return False
+    return bool(re.match(r"\W*(?:please )?(?:invent|make up)\b", sentence, re.I) or affirmed(_FICTION, sentence))
+
+
+def asks_to_compose(sentence: str) -> bool:
+    """To write, judge or work out something of the model's own."""
+    return bool(affirmed(_COMPOSING, sentence.lstrip("-*0123456789.) ")))
+
+
+def asks_to_classify(sentence: str) -> bool:
+    return bool(affirmed(_CLASSIFYING, sentence))
+
+
+def sets_a_first_step(sentence: str) -> bool:
+    return bool(_SEQUENCE.search(sentence))
+
+
+def speaks_of_absence(sentence: str) -> bool:
+    return bool(_ABSENT.search(sentence))
+
+
+def fallback(sentence: str) -> str | None:
+    """The value to give when the input is silent, as in "if it does not say, return 'normal'"."""
+    found = affirmed(_STAND_IN, sentence) if speaks_of_absence(sentence) else None
+    value = found and (found["quoted"] or found["number"] or found["word"] or "")
+    return None if value == "null" else value
+
+
+def asks_for_nothing(sentence: str) -> bool:
+    """For an empty object, or null, in place of the whole reply."""
+    is_conditional = re.search(r"\b(?:if|when|otherwise)\b", sentence, re.I)
+    return bool(is_conditional and affirmed(_NOTHING, sentence)) and not asks_for_any_null(sentence)
+
+
+def asks_for_any_null(sentence: str) -> bool:
+    return speaks_of_absence(sentence) and bool(affirmed(_ANY_NULL, sentence))
+
+
+def asks_to_omit_any(sentence: str) -> bool:
+    return speaks_of_absence(sentence) and bool(affirmed(_ANY_OMITTED, sentence))
+
+
+@lru_cache(maxsize=256)
+def _about(name: str) -> tuple[re.Pattern[str], re.Pattern[str], re.Pattern[str]]:
+    field = rf"(?:the )?{MARKS}{spelling(name)}{MARKS}(?: (?:field|key|property|value))?"
+    other = rf"{MARKS}\w+{MARKS}(?:,? and |,? or |, )"
+    fields = rf"(?:{other}){{0,4}}{field}(?:(?:,? and |, ){MARKS}\w+{MARKS}){{0,4}}"
+    null = rf"{MARKS}(?:null|(?-i:None)(?! of)){MARKS}(?!\w)"
+    bullet = rf"^[-*\d.) ]*{field}(?: \([^()]*\))?\s*[:–—-]"
+    nulls = (
+        rf"\b(?:use|return|put|output|write|give) {null} (?:for|as|in) {fields}(?! [a-z]+s\b)",
+        rf"\b(?:set|leave|return|make) {fields} (?:to |as |= ?)?{null}",
+        rf"{field} (?:should|must|may|can|will) be (?:set to |left )?{null}",
+        rf"{bullet}[^.]*?(?:\bor |\buse |\botherwise |\belse |[,;(] ?|(?<=[:–—-]) ){null}",
+        rf"\bif (?:there is )?(?:no )?{field} (?:is|was|cannot|can't)\b[^,.]*, (?:use|(?:set|leave) it(?: to| as)?) {null}",
+    )
+    omissions = (
+        rf"\b(?:omit|leave out) {field}(?= (?:if|when|unless|entirely)\b|\s*[.,;]|$)",
+        rf"\bleave {field} out\b",
+        rf"{field} (?:should|must|may|can) be (?:omitted|left out)",
+        rf"{bullet}[^.]*?\bomit(?: it| this field)? (?:if|when)\b",
+    )
+    conditions = (
+        rf"\bonly (?:provide|include|give|fill in|set|add) (?:an? )?{field},? (?:if|when)\b",
+        rf"\b(?:provide|include|give|fill in|set|add) (?:an? )?{field},? only (?:if|when)\b",
+        rf"{field} is (?:optional|only (?:required|needed))\b",
+    )
+    first, second, third = (re.compile("|".join(ways), re.I) for ways in (nulls, omissions, conditions))
+    return first, second, third
+
+
+def asks_for_null(sentence: str, name: str) -> bool:
+    found = affirmed(_about(name)[0], sentence) if re.search("null|None", sentence, re.I) else None
+    return found is not None and not re.search(r"(?:\bnever|\bnot|n't)(?: \w+)? \W*(?:null|none)\W*$", found[0], re.I)
+
+
+def asks_to_omit(sentence: str, name: str) -> bool:
+    return bool(re.search("omit| out", sentence, re.I) and affirmed(_about(name)[1], sentence))
+
+
+def makes_conditional(sentence: str, name: str) -> bool:
+    return bool(re.search("only|optional", sentence, re.I) and affirmed(_about(name)[2], sentence))
+
+
+def condition_in(description: str) -> str | None:
+    """The words by which a description says that its field does not always have a value."""
+    found = affirmed(_CONDITIONAL, description[:1000])
+    return found[0] if found else None
+
+
+def source_in(description: str) -> str | None:
+    """The words by which a description says that its value is the input's, beyond those in the word lists."""
+    found = _AS_GIVEN.search(description)
+    return found[0] if found else None
+
+
+def real_address_in(description: str) -> str | None:
+    found = _REAL_ADDRESS.search(description)
+    return found[0] if found else None
