@@ -22,3 +22,13 @@ def in_language(schema: Schema, *, document: str, python: str, zod: str) -> str:
     if schema.is_literal or schema.language in ("json", "yaml"):
         return document
     return python if schema.language == "python" else zod
+
+
+def as_enum(schema: Schema, values: Sequence[Json]) -> str:
+    listed = as_json(values)
+    return in_language(
+        schema,
+        document=f'add `"enum": {listed}`',
+        python=f"declare it as `Literal{listed}`",
+        zod=f"use `z.enum({listed})`" if isinstance(values[0], str) else f"use `z.literal({listed})`",
+    )

@@ -1,4 +1,4 @@
-"""A bare string or integer is treated as a closed set by its description or by the code that reads it.
+"""A bare string or integer is treated as a closed set by its description, the prompt or the code that reads it.
 
 The decoder enforces the type and not the prose. The model can write "Yes." where the code compares with "yes", and
 the comparison quietly fails. As an enum, the set is enforced.
@@ -23,54 +23,81 @@ class Check(BaseModel):
 ```
 """
 
+import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from schemalint.lint import Context, Problem, rule
 from schemalint.meaning import Tag, is_escape_value
+from schemalint.meaning.prose import is_named_as_code
 from schemalint.meaning.stated import stated_values
-from schemalint.schema import Field, Node, Schema
+from schemalint.schema import Field, Location, Node
 from schemalint.schema.pointer import Json
-from schemalint.wording import as_json
 
-from .._wording import in_language, literals, named
+from .._wording import as_enum, literals, named
 
+_FREE = frozenset({Tag.COMPOSED, Tag.EVIDENCE, Tag.FACT, Tag.DETAIL, Tag.IDENTIFIER})
 _BARE = {
     frozenset(types): kind for name, kind in (("string", str), ("integer", int)) for types in ([name], [name, "null"])
 }
+_UNLISTED_SET = re.compile(
+    r"\bone of the (?:available|supported|allowed|valid|predefined|permitted)\b[^.:(]*(?=\.|$)", re.I
+)
+
+
+class _Set(NamedTuple):
+    """The values that a field is treated as having, and where that is seen."""
+
+    values: list[Json]
+    source: str
+    location: Location | None = None
+    is_whole: bool = True
 
 
 @rule()
 def check(context: Context) -> Iterator[Problem]:
-    schema, words = context.schema, context.words
+    schema = context.schema
     for field in context.outline.fields:
         node = field.node
         kind = _BARE.get(node.types)
-        if kind is None or node.members is not None:
+        if kind is None or node.members is not None or schema.is_unknown(field.pointer):
             continue
-        is_label = Tag.LABEL in words(field.name).head
-        values = _of_kind(stated_values(node.description, is_label=is_label), kind)
-        is_stated = len(values) > 1
-        if not is_stated:
-            values = _compared(field, kind, context) if is_label else []
-        if values and not _is_constrained(node, values) and not schema.is_unknown(field.pointer):
-            source = "its description allows only" if is_stated else "the code compares it with"
+        subject = f"{named(schema, field)} can be any {'string' if kind is str else 'integer'}"
+        found = _stated(field, kind, context) or _compared(field, kind, context)
+        if found and not _is_constrained(node, found.values):
             yield Problem(
                 field.pointer,
-                f"{named(schema, field)} can be any {'string' if kind is str else 'integer'}, but {source} "
-                f"{literals(values)}, so a near miss will parse and match nothing",
-                _as_enum(schema, values, kind)
-                + ("" if is_stated else ", with every other value that the model may give"),
+                f"{subject}, but {found.source} {literals(found.values)}, so a near miss will parse and match nothing",
+                as_enum(schema, found.values)
+                + ("" if found.is_whole else ", with every other value that the model may give"),
+                ((found.location, "the values are named here"),) if found.location else (),
             )
+        elif not found and kind is str and not node.get("pattern") and (words := _unlisted_set(field, context)):
+            message = f'{subject}, but its description asks for "{words}", so the model can name one that there is not'
+            yield Problem(field.pointer, message, "make it an enum of those that the code can carry out")
 
 
-def _as_enum(schema: Schema, values: list[Json], kind: type) -> str:
-    listed = as_json(values)
-    return in_language(
-        schema,
-        document=f'add `"enum": {listed}`',
-        python=f"declare it as `Literal{listed}`",
-        zod=f"use `z.enum({listed})`" if kind is str else f"use `z.literal({listed})`",
-    )
+def _is_label(field: Field, context: Context) -> bool:
+    return Tag.LABEL in context.words(field.name).head
+
+
+def _unlisted_set(field: Field, context: Context) -> str | None:
+    found = _UNLISTED_SET.search(field.node.description)
+    return found[0] if found and Tag.DISPATCHED in context.words(field.name).head else None
+
+
+def _stated(field: Field, kind: type, context: Context) -> _Set | None:
+    is_label = _is_label(field, context)
+    if len(values := _of_kind(stated_values(field.node.description, is_label=is_label), kind)) > 1:
+        return _Set(values, "its description allows only")
+    for passage in context.instructions if is_label and kind is str else ():
+        for sentence in (one for one in passage.sentences if is_named_as_code(field.name, one.text)):
+            others = (other for other in context.outline.fields if other.name != field.name)
+            values = _of_kind(stated_values(sentence.text, is_label=False), kind)
+            is_alone = not any(is_named_as_code(other.name, sentence.text) for other in others)
+            if len(values) > 1 and field.name not in values and is_alone:
+                return _Set(values, "the prompt allows only", passage.quote(sentence.start, sentence.end).location)
+    return None
 
 
 def _of_kind(values: list[Json], kind: type) -> list[Json]:
@@ -79,16 +106,24 @@ def _of_kind(values: list[Json], kind: type) -> list[Json]:
     return list(dict.fromkeys(values)) if all(type(value) is int for value in values) else []
 
 
-def _compared(field: Field, kind: type, context: Context) -> list[Json]:
+def _compared(field: Field, kind: type, context: Context) -> _Set | None:
     """A test for an empty string, zero or a sentinel alone does not make a set, nor does one test of a `type`."""
+    words, name = context.words, context.words(field.name)
+    if _is_label(field, context) or Tag.DISPATCHED in name.head:
+        fewest = 1 if Tag.CONCLUSION in name.head else 2
+    elif kind is str and _FREE.isdisjoint(name.head):
+        fewest = 3
+    else:
+        return None
     branches = context.readers.of(field.pointer).branches
-    values = list(dict.fromkeys(value for branch in branches for value, _ in branch.values if type(value) is kind))
-    words = context.words
-    if any("/" in str(value) for value in values):
-        return []  # Media types and paths, of which code singles out a few among many.
-    if len(values) < 2 and Tag.CONCLUSION not in words(field.name).head:
-        return []
-    return values if any(value not in (0, -1) and not is_escape_value(value, words) for value in values) else []
+    # Under any other name, an arm for all the rest shows that the code only singles out a few values.
+    tests = [test for branch in branches if fewest < 3 or not branch.has_default for test in branch.values]
+    values = list(dict.fromkeys(value for value, _ in tests if type(value) is kind))
+    if len(values) < fewest or any("/" in str(value) for value in values):
+        return None  # Media types and paths, of which code singles out a few among many.
+    if all(value in (0, -1) or is_escape_value(value, words) for value in values):
+        return None
+    return _Set(values, "the code compares it with", tests[0][1], is_whole=False)
 
 
 def _is_constrained(node: Node, values: list[Json]) -> bool:

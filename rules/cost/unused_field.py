@@ -2,7 +2,8 @@
 
 The model spends tokens and time on it in every call, and it is one more thing to get wrong. A field is reported only
 when every route of the output has been followed: one that is dumped, stored, returned from a public function or passed
-to code outside the project may be read. Reasoning before the decision, and an echo of the item being judged, do their
+to code outside the project may be read. A tool's parameter is read if the tool's own body reads it. Text before a
+decision, whatever its name, an echo of the item being judged, and the fields of items that are only counted do their
 work unread and are never reported.
 
 ## Bad
@@ -45,7 +46,13 @@ from collections.abc import Iterator, Sequence
 from schemalint.lint.context import Context
 from schemalint.lint.rule import Problem, rule
 from schemalint.meaning import Words, is_conclusion, is_evidence, is_identifier, is_working
+from schemalint.meaning.instructions import sets_a_first_step
+from schemalint.meaning.prose import mention
+from schemalint.meaning.roles import holds_text
+from schemalint.meaning.task import is_function_call
 from schemalint.schema import Field, Node
+
+from .._prompt import said
 
 
 @rule()
@@ -58,6 +65,8 @@ def check(context: Context) -> Iterator[Problem]:
         parents = holders.get(field.owner, [])
         is_covered = field.owner not in context.outline.root.branches and all(one.pointer in unread for one in parents)
         if field.pointer not in unread or (parents and is_covered) or _is_tag(field) or _steers(field, unread, words):
+            continue
+        if _is_only_counted(field, unread, context) or _is_a_scratchpad(field, unread, context):
             continue
         name = context.schema.field_name(field.pointer)
         advice = "move it before the decision, or drop it" if is_evidence(field, words) else "remove it, or read it"
@@ -74,6 +83,24 @@ def _holders(fields: Sequence[Field]) -> dict[Node, list[Field]]:
             inner = (one for one, _ in node.steps("") if one.parent is not node or one.keyword != "properties")
             reached += [one for one in inner if one not in reached]
     return found
+
+
+def _is_only_counted(field: Field, unread: set[str], context: Context) -> bool:
+    """Where code only counts objects, or tests for one, their fields are what makes the model find them."""
+    is_nested = field.owner not in context.outline.root.branches
+    return is_nested and all(sibling.pointer in unread for sibling in field.owner.fields)
+
+
+def _is_a_scratchpad(field: Field, unread: set[str], context: Context) -> bool:
+    """Text before a decision that is used, or text that the prompt asks for as a step towards what is."""
+    siblings = field.owner.fields
+    used = [one for one in siblings[siblings.index(field) + 1 :] if one.pointer not in unread]
+    if not used or not holds_text(field.node) or is_function_call(context.schema, context.words):
+        return False
+    if any(is_conclusion(one, context.words) for one in used) or sets_a_first_step(field.node.description):
+        return True
+    name = mention(field.name)
+    return said(context.passages, lambda sentence: sets_a_first_step(sentence) and name.search(sentence)) is not None
 
 
 def _is_tag(field: Field) -> bool:

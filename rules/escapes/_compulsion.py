@@ -2,24 +2,34 @@
 
 from schemalint.lint import Context
 from schemalint.meaning.escapes import offers_refusal
-from schemalint.meaning.task import can_be_declined
+from schemalint.meaning.roles import element
 from schemalint.schema import Field, Node
 
 
-def compulsory(candidates: list[Field], context: Context) -> list[Field]:
-    """Those that are required as sent, with no nullable or optional parent and no branch that declines."""
+def compulsory(candidates: list[Field], context: Context, *, is_one_of_many: bool = False) -> list[Field]:
+    """Those that are required as sent, with no nullable or optional parent and no branch that declines.
+
+    With `is_one_of_many`, such a parent is no way out for one field among several: the model would lose them all.
+    """
     words = context.words
-    if not candidates or can_be_declined(context.schema, words):
+    if not candidates:
         return []
     optional = _optional_as_sent(context)
+    records = {node for node in context.outline.routes if is_one_of_many and _holds_several(node)}
+    optional -= records
     reached, pending = {context.outline.root}, [context.outline.root]
     while pending:
         node = pending.pop()
-        if (node.children or "$ref" in node.keywords) and not offers_refusal(node, words):
+        if (node.children or "$ref" in node.keywords) and (node in records or not offers_refusal(node, words)):
             fresh = {child for child, _ in node.steps("")} - reached - optional
             reached |= fresh
             pending.extend(fresh)
     return [field for field in candidates if field.node in reached and not context.schema.is_unknown(field.pointer)]
+
+
+def _holds_several(node: Node) -> bool:
+    objects = [branch for branch in element(node).branches if branch.fields]
+    return len(objects) == 1 and len(objects[0].fields) > 1
 
 
 def _optional_as_sent(context: Context) -> set[Node]:

@@ -2,7 +2,8 @@
 
 The decoder lets through only the listed labels. An input that fits none of them still gets one, and nothing in the
 output tells it from a right answer. Scales, yes-or-no pairs, commands, union tags and lists that may be empty are
-complete as they stand, so they are reported only under `--pedantic`.
+complete as they stand, so they are reported only under `--pedantic`. So is a set whose prompt names the label to fall
+back on. A tool's argument counts when the tool records a classification.
 
 ## Bad
 
@@ -28,12 +29,16 @@ class Ticket(BaseModel):
 from collections.abc import Iterator
 
 from schemalint.lint import Context, Problem, rule
-from schemalint.meaning import is_escape_value
-from schemalint.meaning.labels import is_open_ended
+from schemalint.meaning import is_escape_value, is_evidence
+from schemalint.meaning.instructions import asks_to_classify, fallback
+from schemalint.meaning.labels import is_a_classification, is_open_ended
+from schemalint.meaning.task import can_be_declined, is_a_recording_tool, is_function_call
+from schemalint.meaning.words import split
 from schemalint.schema import Field, Node
 from schemalint.schema.pointer import Json
 from schemalint.schema.repair import AddMember
 
+from .._prompt import said
 from .._wording import in_language, literals, named
 from ._compulsion import compulsory
 
@@ -41,6 +46,8 @@ from ._compulsion import compulsory
 @rule()
 def check(context: Context) -> Iterator[Problem]:
     closed = [field for field in context.outline.fields if _lacks_escape(field, context)]
+    if can_be_declined(context.schema, context.words):
+        closed = [field for field in closed if _is_recorded(field, context)]
     for field in compulsory(closed, context):
         value = _chosen(field.node)
         labels = value.members or []
@@ -72,7 +79,30 @@ def _lacks_escape(field: Field, context: Context) -> bool:
         return False
     if any(is_escape_value(label, words) for label in labels):
         return False
-    return context.pedantic or (value.types == {"string"} and is_open_ended(field, labels, context.schema, words))
+    if context.pedantic:
+        return True
+    if value.types != {"string"}:
+        return False
+    classifies = _is_the_whole_task(field, context)
+    is_open = is_open_ended(field, labels, context.schema, words, classifies=classifies)
+    return is_open and not said(context.instructions, lambda sentence: fallback(sentence) in labels)
+
+
+def _is_the_whole_task(field: Field, context: Context) -> bool:
+    others = (other for other in field.owner.fields if other is not field)
+    if not all(is_evidence(other, context.words) or other.node.types == {"number"} for other in others):
+        return False
+    about = " ".join((*split(context.schema.short_name), context.outline.root.description))
+    return asks_to_classify(about) or said(context.instructions, asks_to_classify) is not None
+
+
+def _is_recorded(field: Field, context: Context) -> bool:
+    """Whether a tool's argument says what kind of thing was found, and not what the program is to do."""
+    schema, words = context.schema, context.words
+    if not (is_function_call(schema, words) and is_a_recording_tool(schema, words)):
+        return False
+    is_of_an_item = field.owner is not context.outline.root and words(field.name).words[1:] == ("type",)
+    return is_a_classification(field, words) or is_of_an_item
 
 
 def _escape_like(labels: list[Json]) -> str | None:

@@ -2,8 +2,12 @@
 
 The decoder will not close the object until the field has a value of its type. When the input has no total, date or
 address, the model writes a plausible one, and it parses like any other. The same goes for the current time, and for a
-value that stays required when the boolean beside it is false. Text that the model composes, scores and function
-arguments are left alone, as is a field whose description sets a value aside ("-1 if there is none"). Under
+value that the prompt, its description or a boolean beside it makes conditional. A parent that can be null is no help
+when the input has some of its fields and not others.
+
+It is a warning when the prompt asks to extract, or the schema says that it reads a document, and a note when there is
+only the field's name to go by. What the model composes, scores or is told to invent is left alone, as are function
+arguments, and a field for which the description or the prompt names a fallback ("-1 if there is none"). Under
 `--pedantic`, every required string or number is reported.
 
 ## Bad
@@ -29,48 +33,102 @@ from collections.abc import Iterator
 
 from schemalint.lint import Context, Problem, rule
 from schemalint.meaning import escape_values
-from schemalint.meaning.facts import asks_for_clock, gate_of, is_copied_fact, is_plain_value
-from schemalint.schema import Field, Schema
+from schemalint.meaning.facts import asks_for_clock, gate_of, is_plain_value
+from schemalint.meaning.instructions import asks_for_nothing
+from schemalint.meaning.prose import mention
+from schemalint.meaning.task import can_be_declined
+from schemalint.schema import Field, Location, Schema
 from schemalint.schema.repair import MakeNullable
 
-from .._wording import in_language, named
+from .._prompt import said
+from .._unseen import blind_call
+from .._wording import in_language, literals, named
+from ._absence import Absence, Grounds
 from ._compulsion import compulsory
+
+_NOT_STATED, _NOT_APPLICABLE = "null if not stated", "null if it does not apply"
 
 
 @rule()
 def check(context: Context) -> Iterator[Problem]:
-    schema, words = context.schema, context.words
+    schema, absence = context.schema, Absence(context)
+    if can_be_declined(schema, context.words):
+        return
     # A description that could not be read may name a sentinel.
     hidden = {gap.pointer for gap in schema.unknowns}
-    suspects = [
+    plain = [
         field
         for field in context.outline.fields
-        if (field.required or not schema.is_literal)
-        and is_plain_value(field.node)
-        and (
-            context.pedantic
-            or is_copied_fact(field, schema, words)
-            or asks_for_clock(field, words)
-            or gate_of(field, words)
-        )
-        and field.pointer not in hidden
-        and not escape_values(field.node, words)
+        if (field.required or not schema.is_literal) and is_plain_value(field.node) and field.pointer not in hidden
     ]
-    for field in compulsory(suspects, context):
-        subject = named(schema, field) + (" is required" if field.required else " is sent as required, default or not")
-        if asks_for_clock(field, words):
-            message = f"{subject}, but a model has no clock, so it will make up the time"
-            yield Problem(field.pointer, message, "remove the field and set the value in code")
-        elif gate := gate_of(field, words):
-            message = f"{subject} even when {named(schema, gate)} is false, so the model must then invent a value"
-            related = ((gate.pointer, "says whether there is one"),)
-            yield Problem(field.pointer, message, _help(schema, field), related, MakeNullable(field.pointer))
-        else:
-            message = f"{subject} and cannot be null, so the model must invent a value when the input has none"
-            yield Problem(field.pointer, message, _help(schema, field), repair=MakeNullable(field.pointer))
+    problems = {field: problem for field in plain if (problem := _problem(field, absence, context))}
+    problems |= _forbidden_silence(plain, context)
+    yield from (problems[field] for field in compulsory(list(problems), context, is_one_of_many=True))
 
 
-def _help(schema: Schema, field: Field) -> str:
+def _problem(field: Field, absence: Absence, context: Context) -> Problem | None:
+    schema, words = context.schema, context.words
+    subject = named(schema, field) + (" is required" if field.required else " is sent as required, default or not")
+    if escape_values(field.node, words):
+        return _unseen_sentinel(field, subject, context)
+    if asks_for_clock(field, words):
+        message = f"{subject}, but a model has no clock, so it will make up the time"
+        return Problem(field.pointer, message, "remove the field and set the value in code")
+    if gate := gate_of(field, words):
+        message = f"{subject} even when {named(schema, gate)} is false, so the model must then invent a value"
+        return _nullable(field, message, _NOT_APPLICABLE, context, (gate.pointer, "says whether there is one"))
+    grounds = absence.grounds(field) or (Grounds() if context.pedantic else None)
+    if grounds is None:
+        return None
+    related = [(grounds.quote.location, "the prompt says so here")] if grounds.quote else []
+    if grounds.is_conditional:
+        message = f"{subject} and cannot be null, but {grounds.clause}, so the model must invent a value otherwise"
+        return _nullable(field, message, _NOT_APPLICABLE, context, *related)
+    message = f"{subject} and cannot be null, so the model must invent a value when the input has none"
+    problem = _nullable(
+        field, message + (f": {grounds.clause}" if grounds.clause else ""), _NOT_STATED, context, *related
+    )
+    problem.severity = None if grounds.clause or context.pedantic else "note"
+    return problem
+
+
+def _unseen_sentinel(field: Field, subject: str, context: Context) -> Problem | None:
+    blind = blind_call(context)
+    values = escape_values(field.node, context.words)
+    if blind is None or any(str(value) in blind.text for value in values if value != "") or "empty" in blind.text:
+        return None
+    message = (
+        f"{subject}, and only its description offers {literals(values)}, which {blind.target} does not show the model"
+    )
+    return Problem(field.pointer, message, "offer it in the prompt, or let the field be null", severity="note")
+
+
+def _forbidden_silence(plain: list[Field], context: Context) -> dict[Field, Problem]:
+    """The prompt allows no answer at all, and the schema does not."""
+    fields = context.outline.root.fields
+    first = next((field for field in plain if field in fields and field.required), None)
+    if first is None or any(field.node.nullable for field in fields):
+        return {}
+    quote = said(
+        context.instructions,
+        lambda text: asks_for_nothing(text) and not any(mention(f.name).search(text) for f in fields),
+    )
+    if quote is None:
+        return {}
+    message = (
+        f"the prompt says {quote}, but {named(context.schema, first)} is required, so the model must invent an answer"
+    )
+    advice = "put the answer's fields under one field that can be null, and ask for null"
+    return {first: Problem(first.pointer, message, advice, ((quote.location, "the prompt says so here"),))}
+
+
+def _nullable(field: Field, message: str, hint: str, context: Context, *related: tuple[str | Location, str]) -> Problem:
+    is_said = "null" in field.node.description.lower()
+    advice = _how(context.schema, field) + ("" if is_said else f', and say "{hint}" in the description')
+    return Problem(field.pointer, message, advice, related, MakeNullable(field.pointer))
+
+
+def _how(schema: Schema, field: Field) -> str:
     declared = field.node.keywords.get("type")
     if not isinstance(declared, str):
         document = "add a null branch under `anyOf`"
@@ -78,5 +136,4 @@ def _help(schema: Schema, field: Field) -> str:
         document = "set `nullable` to true"
     else:
         document = f'make its type `["{declared}", "null"]`'
-    how = in_language(schema, document=document, python="add `| None` to its type", zod="add `.nullable()`")
-    return f'{how}, and say "null if not stated" in the description'
+    return in_language(schema, document=document, python="add `| None` to its type", zod="add `.nullable()`")

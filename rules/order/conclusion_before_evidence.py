@@ -4,6 +4,9 @@ A model writes keys one after another and cannot go back. When the verdict comes
 that follows is written to fit it. The order that counts is the target's: some generate optional keys last, and one
 sorts keys alphabetically. Order can be deliberate, as when a verdict is streamed to a user; suppress the finding there.
 
+A total before its breakdown counts too, as does a confidence before the evidence that it weighs, and a second verdict
+before its own reason. The first such pair in an object is a warning, and the others are notes.
+
 ## Bad
 
 ```python
@@ -26,13 +29,15 @@ class Moderation(BaseModel):
 """
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from schemalint.lint import Context, Problem, Unchecked, rule
 from schemalint.meaning import late_evidence
 from schemalint.meaning.roles import argues, follows_evidence
-from schemalint.schema import Field, Node
+from schemalint.schema import Field, Location, Node
 from schemalint.targets.delivery import Delivery
 
+from .._examples import shown_objects
 from .._wording import named
 from ._remedy import is_before, remedy
 
@@ -43,33 +48,62 @@ def check(context: Context) -> Iterator[Problem | Unchecked]:
     for owner in context.outline.objects:
         if len(owner.fields) < 2 or not any(argues(field, words) for field in owner.fields):
             continue
-        fault = _first_fault(owner, context)
-        if fault is None or follows_evidence(owner, words):
+        faults = _faults(owner, context)
+        if not faults or follows_evidence(owner, words):
             continue
-        if owner.pointer in context.schema.unknown_shapes:
+        if not _is_known_up_to(faults[0][0], context):
             yield Unchecked(owner.pointer, "the order of its fields depends on a part that could not be read")
-        else:
-            yield _problem(*fault, context)
+            continue
+        problems = filter(None, (_problem(*fault, context) for fault in faults))
+        # One habit is one warning.
+        yield from (replace(one, severity="note") if index else one for index, one in enumerate(problems))
 
 
-def _first_fault(owner: Node, context: Context) -> tuple[Field, Field, Delivery | None] | None:
-    words = context.words
+def _is_known_up_to(conclusion: Field, context: Context) -> bool:
+    """An unread base class or spread may hold evidence, which helps only if it comes first."""
+    gaps = (
+        gap for gap in context.schema.unknowns if gap.pointer == conclusion.owner.pointer and gap.affects == "shape"
+    )
+    return all(conclusion.name in gap.follows for gap in gaps)
+
+
+def _faults(owner: Node, context: Context) -> list[tuple[Field, Field, Delivery | None]]:
     orders: list[tuple[list[Field], Delivery | None]] = [
         (delivery.key_order(owner), delivery) for delivery in context.deliveries if delivery.is_enforced
     ]
     if not orders or len(orders) < len(context.deliveries):
         orders.append((owner.fields, None))
-    return next(((*pair, delivery) for order, delivery in orders if (pair := late_evidence(order, words))), None)
+    # The fault that the source shows is the one to name, where targets differ.
+    found = [[(*pair, delivery) for pair in late_evidence(order, context.words)] for order, delivery in orders]
+    return min(filter(None, found), key=lambda faults: is_before(faults[0][1], faults[0][0]), default=[])
 
 
-def _problem(conclusion: Field, evidence: Field, delivery: Delivery | None, context: Context) -> Problem:
+def _problem(conclusion: Field, evidence: Field, delivery: Delivery | None, context: Context) -> Problem | None:
     decided, argued = named(context.schema, conclusion), named(context.schema, evidence)
     on_target = f"on {delivery.target}, " if delivery and is_before(evidence, conclusion) else ""
     message = f"{on_target}{decided} is generated before {argued}, so the model decides first and justifies afterwards"
     cure, repair = remedy(conclusion, evidence, context)
-    if any(one.profile.refuses_reasoning for one in context.deliveries):
-        cure += "; describe it as a short explanation, as Claude may refuse to write out its thinking"
-    related = ((evidence.pointer, "too late to inform the decision"),)
     # The declared order is right, and the SDK has no way to pass it on.
     is_beyond_the_user = bool(on_target) and repair is None and not context.schema.is_literal
-    return Problem(conclusion.pointer, message, cure, related, repair, "note" if is_beyond_the_user else None)
+    if is_beyond_the_user and not context.pedantic:
+        return None
+    if any(one.profile.refuses_reasoning for one in context.deliveries):
+        cure += "; describe it as a short explanation, as Claude may refuse to write out its thinking"
+    return Problem(
+        conclusion.pointer,
+        message,
+        cure,
+        ((evidence.pointer, "too late to inform the decision"),),
+        repair,
+        "note" if is_beyond_the_user else None,
+        by_hand=tuple((spot, "reorder this example too") for spot in _examples_in_order(conclusion, evidence, context)),
+    )
+
+
+def _examples_in_order(first: Field, second: Field, context: Context) -> list[Location]:
+    found = []
+    for shown in (one for one in shown_objects(context) if one.owner is first.owner):
+        keys = shown.sample.keys
+        if {first.name, second.name} <= set(keys) and keys.index(first.name) < keys.index(second.name):
+            found.append(shown.key(shown.sample.entries[keys.index(first.name)]).location)
+    return sorted(set(found))

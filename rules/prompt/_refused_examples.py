@@ -103,7 +103,9 @@ def _is_stray_label(text: str, field: Field, labels: list[str], everything: list
     known = {label.casefold() for label in labels}
     if text.casefold() in known or HOLE in text or not re.fullmatch(r"\w[\w-]*", text):
         return False
-    if text.casefold() in ("string", "str", "enum", "label", "value") or mention(field.name).search(text.replace("_", " ")):
+    if text.casefold() in ("string", "str", "enum", "label", "value") or mention(field.name).search(
+        text.replace("_", " ")
+    ):
         return False
     peers = (entry for one in everything if one.owner is field.owner for entry in one.sample.entries)
     return any(entry.key == field.name and entry.value.text.casefold() in known for entry in peers)

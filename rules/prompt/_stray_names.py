@@ -18,7 +18,9 @@ from ._clash import clash, missing_label, takes_any_key, vocabulary
 
 # Too common in names to show that one is a stale form of another.
 _COMMON = frozenset({"id", "is", "has", "of", "to", "name", "type", "list", "text", "value", "number", "count"})
-_CHOOSING = re.compile(r"classif|categor|\b(?:one of|choose|pick|select|label|either|options|answer|respond|return)", re.I)
+_CHOOSING = re.compile(
+    r"classif|categor|\b(?:one of|choose|pick|select|label|either|options|answer|respond|return)", re.I
+)
 _NO_LABEL = frozenset({"etc", "null", "e", "so", "more", "similar", "string", "optional", "required", "default"})
 
 

@@ -70,7 +70,9 @@ def check(context: Context) -> Iterator[Problem]:
     for field, codes in guessed:
         message = f"only descriptions say what {literals(codes)} mean for {named(context.schema, field)}, but {cause}"
         yield Problem(field.pointer, message, _ADVICE, related, source=blind.source)
-    lost = [field for field in context.outline.fields if _says_more(field) and not mention(field.name).search(blind.text)]
+    lost = [
+        field for field in context.outline.fields if _says_more(field) and not mention(field.name).search(blind.text)
+    ]
     if lost and not guessed:
         message = f"{cause}, so the model never reads {count(len(lost), 'description')}"
         yield Problem(lost[0].pointer, message, _ADVICE, related, severity="note", source=blind.source)

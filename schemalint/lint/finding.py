@@ -33,6 +33,7 @@ class Finding:
     subjects: tuple[str, ...] = ()
     source: str | None = None
     keywords: tuple[str, ...] = ()
+    by_hand: tuple[tuple[Location, str], ...] = ()
 
 
 @dataclass(frozen=True, order=True, slots=True)

@@ -30,6 +30,8 @@ class Problem:
     source: str | None = None
     # Where it speaks of several keywords, all of them. The baseline accepts each by itself.
     keywords: tuple[str, ...] = ()
+    # What the repair leaves for the user to edit, each place with what to do there.
+    by_hand: tuple[tuple[Location, str], ...] = ()
 
 
 @dataclass(slots=True)

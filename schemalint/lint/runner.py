@@ -67,6 +67,7 @@ def to_finding(problem: Problem, rule: Rule, schema: Schema, selection: Selectio
     if level == "off":
         return None
     severity: Severity = min(level, problem.severity, key=SEVERITY_RANK.__getitem__) if problem.severity else level
+    related = ((schema.locate(at) if isinstance(at, str) else at, label) for at, label in problem.related)
     return Finding(
         rule.id,
         severity,
@@ -79,9 +80,10 @@ def to_finding(problem: Problem, rule: Rule, schema: Schema, selection: Selectio
         schema.field_name(problem.pointer),
         problem.target,
         problem.keyword,
-        tuple((schema.locate(at) if isinstance(at, str) else at, label) for at, label in problem.related),
+        (*related, *problem.by_hand[:1]),
         problem.repair,
         problem.subjects,
         problem.source,
         problem.keywords,
+        problem.by_hand,
     )

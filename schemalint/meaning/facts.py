@@ -2,12 +2,15 @@
 
 from functools import lru_cache
 
-from schemalint.meaning.roles import NUMBERS, is_conclusion, is_evidence, is_identifier
+from schemalint.meaning.instructions import source_in
+from schemalint.meaning.roles import NUMBERS, is_conclusion, is_evidence, is_identifier, sums_up
 from schemalint.meaning.task import task_of
 from schemalint.meaning.words import Phrase, Tag, Words
 from schemalint.schema import Field, Node, Schema
 
 _COPYABLE = NUMBERS | {"string"}
+# Numbers that count or weigh parts of the text, which the model can always give.
+_OF_THE_TEXT = frozenset({Tag.IDENTIFIER, Tag.CLOSED_SET, Tag.CONCLUSION, Tag.SUPPORTING})
 _FACT_FORMATS = ("email", "idn-email", "date")
 
 
@@ -23,6 +26,8 @@ def asks_for_clock(field: Field, words: Words) -> bool:
 def is_own_work(field: Field, words: Words) -> bool:
     """Whether the model composes, judges or calculates the value."""
     name = words(field.name)
+    if Tag.TALLY in name.head and any(sums_up(field, other, words) for other in field.owner.fields):
+        return True
     if Tag.FACT in name.whole:
         return Tag.INVENTED in words(field.node.description).anywhere
     if Tag.COMPOSED in name.anywhere or Tag.INVENTED in words(field.node.description).anywhere:
@@ -47,17 +52,35 @@ def is_copied_fact(field: Field, schema: Schema, words: Words) -> bool:
         copied = True
     elif is_identifier(field, words) and Tag.DETAIL not in name.head:
         copied = False
-    elif Tag.DETAIL in name.head and _is_record(field, schema, words):
+    elif Tag.DETAIL in name.head and _is_in_a_record(field, schema, words):
         copied = True
     else:
         told_to_extract = owner is schema.outline.root and words(owner.description).words[:1] == ("extract",)
-        copied = told_to_extract or Tag.COPIED in words(field.node.description).anywhere
+        copied = told_to_extract or is_said_to_be_copied(field, words)
     if not copied or is_own_work(field, words):
         return False
     return Tag.DOCUMENT in name.anywhere or not task_of(owner, schema, words).is_fiction
 
 
-def _is_record(field: Field, schema: Schema, words: Words) -> bool:
+def is_said_to_be_copied(field: Field, words: Words) -> bool:
+    return Tag.COPIED in words(field.node.description).anywhere or source_in(field.node.description) is not None
+
+
+def is_record(field: Field, words: Words) -> bool:
+    """Whether a field is a detail or a quantity, which is copied if the task is to extract."""
+    name = words(field.name)
+    is_quantity = (
+        field.node.types <= NUMBERS and field.owner.fields[0] is not field and _OF_THE_TEXT.isdisjoint(name.anywhere)
+    )
+    return Tag.DETAIL in name.head or is_quantity
+
+
+def is_attribute(field: Field, words: Words) -> bool:
+    """Whether a field is neither its object's identity nor its kind."""
+    return not is_identifier(field, words) and Tag.LABEL not in words(field.name).head
+
+
+def _is_in_a_record(field: Field, schema: Schema, words: Words) -> bool:
     """Whether the field's object is read from a document, as its name or its other fields show."""
     task = task_of(field.owner, schema, words)
     return task.reads_document or (not task.is_request and _holds_a_fact(field.owner, words))

@@ -19,8 +19,8 @@ _FICTION = re.compile(
     re.I,
 )
 _COMPOSING = re.compile(
-    r"(?:^|\b(?:please|to|you|and) )(?:generate|create|write|compose|draft|design|suggest|recommend|propose|plan|estimate"
-    r"|brainstorm|come up with|make|simulate|score|grade|rate|evaluate|calculate|compute|solve)\b",
+    r"(?:^|\b(?:please|to|you|and) )(?:generate|create|write|compose|draft|design|suggest|recommend|propose|plan"
+    r"|estimate|brainstorm|come up with|make|simulate|score|grade|rate|evaluate|calculate|compute|solve)\b",
     re.I,
 )
 _CLASSIFYING = re.compile(r"\b(?:classif(?:y|ies|ier|ication)|categori[sz](?:e|es|ation))\b", re.I)
@@ -37,20 +37,29 @@ _STAND_IN = re.compile(
     re.I,
 )
 _NOTHING = re.compile(
-    r"\b(?:return|output|respond with|reply with) (?:an empty (?:json )?(?:object|dict\w*)|`?\{\}`?|null(?=\s*(?:[.,]|$|if|when)))",
+    r"\b(?:return|output|respond with|reply with) (?:an empty (?:json )?(?:object|dict\w*)|`?\{\}`?"
+    r"|null(?=\s*(?:[.,]|$|if|when)))",
     re.I,
 )
 _ANY_NULL = re.compile(
-    rf"\b(?:(?:use|return|put|output|write) {MARKS}null{MARKS} for (?:any|all|every|missing|unknown|fields|values|that|those|it)"
-    rf"|(?:set|leave|mark) (?:it|them|(?:the|that|those|any|missing|unknown) (?:\w+ )?(?:field|value)s?) (?:to |as )?{MARKS}null"
+    rf"\b(?:(?:use|return|put|output|write) {MARKS}null{MARKS}"
+    r" for (?:any|all|every|missing|unknown|fields|values|that|those|it)"
+    rf"|(?:set|leave|mark) (?:it|them|(?:the|that|those|any|missing|unknown) (?:\w+ )?(?:field|value)s?)"
+    rf" (?:to |as )?{MARKS}null"
     rf"|(?:field|value|information)\b[^.]{{0,50}}, (?:use|return|put|output) {MARKS}null)\b",
     re.I,
 )
-_ANY_OMITTED = re.compile(r"\b(?:omit|leave out) (?:any |the |that |those |all )?(?:missing |unknown )?(?:field|key)s?\b", re.I)
+_ANY_OMITTED = re.compile(
+    r"\b(?:omit|leave out) (?:any |the |that |those |all )?(?:missing |unknown )?(?:field|key)s?\b", re.I
+)
 _CONDITIONAL = re.compile(
-    r"\b(?:only (?:\w+ ){0,3}?(?:if|when)\b|(?:required|needed|used|set|present) (?:only )?(?:if|when)\b"
-    r"|(?:if|when|where) (?:any\b(?=\s*(?:[.,;)]|$))|applicable|available|present|known|mentioned|stated|provided|specified)"
-    r"(?=\s*(?:[.,;)]|$|in\b|on\b))|(?:null|omit(?:ted)?|leave out) (?:if|when)\b|or null\b)|^\(?optional\b|\(optional\)",
+    r"\b(?:only (?:(?:use|set|provide|fill|include|give|populate|need|require|present|appl|relevant)\w*"
+    r" (?:this |it |in )?)"
+    r"(?:if|when)\b|(?:required|needed|provided|present|set|filled) only (?:if|when)\b|(?:^|(?<=[.,;(] )|(?<=\())"
+    r"(?:only|required) (?:if|when)\b"
+    r"|(?:if|when|where) (?:any|applicable|available|present|known|mentioned|stated|provided|specified)"
+    r"(?=\s*(?:[.;)]|$|in\b|on\b))|(?:null|omit(?:ted)?|leave out) (?:if|when)\b|or null\b)"
+    r"|^\(?optional\b|\(optional\)",
     re.I,
 )
 _REAL_ADDRESS = re.compile(r"\b(?:verified|real|actual|existing|working) (?:\w+ )?(?:url|link)\b", re.I)
@@ -120,7 +129,8 @@ def _about(name: str) -> tuple[re.Pattern[str], re.Pattern[str], re.Pattern[str]
         rf"\b(?:set|leave|return|make) {fields} (?:to |as |= ?)?{null}",
         rf"{field} (?:should|must|may|can|will) be (?:set to |left )?{null}",
         rf"{bullet}[^.]*?(?:\bor |\buse |\botherwise |\belse |[,;(] ?|(?<=[:–—-]) ){null}",
-        rf"\bif (?:there is )?(?:no )?{field} (?:is|was|cannot|can't)\b[^,.]*, (?:use|(?:set|leave) it(?: to| as)?) {null}",
+        rf"\bif (?:there is )?(?:no )?{field} (?:is|was|cannot|can't)\b[^,.]*,"
+        rf" (?:use|(?:set|leave) it(?: to| as)?) {null}",
     )
     omissions = (
         rf"\b(?:omit|leave out) {field}(?= (?:if|when|unless|entirely)\b|\s*[.,;]|$)",

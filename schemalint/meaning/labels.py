@@ -8,14 +8,19 @@ from schemalint.meaning.words import Phrase, Tag, Words
 from schemalint.schema import Field, Schema
 
 _CODE = re.compile("[a-z]{1,2}")
+_CATEGORY_OF = re.compile(r"(?:the )?(?:category|classification|topic) (?:of|for)\b", re.I)
+_ANSWERS = (("answer",), ("choice",), ("result",), ("outcome",), ("name",))
 _NEGATING_PREFIXES = ("un", "in", "im", "ir", "non", "dis")
 
 
-def is_open_ended(field: Field, labels: Sequence[str], schema: Schema, words: Words) -> bool:
-    """For labels among which none is an escape."""
+def is_open_ended(
+    field: Field, labels: Sequence[str], schema: Schema, words: Words, *, classifies: bool = False
+) -> bool:
+    """For labels among which none is an escape. `classifies` says that to choose among them is the whole task."""
     name, members = words(field.name), [words(label) for label in labels]
-    named_open = Tag.OPEN_SET in name.head
-    if (Tag.CLOSED_SET in name.anywhere and not named_open) or _are_complete(members):
+    named_open = is_a_classification(field, words)
+    is_just_the_answer = classifies and name.words[-1:] in _ANSWERS
+    if (Tag.CLOSED_SET in name.anywhere and not (named_open or is_just_the_answer)) or _are_complete(members):
         return False
     if not named_open and _are_the_programs(members):
         return False
@@ -23,7 +28,14 @@ def is_open_ended(field: Field, labels: Sequence[str], schema: Schema, words: Wo
         # Most pairs split the world in two. Two units or two currencies do not.
         return (named_open and Tag.CONCLUSION not in name.head) or all(Tag.UNIT in member.whole for member in members)
     task = task_of(field.owner, schema, words)
-    return named_open or not (task.is_request or task.is_fiction)
+    return named_open or classifies or not (task.is_request or task.is_fiction)
+
+
+def is_a_classification(field: Field, words: Words) -> bool:
+    """By its name, or by a description such as "Category of habit"."""
+    name = words(field.name)
+    is_described = Tag.CLOSED_SET not in name.anywhere and bool(_CATEGORY_OF.match(field.node.description))
+    return Tag.OPEN_SET in name.head or is_described
 
 
 def _are_complete(labels: Sequence[Phrase]) -> bool:

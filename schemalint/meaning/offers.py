@@ -37,14 +37,19 @@ _WRITTEN = (
     (r"\b(?:fill in|fill|populate) (?:the )?$", ""),
     ("", rf"(?: {_KEY})? (?:should|must) be set\b"),
     (r"\b(?:return|output|include|provide|add) (?:an?|the) $", rf" {_KEY}(?! (?:of|from)\b)"),
-    (r"\b(?:put|write|record|store|give|return|provide|explain|list)\b[^,.;]{1,60} (?:in|under) (?:the|an?) $", rf" {_KEY}"),
+    (
+        r"\b(?:put|write|record|store|give|return|provide|explain|list)\b[^,.;]{1,60} (?:in|under) (?:the|an?) $",
+        rf" {_KEY}",
+    ),
     (rf"\b(?:return|respond|reply|output)\b[^.;]{{1,50}} with (?:the |an? )?(?:single )?{_KEY} $", ""),
 )
 _DESCRIBED = (
     (r"^[-*\d.) ]*(?:the |each |your )?$", rf"(?: {_KEY})? (?:should|must)\b"),
     (r"\b(?:return|output|provide|put|write|leave)\b(?:[^,.;]{1,40} (?:in|as|under))? (?:the |an? )?$", ""),
 )
-_OF_THE_INPUT = re.compile(r"\b(?:input|you (?:will )?(?:get|receive)|are given|tool|function|parameter|column|table)s?\b", re.I)
+_OF_THE_INPUT = re.compile(
+    r"\b(?:input|you (?:will )?(?:get|receive)|are given|tool|function|parameter|column|table)s?\b", re.I
+)
 _BULLET = re.compile(
     r"""^([ \t]*)(?:[-*•]|\d{1,2}[.)])[ \t]+(?:\*\*)?([`'"])?([^\W\d][\w/&-]*(?: [\w/&-]+){0,2}?)(?(2)\2)(?:\*\*)?"""
     r"[ \t]*(?::|\(|[-–—=]+>? |$)",

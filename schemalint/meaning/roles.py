@@ -1,17 +1,15 @@
 """The part that a field plays in a decision: the item judged, the evidence, or the conclusion."""
 
-from collections.abc import Sequence
 from functools import lru_cache
 
 from schemalint.meaning.words import Tag, Words
 from schemalint.schema import Field, Node, Outline
 
 NUMBERS = frozenset({"integer", "number"})
-_NOT_TEXT = NUMBERS | {"boolean", "null"}
+NOT_TEXT = NUMBERS | {"boolean", "null"}
 _ASKING_WHY = ("Why ", "Explain why ", "Reasoning ", "Justif")
 _ARGUING = frozenset({Tag.EVIDENCE, Tag.SUPPORTING})
-_VERDICTS = frozenset({Tag.CONCLUSION, Tag.APPROVAL})
-_NOT_A_MEASURE = frozenset({Tag.IDENTIFIER, Tag.FACT, Tag.DETAIL})
+NOT_A_MEASURE = frozenset({Tag.IDENTIFIER, Tag.FACT, Tag.DETAIL})
 
 
 def element(node: Node) -> Node:
@@ -38,7 +36,7 @@ def is_free_text(node: Node) -> bool:
     return "string" in node.types and node.members is None and node.get("format") is None
 
 
-def _holds_text(node: Node) -> bool:
+def holds_text(node: Node) -> bool:
     inner = element(node)
     if "object" in inner.types:
         fields = inner_fields(inner)
@@ -56,19 +54,36 @@ def is_evidence(field: Field, words: Words) -> bool:
     else:
         asks_why = name.words[:1] == ("why",) or field.node.description.startswith(_ASKING_WHY)
         named = asks_why and Tag.CIRCUMSTANCE not in name.anywhere
-    return named and _holds_text(field.node)
+    return named and holds_text(field.node)
 
 
 def is_working(field: Field, words: Words) -> bool:
     """Whether a field gives the model room to think, whatever it is meant for. This is wider than `is_evidence`."""
     if not _ARGUING.isdisjoint(words(field.name).anywhere) or Tag.ARGUES in words(field.node.description).anywhere:
-        return not field.node.types or _holds_text(field.node)
+        return not field.node.types or holds_text(field.node)
     return any(is_evidence(inner, words) for inner in inner_fields(field.node))
 
 
 def argues(field: Field, words: Words) -> bool:
     """Whether a field is evidence, or could be beside the right verdict."""
-    return Tag.SUPPORTING in words(field.name).whole or is_evidence(field, words)
+    name = words(field.name)
+    return Tag.SUPPORTING in name.whole or Tag.BREAKDOWN in name.head or is_evidence(field, words)
+
+
+def sums_up(total: Field, parts: Field, words: Words) -> bool:
+    """Whether a number is worked out in another field: `score` in `breakdown`, but not `total` in `tax_breakdown`."""
+    name, other = words(total.name), words(parts.name)
+    if Tag.TALLY not in name.head or not total.node.types <= NUMBERS or parts.node.types <= NOT_TEXT:
+        return False
+    is_all_there_is = len(total.owner.fields) == 2 and is_evidence(parts, words)
+    return (Tag.BREAKDOWN in other.head or is_all_there_is) and subject_of(parts, words) <= set(name.words)
+
+
+def subject_of(evidence: Field, words: Words) -> set[str]:
+    """The words of a name that say what it argues about: `facts` in `facts_explanation`."""
+    formal = _ARGUING | {Tag.BREAKDOWN, Tag.PREPOSITION, Tag.SUFFIX}
+    name = words(evidence.name)
+    return set() if name.whole & formal else {word for word in name.words if formal.isdisjoint(words(word).whole)}
 
 
 @lru_cache(maxsize=1)
@@ -101,7 +116,7 @@ def _is_named_as_decision(field: Field, words: Words) -> bool:
     name = words(field.name)
     if Tag.CONCLUSION in name.head or Tag.CHOSEN in name.first:
         return True
-    return Tag.APPROVAL in name.head and not _holds_text(field.node)
+    return Tag.APPROVAL in name.head and not holds_text(field.node)
 
 
 def is_conclusion(field: Field, words: Words) -> bool:
@@ -118,43 +133,4 @@ def is_conclusion(field: Field, words: Words) -> bool:
     if Tag.IDENTIFIER in name.head:
         return len(name.words) == 1 and Tag.CHOOSING in words(owner_title(field.owner)).head
     bounded = value.get("minimum") is not None and value.get("maximum") is not None
-    return bounded and _NOT_A_MEASURE.isdisjoint(name.head)
-
-
-def late_evidence(fields: Sequence[Field], words: Words) -> tuple[Field, Field] | None:
-    """The first conclusion and the evidence after it, when in this order nothing argues before that conclusion."""
-    for position in range(1, len(fields)):
-        evidence = fields[position]
-        if is_evidence(evidence, words) or _supports(evidence, fields[position - 1], words):
-            break
-    else:
-        return None
-    if Tag.CONDITIONAL in words(evidence.node.description).anywhere and not evidence.required:
-        return None
-    for field in fields[:position]:
-        if is_working(field, words):
-            return None
-        if is_conclusion(field, words) or _holds_conclusion(field, words):
-            return field, evidence
-    return (fields[position - 1], evidence) if _is_measure(fields[position - 1], words) else None
-
-
-def _is_measure(field: Field, words: Words) -> bool:
-    """A number that is neither an identifier nor a fact. Directly before a reason, it is what the reason is for."""
-    is_number = bool(field.node.types) and field.node.types <= NUMBERS and field.node.members is None
-    return is_number and field.required and _NOT_A_MEASURE.isdisjoint(words(field.name).anywhere)
-
-
-def _supports(field: Field, previous: Field, words: Words) -> bool:
-    """`approved` and then `issues`: a word that is evidence only beside a verdict."""
-    if Tag.SUPPORTING not in words(field.name).whole or _VERDICTS.isdisjoint(words(previous.name).head):
-        return False
-    decided = previous.node.types <= _NOT_TEXT or previous.node.members is not None or "answer" in previous.name.lower()
-    unconditional = field.required and Tag.CONDITIONAL not in words(field.node.description).anywhere
-    return decided and unconditional and _holds_text(field.node)
-
-
-def _holds_conclusion(field: Field, words: Words) -> bool:
-    """Whether a field is a lone object whose own fields are named as decisions."""
-    inner = [] if field.node.items else inner_fields(field.node)
-    return any(not _VERDICTS.isdisjoint(words(one.name).head) and is_conclusion(one, words) for one in inner)
+    return bounded and NOT_A_MEASURE.isdisjoint(name.head)

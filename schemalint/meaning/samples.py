@@ -18,6 +18,8 @@ _ELLIPSIS = re.compile(rf"(?:\.\.\.|…)[^\n,\]}}]*|{HOLE}")
 _STRING = r""""(?:[^"\\]|\\.){0,2000}"|'(?:[^'\\\n]|\\.){0,2000}'"""
 _KEY = re.compile(rf"({_STRING}|[A-Za-z_]\w*)\??\s*:[ \t]*\n?\s*")
 _SCALAR = re.compile(rf"(?:{_STRING}|<[^<>\n]*>|\([^()\n]*\)|\[[^\[\]\n]*\]|(?!\s//|\s#)[^,\n\]}}])+")
+# What a value ends in once a quote or a comma is missing.
+_SWALLOWED_KEY = re.compile(r"""(?<!\\)["']\w+["']\s*:""")
 _SCALARS: tuple[tuple[Kind, re.Pattern[str]], ...] = (
     ("string", re.compile(_STRING)),
     ("number", re.compile(r"-?\d{1,15}(?:\.\d+)?")),
@@ -95,7 +97,9 @@ def samples(text: str) -> list[Sample]:
 
 def purpose_of(lead: str) -> Purpose:
     """The nearest sentence that speaks of the input or of the reply decides, and in it the last such word."""
-    parts = [part for part in re.split(r"\n|(?<=[.!?]) ", lead) if re.search(r"[^\W\d]|[❌✗]", part.replace("json", ""))]
+    parts = [
+        part for part in re.split(r"\n|(?<=[.!?]) ", lead) if re.search(r"[^\W\d]|[❌✗]", part.replace("json", ""))
+    ]
     for distance, part in enumerate(reversed(parts[-3:])):
         others, replies = list(_OTHER.finditer(part)), list(_REPLY.finditer(part))
         if others and (not replies or others[-1].end() >= replies[-1].end() or _is_counterexample(part)):
@@ -136,6 +140,8 @@ class _Reader:
         if not (written := self._take(_SCALAR)):
             raise _NotJson
         text = written[0].strip()
+        if _SWALLOWED_KEY.search(text):
+            raise _NotJson
         kind = next((kind for kind, pattern in _SCALARS if pattern.fullmatch(text)), None) or "placeholder"
         return Sample(kind, start, start + len(text), text[1:-1] if kind == "string" else text)
 

@@ -35,6 +35,14 @@ def is_function_call(schema: Schema, words: Words) -> bool:
     return Tag.READING not in words(schema.short_name).anywhere | words(schema.outline.root.description).first
 
 
+def is_a_recording_tool(schema: Schema, words: Words) -> bool:
+    """Whether a function keeps what the model has found, so that not to call it loses the finding."""
+    return (
+        Tag.RECORDING
+        in words(schema.short_name.rpartition(".")[2]).first | words(schema.outline.root.description).first
+    )
+
+
 def can_be_declined(schema: Schema, words: Words) -> bool:
     """Whether every call leaves the model free to produce something other than this schema."""
     has_alternatives = bool(schema.sends) and all(send.has_alternative for send in schema.sends)

@@ -32,6 +32,9 @@ class Tag(StrEnum):
     APPROVAL = auto()
     CHOSEN = auto()
     CHOOSING = auto()
+    TALLY = auto()
+    BREAKDOWN = auto()
+    CERTAINTY = auto()
     IDENTIFIER = auto()
     FACT = auto()
     DETAIL = auto()
@@ -44,6 +47,8 @@ class Tag(StrEnum):
     COPIED = auto()
     DOCUMENT = auto()
     READING = auto()
+    RECORDING = auto()
+    SPECIFICATION = auto()
     FICTION = auto()
     REQUEST = auto()
     GATE = auto()
@@ -59,6 +64,7 @@ class Tag(StrEnum):
     COMPLETE = auto()
     UNIT = auto()
     LABEL = auto()
+    DISPATCHED = auto()
 
 
 _NO_TAGS: frozenset[Tag] = frozenset()

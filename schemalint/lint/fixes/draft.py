@@ -35,7 +35,7 @@ class Draft:
         self.errors: set[Failure] = set()
         self._loaded: set[str] = set()
         self._problems: dict[tuple[str, str], list[Problem]] = {}
-        self._pointers: dict[tuple[str, str], tuple[set[str], set[str]]] = {}
+        self._pointers: dict[tuple[str, str], set[str]] = {}
 
     def edited(self, edits: Iterable[TextEdit]) -> "Draft":
         by_path: dict[str, list[TextEdit]] = {}
@@ -75,11 +75,12 @@ class Draft:
             self._problems[schema_id, rule_id] = [outcome for outcome in outcomes if isinstance(outcome, Problem)]
         return self._problems[schema_id, rule_id]
 
-    def faulted(self, schema_id: str, rule_id: str) -> tuple[set[str], set[str]]:
-        """The pointers of those problems, and of their parents."""
+    def faulted(self, schema_id: str, rule_id: str) -> set[str]:
+        """The pointers of those problems, and of the nodes that they name beside."""
         if (schema_id, rule_id) not in self._pointers:
-            pointers = {problem.pointer for problem in self.problems(schema_id, rule_id)}
-            self._pointers[schema_id, rule_id] = pointers, {pointer.rpartition("/")[0] for pointer in pointers}
+            problems = self.problems(schema_id, rule_id)
+            beside = {at for problem in problems for at, _ in problem.related if isinstance(at, str)}
+            self._pointers[schema_id, rule_id] = {problem.pointer for problem in problems} | beside
         return self._pointers[schema_id, rule_id]
 
 

@@ -26,11 +26,9 @@ class Objection:
 
 
 def remains(finding: Finding, draft: Draft) -> bool:
-    """A move must cure its whole object, and not just shift the finding to the next field."""
-    pointers, parents = draft.faulted(finding.schema, finding.rule)
-    if isinstance(finding.repair, MoveField):
-        return finding.pointer.rpartition("/")[0] in parents
-    return finding.pointer in pointers
+    """A move must put its field ahead, and not just shift the finding to the next conclusion."""
+    pointers = draft.faulted(finding.schema, finding.rule)
+    return finding.pointer in pointers or (isinstance(finding.repair, MoveField) and finding.repair.pointer in pointers)
 
 
 def objections(batch: list[Attempt], before: Draft, after: Draft) -> Iterator[Objection]:

@@ -1,0 +1,114 @@
+"""Conclusions that come before the evidence for them."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from schemalint.meaning.roles import (
+    NOT_A_MEASURE,
+    NOT_TEXT,
+    NUMBERS,
+    holds_text,
+    inner_fields,
+    is_conclusion,
+    is_evidence,
+    is_free_text,
+    is_working,
+    owner_title,
+    subject_of,
+    sums_up,
+)
+from schemalint.meaning.words import Tag, Words
+from schemalint.schema import Field
+
+_VERDICTS = frozenset({Tag.CONCLUSION, Tag.APPROVAL})
+_PICKED = re.compile(r"\b(?:best|selected|chosen|winning|recommended|most (?:relevant|suitable|likely))\b", re.I)
+
+
+def late_evidence(fields: Sequence[Field], words: Words) -> list[tuple[Field, Field]]:
+    """Each conclusion that in this order has no argument before it, with the evidence that comes after."""
+    first = _first_unargued(fields, words)
+    later = [pair for pair in _before_own_evidence(fields, words) if not first or not {*pair} & {*first}]
+    return [first, *later] if first else later
+
+
+def _before_own_evidence(fields: Sequence[Field], words: Words) -> Iterator[tuple[Field, Field]]:
+    """`facts_ok` before `facts_explanation`, where what came earlier argues about something else."""
+    subjects = {field: subject_of(field, words) for field in fields if is_evidence(field, words)}
+    taken: set[Field] = set()
+    for position, field in enumerate(fields if subjects else ()):
+        if not (is_conclusion(field, words) or _is_measure(field, words)):
+            continue
+        name, earlier = words(field.name), set(fields[:position])
+        is_argued = any(subject <= set(name.words) for one, subject in subjects.items() if one in earlier)
+        for evidence, subject in subjects.items():
+            if evidence in earlier or evidence in taken or _is_conditional(evidence, words):
+                continue
+            if (subject and subject <= set(name.words) and not is_argued) or _weighs(field, evidence, words):
+                taken.add(evidence)
+                yield field, evidence
+                break
+
+
+def _weighs(confidence: Field, evidence: Field, words: Words) -> bool:
+    """Whether a confidence is said to rest on some evidence that is no mere account of it."""
+    name = words(evidence.name)
+    if Tag.CERTAINTY not in words(confidence.name).anywhere or Tag.CERTAINTY in name.anywhere:
+        return False
+    is_tied = Tag.CERTAINTY in words(evidence.node.description).anywhere
+    return "evidence" in name.words and (is_tied or "evidence" in words(confidence.node.description).words)
+
+
+def _is_conditional(evidence: Field, words: Words) -> bool:
+    return Tag.CONDITIONAL in words(evidence.node.description).anywhere and not evidence.required
+
+
+def _is_a_pick(field: Field, words: Words) -> bool:
+    """A name that is itself the decision: that of the best laptop."""
+    name = words(field.name)
+    if not is_free_text(field.node) or Tag.IDENTIFIER not in name.head:
+        return False
+    title = words(owner_title(field.owner))
+    return bool(_PICKED.search(field.node.description)) or (
+        len(field.owner.fields) == 2 and Tag.CHOOSING in title.first
+    )
+
+
+def _first_unargued(fields: Sequence[Field], words: Words) -> tuple[Field, Field] | None:
+    """The first conclusion and the evidence after it, when in this order nothing argues before that conclusion."""
+    for position in range(1, len(fields)):
+        evidence = fields[position]
+        previous = fields[position - 1]
+        if is_evidence(evidence, words) or _supports(evidence, previous, words) or sums_up(previous, evidence, words):
+            break
+    else:
+        return None
+    if _is_conditional(evidence, words):
+        return None
+    for field in fields[:position]:
+        if is_working(field, words):
+            return None
+        if is_conclusion(field, words) or _holds_conclusion(field, words):
+            return field, evidence
+    is_decided = _is_measure(previous, words) or sums_up(previous, evidence, words) or _is_a_pick(previous, words)
+    return (previous, evidence) if is_decided else None
+
+
+def _is_measure(field: Field, words: Words) -> bool:
+    """A number that is neither an identifier nor a fact. Directly before a reason, it is what the reason is for."""
+    is_number = bool(field.node.types) and field.node.types <= NUMBERS and field.node.members is None
+    return is_number and field.required and NOT_A_MEASURE.isdisjoint(words(field.name).anywhere)
+
+
+def _supports(field: Field, previous: Field, words: Words) -> bool:
+    """`approved` and then `issues`: a word that is evidence only beside a verdict."""
+    if Tag.SUPPORTING not in words(field.name).whole or _VERDICTS.isdisjoint(words(previous.name).head):
+        return False
+    decided = previous.node.types <= NOT_TEXT or previous.node.members is not None or "answer" in previous.name.lower()
+    unconditional = field.required and Tag.CONDITIONAL not in words(field.node.description).anywhere
+    return decided and unconditional and holds_text(field.node)
+
+
+def _holds_conclusion(field: Field, words: Words) -> bool:
+    """Whether a field is a lone object whose own fields are named as decisions."""
+    inner = [] if field.node.items else inner_fields(field.node)
+    return any(not _VERDICTS.isdisjoint(words(one.name).head) and is_conclusion(one, words) for one in inner)
