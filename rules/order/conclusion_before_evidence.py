@@ -61,10 +61,8 @@ def check(context: Context) -> Iterator[Problem | Unchecked]:
 
 def _is_known_up_to(conclusion: Field, context: Context) -> bool:
     """An unread base class or spread may hold evidence, which helps only if it comes first."""
-    gaps = (
-        gap for gap in context.schema.unknowns if gap.pointer == conclusion.owner.pointer and gap.affects == "shape"
-    )
-    return all(conclusion.name in gap.follows for gap in gaps)
+    schema = context.schema
+    return conclusion.owner.pointer not in schema.unknown_shapes or conclusion.pointer in schema.ahead_of_unknowns
 
 
 def _faults(owner: Node, context: Context) -> list[tuple[Field, Field, Delivery | None]]:

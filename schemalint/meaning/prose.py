@@ -30,8 +30,8 @@ class Sentence(NamedTuple):
 
 def sentences(text: str, left_out: Iterable[tuple[int, int]] = ()) -> list[Sentence]:
     letters = list(text)
-    for start, end in left_out:
-        letters[start:end] = "\0" * (end - start)
+    for first, last in left_out:
+        letters[first:last] = "\0" * (last - first)
     found, start = [], 0
     for end in _BREAK.finditer("".join(letters) + "\0"):
         run = text[start : end.start() if end[0][0] in "\n\0" else end.end()]

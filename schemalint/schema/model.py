@@ -48,6 +48,8 @@ class Schema:
     library: str | None = None
     # The folder that its paths start from. Only the library sets it, since a caller may hold schemas of many projects.
     root: Path | None = field(default=None, repr=False)
+    # The pointers of the fields that are declared ahead of every spread in their object that could not be read.
+    ahead_of_unknowns: frozenset[str] = field(default=frozenset(), repr=False)
 
     @cached_property
     def id(self) -> str:

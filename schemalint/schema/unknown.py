@@ -1,6 +1,6 @@
 """The parts of a schema that only running the code would tell."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Literal
 
 # `shape`: nothing is known of the node. `text`: only a description, example or default is not known. `variant`: the
@@ -29,5 +29,3 @@ class Unknown:
     source: str = ""
     affects: Affects = "shape"
     behind: Fingerprint | None = None
-    # For a spread in an object: the keys that are declared before it, and so keep their places.
-    follows: tuple[str, ...] = field(default=(), compare=False)
