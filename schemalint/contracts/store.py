@@ -117,8 +117,10 @@ class Contracts:
         if not self.tree.holds(path) or not self.tree.is_file(path):
             return True
         with suppress(SchemalintError):
-            last = re.escape(name.rpartition(".")[2])
+            last = re.escape(name.rpartition(".")[2].partition("#")[0])
             declaration = rf"\bclass\s+{last}\b|\b{last}\s*[:=]|\b(?:def|function)\s+{last}\b"
+            # `create_model("Name")` and its like declare a name by a string.
+            declaration += rf"""|\(\s*(?:\w+\s*=\s*)?["']{last}["']"""
             is_code = not path.lower().endswith(JSON_SUFFIXES + YAML_SUFFIXES)
             return is_code and not re.search(declaration, self.tree.read_text(path))
         return False

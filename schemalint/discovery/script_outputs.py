@@ -73,8 +73,10 @@ class OutputSearch:
 
     def sent(self) -> Iterator[ScriptOutput]:
         tracer = WrapperTracer(self._references)
-        for index, argument in enumerate(schema_arguments(self._script, self._evaluator, self._settings)):
-            yield from (self._delivered(sent, index) for sent in tracer.follow(argument))
+        arguments = enumerate(schema_arguments(self._script, self._evaluator, self._settings))
+        found = [(sent, index) for index, argument in arguments for sent in tracer.follow(argument)]
+        read = {call.syntax for sent, _ in found if isinstance(sent.schema, Zod) for _, call in sent.request.chain}
+        yield from (self._delivered(sent, index, read) for sent, index in found)
 
     def declared(self, reason: str = "") -> Iterator[ScriptOutput]:
         for schema in declared_schemas(self._script, self._evaluator):
@@ -100,7 +102,7 @@ class OutputSearch:
             self._declarations[home, use] = declaration_of(schema, home, self._references)
         return self._declarations[home, use]
 
-    def _delivered(self, sent: SentValue, index: int) -> ScriptOutput:
+    def _delivered(self, sent: SentValue, index: int, read: set[Syntax]) -> ScriptOutput:
         request, argument = sent.request, sent.request.argument
         site, reason = argument.site, argument.reason
         if request.chain:
@@ -115,7 +117,7 @@ class OutputSearch:
             callers = [call.syntax for _, call in request.chain]
             if (key := (sent.problem, *sites, argument.expression, *callers)) not in self._unknowns:
                 sites = sites or [Lookup(argument.expression)]
-                self._unknowns[key] = unknown(sent.problem, sites, callers, self._references)
+                self._unknowns[key] = unknown(sent.problem, sites, callers, self._references, compared=read)
             payload = replace(payload, unread=self._unknowns[key])
         place, trail = _place(request.model_call), _trail(request, index)
         return ScriptOutput(declaration, payload, reason, place, request.entry.extent, trail, argument.is_guess)

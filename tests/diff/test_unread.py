@@ -208,3 +208,78 @@ export const Tag = wrap(kinds.shape());
 @pytest.mark.parametrize(("old", "new", "code"), [("trim", "trimEnd", 0), ("cat", "cow", 1), ("push", "unshift", 1)])
 def test_a_method_counts_for_the_members_that_it_changes(workspace, old, new, code):
     assert judged(workspace, INSTANCE, swapped(INSTANCE, "tag.ts", old, new))[0] == code
+
+
+ZIPPED = """
+    import openai
+
+    def ask(row, shapes):
+        row.seen = stamp("day")
+        return openai.OpenAI().responses.parse(input="", text_format=shapes.get(row.kind))
+
+    def run(store):
+        rows, tables = store.rows(limit=5), store.tables("new")
+        return [ask(row, shapes) for row, shapes in zip(store.rows(limit=7), store.tables("old"))]
+"""
+
+
+@pytest.mark.parametrize(("old", "new", "code"), [("limit=7", "limit=8", 0), ("day", "hour", 0), ("old", "all", 1)])
+def test_a_record_that_picks_a_schema_is_not_behind_it(workspace, old, new, code):
+    assert judged(workspace, {"app.py": ZIPPED}, {"app.py": ZIPPED.replace(old, new)})[0] == code
+
+
+LOOP = script("""
+const names = [];
+for (const name of ["cat", "dog"]) {
+  console.log("next", name);
+  track("seen");
+  if (name === "rat") continue;
+  names.push(name);
+}
+function listed() { logDebug("listing"); return names; }
+export const Tag = wrap(listed());
+""")
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "code"),
+    [("next", "now", 0), ("listing", "done", 0), ("seen", "met", 0), ("rat", "dog", 1), ('"dog"', '"cow"', 1)],
+)
+def test_logging_and_a_loops_other_work_edit_nothing(workspace, old, new, code):
+    assert judged(workspace, LOOP, swapped(LOOP, "tag.ts", old, new))[0] == code
+
+
+CONVERTING = {
+    "app.ts": """
+        import { generateObject } from "ai";
+        import { z } from "zod";
+        import { simplify } from "other";
+        async function ask({ schema }) {
+          try { return await generateObject({ model, schema }); }
+          catch { return await generateObject({ model, schema: simplify(schema, "loose") }); }
+        }
+        const Tag = z.object({ kind: z.string(), note: z.string() });
+        export const one = () => ask({ schema: Tag });
+        export const two = () => ask({ schema: Tag });
+    """
+}
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "found"), [(", note: z.string()", "", ["field-removed"]), ("loose", "tight", ["undecided"])]
+)
+def test_an_edit_to_a_schema_that_is_also_converted_is_told_once(workspace, old, new, found):
+    assert kinds(judged(workspace, CONVERTING, swapped(CONVERTING, "app.ts", old, new))[1]) == found
+
+
+def test_a_namesake_does_not_take_the_contract_of_a_built_class(workspace):
+    built = python("def make():\n    return 1\n", 'create_model("Tag", kind=(str, ...))')
+    for path, text in built.items():
+        workspace.write(path, text.replace("import openai", "import openai\nfrom pydantic import create_model"))
+    workspace.commit()
+    workspace.run("release", "--initial")
+    workspace.commit()
+    workspace.write("other.py", HEAD + "class Tag(BaseModel):  # schemalint: output\n    size: int\n")
+    contracts = {one["id"]: one["contract"] for one in workspace.report("diff", "other.py")["schemas"]}
+    assert workspace.run("log", "--format", "json").code == 0
+    assert contracts == {"other.py::Tag": None}

@@ -170,7 +170,7 @@ class Fingerprints:
             return [*filter(None, [default_of(function, binding)])] if isinstance(function, Function) else []
         giver = next(one for one in ancestors(binding) if not isinstance(one, ast.Tuple | ast.List | ast.Starred))
         value = giver.value if isinstance(giver, ast.AnnAssign) else getattr(giver, "iter", giver)
-        return [*filter(None, [value]), *conditions(giver)]
+        return [*filter(None, [_zipped(binding, value) or value]), *conditions(giver)]
 
     def _changing(self, binding: ast.AST) -> list[_Lead]:
         uses = self._names.changes(binding) if bound_name(binding) not in ("", "self") else []
@@ -210,9 +210,23 @@ def _token(node: ast.AST) -> str:
 
 def _picks(use: ast.AST, symbol: Symbol | str) -> bool:
     """Whether a function's own variable is in the key of a `get`, which only picks among what a table holds."""
-    is_local = isinstance(symbol, ast.Name) and isinstance(scope_around(symbol).node, Function | ast.GeneratorExp)
+    # A parameter may name a schema outright, but one whose attribute does is a record of the application's.
+    is_record = isinstance(symbol, ast.arg) and isinstance(parent_of(use), ast.Attribute) and symbol.arg != "self"
+    is_local = is_record or (
+        isinstance(symbol, ast.Name) and isinstance(scope_around(symbol).node, Function | ast.GeneratorExp)
+    )
     gets = (one for one in ancestors(use) if isinstance(one, ast.Call) and one.args and last_name(one) == "get")
     return is_local and any(call.args[0] in (use, *ancestors(use)) for call in gets)
+
+
+def _zipped(binding: ast.AST, source: ast.AST | None) -> ast.AST | None:
+    """The one argument of `zip` from which a loop's variable comes."""
+    targets = parent_of(binding)
+    if not (isinstance(source, ast.Call) and last_name(source) == "zip" and isinstance(targets, ast.Tuple)):
+        return None
+    is_plain = hasattr(parent_of(targets), "iter") and not any(isinstance(one, ast.Starred) for one in source.args)
+    pairs = zip(targets.elts, source.args, strict=False)
+    return next((given for target, given in pairs if is_plain and target is binding), None)
 
 
 def _is_argument(node: ast.AST) -> bool:

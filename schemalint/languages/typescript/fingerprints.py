@@ -1,7 +1,7 @@
 """Digests of some code and of everything behind it, which tell a differ whether any of that was edited."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from itertools import accumulate, takewhile
 
 from schemalint.cache import digest
@@ -21,7 +21,7 @@ from schemalint.languages.typescript.syntax import (
     Syntax,
     taken_key,
 )
-from schemalint.languages.typescript.values import External, Function, Opaque
+from schemalint.languages.typescript.values import External, Function, Opaque, SchemaValue
 from schemalint.schema.unknown import Affects, Fingerprint, Unknown
 from schemalint.tree.base import JSON_SUFFIXES, SCRIPT_SUFFIXES
 
@@ -29,6 +29,8 @@ from schemalint.tree.base import JSON_SUFFIXES, SCRIPT_SUFFIXES
 _MAX_STATEMENTS = 100
 _WORDS = frozenset({"property_identifier", "number", "string_fragment"})
 _LOOPS = frozenset({"for_statement", "for_in_statement", "while_statement", "do_statement"})
+_JUMP = re.compile(rb"\b(?:break|continue|return)\b")
+_LOGGING = re.compile(r"(?:this\.)?(?:console\.\w+|_?log(?:ger)?\.\w+|log(?:Debug|Info|Warn|Warning|Error)?)\(")
 _BUNDLER_CONFIG = re.compile(r"(?:^|[/.])(?:config|webpack|babelrc)\b[^/]*$")
 
 Keys = tuple[str, ...]
@@ -37,15 +39,23 @@ Leads = Iterator[str | Lookup]
 
 
 def unknown(
-    reason: str, sites: Sequence[Lookup], context: Sequence[Syntax], references: References, affects: Affects = "shape"
+    reason: str,
+    sites: Sequence[Lookup],
+    context: Sequence[Syntax],
+    references: References,
+    affects: Affects = "shape",
+    compared: Collection[Syntax] = (),
 ) -> Unknown:
-    """`context` is the code that declares or sends the schema. The calls in it say what a parameter is given."""
+    """`context` is the code that declares or sends the schema. The calls in it say what a parameter is given.
+
+    `compared` holds the calls of a wrapper whose schemas were read, so that edits to those are told elsewhere.
+    """
     source = "" if sites[0].keys else sites[0].node.canonical
     if not references.evaluator.files.store.compares:
         return Unknown("", reason, source, affects)
-    walk = _Walk(references, context, with_text=False)
+    walk = _Walk(references, context, compared, with_text=False)
     limit = _MAX_STATEMENTS // 10 if affects == "text" else _MAX_STATEMENTS
-    shape, text = walk.digest(sites, limit), _Walk(references, context, with_text=True).digest(sites, limit)
+    shape, text = walk.digest(sites, limit), _Walk(references, context, compared, with_text=True).digest(sites, limit)
     # A description is often made from what callers pass, and they change all the time.
     given = takewhile(lambda _: affects != "text" and walk.spent < 2 * _MAX_STATEMENTS, walk.arguments)
     arguments = [walk.digest([each], _MAX_STATEMENTS // 5) for each in given]
@@ -53,7 +63,10 @@ def unknown(
 
 
 class _Walk:
-    def __init__(self, references: References, context: Sequence[Syntax], *, with_text: bool) -> None:
+    def __init__(
+        self, references: References, context: Sequence[Syntax], compared: Collection[Syntax], *, with_text: bool
+    ) -> None:
+        self._compared = compared
         self._references = references
         self._evaluator = references.evaluator
         self._context = set(context)
@@ -110,7 +123,7 @@ class _Walk:
 
     def _whole(self, code: Syntax) -> Leads:
         self._entered.add(code)
-        parts = [each for each in code.tokens if each.kind not in (",", ";", "comment", "type_annotation")]
+        parts = [each for each in code.tokens if not _is_aside(each)]
         kept = parts if self._with_text else without_descriptions(code, parts)
         if len(kept) != 1:
             yield code.kind if parts else code.text
@@ -159,7 +172,13 @@ class _Walk:
             return
         callers, index = self._references.callers(function), parameters(function).index(parameter)
         own = [each for each in callers.certain + callers.possible if self._is_in_context(each)]
+        read = [
+            call for call in map(Call.at, callers.certain + callers.possible) if call and call.syntax in self._compared
+        ]
+        is_schema = any(self._is_schema(each, keys) for call in read for each in call.arguments[index : index + 1])
         for call in filter(None, map(Call.at, own or callers.certain)):
+            if is_schema and call.syntax in self._compared:
+                continue
             spreads = [each for each in call.arguments[:index] if each.kind == "spread_element"]
             is_rest = parameter.field_text("pattern").startswith("...")
             given = [Lookup(each, keys) for each in (*spreads, *call.arguments[index : None if is_rest else index + 1])]
@@ -167,6 +186,13 @@ class _Walk:
                 yield from given
             else:
                 self.arguments += [lookup for lookup in given if lookup not in self.arguments]
+
+    def _is_schema(self, argument: Syntax, keys: Keys) -> bool:
+        """Whether an argument is a schema, or some of the keys lead to one in it."""
+        values = accumulate(
+            keys, lambda value, key: value.member(key, argument), initial=self._evaluator.value(argument)
+        )
+        return any(isinstance(option, SchemaValue) for value in values for option in value.options)
 
     def _is_in_context(self, call: Syntax) -> bool:
         return call in self._context or not self._context.isdisjoint(call.ancestors())
@@ -178,7 +204,7 @@ class _Walk:
             if node.contains(declared):
                 break
             if node.kind in _LOOPS:
-                yield Lookup(node)
+                yield from _steering(node, change)
             elif test := node.field("condition") or (node.kind.startswith("switch_") and node.field("value")):
                 yield Lookup(test)
             elif node.kind in FUNCTIONS:
@@ -223,6 +249,21 @@ class _Walk:
             yield (text := files.store.rough_text(path))
             if isinstance(script, Failure) and is_sure and (not keys or keys[0] in f"default {text}"):
                 files.missed.add(script)
+
+
+def _is_aside(code: Syntax) -> bool:
+    is_logging = code.kind == "expression_statement" and _LOGGING.match(code.text) is not None
+    return is_logging or code.kind in (",", ";", "comment", "type_annotation")
+
+
+def _steering(loop: Syntax, change: Syntax) -> Leads:
+    """A loop's head, and the tests by which it skips a change or ends. The rest of its body is other work."""
+    body = loop.field("body") or loop
+    yield from (Lookup(part) if part.node.is_named else part.text for part in loop.tokens if part is not body)
+    for jump in loop.script.search(_JUMP, body):
+        inside = list(takewhile(lambda node: node is not loop, jump.ancestors()))
+        if not any(node.kind in FUNCTIONS | _LOOPS and not node.contains(change) for node in inside):
+            yield from (jump.text, *(Lookup(test) for node in inside if (test := node.field("condition"))))
 
 
 def _entries(literal: Syntax, keys: Keys) -> Leads:
