@@ -4,7 +4,9 @@ from dataclasses import dataclass, field
 from typing import ClassVar
 
 from schemalint.adoption.config_file import write_config
-from schemalint.adoption.snippets import Snippet, snippets
+from schemalint.adoption.snippets import Snippet, Snippets
+from schemalint.diff.options import DiffOptions
+from schemalint.diff.run import diff
 from schemalint.errors import SchemalintError
 from schemalint.lint.baselining import update_baseline
 from schemalint.lint.engine import audit
@@ -13,6 +15,7 @@ from schemalint.lint.options import CheckOptions
 from schemalint.project import Project
 from schemalint.project.listing import Request
 from schemalint.result import Result
+from schemalint.tree.git.repository import NoRepository
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -26,6 +29,7 @@ class InitResult(Result):
     had_baseline: bool = False
     recorded: int = 0
     snippets: tuple[Snippet, ...] = ()
+    cautions: tuple[str, ...] = ()
 
 
 def initialise(project: Project, targets: tuple[str, ...] = ()) -> InitResult:
@@ -42,14 +46,33 @@ def initialise(project: Project, targets: tuple[str, ...] = ()) -> InitResult:
     request, options = Request(may_be_empty=True), CheckOptions(use_baseline=False)
     checked = audit(project, request, options)
     had_baseline = project.tree.is_file(project.config.baseline)
+    config = project.config_path or write_config(project.tree, targets)
+    snippets, obstacle = Snippets(project, config), _obstacle_to_ci(project, checked)
+    withheld = [f"No CI job is given, since it would exit 2: {obstacle}. Then run `schemalint init` again."]
     return InitResult(
         tree=project.tree,
         errors=checked.errors,
         checked=checked,
-        config=project.config_path or write_config(project.tree, targets),
+        config=config,
         wrote_config=not project.config_path,
         baseline=project.config.baseline,
         had_baseline=had_baseline,
         recorded=0 if had_baseline else update_baseline(project, request, options, checked).recorded,
-        snippets=snippets(project.tree),
+        snippets=(snippets.hooks(),) if obstacle else (snippets.hooks(), snippets.job()),
+        cautions=(*(withheld if obstacle else ()), *snippets.cautions()),
     )
+
+
+def _obstacle_to_ci(project: Project, checked: CheckResult) -> str | None:
+    """What `review` would fail on here, whatever a pull request held."""
+    if checked.errors:
+        return "mend the errors above"
+    if not checked.schemas:
+        return "it needs a schema to check"
+    try:
+        errors = diff(project, Request(), DiffOptions(against="HEAD")).errors
+    except NoRepository:
+        return None
+    except SchemalintError as error:
+        errors = (error.failure,)
+    return f"mend what `schemalint diff` reports ({errors[0]})" if errors else None

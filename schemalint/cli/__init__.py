@@ -56,6 +56,12 @@ def collect_rarely() -> None:
     gc.set_threshold(1_000_000, 20, 20)
 
 
+def collect_for_a_long_run() -> None:
+    """A server or a watch lives long enough for its garbage to matter."""
+    gc.enable()
+    gc.set_threshold(100_000, 10, 10)
+
+
 def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         # A console that lacks a character must not cost the report.

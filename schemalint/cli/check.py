@@ -1,6 +1,6 @@
 """`schemalint check`."""
 
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -9,6 +9,11 @@ from schemalint.cli.requests import imports_from, open_request
 from schemalint.cli.running import run
 from schemalint.config.lint import FailOn
 from schemalint.result import Result
+
+if TYPE_CHECKING:
+    from schemalint.project import Project
+    from schemalint.project.listing import Request
+    from schemalint.verify.probing import ServerProbe
 
 
 def command(
@@ -30,6 +35,14 @@ def command(
         bool, typer.Option("--unsafe-fixes", help="Also make repairs that change the contract.")
     ] = False,
     probe: Annotated[bool, typer.Option("--probe", help="Try each schema on the installed grammar engine.")] = False,
+    endpoint: Annotated[
+        str | None, typer.Option(metavar="URL", help="With --probe: send each schema to this server instead.")
+    ] = None,
+    model: Annotated[str | None, typer.Option(metavar="NAME", help="The model for --endpoint.")] = None,
+    watch: Annotated[bool, typer.Option("--watch", "-w", help="Check again whenever a file changes.")] = False,
+    stdin_filename: Annotated[
+        str | None, typer.Option(metavar="PATH", help="Check standard input as if it were this file.")
+    ] = None,
     fail_on: Annotated[FailOn | None, typer.Option(help="The least severity that exits 1.")] = None,
     no_baseline: Annotated[bool, typer.Option("--no-baseline", help="Show the baseline's findings too.")] = False,
     everything: shared.Everything = False,
@@ -49,30 +62,59 @@ def command(
     from schemalint.lint.forking import usable_processes
     from schemalint.lint.options import CheckOptions
 
-    if unsafe_fixes and not (fix or preview):
-        raise typer.BadParameter("--unsafe-fixes goes with --fix or --diff")
+    is_piped = stdin_filename is not None or "-" in (paths or ())
+    misuses = {
+        "--unsafe-fixes goes with --fix or --diff": unsafe_fixes and not (fix or preview),
+        "--endpoint goes with --probe": endpoint is not None and not probe,
+        "--model goes with --endpoint": model and endpoint is None,
+        "standard input is checked alone, with no other path": is_piped and set(paths or ()) - {"-", stdin_filename},
+        "standard input has no file to fix; --diff prints the edits": is_piped and fix and not preview,
+        "standard input does not go with --watch or --import": is_piped and (watch or imports),
+        "--watch does not go with --fix or --output": watch and ((fix and not preview) or output),
+    }
+    if misuse := next((message for message, applies in misuses.items() if applies), None):
+        raise typer.BadParameter(misuse)
     options = CheckOptions(
         targets=shared.split_commas(target),
         via=via,
         select=shared.split_commas(select),
         ignore=shared.split_commas(ignore),
         pedantic=pedantic,
-        probe=probe,
+        probe=probe and endpoint is None,
+        ask_server=None if endpoint is None else _server_probe(endpoint, model),
         fail_on=fail_on,
         use_baseline=not no_baseline,
         survey=output_format == "html",
-        processes=usable_processes(),
+        # A watch has threads, which a fork would not survive.
+        processes=1 if watch else usable_processes(),
     )
 
-    def job() -> Result:
+    def opening() -> tuple["Project", "Request"]:
+        if is_piped:
+            from schemalint.cli.piped import open_piped
+
+            return open_piped(stdin_filename, config, no_cache, everything=everything, hook=hook)
         to_import = imports_from(imports, python, import_timeout)
-        project, request = open_request(
+        return open_request(
             paths, config, no_cache, everything=everything, hook=hook, imports=to_import, compares=False
         )
+
+    def job(project: "Project", request: "Request") -> Result:
         if not (fix or preview):
             return audit(project, request, options)
         from schemalint.lint.fixes.run import fix as apply_fixes
 
         return apply_fixes(project, request, options, unsafe=unsafe_fixes, preview=preview)
 
-    run(job, CheckResult, output_format, output, verbose)
+    if watch:
+        from schemalint.cli.watching import keep_checking
+
+        keep_checking(opening, job, output_format, verbose)
+    run(lambda: job(*opening()), CheckResult, output_format, output, verbose)
+
+
+def _server_probe(endpoint: str, model: str | None) -> "ServerProbe":
+    from schemalint.cli.progress import announce
+    from schemalint.verify.probing import ServerProbe
+
+    return ServerProbe(endpoint, model, announce)

@@ -25,7 +25,8 @@ _MACHINE_REPORT = re.compile(
 )
 # How a text or Markdown report starts or ends. A page that only quotes one does neither.
 _FIRST_WORDS = re.compile(
-    r"(?:error|warning|note)(?:\[[a-z-]+\])?: |== check\n|\S+: (?:major|minor|patch|no) change|.+\)\n  \d+\.\d+\.\d+ \("
+    r"(?:.+:\d+:\d+: (?=\w+\[))?(?:error|warning|note)(?:\[[a-z-]+\])?: "
+    r"|== check\n|\S+: (?:major|minor|patch|no) change|.+\)\n  \d+\.\d+\.\d+ \("
     r"|## schemalint: |### (?:Findings\n\n\*\*|Contract changes\n\n\*\*|Verification\n|Could not be done\n)"
     r"|## .*\n\nDeclared in "
 )

@@ -50,6 +50,7 @@ def check(
     selection = Selection(project.config, options, project.config_path)
     planner = _planner(project, schemas, options)
     stored = read_baseline(project) if options.use_baseline else set()
+    unasked = options.ask_server(planner, schemas) if options.ask_server and schemas else ()
     contexts = [Context(schema, project, planner, selection.pedantic, options.probe) for schema in schemas]
     # A probe talks to an engine's process, which two callers cannot share.
     harvest = run_all(contexts, selection, 1 if options.probe else options.processes)
@@ -70,7 +71,7 @@ def check(
         suppressed=suppressed,
         baselined=len(unsuppressed) - len(new),
         fail_on=options.fail_on or project.config.fail_on,
-        errors=tuple(sorted({*harvest.errors, *marker_faults(project.tree, schemas, planner.catalog)})),
+        errors=tuple(sorted({*harvest.errors, *unasked, *marker_faults(project.tree, schemas, planner.catalog)})),
     )
 
 
@@ -78,7 +79,7 @@ def accepted_in(
     stored: set[BaselineEntry], findings: Sequence[Finding], project: Project, options: CheckOptions
 ) -> set[BaselineEntry]:
     """The stored entries in today's format, as far as the findings of a check with these options bear on them."""
-    plain = replace(options, use_baseline=False, survey=False)
+    plain = replace(options, use_baseline=False, survey=False, ask_server=None)
     return migrated(stored, findings, project, lambda past, schemas: check(past, schemas, plain).findings)
 
 

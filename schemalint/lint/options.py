@@ -1,8 +1,15 @@
 """What a command line or a caller can change about a check. Each option that is set wins over the config."""
 
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from schemalint.config.lint import FailOn
+from schemalint.errors import Failure
+
+if TYPE_CHECKING:
+    from schemalint.schema import Schema
+    from schemalint.targets.delivery import Planner
 
 
 @dataclass(frozen=True)
@@ -20,3 +27,5 @@ class CheckOptions:
     survey: bool = False
     # How many processes may share a large project. More than one forks, which only the program's owner can allow.
     processes: int = 1
+    # Sends the schemas to a real server before the rules run. Returns what could not be done.
+    ask_server: "Callable[[Planner, Sequence[Schema]], Iterable[Failure]] | None" = None

@@ -31,7 +31,8 @@ def open_project(
     named = [os.fspath(path).partition("::") for path in paths or (".",)]
     # A hook may name thousands of files, and pathlib takes five times as long over each.
     absolute = [os.path.abspath(path) for path, _, _ in named]  # noqa: PTH100
-    common = Path(os.path.commonpath([*absolute, *filter(None, [start])]))
+    # A named config says which project is meant, wherever the search for one would have started.
+    common = Path(os.path.commonpath([*absolute, *([start] if start and not config_file else [])]))
     while not os.path.isdir(common):  # noqa: PTH112 (pathlib raises on a name that is too long)
         common = common.parent
     config_file = Path(os.path.normpath(here / config_file)) if config_file else find_config(common)

@@ -64,6 +64,10 @@ class Project:
             if isinstance(member, cached_property):
                 vars(self).pop(name, None)
 
+    def has_settings_of(self, other: "Project") -> bool:
+        """Whether a `refresh` is all that it takes to stand in for one that was opened later."""
+        return (self.tree.root, self.config_path, self.config) == (other.tree.root, other.config_path, other.config)
+
     def save(self) -> None:
         """Keep what was worked out for the next run."""
         self._archive.save()

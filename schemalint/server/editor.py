@@ -46,7 +46,7 @@ class Editor:
         root = project.tree.root
         if root not in self._sessions:
             kept = before.get(root)
-            if kept and (kept.project.config, kept.project.config_path) == (project.config, project.config_path):
+            if kept and kept.project.has_settings_of(project):
                 kept.reread()
                 self._sessions[root] = kept
             else:

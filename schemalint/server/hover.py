@@ -74,6 +74,7 @@ def _route(delivery: Delivery) -> str:
     model = delivery.send and delivery.send.route.model
     facts = [
         code(delivery.target),
+        "inferred" if delivery.send and delivery.send.route.inferred else "",
         f"model {code(model)}" if model else "",
         f"through {code(delivery.via)}" if delivery.via != "none" else "",
         {"tool": "as a tool", "json-mode": "in JSON mode"}.get(delivery.mode, ""),

@@ -8,6 +8,7 @@ from schemalint.config import Config
 from schemalint.schema import Field, Node, Outline, Route, Schema, Send
 from schemalint.schema.pointer import Json
 from schemalint.targets import sdk
+from schemalint.targets.answers import ServerAnswer
 from schemalint.targets.facts import Profile
 from schemalint.targets.order import generation_order, in_generation_order
 from schemalint.targets.profiles import Catalog
@@ -154,6 +155,8 @@ class Planner:
             self.catalog.get(name)
         for name in filter(None, (via, config.via, *(call.via for call in calls))):
             sdk.check_name(name)
+        # What a real server said to each, where one was asked.
+        self.answers: dict[Delivery, ServerAnswer] = {}
         self._schemas = schemas
         self._planned: dict[Schema, list[Delivery]] = {}
 

@@ -1,12 +1,13 @@
 """What will happen to a schema at its targets, in the words and at the pointers that a user needs."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from schemalint.schema import Schema
 from schemalint.schema.keywords import ANNOTATIONS
 from schemalint.targets.advice import advice_for
+from schemalint.targets.answers import ServerAnswer
 from schemalint.targets.checks.constraints import CONSTRAINTS
 from schemalint.targets.checks.survey import survey
 from schemalint.targets.delivery import Delivery, Planner
@@ -56,11 +57,49 @@ class Outcome(NamedTuple):
 
 def outcomes_of(planner: Planner, schema: Schema) -> list[Outcome]:
     deliveries = planner.deliveries(schema)
-    found = [outcome for delivery in deliveries for outcome in _hedged(_with_assumption(delivery, planner), delivery)]
+    found = [outcome for delivery in deliveries for outcome in _at_one_target(delivery, planner)]
     if schema.language == "zod":
         found = [outcome for outcome in found if not _is_implied_pattern(outcome, schema)]
     # Inlined definitions, and two calls to one target, repeat themselves.
     return list(dict.fromkeys(found)) if schema.sends or not schema.is_literal or planner.via else found
+
+
+def _at_one_target(delivery: Delivery, planner: Planner) -> Iterable[Outcome]:
+    foretold, answer = _with_assumption(delivery, planner), planner.answers.get(delivery)
+    if answer is None or answer.verdict == "unknown":
+        return _hedged(foretold, delivery)
+    return _with_answer(list(foretold), delivery, answer)
+
+
+def differs(foretold: list[Outcome], delivery: Delivery, answer: ServerAnswer) -> bool:
+    """Whether a server's answer goes against the profile. Where that is in doubt, neither answer does."""
+    refusals = [outcome for outcome in foretold if outcome.kind == "rejects"]
+    if answer.verdict in ("refused", "unknown"):
+        return answer.verdict == "refused" and not refusals
+    return any(one.severity is None for one in refusals) or (answer.verdict == "unmasked" and delivery.is_enforced)
+
+
+def _with_answer(foretold: list[Outcome], delivery: Delivery, answer: ServerAnswer) -> list[Outcome]:
+    target = delivery.target
+    refusals = [outcome for outcome in foretold if outcome.kind == "rejects"]
+    found = [outcome for outcome in foretold if outcome.kind != "rejects"]
+    if answer.verdict != "refused":
+        found += [
+            one._replace(message=f"{one.message}; but in the probe, the server accepted it", severity="note")
+            for one in refusals
+        ]
+    elif refusals:
+        # A server names one fault, so only one outcome is known to be an error.
+        first = min(refusals, key=lambda one: ((one.keyword or "") not in answer.said, one.severity is not None))
+        message = f"{first.message}; in the probe, the server refused the schema ({answer.said})"
+        found += [first._replace(message=message, severity=None), *(one for one in refusals if one is not first)]
+    else:
+        message = f"in the probe, the server refused this schema, which the {target} profile accepts ({answer.said})"
+        found.append(Outcome("rejects", "", None, message, "remove what the server names", None, target))
+    if answer.verdict == "unmasked" and delivery.is_enforced:
+        message = f"in the probe, the server did not enforce this schema, as {target} should: it wrote `{answer.said}`"
+        found.append(Outcome("ignores", "", None, message, "turn on its constrained decoding", None, target))
+    return found
 
 
 def _hedged(outcomes: Iterator[Outcome], delivery: Delivery) -> Iterator[Outcome]:

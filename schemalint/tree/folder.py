@@ -17,6 +17,7 @@ class FolderTree(Tree):
         super().__init__(root, viewpoint)
         self._extent = () if "" in extent else extent
         self._prefix = f"{root}/"
+        self._walked: set[str] = set()
         self._listings: dict[tuple[str, tuple[str, ...]], list[str]] = {}
 
     def files(self, folder: str = "", suffixes: tuple[str, ...] = SOURCE_SUFFIXES) -> list[str]:
@@ -28,6 +29,11 @@ class FolderTree(Tree):
             found = {path for start in starts for path in self._walk(str(start), IgnoreRules.above(start), suffixes)}
             self._listings[folder, suffixes] = sorted(found)
         return self._listings[folder, suffixes]
+
+    def folders(self) -> list[Path]:
+        """Those that a listing of the whole tree goes through."""
+        self.files()
+        return sorted(map(Path, self._walked))
 
     def reread(self) -> "FolderTree":
         return FolderTree(self.root, self.viewpoint, self._extent)
@@ -42,6 +48,7 @@ class FolderTree(Tree):
             entries = {entry.name: entry for entry in self._scan(folder)}
             if "pyvenv.cfg" in entries and folder != start:
                 continue
+            self._walked.add(folder)
             if ".gitignore" in entries:
                 rules = rules.with_file(Path(folder), ".gitignore")
             for name, entry in entries.items():

@@ -42,6 +42,8 @@ def test_a_misspelt_target_writes_nothing(workspace):
 )
 def test_snippets_suit_the_host_and_are_yaml(workspace, present, offered):
     workspace.write(present, "")
+    workspace.write("review.json", VERDICT_FIRST)
     snippets = {snippet["file"]: yaml.safe_load(snippet["text"]) for snippet in workspace.report("init")["snippets"]}
     assert list(snippets) == [".pre-commit-config.yaml", offered]
-    assert snippets[".pre-commit-config.yaml"]["repos"][0]["hooks"] == [{"id": "schemalint"}, {"id": "schemalint-diff"}]
+    hooks = snippets[".pre-commit-config.yaml"]["repos"][0]["hooks"]
+    assert [hook["id"] for hook in hooks] == ["schemalint", "schemalint-diff"]

@@ -8,7 +8,7 @@ import pytest
 from schemalint.version import __version__
 from tests.samples import REVIEW_CLASS, VERDICT_FIRST
 
-HEAVY = {"torch", "transformers", "xgrammar", "openai", "tree_sitter"}
+HEAVY = {"torch", "transformers", "xgrammar", "openai", "tree_sitter", "pygls", "lsprotocol", "watchfiles"}
 
 
 @pytest.mark.parametrize("command", ["check", "diff", "list", "review"])

@@ -43,6 +43,11 @@ def in_repository(tree: Tree, location: Location) -> Location:
     return replace(location, path=path)
 
 
+def from_viewpoint(tree: Tree, location: Location) -> str:
+    """The path of a location in the repository, as the user would type it."""
+    return relative_path(_top(tree) / location.path, tree.viewpoint.resolve())
+
+
 @lru_cache(maxsize=4)
 def _top(tree: Tree) -> Path:
     return nearest_with(tree.root.resolve(), ".git") or tree.viewpoint.resolve()

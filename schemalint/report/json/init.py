@@ -11,4 +11,5 @@ def document(result: InitResult) -> dict[str, Any]:
         "config": {"path": result.tree.display(result.config), "written": result.wrote_config},
         "baseline": {"path": result.tree.display(result.baseline), "recorded": result.recorded},
         "snippets": [{"file": snippet.file, "text": snippet.text} for snippet in result.snippets],
+        "cautions": list(result.cautions),
     }

@@ -9,7 +9,7 @@ from schemalint.wording import count
 
 
 def lines(result: InitResult, terminal: Terminal) -> Iterator[str]:
-    yield from map(terminal.wrap, _account(result))
+    yield from map(terminal.wrap, (*_account(result), *result.cautions))
     for snippet in result.snippets:
         yield ""
         yield terminal.paint(f"Add to {snippet.file}:", "bold")

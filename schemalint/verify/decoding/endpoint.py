@@ -19,6 +19,10 @@ from schemalint.verify.decoding.request import Completion, Message, ModelInfo, R
 _HOPELESS = (301, 302, 307, 308, 401, 403, 404)
 # How servers refuse a parameter.
 _REFUSALS = (400, 403, 422)
+# OpenAI's JSON mode wants the word in the prompt.
+_SHORTEST = Request((Message("user", "Say hello, in words and not in JSON."),), None, 1)
+# How OpenAI answers a request that it has accepted, and that ends before the first word.
+_OUT_OF_TOKENS = "Could not finish the message"
 _PADDING = "1 2 3 "
 
 
@@ -52,6 +56,32 @@ class EndpointDecoder:
         finally:
             pool.shutdown(wait=False, cancel_futures=True)
 
+    def first_token(self, parameters: dict[str, Any]) -> tuple[bool, Completion]:
+        """Send these parameters as they stand, for one token. True if the server refused the request as a bad one."""
+        import openai
+
+        body = self._dialect.body(_SHORTEST) | parameters
+        try:
+            text = self._post(body)
+        except openai.APIStatusError as error:
+            if error.status_code == 400 and _OUT_OF_TOKENS in error.message:
+                return False, Completion("", "truncated")
+            if error.status_code in _REFUSALS and not parameters and self._has_adapted(_SHORTEST, body, error.message):
+                return self.first_token(parameters)
+            refusal = self._failure(self._refusal(error.status_code, error.body), False)
+            return error.status_code in (400, 422), refusal.completion
+        except openai.APIError as error:
+            return False, self._failure(str(error.__cause__ or error), False).completion
+        completion = read_reply(text, _SHORTEST).completion
+        if completion.ending != "error":
+            return False, self._without_key(completion)
+        is_tool_call = "tools" in parameters and '"tool_calls"' in text
+        return False, Completion("") if is_tool_call else self._failure(completion.text, False).completion
+
+    def _post(self, body: dict[str, Any]) -> str:
+        create = self._client.chat.completions.with_raw_response.create
+        return str(create(model=body["model"], messages=[], extra_body=body).text)
+
     def _complete(self, request: Request) -> Completion:
         was_told = self._dialect.stops_thinking
         reply = self._ask(request)
@@ -72,8 +102,7 @@ class EndpointDecoder:
         with self._learning:
             body = self._dialect.body(request)
         try:
-            create = self._client.chat.completions.with_raw_response.create
-            text = create(model=body["model"], messages=[], extra_body=body).text
+            text = self._post(body)
         except openai.APIStatusError as error:
             if error.status_code in _REFUSALS and self._has_adapted(request, body, error.message):
                 return self._ask(request)
