@@ -3,7 +3,7 @@
   description: Lint the schemas that language models decode against.
   entry: schemalint check --hook
   language: python
-  files: (?i)\.(py|jsonc?|ya?ml|[cm]?[jt]s|[jt]sx)$
+  files: (?i)\.(py|ipynb|jsonc?|ya?ml|[cm]?[jt]s|[jt]sx)$
   require_serial: true
   stages: [pre-commit, pre-merge-commit, pre-push, manual]
   minimum_pre_commit_version: "3.2.0"

@@ -5,10 +5,11 @@ from pathlib import Path
 
 from schemalint.errors import SchemalintError
 from schemalint.limits import MAX_FILE_BYTES
-from schemalint.tree.encoding import decode
+from schemalint.tree.encoding import as_saved, decode
+from schemalint.tree.notebooks import NOTEBOOK_SUFFIX, CellLine, cell_line, is_notebook
 from schemalint.tree.paths import relative_path
 
-PYTHON_SUFFIXES = (".py",)
+PYTHON_SUFFIXES = (".py", NOTEBOOK_SUFFIX)
 SCRIPT_SUFFIXES = (".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs")
 JSON_SUFFIXES = (".json", ".jsonc")
 YAML_SUFFIXES = (".yaml", ".yml")
@@ -78,7 +79,7 @@ class Tree(ABC):
             return ""
 
     def read_text(self, path: str) -> str:
-        """The text with no byte order mark, and with every line end as a line feed."""
+        """The text with no byte order mark, and with every line end as a line feed. Of a notebook, the code."""
         if path not in self._texts:
             self._texts[path] = decode(self.read_bytes(path), path)
         return self._texts[path]
@@ -89,6 +90,17 @@ class Tree(ABC):
             return self.read_text(path)
         except SchemalintError:
             return ""
+
+    def cell_line(self, path: str, line: int) -> CellLine | None:
+        """Where a line of a notebook's code stands. None for any other file."""
+        code = self.text_or_nothing(path) if line and is_notebook(path) else ""
+        return cell_line(as_saved(self.read_bytes(path), path), code, line) if code else None
+
+    def place(self, path: str, line: int) -> str:
+        """A line as it is shown to people: `app.py:12`, or `lesson.ipynb:cell 3:2`."""
+        cell = self.cell_line(path, line)
+        parts = (f"cell {cell.cell}", cell.line) if cell else (line,)
+        return ":".join(str(part) for part in (self.display(path), *parts) if part)
 
     def holds(self, path: str) -> bool:
         """Whether a normalised path stays inside the tree."""

@@ -6,6 +6,7 @@ import re
 import tokenize
 
 from schemalint.errors import SchemalintError
+from schemalint.tree.notebooks import code_of, is_notebook, with_code
 
 _LINE_END = re.compile(r"\r\n|\r|\n")
 
@@ -34,12 +35,20 @@ def _name(encoding: str) -> str:
 
 
 def decode(data: bytes, path: str) -> str:
+    """The text of a file, which for a notebook is its code."""
+    text = as_saved(data, path)
+    return code_of(text, path) if is_notebook(path) else text
+
+
+def as_saved(data: bytes, path: str) -> str:
     text = _decode_exactly(data, path)
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 
 def encode_like(original: bytes, text: str, path: str) -> bytes:
     """Encode `text` with the original's encoding, mark and line ends, even where those are mixed."""
+    if is_notebook(path):
+        text = with_code(as_saved(original, path), text, path)
     before = _decode_exactly(original, path)
     ends = _LINE_END.findall(before)
     usual = max(sorted(set(ends)), key=ends.count, default="\n")

@@ -5,6 +5,8 @@ from pathlib import Path
 
 from schemalint.errors import SchemalintError
 from schemalint.tree.base import SOURCE_SUFFIXES, Tree
+from schemalint.tree.encoding import encode_like
+from schemalint.tree.notebooks import CELL_HEADING, is_notebook
 
 
 class MemoryTree(Tree):
@@ -34,6 +36,8 @@ class MemoryTree(Tree):
         return not path or bool(self._inside(path) or (self._under and self._under.is_folder(path)))
 
     def read_bytes(self, path: str) -> bytes:
+        if path in self._own and self._under and self._is_notebook_code(path):
+            return encode_like(self._under.read_bytes(path), self._own[path], path)
         if path in self._own:
             return self._own[path].encode()
         if self._under:
@@ -41,9 +45,13 @@ class MemoryTree(Tree):
         raise SchemalintError("cannot read the file: it does not exist", path)
 
     def read_text(self, path: str) -> str:
-        if path in self._own:
+        if path in self._own and (not is_notebook(path) or self._is_notebook_code(path)):
             return self._own[path]
-        return self._under.read_text(path) if self._under else super().read_text(path)
+        return self._under.read_text(path) if self._under and path not in self._own else super().read_text(path)
+
+    def _is_notebook_code(self, path: str) -> bool:
+        """A fix gives a notebook's code, and an editor its JSON."""
+        return is_notebook(path) and CELL_HEADING.match(self._own[path]) is not None
 
     def holds(self, path: str) -> bool:
         return self._under.holds(path) if self._under else super().holds(path)

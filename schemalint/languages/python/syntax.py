@@ -7,15 +7,39 @@ import warnings
 
 from schemalint.errors import SchemalintError
 from schemalint.languages.python.lowering import Lowering
+from schemalint.tree.notebooks import CELL_HEADING, is_notebook
 
 TOO_DEEP = "the code is nested too deeply to read"
 _TYPE_STATEMENT = re.compile(r"type[ \t]+\w+[ \t]*[\[=]")
 _LONG_LITERAL = re.compile(r"0[xXoObB]\w{3000}")
+_MAY_DECLARE = re.compile(
+    r"^\s*(?:class|def|async def) |response_|[Ss]chema|structured|output_type|tools", re.MULTILINE
+)
 _HAS_TYPE_STATEMENTS = sys.version_info >= (3, 12)
 
 
 def parse(text: str, path: str) -> ast.Module:
     """On every interpreter, `type X = ...` comes back as an assignment that has `type_params`."""
+    try:
+        return _parse_file(text, path)
+    except SchemalintError:
+        if not is_notebook(path):
+            raise
+    starts = [heading.start() for heading in CELL_HEADING.finditer(text)]
+    cells = (text[start:end] for start, end in zip(starts, [*starts[1:], None], strict=True))
+    return _parse_file("".join(map(_unless_stray, cells)), path)
+
+
+def _unless_stray(cell: str) -> str:
+    """Jupyter runs the other cells, so one of pasted output or prose is passed over."""
+    try:
+        _parse_file(cell, "")
+    except SchemalintError:
+        return cell if _MAY_DECLARE.search(cell) else "\n" * cell.count("\n")
+    return cell
+
+
+def _parse_file(text: str, path: str) -> ast.Module:
     try:
         with warnings.catch_warnings(action="ignore"):
             tree = _parse_any_version(text)

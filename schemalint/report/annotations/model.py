@@ -12,6 +12,13 @@ from schemalint.tree import Tree
 from schemalint.tree.paths import nearest_with, relative_path
 
 
+@dataclass(frozen=True, order=True)
+class _InNotebook(Location):
+    """Services show a notebook's JSON, so the line is one of that, and the message names the cell."""
+
+    cell: str = ""
+
+
 @dataclass(frozen=True)
 class Annotation:
     rule: str
@@ -34,12 +41,15 @@ class Annotation:
     @property
     def full_message(self) -> str:
         """A line break in a name must not start a line of its own in a CI log."""
-        return printable(self.message) + (f"\nhelp: {printable(self.help)}" if self.help else "")
+        cell = f"{self.location.cell}: " if isinstance(self.location, _InNotebook) else ""
+        return cell + printable(self.message) + (f"\nhelp: {printable(self.help)}" if self.help else "")
 
 
 def in_repository(tree: Tree, location: Location) -> Location:
     """CI services want paths from the top of the repository, with links resolved."""
     path = relative_path(os.path.realpath(tree.root / location.path), _top(tree))
+    if cell := tree.cell_line(location.path, location.line):
+        return _InNotebook(path, cell.saved, cell=f"cell {cell.cell}, line {cell.line}")
     return replace(location, path=path)
 
 

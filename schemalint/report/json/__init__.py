@@ -5,6 +5,7 @@ import json
 from typing import Any
 
 from schemalint.errors import Failure
+from schemalint.report.json.places import line_keys
 from schemalint.result import Result
 
 FORMAT_VERSION = 1
@@ -23,4 +24,5 @@ def as_document(result: Result) -> dict[str, Any]:
 
 
 def _error(error: Failure, result: Result) -> dict[str, Any]:
-    return {"path": result.tree.display(error.path) or None, "message": error.message, "line": error.line or None}
+    lines = line_keys(error.path, error.line, result.tree)
+    return {"path": result.tree.display(error.path) or None, "message": error.message, **lines}

@@ -4,7 +4,7 @@ from typing import Any
 
 from schemalint.calls.model import ModelCall
 from schemalint.project.listing import CallDetails, ListResult
-from schemalint.report.json.places import position, unresolved_calls
+from schemalint.report.json.places import line_keys, position, unresolved_calls
 from schemalint.schema import Route, Schema, Send
 from schemalint.tree import Tree
 
@@ -22,7 +22,7 @@ def _schema(schema: Schema, tree: Tree) -> dict[str, Any]:
         "id": tree.display(schema.id),
         "path": tree.display(schema.path),
         "name": schema.name,
-        "line": schema.locate("").line,
+        **line_keys(schema.path, schema.locate("").line, tree),
         "language": schema.language,
         "fields": [field.name for field in (schema.outline.root.referent or schema.outline.root).fields],
         "partial": schema.partial,

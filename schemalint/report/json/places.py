@@ -11,7 +11,17 @@ from schemalint.tree import Tree
 def position(location: Location | None, tree: Tree) -> dict[str, Any]:
     if location is None:
         return dict.fromkeys(("path", "line", "column"))
-    return {"path": tree.display(location.path), "line": location.line, "column": location.column}
+    return {
+        "path": tree.display(location.path),
+        **line_keys(location.path, location.line, tree),
+        "column": location.column,
+    }
+
+
+def line_keys(path: str, line: int, tree: Tree) -> dict[str, int | None]:
+    """`line` is always that of the file as it is saved."""
+    cell = tree.cell_line(path, line)
+    return {"line": cell.saved, "cell": cell.cell, "cell_line": cell.line} if cell else {"line": line or None}
 
 
 def unresolved_calls(calls: Iterable[UnresolvedCall], tree: Tree) -> list[dict[str, Any]]:

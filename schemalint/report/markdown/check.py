@@ -14,7 +14,7 @@ def lines(result: CheckResult) -> Iterator[str]:
     rows = [
         (
             f"{entry.lead.severity} {code(entry.rules)}",
-            code(f"{result.tree.display(entry.lead.location.path)}:{entry.lead.location.line}"),
+            code(result.tree.place(entry.lead.location.path, entry.lead.location.line)),
             text(entry.message),
             text(entry.help),
         )

@@ -40,7 +40,7 @@ def lines(result: DiffResult) -> Iterator[str]:
 
 def _row(edit: Edit, result: DiffResult) -> tuple[str, ...]:
     change = edit.change
-    readers = [f"{result.tree.display(one.location.path)}:{one.location.line}" for one in change.left_behind]
+    readers = [result.tree.place(one.location.path, one.location.line) for one in change.left_behind]
     return (
         _listed([schema.schema.short_name for schema in edit.schemas]),
         f"{change.bump}, {outcome_of(edit.schemas[0], edit.fails)}",

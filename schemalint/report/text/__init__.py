@@ -17,5 +17,5 @@ def body(result: Result, terminal: Terminal) -> Iterator[str]:
 
 def _error_lines(result: Result, terminal: Terminal) -> Iterator[str]:
     for error in result.errors:
-        place = ":".join(str(part) for part in (result.tree.display(error.path), error.line) if part)
+        place = result.tree.place(error.path, error.line)
         yield terminal.wrap(f"{place}: {error.message}" if place else error.message, "error: ", "error")

@@ -13,7 +13,7 @@ _WIDEST = 140
 
 
 def place(tree: Tree, location: Location) -> str:
-    return f"{tree.display(location.path)}:{location.line}:{location.column}"
+    return f"{tree.place(location.path, location.line)}:{location.column}"
 
 
 def excerpt(
@@ -25,8 +25,9 @@ def excerpt(
     notes: Sequence[tuple[str, str]] = (),
 ) -> Iterator[str]:
     """The `-->` line, the source with `location` and each related span marked, then notes such as ("help", text)."""
-    marks = sorted([(location, ""), *((spot, label) for spot, label in related if spot.path == location.path)])
-    gutter = len(str(marks[-1][0].line))
+    near = [(spot, label) for spot, label in related if _sheet(tree, spot) == _sheet(tree, location)]
+    marks, above = sorted([(location, ""), *near]), _sheet(tree, location)[1]
+    gutter = len(str(marks[-1][0].line - above))
     bar = terminal.paint(" " * gutter + " |", "frame")
     yield terminal.paint(" " * gutter + "--> ", "frame") + printable(place(tree, location))
     source = _lines(tree, location.path)
@@ -40,12 +41,18 @@ def excerpt(
             yield terminal.paint("...", "frame")
         previous = spot.line
         text, indent, length = _window(source[spot.line - 1], spot, (terminal.width or _WIDEST) - gutter - 3)
-        yield f"{terminal.paint(f'{spot.line:>{gutter}} |', 'frame')} {text}"
+        yield f"{terminal.paint(f'{spot.line - above:>{gutter}} |', 'frame')} {text}"
         underline = terminal.paint(f"{'-' * length} {label}", "frame") if label else terminal.paint("^" * length, style)
         yield f"{bar} {' ' * indent}{underline}"
-    elsewhere = [("note", f"{label}: {place(tree, spot)}") for spot, label in related if spot.path != location.path]
+    elsewhere = [("note", f"{label}: {place(tree, spot)}") for spot, label in related if (spot, label) not in near]
     for label, text in (*elsewhere, *notes):
         yield terminal.wrap(text, f"= {label}: ", "bold", gutter + 1)
+
+
+def _sheet(tree: Tree, spot: Location) -> tuple[str, int]:
+    """The file or the cell in which lines are numbered: its path, and how many lines come before it."""
+    cell = tree.cell_line(spot.path, spot.line)
+    return spot.path, spot.line - cell.line if cell else 0
 
 
 @lru_cache(maxsize=16)

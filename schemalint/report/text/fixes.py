@@ -6,6 +6,9 @@ from collections.abc import Iterator
 from schemalint.lint.fixes.outcome import FileChange, Fix, FixResult
 from schemalint.report.terminal import Style, Terminal
 from schemalint.report.text.excerpt import place
+from schemalint.tree import Tree
+from schemalint.tree.encoding import as_saved
+from schemalint.tree.notebooks import is_notebook, with_code
 from schemalint.wording import count
 
 _LINE_STYLES: dict[str, Style] = {"+": "good", "-": "error", "@": "note"}
@@ -13,11 +16,19 @@ _LINE_STYLES: dict[str, Style] = {"+": "good", "-": "error", "@": "note"}
 
 def lines(result: FixResult, terminal: Terminal) -> Iterator[str]:
     for change in result.changes if result.is_preview else ():
-        yield from _diff_lines(change, result.tree.display(change.path), terminal)
+        yield from _diff_lines(_as_saved(change, result.tree), result.tree.display(change.path), terminal)
         yield ""
     for fix in sorted(result.fixes, key=lambda fix: fix.status != "fixed"):
         yield _fix_line(fix, result, terminal)
     yield terminal.wrap(_summary(result))
+
+
+def _as_saved(change: FileChange, tree: Tree) -> FileChange:
+    """A notebook's diff is of its JSON, so that it can be applied."""
+    if not is_notebook(change.path):
+        return change
+    saved = as_saved(tree.read_bytes(change.path), change.path)
+    return FileChange(change.path, *(with_code(saved, code, change.path) for code in (change.before, change.after)))
 
 
 def _diff_lines(change: FileChange, path: str, terminal: Terminal) -> Iterator[str]:

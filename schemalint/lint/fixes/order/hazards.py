@@ -50,7 +50,7 @@ class OrderHazards:
         if not move.passed:
             return ""
         sight = next(self._sights(schema, repair, move), None)
-        return f"{sight.what}, at {self._tree.display(sight.path)}:{sight.line}" if sight else ""
+        return f"{sight.what}, at {self._tree.place(sight.path, sight.line)}" if sight else ""
 
     def _sights(self, schema: Schema, repair: MoveField, move: Move) -> Iterator[Sight]:
         at = move.location
