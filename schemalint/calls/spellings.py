@@ -3,7 +3,7 @@
 import tomllib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any, Literal, get_args
 
@@ -62,6 +62,20 @@ class Spelling:
 
 
 @dataclass(frozen=True)
+class ToolMaker:
+    """One `[[tool]]`; the data file explains the fields."""
+
+    names: Sequence[str]
+    route: Route
+    packages: Sequence[str] = ()
+    schema_position: int | None = None
+
+    @cached_property
+    def words(self) -> set[str]:
+        return {name.rpartition(".")[2] for name in self.names}
+
+
+@dataclass(frozen=True)
 class BodyKey:
     """One `[[body]]`; the data file explains the fields."""
 
@@ -82,6 +96,7 @@ class BodyKey:
 class Catalog:
     calls: Mapping[Language, Sequence[Spelling]]
     bodies: Sequence[BodyKey]
+    tools: Sequence[ToolMaker]
     words: Mapping[str, frozenset[str]]
     generics: Mapping[str, int]
     wrappers: Mapping[str, Mapping[str, Any]]
@@ -100,6 +115,7 @@ def catalog() -> Catalog:
     return Catalog(
         {language: [each for each in calls if each.language == language] for language in get_args(Language)},
         [BodyKey(**_with_route(row)) for row in data["body"]],
+        [ToolMaker(**_with_route(row)) for row in data["tool"]],
         {name: frozenset(words) for name, words in data["words"].items()},
         data["generics"],
         data["wrappers"],

@@ -63,6 +63,7 @@ class PythonSource:
         calls = (_as_read(call, unread) for call in traced.calls if call.location.path in files)
         found.calls = [call for call in calls if call.payloads]
         found.unresolved = list(filter(None, (call.unresolved for call in found.calls)))
+        found.unresolved += [call for schema in found.schemas for call in _built_at_run_time(schema)]
         for schema_id, why in unread.items():
             places = [send.location for send in traced.sends.get(schema_id, ()) if not send.call]
             places += [] if schema_id in traced.sends else [self._stored(wanted[schema_id])[0].locations[""]]
@@ -93,21 +94,29 @@ class PythonSource:
 
     def reading(self, output: Output) -> Reading:
         # A warm run never needs the reader, nor the parts of Pydantic that it loads.
-        from schemalint.notations.pydantic.reader import read
+        from schemalint.notations.python.choosing import read
 
-        return read(self.calls.names, self.calls.fingerprints, self.calls.program.node_at(output.anchor), output.name)
+        return read(self.calls, output)
 
     def output(self, schema: Schema) -> Output | None:
         """Where this tree defines the schema of that id."""
         return self.traced.outputs.get(schema.id) or self._declared(schema.path)[0].get(schema.id)
 
     def patch(self, schema: Schema, repair: Repair) -> Patch:
-        from schemalint.notations.pydantic.editing import patch
+        from schemalint.notations.python.choosing import patch
 
         if (output := self.output(schema)) is None:
             raise Declined("the schema is not written out in the source")
         # To read a schema is most of the work, so it is kept for its next repair.
-        return patch(self.store.memo(("python editable", output), lambda: self.reading(output)), repair)
+        reading = self.store.memo(("python editable", output), lambda: self.reading(output))
+        return patch(self.calls, output, reading, repair)
+
+
+def _built_at_run_time(schema: Schema) -> list[UnresolvedCall]:
+    """A dict of which not one field can be told must not pass for read."""
+    if not (schema.is_literal and schema.sends and "" in schema.unknown_shapes) or schema.outline.fields:
+        return []
+    return [UnresolvedCall(schema.locate(""), f"the fields of `{schema.short_name}` are built at run time")]
 
 
 def _as_read(call: ModelCall, unread: Mapping[str, Unknown | None]) -> ModelCall:

@@ -55,3 +55,5 @@ class Send:
     has_alternative: bool = False
     # Sends that share this key travel in one request, whose limits they share.
     request: str | None = None
+    # The name by which the model calls it, where it is a tool and the source says.
+    tool: str | None = None

@@ -4,8 +4,9 @@ import ast
 import re
 from collections.abc import Iterator
 
-from schemalint.calls.python.links import Handover
+from schemalint.calls.python.links import Handover, Unsent
 from schemalint.calls.python.schemas_in_prompts import schemas_in_prompts
+from schemalint.calls.python.tools import Tools
 from schemalint.calls.spellings import catalog
 from schemalint.config.discovery import DiscoverySettings
 from schemalint.languages.marking import MARKER, marker_settings
@@ -13,6 +14,7 @@ from schemalint.languages.python.evaluator import Evaluator
 from schemalint.languages.python.nodes import (
     Function,
     assigned_to,
+    bound_name,
     dotted,
     is_class_name,
     last_name,
@@ -41,7 +43,7 @@ class Declarations:
         self._program = evaluator.program
         self._settings = settings
         self._attributes = sorted({*catalog().words["attributes"], "args_schema", *settings.attributes})
-        self._decorators = sorted(catalog().words["tool-decorators"])
+        self._tools = Tools(evaluator)
         self._answering = sorted({name.rpartition(".")[2] for name in catalog().words["answer-decorators"]})
 
     def candidates(self) -> set[str]:
@@ -49,7 +51,7 @@ class Declarations:
         found = {*search("schemalint"), *search("OutputField"), *search("marvin"), *search("magentic")}
         found.update(path for name in ("model_json_schema", *catalog().generics) for path in search(name))
         found.update(path for name in self._attributes for path in search(name, word_pattern(name, _ASSIGNED)))
-        found.update(path for name in self._decorators for path in search(name, rf"@(?:\w+\.)*{name}\b"))
+        found |= self._tools.files()
         if self._settings.modules:
             found.update(
                 filter(
@@ -70,13 +72,36 @@ class Declarations:
             for cls in (scope.node for scope in module.scope.children if isinstance(scope.node, ast.ClassDef)):
                 yield Handover(cls, None, "in a module that `discovery.modules` lists", _ANY, "nothing", is_call=False)
         yield from self._class_attributes(module)
+        yield from self._function_tools(module)
         yield from self._decorated(module)
         yield from self._settings_assigned(module)
         yield from self._type_arguments(module)
         yield from schemas_in_prompts(self._evaluator, module)
+        yield from self._signatures(module)
+
+    def _signatures(self, module: Module) -> Iterator[Handover]:
+        """A DSPy signature that code names is taken to be used, though the module that runs it is not seen."""
         for mention in module.mentions("OutputField"):
             if field := enclosing(mention, ast.AnnAssign):
                 yield Handover(field.annotation, None, "the type of an `OutputField`", _IN_PROMPT, "nothing")
+            cls = scope_around(mention).node
+            if isinstance(cls, ast.ClassDef) and "dspy" in module.text and self._is_used(cls):
+                yield Handover(cls, None, "a DSPy signature", _IN_PROMPT, "nothing", unsent="declared")
+
+    def _is_used(self, cls: ast.ClassDef) -> bool:
+        mentions = (one for one in self._program.mentions(cls.name) if isinstance(one, ast.Name | ast.Attribute))
+        uses = (one for one in mentions if not isinstance(parent_of(one), ast.ClassDef))
+        return any(cls in self._evaluator.names.meanings(use) for use in uses)
+
+    def _function_tools(self, module: Module) -> Iterator[Handover]:
+        for node, tool in self._tools.made_in(module):
+            # A server offers its tools to others, whichever agents of the project hold them too.
+            unsent: Unsent | None = None if tool.agent or tool.route.method == "mcp" else "declared"
+            yield Handover(node, None, "declared as a tool", self._tools.routes(tool), "nothing", unsent=unsent)
+            for parameter in parameters(node) if isinstance(node, Function) else ():
+                if parameter.annotation and parameter.arg not in _CONTEXT_PARAMETERS:
+                    reason = f"a parameter of the tool `{bound_name(node)}`"
+                    yield Handover(parameter.annotation, None, reason, _TOOL, "nothing")
 
     def _class_attributes(self, module: Module) -> Iterator[Handover]:
         for name in self._attributes:
@@ -115,12 +140,6 @@ class Declarations:
                         yield Handover(argument, None, f"a type argument of `{name}`", _ANY, "nothing")
 
     def _decorated(self, module: Module) -> Iterator[Handover]:
-        for name in self._decorators:
-            for _, function in self._functions_under(module, name):
-                for parameter in parameters(function):
-                    if parameter.annotation and parameter.arg not in _CONTEXT_PARAMETERS:
-                        reason = f"a parameter of the tool `{function.name}`"
-                        yield Handover(parameter.annotation, None, reason, _TOOL, "nothing")
         for name in self._answering:
             for decorator, function in self._functions_under(module, name):
                 libraries = (value.name for value in self._evaluator.values(decorator) if isinstance(value, External))

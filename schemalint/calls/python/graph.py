@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from schemalint.calls.python.linking import Linker
 from schemalint.calls.python.links import Handling, Link, Site, Slot, Step
+from schemalint.calls.python.standing import standing
 
 _MAX_SITES = 200
 
@@ -42,6 +43,7 @@ class LinkGraph:
                         self.links.append(feeder)
                     self._feeds.setdefault(feeder.key, []).append(slot)
                 self._onward[slot].append((link, handling))
+        self.links = standing(self.links, lambda link: [end.link for end in self.ends(link)])
         self._fed = {slot for slots in self._feeds.values() for slot in slots}
 
     def is_starved(self, link: Link) -> bool:

@@ -5,10 +5,13 @@ from collections.abc import Callable, Hashable, Iterable, Iterator
 from functools import partial
 
 from schemalint.calls.python.declarations import Declarations, is_disowned
+from schemalint.calls.python.json_modes import JsonModes
 from schemalint.calls.python.links import CallPlace, Handling, Handover, Link, Output, Slot
 from schemalint.calls.python.origins import Declared, Loaded, Origins, Untraced
+from schemalint.calls.python.parsed_replies import ParsedReplies
 from schemalint.calls.python.recognition import is_telling
 from schemalint.calls.python.sdk_calls import SdkCalls
+from schemalint.calls.python.upstream import Upstream
 from schemalint.calls.python.wrapper_callers import WrapperCallers, may_fill
 from schemalint.calls.spellings import Spelling, catalog
 from schemalint.config.discovery import DiscoverySettings
@@ -46,6 +49,8 @@ class Linker:
         self._program = evaluator.program
         self.sdk_calls = SdkCalls(evaluator, callers, [Spelling.configured(call) for call in settings.calls])
         self._declarations = Declarations(evaluator, settings)
+        self._replies = ParsedReplies(evaluator, Upstream(evaluator, callers))
+        self._json_modes = JsonModes(evaluator, Upstream(evaluator, callers))
         self._wrappers = WrapperCallers(evaluator, callers)
         # The files that cannot be parsed, and that seem to hold a model call.
         self.broken: set[Failure] = set()
@@ -53,10 +58,15 @@ class Linker:
     def first_links(self) -> Iterator[Link]:
         """Those that end at a library, or that are declared to be outputs."""
         for path, spellings in self.sdk_calls.candidates().items():
-            find = partial(self.sdk_calls.handovers, path, spellings)
+            find = partial(self._at_libraries, path, spellings)
             yield from self._links(("calls", *spellings), path, find, partial(self.sdk_calls.seems_held, spellings))
         for path in sorted(self._declarations.candidates()):
             yield from self._links("declarations", path, partial(self._declarations.handovers, path), is_telling)
+        for path in sorted(self._replies.files()):
+            yield from self._links("replies", path, partial(self._replies.handovers, path), lambda _: False)
+
+    def _at_libraries(self, path: str, spellings: list[int]) -> Iterator[Handover]:
+        return (one for found in self.sdk_calls.handovers(path, spellings) for one in self._json_modes.shaped(found))
 
     def feeding(self, slot: Slot) -> Iterator[Link]:
         """The links that put something into a slot."""
@@ -84,6 +94,7 @@ class Linker:
     def _link(self, found: Handover) -> Link:
         node, call = found.node, found.call
         origins = [(found.forwarded, Handling())] if found.forwarded else list(Origins(self._evaluator).of(node))
+        origins = [(Declared(node), Handling())] if found.is_schema else origins
         if wrapper := call and found.spelling is not None and catalog().containers.get(last_name(call)):
             origins = [(origin, Handling((wrapper,)).around(handling)) for origin, handling in origins]
         declared = [(one, how) for one, how in origins if isinstance(one, Declared) and not is_disowned(one.node)]
@@ -93,7 +104,7 @@ class Linker:
             name_words(" ".join(one.arg for one in parameters(function))) if isinstance(function, Function) else set()
         )
         return Link(
-            key=(anchor(node), found.forwarded.key if found.forwarded else None),
+            key=(anchor(node), found.forwarded.key if found.forwarded else _use(found)),
             location=locate(node),
             place=CallPlace(locate(holder), qualified_name(holder), anchor(holder)) if found.is_call else None,
             call=anchor(call) if call else None,
@@ -108,8 +119,15 @@ class Linker:
             outputs=tuple((Output(anchor(one.node), _name(one.node, how.name)), how) for one, how in declared),
             slots=tuple((_slot(one), how) for one, how in origins if isinstance(one, Parameter | Member)),
             files=tuple((one.path, how) for one, how in origins if isinstance(one, Loaded)),
-            untraced=next((one.reason for one, _ in origins if isinstance(one, Untraced)), None),
+            untraced=next((one.reason for one, _ in origins if isinstance(one, Untraced)), found.untraced),
+            unsent=found.unsent,
+            request=anchor(found.request) if found.request else None,
         )
+
+
+def _use(found: Handover) -> str | None:
+    """Tells apart the calls that share a prompt or a parser."""
+    return str(anchor(found.call)) if found.request and found.call else None
 
 
 def _slot(value: Parameter | Member) -> Slot:
@@ -124,16 +142,15 @@ def _name(node: ast.AST, given: str | None) -> str:
     """Never made from a line number, so that it outlasts edits."""
     if isinstance(node, ast.ClassDef):
         return unique_name(node)
+    if isinstance(node, Function):
+        return given or node.name
     scope = qualified_name(node)
     if variable := last_name(assigned_to(parent_of(node))):
         return qualify(scope, variable)
     if isinstance(node, ast.Subscript):
         return ast.unparse(node)
-    created = text_of(node.args[0]) if isinstance(node, ast.Call) and node.args else None
-    return (
-        created
-        or (isinstance(node, ast.Dict) and given)
-        or scope
-        or last_name(assigned_to(statement_of(node)))
-        or "schema"
-    )
+    if isinstance(node, ast.Constant | ast.JoinedStr) and (holder := last_name(assigned_to(statement_of(node)))):
+        return qualify(scope, holder)
+    is_created = isinstance(node, ast.Call) and last_name(node) == "create_model"
+    created = text_of(node.args[0]) if isinstance(node, ast.Call) and node.args and is_created else None
+    return created or (not is_created and given) or scope or last_name(assigned_to(statement_of(node))) or "schema"

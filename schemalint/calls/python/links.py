@@ -2,7 +2,7 @@
 
 import ast
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from schemalint.calls.model import Wrapper
 from schemalint.calls.spellings import Returns
@@ -13,6 +13,8 @@ from schemalint.schema import Location, Route
 
 # These convert a class, and pass JSON on as it stands.
 _VENDOR_SDKS = ("openai", "anthropic", "mistralai")
+# It is declared as a tool or a signature, it parses a reply, or a prompt shows it.
+Unsent = Literal["declared", "parsed", "shown"]
 
 
 @dataclass(frozen=True)
@@ -77,6 +79,14 @@ class Handover:
     skipped: int = 0
     # Set when the value is whatever the caller's own `**kwargs` holds.
     forwarded: Parameter | None = None
+    # Set when no request holds the value, so that a link by which one does counts before this.
+    unsent: Unsent | None = None
+    # For a reply that is parsed or a shape that is shown, the call to the library.
+    request: ast.Call | None = None
+    # The node is the schema itself, whatever it looks like.
+    is_schema: bool = False
+    # Why no schema will be found for it.
+    untraced: str | None = None
 
 
 class Output(NamedTuple):
@@ -84,6 +94,8 @@ class Output(NamedTuple):
 
     anchor: Anchor
     name: str
+    # The SDK or the method that all of its routes share, where that bears on how it is read.
+    variant: str = ""
 
 
 class Slot(NamedTuple):
@@ -128,6 +140,8 @@ class Link:
     # JSON and YAML files that hold the schema.
     files: tuple[tuple[str, Handling], ...]
     untraced: str | None
+    unsent: Unsent | None = None
+    request: Anchor | None = None
 
 
 class Step(NamedTuple):

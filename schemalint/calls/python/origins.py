@@ -6,12 +6,15 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from schemalint.calls.model import Wrapper
+from schemalint.calls.python.built_dicts import built_by, definitions_by_name, spread_schemas
 from schemalint.calls.python.links import Handling
 from schemalint.calls.python.routing import strictness
+from schemalint.calls.python.tools import Tool, Tools
 from schemalint.calls.spellings import catalog
 from schemalint.languages.data_files import files_named
 from schemalint.languages.python.arguments import class_of_self, parameter_for
 from schemalint.languages.python.evaluator import Evaluator
+from schemalint.languages.python.libraries import is_google_schema
 from schemalint.languages.python.nodes import (
     Function,
     FunctionOrLambda,
@@ -59,7 +62,7 @@ _AS_DECLARED = Handling()
 class Declared:
     """A schema in the project's code."""
 
-    node: ast.ClassDef | ast.expr
+    node: ast.AST
 
 
 @dataclass(frozen=True)
@@ -100,12 +103,15 @@ class Origins:
     def __init__(self, evaluator: Evaluator) -> None:
         self._evaluator = evaluator
         self._program = evaluator.program
+        self._tools = Tools(evaluator)
         self._open: set[Value] = set()
         self._steps = 0
 
     def of(self, node: ast.AST, frame: Frame | None = None, how: Handling = _AS_DECLARED) -> Found:
         if isinstance(node, ast.Attribute) and node.attr in catalog().wrappers:
             return self.of(node.value, frame, _wrapped(how, node.attr))
+        if name := self._tools.name_beside(node, frame):
+            how = how.then(name=name)
         values, deciding = self._evaluator.sources(node, frame), self._evaluator.names.conditions(node)
         # What a function chooses is the application's logic, and what a module defines is its design.
         how = (
@@ -182,6 +188,12 @@ class Origins:
         match node:
             case ast.ClassDef(name) if name not in catalog().words["signals"]:
                 yield Declared(node), how
+            case ast.FunctionDef() | ast.AsyncFunctionDef() | ast.Call() if tool := self._tools.of(node, frame):
+                yield from self._of_tool(tool, node, frame, how)
+            case ast.FunctionDef(name) | ast.AsyncFunctionDef(name) if not how.is_json:
+                yield Declared(node), how.then(name=how.name or name)
+            case ast.Constant(str(text)) if "->" in text and "{" not in text and "dspy" in module_of(node).text:
+                yield Declared(node), how
             case _ if is_mapping(node):
                 yield from self._of_mapping(Fragment(node, frame), how)
             case _ if is_sequence(node):
@@ -195,6 +207,17 @@ class Origins:
                 yield from self._of_generic(node, frame, how)
             case ast.Call():
                 yield from self._of_call(node, frame, how)
+
+    def _of_tool(self, tool: Tool, node: ast.AST, frame: Frame | None, how: Handling) -> Found:
+        how = how.then(name=how.name or tool.name, settings=tool.settings)
+        if tool.parameters is node:
+            yield from () if how.is_json else [(Declared(node), how)]
+            return
+        found = list(self.of(tool.parameters, frame, how))
+        # The Claude Agent SDK also takes a table from names to Python types.
+        for table in self._evaluator.sources(tool.parameters, frame) if not found else ():
+            yield from [(Declared(table.node), how)] if isinstance(table, Fragment) and is_mapping(table.node) else ()
+        yield from found
 
     def _of_alternatives(self, nodes: Sequence[ast.AST], frame: Frame | None, how: Handling) -> Found:
         plain = [wrapper for node in nodes if (wrapper := _PLAIN_MEMBERS.get(last_name(node) or ast.unparse(node)))]
@@ -233,8 +256,10 @@ class Origins:
             return
         if isinstance(mapping.node, ast.expr) and not _SCHEMA_KEYS.isdisjoint(held):
             if not self._is_placeholder(mapping.node):
-                yield Declared(mapping.node), how.then(is_exposed=self._is_exposed(mapping.node))
+                yield Declared(built_by(mapping)), how.then(is_exposed=self._is_exposed(mapping.node))
             return
+        for spread in spread_schemas(mapping.node):
+            yield from self.of(spread, mapping.frame, how.then(edits=tuple(anchor(one.node) for one in held.values())))
         if "strict" in held:
             how = how.then(settings=(("strict", strictness(self._evaluator, held["strict"])),))
         elif "name" in held:
@@ -255,12 +280,13 @@ class Origins:
 
     def _text(self, code: Fragment) -> str | None:
         """A string that is written in place, or is the one value of a variable."""
-        values = self._evaluator.constants(code.node) if isinstance(code.node, ast.Name) else None
+        values = self._evaluator.constants(code.node, code.frame) if isinstance(code.node, ast.Name) else None
         return values[0] if values and len(values) == 1 and isinstance(values[0], str) else text_of(code.node)
 
     def _of_call(self, call: ast.Call, frame: Frame | None, how: Handling) -> Found:
         name = last_name(call.func)
-        if name == "create_model":
+        is_object = name == "Schema" and any(map(is_google_schema, self._evaluator.sources(call.func)))
+        if name == "create_model" or is_object:
             yield Declared(call), how
         elif isinstance(call.func, ast.Attribute) and name in catalog().words["schema-methods"] and not call.args:
             is_changed = self._is_exposed(call) or keyword_of(call, "schema_generator") is not None
@@ -285,6 +311,7 @@ class Origins:
         """A helper of the project that picks or wraps the schema, or else something that converts its argument."""
         passed = list(self._of_arguments(call, frame, how))
         results = self._evaluator.results(call, frame) if self._is_helper(call, frame) else ()
+        results = results or tuple(definitions_by_name(self._evaluator, call, frame))
         returned = [found for found in self._of_all(results, how) if not passed or not isinstance(found[0], Member)]
         given = {origin for origin, _ in passed}
         builds_its_own = any(isinstance(one, Declared) for one, _ in returned) and not any(

@@ -61,7 +61,19 @@ class PythonCalls:
     @cached_property
     def _outputs(self) -> dict[Anchor, Output]:
         first = {output.anchor: output for link in reversed(self._graph.links) for output, _ in link.outputs}
-        return {output.anchor: output for output in named_apart(sorted(first.values()))}
+        variants: dict[Anchor, set[str]] = defaultdict(set)
+        for link in self._graph.links:
+            for output, own in link.outputs:
+                ends = ((end.handling.around(own), end.link.routes) for end in self._graph.ends(link))
+                routes = (handling.applied_to(route) for handling, some in ends for route in some)
+                variants[output.anchor] |= {route.method or route.via or "" for route in routes}
+        outputs = (
+            output._replace(variant=min(variants[at])) if len(variants[at]) == 1 else output
+            for at, output in first.items()
+        )
+        # Functions and strings are numbered last, so that they take no id from a dict.
+        ordered = sorted(outputs, key=lambda output: (output.anchor.kind not in ("Dict", "Call"), output))
+        return {output.anchor: output for output in named_apart(ordered)}
 
     def requests(self, call_id: str) -> list[Site]:
         """The calls to libraries that a model call reaches."""
@@ -131,7 +143,15 @@ class PythonCalls:
                     reason = link.reason + ("" if end.link is link else f", which reaches {end.link.reason}")
                     can_decline = route.asks_for_answer and any(one.startswith(("or ", "union")) for one in wrappers)
                     request = call_id if link.call and not route.asks_for_answer else None
-                    send = Send(reason, link.location, route, call_id, can_decline, request)
+                    send = Send(
+                        reason,
+                        link.location,
+                        route,
+                        call_id,
+                        can_decline,
+                        request,
+                        handling.name if route.mode == "tool" else None,
+                    )
                     sends += [] if send in sends else [send]
                 forms[wrappers, unread][route] = None
                 if link.call and route.asks_for_answer and not end.link.is_guess:
@@ -194,11 +214,11 @@ def named_apart(outputs: list[Output]) -> list[Output]:
     """Number the expressions that would share an id, since they have no names of their own to tell them apart."""
     taken = {(output.anchor.path, output.name) for output in outputs if output.anchor.kind == "ClassDef"}
     named = []
-    for at, base in outputs:
+    for at, base, variant in outputs:
         name, number = base, 1
         while at.kind != "ClassDef" and (at.path, name) in taken:
             number += 1
             name = f"{base}#{number}"
         taken.add((at.path, name))
-        named.append(Output(at, name))
+        named.append(Output(at, name, variant))
     return named

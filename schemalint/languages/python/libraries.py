@@ -21,5 +21,9 @@ def library_name(symbol: Symbol | None) -> str:
     return symbol.name if library in ("builtins", "datetime") else f"{_SAME_AS.get(library, library)}.{name}"
 
 
+def is_google_schema(symbol: object) -> bool:
+    return isinstance(symbol, External) and symbol.name.startswith("google.") and symbol.name.endswith(".Schema")
+
+
 def is_pydantic_v1(symbol: Symbol | None) -> bool:
     return isinstance(symbol, External) and symbol.name.startswith(_V1_MODULES)

@@ -59,6 +59,18 @@ def text_of(node: ast.AST | None) -> str | None:
     return node.value if isinstance(node, ast.Constant) and isinstance(node.value, str) else None
 
 
+def template_of(node: ast.AST) -> str:
+    """The text of a string or, with its braces doubled and its fields as they are written, of an f-string."""
+    if not isinstance(node, ast.JoinedStr):
+        return text_of(node) or ""
+    return "".join(
+        f"{{{dotted(part.value)}}}"
+        if isinstance(part, ast.FormattedValue)
+        else re.sub(r"[{}]", r"\g<0>\g<0>", text_of(part) or "")
+        for part in node.values
+    )
+
+
 def strings_of(node: ast.AST | None) -> list[str] | None:
     """The text of a string, or of each string in a list or tuple that holds nothing else."""
     texts = [text_of(one) for one in (node.elts if isinstance(node, ast.List | ast.Tuple) else [node])]

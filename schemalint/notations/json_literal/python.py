@@ -3,11 +3,13 @@
 import ast
 from dataclasses import dataclass
 
+from schemalint.calls.spellings import catalog
 from schemalint.languages.python.constants.code import Code, Unreadable
 from schemalint.languages.python.constants.evaluation import evaluate, plain
 from schemalint.languages.python.nodes import assigned_to
 from schemalint.languages.python.scopes import parent_of
 from schemalint.limits import MAX_NESTING
+from schemalint.notations.genai import objects as genai
 from schemalint.notations.python.gaps import changes, gap
 from schemalint.notations.python.reading import Reading
 from schemalint.schema.keywords import ANNOTATIONS, SCHEMA_LISTS, SCHEMA_MAPS, SINGLE_SCHEMAS
@@ -23,9 +25,23 @@ class Written:
     value: Code | None = None
 
 
-def read_literal(code: Code) -> Reading:
+def literal_in(code: Code) -> Code | None:
+    """The schema that an expression writes out, or that a helper builds for it, perhaps inside a tool's envelope."""
+    source = code.followed() if isinstance(code.node, ast.Call) else code
+    if source is code or not source.is_mapping:
+        return source if source.is_mapping or genai.is_schema_object(source) else None
+    while source.is_mapping and "properties" not in (held := source.named()):
+        if (inner := next((held[key] for key in held if key in catalog().words["envelope-keys"]), None)) is None:
+            break
+        source = inner.followed()
+    return source
+
+
+def read_literal(literal: Code, code: Code) -> Reading:
+    """`code` is the literal itself, or the call that has it built."""
     reading = Reading(is_literal=True)
-    reading.document = _Literal(reading).schema(code, "", None)
+    reading.document = _Literal(reading).schema(literal, "", None)
+    reading.paths.add(literal.module.path)
     reading.locations[""] = code.location
     reading.paths.update(place.path for place in reading.locations.values())
     variable = assigned_to(parent_of(code.node))
@@ -43,9 +59,9 @@ class _Literal:
     def schema(self, code: Code, pointer: str, key: Code | None) -> Json:
         try:
             source = self._note(code, pointer, key)
-            if not source.is_mapping:
+            if not source.is_mapping and not genai.is_schema_object(source):
                 return plain(evaluate(code))
-            entries = source.entries()
+            entries = source.entries() if source.is_mapping else genai.entries(source)
         except Unreadable as error:
             self._mark(pointer, code, error, is_text=False)
             return {}
@@ -59,6 +75,8 @@ class _Literal:
 
     def _keyword(self, name: str, code: Code, pointer: str, key: Code) -> Json:
         source = self._note(code, pointer, key)
+        if name == "type" and (member := genai.type_name(source)):
+            return member
         is_list = isinstance(source.node, ast.List | ast.Tuple)
         is_list = is_list and not any(isinstance(element.node, ast.Starred) for element in source.elements)
         if name in SCHEMA_MAPS and source.is_mapping:

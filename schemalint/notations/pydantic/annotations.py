@@ -93,7 +93,7 @@ class Annotations:
             case ast.Constant(value=None):
                 return NoneType
             case ast.Name() if node.id in code.given:
-                return code.given[node.id]
+                return self.read(given) if isinstance(given := code.given[node.id], Code) else given
             case ast.Name() | ast.Attribute():
                 return self._named(code, [])
             case ast.Subscript():
@@ -212,6 +212,8 @@ class Annotations:
         if code.callee in known.VALIDATORS:
             given = code.named().get("json_schema_input_type")
             return [known.VALIDATORS[name](no_op, **({"json_schema_input_type": self.read(given)} if given else {}))]
+        if name == "msgspec.Meta":
+            return [read_field_call(code, gaps, renamed={"extra_json_schema": "json_schema_extra", "tz": None})]
         if name in known.METADATA:
             return [known.METADATA[name](*sequence(map(code.at, code.node.args)), **constraints(keywords(code)))]
         raise Unreadable(f"the effect of `{code.text}` is not known")

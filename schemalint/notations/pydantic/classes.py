@@ -17,6 +17,7 @@ from schemalint.languages.python.constants.code import Code, Unreadable
 from schemalint.languages.python.libraries import is_pydantic_v1
 from schemalint.languages.python.nodes import Definition, assigned_name, dotted_name, last_name
 from schemalint.languages.python.scopes import is_for_checkers, parent_of
+from schemalint.languages.python.values import External
 from schemalint.notations.pydantic import known
 from schemalint.notations.pydantic.annotations import Annotations, is_union, unquoted
 from schemalint.notations.pydantic.blueprint import Blueprint, FieldPlan
@@ -81,6 +82,8 @@ class ClassReader:
             self._read_config(cls.at(statement))
         for keyword in cls.node.keywords:
             read_setting(blueprint, keyword.arg or "metaclass", cls.at(keyword.value))
+        if External("msgspec.Struct") in cls.lookup.names.mro(cls.node):
+            self._read_struct_options(cls)
         if blueprint.kind != "dataclass" or self._is_dataclass:
             self._read_fields(cls)
         for statement in cls.node.body:
@@ -144,6 +147,14 @@ class ClassReader:
             blueprint.is_deprecated = True
         elif name not in known.INERT_DECORATORS:
             blueprint.gaps.append(gap(decorator, f"the decorator `{decorator.head.text}` may change it"))
+
+    def _read_struct_options(self, cls: Code) -> None:
+        self._is_dataclass, self._keywords_only = True, is_true(cls, "kw_only")
+        if is_true(cls, "forbid_unknown_fields"):
+            self._blueprint.config["extra"] = "forbid"
+        for keyword in cls.node.keywords:
+            if keyword.arg in ("array_like", "rename", "tag", "tag_field"):
+                self._blueprint.gaps.append(gap(cls.at(keyword), f"msgspec's `{keyword.arg}` changes its keys"))
 
     def _read_config(self, statement: Code) -> None:
         node = statement.node

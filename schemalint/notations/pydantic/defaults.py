@@ -2,6 +2,7 @@
 
 import ast
 import dataclasses
+from collections.abc import Mapping
 from typing import Any
 
 from pydantic import Discriminator, Field
@@ -22,6 +23,11 @@ _IGNORED_KEYWORDS = frozenset(
 )
 # Calls that give a value, and certainly not a `Field`.
 _VALUE_LIBRARIES = ("builtins.", "datetime.", "decimal.", "os.", "pathlib.", "time.", "uuid.")
+_ATTRS_KEYWORDS = {"factory": "default_factory", **dict.fromkeys(("converter", "eq", "metadata", "order", "validator"))}
+_OTHER_FIELDS: dict[str, Mapping[str, str | None]] = {
+    "msgspec.field": {"name": "alias"},
+    **dict.fromkeys(("attrs.field", "attr.field", "attr.ib"), _ATTRS_KEYWORDS),
+}
 _NOT_FIELDS = frozenset({"pydantic.PrivateAttr", "pydantic.Relationship"})
 
 
@@ -42,6 +48,8 @@ def read_default(code: Code, gaps: list[Gap], implied: Any = PydanticUndefined) 
         source = code
     if source.callee == "pydantic.Field":
         return read_field_call(source, gaps, implied)
+    if source.callee in _OTHER_FIELDS:
+        return read_field_call(source, gaps, implied, _OTHER_FIELDS[source.callee])
     if source.callee == "dataclasses.field":
         return _dataclass_field(source, gaps)
     try:
@@ -103,8 +111,12 @@ def constraints(values: dict[str, Any]) -> dict[str, Any]:
     return values
 
 
-def read_field_call(call: Code, gaps: list[Gap], implied: Any = PydanticUndefined) -> Any:
-    arguments = {name: code for name, code in _arguments(call, gaps).items() if name not in _IGNORED_KEYWORDS}
+def read_field_call(
+    call: Code, gaps: list[Gap], implied: Any = PydanticUndefined, renamed: Mapping[str, str | None] = {}
+) -> Any:
+    """`renamed` gives Pydantic's name for another library's keyword, or None for one that the schema does not show."""
+    given = ((renamed.get(name, name), code) for name, code in _arguments(call, gaps).items())
+    arguments = {name: code for name, code in given if name and name not in _IGNORED_KEYWORDS}
     values = constraints(_evaluated(arguments, gaps))
     if implied is not PydanticUndefined and "default_factory" not in values:
         values.setdefault("default", implied)

@@ -19,7 +19,7 @@ from schemalint.notations.pydantic.classes import ClassReader
 from schemalint.notations.pydantic.enums import read_enum_call, read_enum_class
 from schemalint.notations.pydantic.factories import read_created_model, read_typed_dict_call
 from schemalint.notations.pydantic.generics import class_parameters, identity, label
-from schemalint.notations.pydantic.kinds import FACTORIES, class_kind, could_be_schema
+from schemalint.notations.pydantic.kinds import FACTORIES, ClassKind, class_kind, could_be_schema
 from schemalint.notations.python.gaps import gap
 
 _MAX_CLASSES = 2_000
@@ -55,6 +55,11 @@ class Drafting:
     def created(self, call: Code, name: str = "") -> Any | None:
         blueprint = self._created(call, name)
         return blueprint and self._type(blueprint)
+
+    def model(self, code: Code, name: str, fill: Callable[[Blueprint], None], kind: ClassKind = "model") -> Any:
+        """A class whose fields another notation gives."""
+        blueprint = Blueprint(kind, code, name, name.rpartition(".")[2].partition("#")[0], code.location)
+        return self._add((code.node, name), blueprint, partial(fill, blueprint)).stand_in
 
     def root_model(self, code: Code, root: Any) -> Any:
         key = "RootModel", identity(root)

@@ -25,6 +25,7 @@ _BASES: dict[str, ClassKind] = {
     "instructor.CitationMixin": "model",
     "atomic_agents.BaseIOSchema": "model",
     "langchain_core.Serializable": "model",
+    "msgspec.Struct": "dataclass",
     "typing.TypedDict": "typeddict",
     "typing.NamedTuple": "namedtuple",
     **dict.fromkeys(ENUMS, "enum"),
@@ -35,7 +36,9 @@ FACTORIES: dict[str, ClassKind] = {
     "typing.TypedDict": "typeddict",
     **dict.fromkeys(ENUMS, "enum"),
 }
-DATACLASS_DECORATORS = frozenset({"dataclasses.dataclass", "pydantic.dataclass"})
+DATACLASS_DECORATORS = frozenset({"dataclasses.dataclass", "pydantic.dataclass", "attr.dataclass"}) | {
+    f"{package}.{name}" for package in ("attr", "attrs") for name in ("define", "frozen", "mutable")
+}
 
 
 def base_kind(symbol: Symbol | None) -> ClassKind | None:

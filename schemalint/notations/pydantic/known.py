@@ -61,6 +61,7 @@ TYPES: dict[str, Any] = {
     **_table("ipaddress", ipaddress, (f"IPv{n}{kind}" for n in "46" for kind in ("Address", "Interface", "Network"))),
     **_table("pydantic", pydantic, _PYDANTIC_TYPES | {"BaseModel", "SerializeAsAny", "SkipValidation"}),
     "decimal.Decimal": Decimal,
+    "dspy.Reasoning": str,
     "fractions.Fraction": Fraction,
     "pathlib.Path": Path,
     "pydantic.EmailStr": Annotated[str, _Format("email")],

@@ -21,9 +21,17 @@ class Gap:
 
 
 def gap(code: Code, reason: str | Exception, affects: Affects = "shape", without: Collection[ast.AST] = ()) -> Gap:
-    fingerprint, broken = code.lookup.fingerprints.of([code.node], without)
+    fingerprint, broken = code.lookup.fingerprints.of(_with_arguments(code), without)
     code.lookup.broken |= broken
     return Gap(str(reason), ast.unparse(code.node), affects, fingerprint)
+
+
+def _with_arguments(code: Code) -> list[ast.AST]:
+    """Code inside a helper also depends on what the helper is given."""
+    reached = [code]
+    for one in reached:
+        reached += [given for given in one.given.values() if isinstance(given, Code) and given not in reached]
+    return [one.node for one in reached]
 
 
 def changes(code: Code, name: str, uses: list[ast.AST], own: ast.AST) -> Gap:

@@ -6,11 +6,12 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from schemalint.errors import Failure
+from schemalint.languages.python.constants.helpers import bound_arguments, only_result
 from schemalint.languages.python.fingerprints import Fingerprints
 from schemalint.languages.python.libraries import library_name
 from schemalint.languages.python.names import Names, Symbol
 from schemalint.languages.python.nodes import bound_name, dotted_name, head
-from schemalint.languages.python.scopes import Module, is_fallback, locate, module_of
+from schemalint.languages.python.scopes import Module, is_fallback, locate, module_of, scope_around
 from schemalint.languages.python.values import External
 from schemalint.languages.python.variables import rivals, value_of
 from schemalint.schema import Location
@@ -48,7 +49,7 @@ class Lookup:
 class Code:
     lookup: Lookup
     node: Any
-    # What type variables and the variables of comprehensions stand for here.
+    # What type variables and the variables of comprehensions stand for here, and the code of a helper's arguments.
     given: Mapping[str, Any] = field(default_factory=dict)
 
     def at(self, node: ast.AST) -> "Code":
@@ -116,16 +117,33 @@ class Code:
         value = value_of(variable)
         if value is None or not all(map(is_fallback, rivals(variable))) or self.lookup.names.changes(variable):
             raise Unreadable(f"`{name}` is set at run time")
-        return self.defined(value)
+        is_local = scope_around(variable).parent and scope_around(variable) is scope_around(self.node).home
+        return self.at(value) if is_local else self.defined(value)
+
+    def stands_for(self) -> "Code | None":
+        """The argument for a helper's parameter, or the expression that the call of a helper returns."""
+        if isinstance(self.node, ast.Name) and isinstance(given := self.given.get(self.node.id), Code):
+            return given
+        function = self.head.symbol if isinstance(self.node, ast.Call) else None
+        if not isinstance(function, ast.FunctionDef) or (result := only_result(function)) is None:
+            return None
+        if (bound := bound_arguments(self.node, function)) is None:
+            return None
+        self.lookup.spend()
+        defaults = [*function.args.defaults, *function.args.kw_defaults]
+        arguments = {name: self.defined(one) if one in defaults else self.at(one) for name, one in bound.items()}
+        return Code(self.lookup, result, arguments)
 
     def followed(self) -> "Code":
-        """The expression behind a constant's name; any other expression as it is."""
+        """The expression behind a constant's name or a helper's call; any other expression as it is."""
         code = self
         for _ in range(_MAX_VARIABLES):
-            symbol = code.symbol
-            if not isinstance(symbol, ast.Name | ast.arg):
+            if isinstance(symbol := code.symbol, ast.Name | ast.arg):
+                code = code.assigned(symbol)
+            elif inner := code.stands_for():
+                code = inner
+            else:
                 return code
-            code = code.assigned(symbol)
         raise Unreadable(f"`{self.text}` is defined by itself")
 
     def entries(self) -> dict[Any, tuple["Code", "Code"]]:

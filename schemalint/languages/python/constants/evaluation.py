@@ -85,6 +85,8 @@ def _require_small(size: float, limit: int = _MAX_LENGTH) -> None:
 
 
 def _evaluate(code: Code) -> Any:
+    if inner := code.stands_for():
+        return evaluate(inner)
     match node := code.node:
         case ast.Name() | ast.Attribute():
             return _named(code)
@@ -106,6 +108,8 @@ def _evaluate(code: Code) -> Any:
             return -evaluate(code.at(node.operand))
         case ast.BinOp():
             return _combine(evaluate(code.at(node.left)), node.op, evaluate(code.at(node.right)))
+        case ast.BoolOp(ast.Or(), [first, second]):
+            return evaluate(code.at(first)) or evaluate(code.at(second))
         case ast.Subscript():
             return evaluate(code.at(node.value))[evaluate(code.at(node.slice))]
         case ast.ListComp() | ast.GeneratorExp():

@@ -47,7 +47,8 @@ class OrderHazards:
     def of(self, schema: Schema, repair: MoveField) -> str:
         """Why code could tell that the field has moved; empty if none can."""
         move = _move(schema, repair)
-        if not move.passed:
+        # Arguments and predictions are taken by name.
+        if not move.passed or (schema.library in ("function", "dspy") and repair.pointer.count("/") == 2):
             return ""
         sight = next(self._sights(schema, repair, move), None)
         return f"{sight.what}, at {self._tree.place(sight.path, sight.line)}" if sight else ""

@@ -1,7 +1,6 @@
 """Make a repair in Python source, keeping its comments and layout."""
 
-from schemalint.languages.editing.patch import Declined, Patch
-from schemalint.languages.python.constants.code import Unreadable
+from schemalint.languages.editing.patch import Patch
 from schemalint.notations.pydantic.editing.dicts import patch_literal
 from schemalint.notations.pydantic.editing.members import add_member
 from schemalint.notations.pydantic.editing.moving import move_field
@@ -11,12 +10,9 @@ from schemalint.schema.repair import AddMember, MoveField, Repair
 
 
 def patch(reading: Reading, repair: Repair) -> Patch:
-    """Raises `Declined`."""
-    try:
-        if reading.is_literal:
-            return patch_literal(reading, repair)
-        if isinstance(repair, MoveField):
-            return move_field(reading, repair)
-        return add_member(reading, repair) if isinstance(repair, AddMember) else make_nullable(reading, repair)
-    except Unreadable as error:
-        raise Declined(str(error)) from None
+    """Raises `Declined` or `Unreadable`."""
+    if reading.is_literal:
+        return patch_literal(reading, repair)
+    if isinstance(repair, MoveField):
+        return move_field(reading, repair)
+    return add_member(reading, repair) if isinstance(repair, AddMember) else make_nullable(reading, repair)

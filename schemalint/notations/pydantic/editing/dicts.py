@@ -6,6 +6,7 @@ from schemalint.languages.editing.flow import FlowEditor
 from schemalint.languages.editing.operations import Append, Move, Operation, operations
 from schemalint.languages.editing.patch import Declined, Patch, TextEdit
 from schemalint.languages.python.constants.code import Code
+from schemalint.notations.genai.objects import is_schema_object
 from schemalint.notations.json_literal.python import Written
 from schemalint.notations.pydantic.editing.layout import items, source, spell
 from schemalint.notations.python.reading import Reading
@@ -27,6 +28,8 @@ def _display(reading: Reading, pointer: str) -> Code:
     """The dict or list that is written for a node, entry for entry."""
     written: list[Written] = reading.subjects.get(pointer, [])
     node = written[0].display.node if written else None
+    if written and is_schema_object(written[0].display):
+        return written[0].display
     parts = node.keys if isinstance(node, ast.Dict) else getattr(node, "elts", None)
     if parts is None or any(part is None or isinstance(part, ast.Starred) for part in parts):
         raise Declined("that part of the schema is not written out as a plain dict or list")
@@ -37,6 +40,11 @@ def _edits(reading: Reading, operation: Operation) -> list[TextEdit]:
     display = _display(reading, operation.container)
     layout, style = items(display), source(display.module, display.node)
     editor = FlowEditor(layout)
+    is_call = isinstance(display.node, ast.Call)
+    if is_call and isinstance(operation, Append) and operation.key not in display.entries():
+        return editor.append(f"{operation.key}={spell(operation.value, style)}")
+    if is_call:
+        raise Declined("a `Schema` object spells this another way")
     keys = list(map(str, display.entries() if isinstance(display.node, ast.Dict) else range(len(layout.entries))))
     if len(keys) != len(layout.entries):
         raise Declined("a key is written twice")

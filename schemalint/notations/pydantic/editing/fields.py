@@ -16,14 +16,15 @@ def own_field(reading: Reading, pointer: str) -> FieldPlan:
         raise Declined("the field is not declared in a class")
     if pointer in reading.inherited:
         raise Declined(f"`{plan.name}` is inherited from `{plan.owner.name}`; edit that class")
-    if isinstance(plan.code.node, ast.arg):
-        raise Declined(f"`{plan.name}` is a parameter, and the function's own code and callers depend on it")
     return plan
 
 
 def annotation_of(plan: FieldPlan) -> Code:
-    is_statement = isinstance(plan.code.node, ast.AnnAssign)
-    return plan.code.at(plan.code.node.annotation) if is_statement else plan.code.elements[0]
+    if not isinstance(node := plan.code.node, ast.stmt | ast.arg):
+        return plan.code.elements[0]
+    if (annotation := getattr(node, "annotation", None)) is None:
+        raise Declined(f"`{plan.name}` has no annotation")
+    return plan.code.at(annotation)
 
 
 def typing_name(code: Code, name: str, library: str = "typing") -> tuple[str, list[TextEdit]]:

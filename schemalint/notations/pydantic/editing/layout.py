@@ -25,6 +25,8 @@ def items(code: Code) -> Layout:
     module, node = code.module, code.node
     if enclosing(code.node, ast.Constant):
         raise Declined("it is written inside a quoted annotation")
+    if hasattr(node, "is_implied"):
+        raise Declined("it is put together from a helper's arguments")
     start, end = module.span(node)
     if isinstance(node, ast.Subscript):
         if isinstance(node.slice, ast.Tuple) and module.text[module.span(node.slice)[0]] == "(":

@@ -44,7 +44,7 @@ def move_field(reading: Reading, repair: MoveField) -> Patch:
         if before.name in base.fields:
             raise Declined(f"`{before.name}` keeps the place that the base class `{base.name}` gave it")
     hazard = _positional_hazard(moved, passed, needs_requiring)
-    is_statement = isinstance(moved.code.node, ast.AnnAssign)
+    is_statement = isinstance(moved.code.node, ast.stmt)
     edits = _move_statement(moved, before) if is_statement else _move_item(moved, before)
     return Patch(tuple(_carrying(edits, changes, moved.code)), hazard)
 
@@ -63,7 +63,7 @@ def _move_statement(moved: FieldPlan, before: FieldPlan) -> list[TextEdit]:
 
 def _move_item(moved: FieldPlan, before: FieldPlan) -> list[TextEdit]:
     call = moved.owner.code
-    layout = items(call if moved.owner.kind == "model" else call.at(call.node.args[-1]))
+    layout = items(call if moved.owner.kind == "model" or call.is_mapping else call.at(call.node.args[-1]))
     entries = [entry_at(layout, plan.code) for plan in (moved, before)]
     if any(layout.text.startswith("**", entry.start) for entry in entries):
         raise Declined("it is spread in from a dict")

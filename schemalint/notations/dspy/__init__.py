@@ -1,0 +1,1 @@
+"""DSPy signatures, whose output fields are the schema."""

@@ -1,0 +1,1 @@
+"""The `Schema` objects of the Google SDKs."""

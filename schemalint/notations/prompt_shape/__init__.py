@@ -1,0 +1,1 @@
+"""A shape that only an example in a prompt gives."""

@@ -1,0 +1,1 @@
+"""A function tool, whose parameters are its schema."""
