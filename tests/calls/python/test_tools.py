@@ -1,0 +1,118 @@
+import pytest
+
+WEIGH = 'def weigh(item: str, grams: int = 1):\n    """Weigh it."""\n'
+MCP = "from mcp.server.fastmcp import FastMCP\nserver = FastMCP()\n"
+
+
+def tools(found):
+    return {one.name: [field.name for field in one.outline.fields] for one in found.schemas}
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "via"),
+    [
+        ("from agents import function_tool\n@function_tool\n", "", "openai-agents"),
+        (
+            "from agents import *\nfrom agents import Agent, function_tool\n",
+            "Agent(tools=[function_tool(weigh)])",
+            "openai-agents",
+        ),
+        ("from pydantic_ai import Agent\nagent = Agent('openai:gpt-4o')\n@agent.tool_plain\n", "", "pydantic-ai"),
+        ("from pydantic_ai import Agent, Tool\n", "Agent('openai:gpt-4o', tools=[Tool(weigh)])", "pydantic-ai"),
+        ("from langchain.tools import tool\n@tool(parse_docstring=True)\n", "", "langchain"),
+        ("from langchain_core.tools import StructuredTool\n", "StructuredTool.from_function(func=weigh)", "langchain"),
+        ("from langgraph.prebuilt import create_react_agent\n", "create_react_agent(llm, [weigh])", "langchain"),
+        ("", "llm.bind_tools([weigh])", "langchain"),
+        ("from google.adk.agents import LlmAgent\n", "LlmAgent(name='desk', tools=[weigh])", "google-adk"),
+        ("from google.adk.tools import FunctionTool\n", "FunctionTool(func=weigh)", "google-adk"),
+        (MCP + "@server.tool()\n", "", "fastmcp"),
+        (MCP, "server.tool(description='Weigh')(weigh)", "fastmcp"),
+        (MCP, "for each in [weigh]:\n    server.add_tool(each)", "fastmcp"),
+        ("from somewhere import mcp\nmcp = make()\n@mcp.tool\n", "", None),
+        ("from strands import tool\n@tool\n", "", None),
+    ],
+)
+def test_a_function_that_is_a_tool(discover, before, after, via):
+    found = discover(before + WEIGH + after)
+    assert tools(found) == {"weigh": ["item", "grams"]}
+    (schema,) = found.schemas
+    assert schema.document["required"] == ["item"] and {send.tool for send in schema.sends} == {"weigh"}
+    assert not via or {(send.route.via, send.route.mode) for send in schema.sends} == {(via, "tool")}
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "from tkinter import Agent\nAgent(tools=[weigh])",
+        "from openai import OpenAI\nOpenAI().responses.parse(text_format=weigh)",
+        "from openai import OpenAI\nOpenAI().responses.create(tools=[{'name': 'a', 'function': weigh}])",
+        "import shelf\nshelf.tool(weigh)",
+    ],
+)
+def test_a_function_that_is_none(discover, code):
+    assert not discover(WEIGH + code).schemas
+
+
+@pytest.mark.parametrize(
+    "decorator", ["server.tool('scale')", "server.tool(name=NAME)", "function_tool(name_override='scale')"]
+)
+def test_a_tool_is_known_by_its_name(discover, decorator):
+    assert [*tools(discover(f"{MCP}from agents import function_tool\nNAME = 'scale'\n@{decorator}\n{WEIGH}"))] == [
+        "scale"
+    ]
+
+
+def test_the_holder_gives_the_route_and_the_decorator_the_strictness(discover):
+    code = f"from agents import Agent, function_tool\n@function_tool(strict_mode=False)\n{WEIGH}Agent(tools=[weigh])"
+    assert [(send.route.target, send.route.strict) for send in discover(code).schemas[0].sends] == [("openai", False)]
+
+
+def test_what_the_framework_fills_in_is_left_out(discover):
+    found = discover('''
+        from typing import Annotated
+        from fastmcp import Context, FastMCP
+        from fastmcp.dependencies import Depends
+        from langgraph.prebuilt import InjectedState
+        from pydantic import Field
+        from pydantic_ai import RunContext
+        Run = RunContext[int]
+        class Shop:
+            @FastMCP().tool
+            def buy(self, a: "Context | None", b: Run, c: Annotated[dict, InjectedState], tool_context,
+                    item: Annotated[str, "What"], count: int = Field(ge=1), context: str = "", db=Depends(open), **rest):
+                """Buy it.
+
+                Args:
+                    count: How many.
+                """
+    ''')
+    document = found.schemas[0].document
+    assert {name: one.get("description") for name, one in document["properties"].items()} == {
+        "item": "What",
+        "count": "How many.",
+        "context": None,
+    }
+    assert (document["description"], document["required"]) == ("Buy it.", ["item", "count"])
+
+
+def test_a_class_in_a_signature_keeps_its_id(discover):
+    assert tools(discover(MCP + "@server.tool()\ndef file(out: Out): ...")) == {
+        "file": ["out", "label"],
+        "Out": ["label"],
+    }
+    code = "from pydantic_ai import Agent\n@Agent().tool_plain\ndef file(out: Out): ..."
+    assert tools(discover(code)) == {"file": ["label"], "Out": ["label"]}
+
+
+def test_a_given_schema_replaces_the_signature(discover):
+    assert tools(discover(f"from langchain.tools import tool\n@tool(args_schema=Out)\n{WEIGH}")) == {"Out": ["label"]}
+
+
+@pytest.mark.parametrize(
+    ("rest", "is_fixed"),
+    [("", True), ("judge(passed=True, reasoning='')", True), ("judge(True, '')", False)],
+)
+def test_a_move_is_safe_unless_the_function_is_called_by_position(workspace, rest, is_fixed):
+    workspace.write("app.py", f"{MCP}@server.tool()\ndef judge(passed: bool, reasoning: str): ...\n{rest}")
+    workspace.run("check", "--fix")
+    assert ("judge(reasoning: str, passed: bool)" in workspace.read("app.py")) is is_fixed
