@@ -22,7 +22,7 @@ def entries(call: Code) -> dict[str, tuple[Code, Code]]:
 
 
 def type_name(code: Code) -> str | None:
-    """`STRING` for `types.Type.STRING`."""
+    """`string` for `types.Type.STRING`."""
     symbol = code.symbol
     *owner, member = symbol.name.split(".") if isinstance(symbol, External) else [""]
-    return member if owner[:1] == ["google"] and owner[-1] == "Type" else None
+    return member.lower() if owner[:1] == ["google"] and owner[-1] == "Type" else None

@@ -71,6 +71,9 @@ class _Literal:
                 node[str(name)] = self._keyword(name, value, join(pointer, name), place)
             except Unreadable as error:
                 self._mark(pointer, value, error, is_text=name in ANNOTATIONS)
+        # The SDK takes a type's name in either case.
+        if not source.is_mapping and isinstance(node.get("type"), str):
+            node["type"] = node["type"].lower()
         return node
 
     def _keyword(self, name: str, code: Code, pointer: str, key: Code) -> Json:

@@ -55,7 +55,7 @@ def test_an_example_in_a_json_mode_prompt(discover, prompt, properties):
     (schema,) = discover(f"{JSON_MODE}def go(x):\n    return ask({prompt})").schemas
     kinds = {name: one["type"] for name, one in schema.document["properties"].items()}
     assert {name: kind if isinstance(kind, str) else kind[0] for name, kind in kinds.items()} == properties
-    assert [(send.call, send.route.mode) for send in schema.sends][0] == ("app.py::go", "json-mode")
+    assert [(send.call, send.route.mode) for send in schema.sends] == [("app.py::go", "json-mode")]
 
 
 def test_labels_in_an_example(discover):
