@@ -31,7 +31,8 @@ NOTATIONS = {
     ),
     "helper": (
         CLIENT + 'def of(kind):\n    return {"type": kind}\n'
-        'def record(fields):\n    return {"type": "object", "properties": fields, "required": ["passed", "reasoning"]}\n'
+        "def record(fields):\n"
+        '    return {"type": "object", "properties": fields, "required": ["passed", "reasoning"]}\n'
         "judge = record({FIRST, SECOND})\n"
         'OpenAI().responses.create(text={"format": {"type": "json_schema", "name": "x", "schema": judge}})\n',
         '"passed": of("boolean")',

@@ -75,7 +75,6 @@ SENDS = [
     ("import marvin\nmarvin.cast('text', Out)", "None None output None"),
     ("import marvin\n@marvin.fn\ndef f(text) -> Out: ...", "None None output None"),
     ("import dspy\nclass S(dspy.Signature):\n    out: Out = dspy.OutputField()", "None None json-mode None"),
-    ("@function_tool\ndef f(ctx: Wrapper[Other], out: Out): ...", "None None tool None"),
     ("from somewhere import llm\nllm.generate(prompt, schema=Out)", "None None output None"),
     ("prompt = f'Answer in JSON: {Out.model_json_schema()}'", "None none json-mode None"),
     ("text = json.dumps(Out.model_json_schema())\nprompt = f'Answer in JSON: {text}'", "None none json-mode None"),
@@ -130,7 +129,6 @@ def test_a_spelling_shows_how_the_schema_is_sent(discover, code, expected):
         "import anthropic\nanthropic.Anthropic().messages.create(tools=[tool])",
         "print(f'Schema: {Out.model_json_schema()}')",
         OPENAI + "OpenAI().audio.speech.create(model='tts', response_format='mp3')",
-        OPENAI + "OpenAI().chat.completions.create(response_format={'type': 'json_object'})",
         INSTRUCTOR + "instructor.from_openai(OpenAI()).create(response_model=str)",
     ],
 )

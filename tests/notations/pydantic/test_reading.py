@@ -3,7 +3,7 @@
 import pytest
 
 from schemalint.cache import Cache
-from schemalint.notations.pydantic import reader
+from schemalint.notations.python import choosing
 from schemalint.schema import Location, Part
 from tests.notations.pydantic.reading import PRELUDE, discover, read
 
@@ -221,7 +221,7 @@ def test_the_cache_gives_the_same_schema_until_something_behind_it_changes(tmp_p
 
     cold = fields({"base.py": BASE})
     with monkeypatch.context() as patched:
-        patched.delattr(reader, "read")
+        patched.delattr(choosing, "read")
         assert fields({"base.py": BASE, "unrelated.py": ""}) == cold
     assert fields({"base.py": BASE + "    more: int"})["document"]["required"] == ["kind", "more", "size"]
     moved = fields({"base.py": BASE + "    more: int", "base/__init__.py": BASE.replace("kind:", "sort:")})

@@ -30,6 +30,8 @@ def bound_arguments(call: ast.Call, function: ast.FunctionDef) -> dict[str, ast.
     """Each parameter's argument or default. None where a spread hides which is which."""
     if any(isinstance(one, ast.Starred) for one in call.args) or not all(one.arg for one in call.keywords):
         return None
+    if len(call.args) > len(passed_by_position(function)) and not function.args.vararg:
+        return None
     bound = {}
     for parameter in (one for one in parameters(function) if one is not receiver(function)):
         argument = argument_at(Invocation(call), parameter.arg, position_of(function, parameter))
