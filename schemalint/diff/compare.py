@@ -41,6 +41,10 @@ class Comparer:
             return SchemaDiff(old, new)
         if new is None:
             return SchemaDiff(old, new, changes=(_removal(old),))
+        found = self._of_shapes(old, new)
+        return replace(found, changes=(*_tool_renames(old, new), *found.changes))
+
+    def _of_shapes(self, old: Schema, new: Schema) -> SchemaDiff:
         if is_identical(old, new):
             return SchemaDiff(old, new, True, True)
         if self._rereader and is_format_1(old) and not is_format_1(new):
@@ -76,6 +80,16 @@ def fingerprint(schema: Schema) -> str:
 def _removal(old: Schema) -> Change:
     message = f"`{old.short_name}` was removed"
     return Change(Kind.SCHEMA_REMOVED, "", message, ("readers", "stored"), "old", "", old.locate(""))
+
+
+def _tool_renames(old: Schema, new: Schema) -> Iterator[Change]:
+    """A tool that only carries a call's answer has no callers of its own."""
+    before, after = (
+        {send.tool for send in one.sends if send.tool and not send.route.asks_for_answer} for one in (old, new)
+    )
+    for was, now in zip(sorted(before - after), sorted(after - before), strict=False):
+        message = f"the tool `{was}` is now named `{now}`"
+        yield Change(Kind.TOOL_RENAMED, "", message, ("readers", "stored"), "new", "", new.locate(""), was, now)
 
 
 def _named(changes: list[Change], *, decided: bool) -> set[Audience]:

@@ -5,6 +5,7 @@ from enum import StrEnum
 
 class Kind(StrEnum):
     SCHEMA_REMOVED = "schema-removed"
+    TOOL_RENAMED = "tool-renamed"
     FIELD_REMOVED = "field-removed"
     FIELD_RENAMED = "field-renamed"
     REQUIRED_FIELD_ADDED = "required-field-added"
@@ -67,6 +68,7 @@ _BOTH_WAYS = "accept both forms for one release, move the readers and stored out
 
 ADVICE = {
     Kind.SCHEMA_REMOVED: "remove its readers first, and keep a recorded version to read stored outputs with",
+    Kind.TOOL_RENAMED: "offer the tool under both names until its prompts and clients use the new one",
     Kind.FIELD_REMOVED: "stop reading the field first, and remove it after that",
     Kind.FIELD_RENAMED: "update every reader in the same change, and rename the key in stored outputs",
     Kind.REQUIRED_FIELD_ADDED: "make the field optional, or fill it in for stored outputs and examples",

@@ -7,7 +7,7 @@ from functools import partial
 from schemalint.calls.python.declarations import Declarations, is_disowned
 from schemalint.calls.python.json_modes import JsonModes
 from schemalint.calls.python.links import CallPlace, Handling, Handover, Link, Output, Slot
-from schemalint.calls.python.origins import Declared, Loaded, Origins, Untraced
+from schemalint.calls.python.origins import Declared, Loaded, Origin, Origins, Untraced
 from schemalint.calls.python.parsed_replies import ParsedReplies
 from schemalint.calls.python.recognition import is_telling
 from schemalint.calls.python.sdk_calls import SdkCalls
@@ -93,6 +93,7 @@ class Linker:
 
     def _link(self, found: Handover) -> Link:
         node, call = found.node, found.call
+        origins: list[tuple[Origin, Handling]]
         origins = [(found.forwarded, Handling())] if found.forwarded else list(Origins(self._evaluator).of(node))
         origins = [(Declared(node), Handling())] if found.is_schema else origins
         if wrapper := call and found.spelling is not None and catalog().containers.get(last_name(call)):

@@ -24,20 +24,31 @@ from schemalint.languages.python.nodes import (
     parameters,
     text_of,
 )
-from schemalint.languages.python.scopes import Module, ancestors, enclosing, module_of, parent_of, scope_around
+from schemalint.languages.python.scopes import (
+    Module,
+    ancestors,
+    enclosing,
+    module_of,
+    parent_of,
+    scope_around,
+    scope_inside,
+)
 from schemalint.languages.python.variables import definitions, uses
 from schemalint.schema import Schema
 
 
 def trace_class(source: PythonSource, schema: Schema, keymap: KeyMap, goal: Goal) -> Trace:
     """For a class or a literal in Python."""
-    if source.output(schema) is None:
+    if (output := source.output(schema)) is None:
         return Trace()
     sites = source.sites(schema_id=schema.id)
 
     def work_out() -> Trace:
         tracer = Tracer(work := Worklist(source.calls.callers, keymap, dict(_classes(source, schema, keymap)), goal))
-        seed_sites(work, sites)
+        if schema.library == "function" and isinstance(tool := source.calls.program.node_at(output.anchor), Function):
+            _seed_parameters(tracer, tool, keymap)
+        else:
+            seed_sites(work, sites)
         for cls, keys in work.classes.items():
             _seed_methods(tracer, cls, Held(keys))
         tracer.run()
@@ -81,6 +92,17 @@ def seed_sites(work: Worklist, sites: Sequence[Site], sent_in: tuple[Layer, ...]
             work.trace.lose(())
         else:
             work.follow(program.node_at(site.call), held.inside(RUNNER) if site.returns == "runner" else held)
+
+
+def _seed_parameters(tracer: Tracer, tool: Function, keymap: KeyMap) -> None:
+    """What a model gives a tool is read by the tool's own body."""
+    offered = [parameter for parameter in parameters(tool) if keymap.fields((parameter.arg,))]
+    if not offered or "locals" in scope_inside(tool).loads or len(offered) < len(keymap.schema.outline.root.fields):
+        tracer.work.lose(Held())
+    for parameter in offered:
+        for use in uses(parameter):
+            for value in tracer.access.values_at(use, parameter.arg, Held()):
+                tracer.work.follow(use, value)
 
 
 def _seed_methods(tracer: Tracer, cls: ast.ClassDef, held: Held) -> None:

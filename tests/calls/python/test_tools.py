@@ -1,5 +1,7 @@
 import pytest
 
+from schemalint.project import open_project
+
 WEIGH = 'def weigh(item: str, grams: int = 1):\n    """Weigh it."""\n'
 MCP = "from mcp.server.fastmcp import FastMCP\nserver = FastMCP()\n"
 
@@ -79,7 +81,8 @@ def test_what_the_framework_fills_in_is_left_out(discover):
         class Shop:
             @FastMCP().tool
             def buy(self, a: "Context | None", b: Run, c: Annotated[dict, InjectedState], tool_context,
-                    item: Annotated[str, "What"], count: int = Field(ge=1), context: str = "", db=Depends(open), **rest):
+                    item: Annotated[str, "What"], count: int = Field(ge=1), context: str = "",
+                    db=Depends(open), **rest):
                 """Buy it.
 
                 Args:
@@ -116,3 +119,19 @@ def test_a_move_is_safe_unless_the_function_is_called_by_position(workspace, res
     workspace.write("app.py", f"{MCP}@server.tool()\ndef judge(passed: bool, reasoning: str): ...\n{rest}")
     workspace.run("check", "--fix")
     assert ("judge(reasoning: str, passed: bool)" in workspace.read("app.py")) is is_fixed
+
+
+def test_a_renamed_tool_is_a_break_and_a_renamed_function_is_none(workspace):
+    workspace.write("app.py", f"{MCP}@server.tool()\n{WEIGH}")
+    workspace.commit()
+    workspace.write("app.py", f"{MCP}@server.tool('weigh')\n{WEIGH.replace('weigh', 'scale')}")
+    assert workspace.run("diff", "--fail-on", "change").code == 0
+    workspace.write("app.py", f"{MCP}@server.tool('scale')\n{WEIGH}")
+    (change,) = [one for schema in workspace.report("diff")["schemas"] for one in schema["changes"]]
+    assert (change["kind"], change["old"], change["new"]) == ("tool-renamed", "weigh", "scale")
+
+
+def test_the_readers_of_a_parameter_are_the_body(workspace):
+    workspace.write("app.py", f"{MCP}@server.tool()\n{WEIGH}    return item.upper()\n")
+    project, paths = open_project()
+    assert project.unread_fields(project.discover(paths).schemas[0]) == {"/properties/grams"}
