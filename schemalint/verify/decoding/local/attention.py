@@ -3,7 +3,7 @@
 Each token attends to the prefix and to its own row separately, and the two results are merged by their weights.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 from typing import Any
@@ -15,6 +15,8 @@ from schemalint.verify.decoding.local.store import Store
 
 # Rows that feed up to this many tokens attend together, padded to the longest. Others attend alone.
 _SHORT_FEED = 8
+# The most tokens of a long feed that attend at once. Their scores then stay in the processor's cache.
+_BLOCK = 64
 
 
 @dataclass(frozen=True)
@@ -41,7 +43,7 @@ class Packing:
         self.places = self._tensor([place for feed in feeds for place in range(feed.start, len(feed.tokens))])
         placed = list(zip(feeds, self.offsets, strict=True))
         short = [(feed, offset) for feed, offset in placed if 0 < feed.count <= _SHORT_FEED]
-        alone = [[(feed, offset)] for feed, offset in placed if feed.count > _SHORT_FEED]
+        alone = [[block] for feed, offset in placed if feed.count > _SHORT_FEED for block in _blocks(feed, offset)]
         self.groups = [self._group(members) for members in (short, *alone) if members]
 
     def _tensor(self, values: list[int]) -> torch.Tensor:
@@ -58,6 +60,11 @@ class Packing:
         grid = self._tensor([0] * (rows * width)).index_copy(0, cells, tokens).view(rows, width)
         hidden = torch.arange(length, device=self._device) > self.places[grid][..., None]
         return _Group(slice(first, first + rows), length, grid, hidden[:, None, :, None], cells, tokens)
+
+
+def _blocks(feed: Feed, offset: int) -> Iterator[tuple[Feed, int]]:
+    for start in range(feed.start, len(feed.tokens), _BLOCK):
+        yield Feed(feed.row, feed.tokens[: start + _BLOCK], start), offset + start - feed.start
 
 
 def packed_attention(
@@ -82,7 +89,8 @@ def packed_attention(
         parts = _attend(queries[group.grid], own_keys, own_values, group.hidden)
         mixed[group.tokens], weight[group.tokens] = (part[group.cells] for part in parts)
     if packing.prefix:
-        shared, shared_weight = _attend(queries[None], *packing.prefix.layers[module.layer_idx])
+        blocks = (_attend(block[None], *packing.prefix.layers[module.layer_idx]) for block in queries.split(_BLOCK))
+        shared, shared_weight = map(torch.cat, zip(*blocks, strict=True))
         mixed = torch.lerp(mixed, shared, (shared_weight - weight).sigmoid().to(mixed.dtype))
     return mixed.view(1, count, heads, -1), None
 

@@ -12,6 +12,7 @@ from schemalint.verify.decoding.local.engine import Engine
 from schemalint.verify.decoding.local.packed import packed_runner
 from schemalint.verify.decoding.local.plain import PlainRunner
 from schemalint.verify.decoding.local.vocabulary import Vocabulary
+from schemalint.verify.decoding.local.widening import widen_on_use
 
 _CONTEXT_KEYS = ("max_position_embeddings", "max_seq_len", "seq_length")
 
@@ -27,17 +28,17 @@ def choose_device(wanted: str) -> str:
 
 def load_engine(folder: Path, name: str, settings: VerifySettings) -> Engine:
     device = choose_device(settings.device)
-    # Most processors emulate half precision, slowly.
-    dtype = "float32" if settings.dtype == "auto" and device == "cpu" else settings.dtype
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
     try:
         tokenizer = transformers.AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
         model, report = transformers.AutoModelForCausalLM.from_pretrained(
-            folder, dtype=dtype, trust_remote_code=False, output_loading_info=True
+            folder, dtype=settings.dtype, trust_remote_code=False, output_loading_info=True
         )
         if report["missing_keys"]:
             raise ValueError(f"its files have no weights for `{min(report['missing_keys'])}`")
+        if settings.dtype == "auto" and device == "cpu":
+            widen_on_use(model.eval().requires_grad_(False))
         return build_engine(model.to(device), tokenizer, settings)
     except Exception as error:  # Each file format and architecture fails in its own way.
         cause = str(error).strip().partition("\n")[0]

@@ -8,12 +8,15 @@ import torch
 from transformers import AttentionInterface
 
 from schemalint.verify.decoding.local.attention import Packing, packed_attention
+from schemalint.verify.decoding.local.grammar import shared_length
 from schemalint.verify.decoding.local.runner import PASS_TOKENS, Feed, is_faithful, whole_logits
 from schemalint.verify.decoding.local.store import Store
 
 _IMPLEMENTATION = "schemalint_packed"
-# For the rows' keys and values. A CUDA device gives half of its free memory instead.
-_MEMORY_BYTES = 2**30
+# For all keys and values. A CUDA device gives half of its free memory instead.
+_MEMORY_BYTES = 900_000_000
+# What the rows keep of that, however long the prefix.
+_ROWS_SHARE = 0.4
 _SPARE_TOKENS = 24
 
 
@@ -23,20 +26,23 @@ class PackedRunner:
         self._batch_size = batch_size
         self.memory = torch.cuda.mem_get_info(model.device)[0] // 2 if model.device.type == "cuda" else _MEMORY_BYTES
         self._token_bytes = 0
+        self._shared: list[int] = []
+        self._prefix: Store | None = None
         self.share([])
 
     def fits(self, rows: int, length: int) -> bool:
-        return rows <= self._batch_size and rows * length * self._token_bytes <= self.memory
+        room = max(self.memory - len(self._shared) * self._token_bytes, self.memory * _ROWS_SHARE)
+        return rows <= self._batch_size and rows * length * self._token_bytes <= room
 
     def share(self, prefix: list[int]) -> None:
-        self._prefix: Store | None = None
-        self._rows = Store(_SPARE_TOKENS)
+        """Versions of a prompt mostly begin alike, so what the last prefix has in common with this one is kept."""
+        store, known = self._prefix or Store(spare=0), shared_length([self._shared, prefix])
+        self._prefix, self._shared, self._rows = None, [], Store(_SPARE_TOKENS)
         if prefix:
-            store = Store(spare=0)
-            store.arrange([0], len(prefix))
-            for start in range(0, len(prefix), PASS_TOKENS):
+            store.hold_one(len(prefix))
+            for start in range(known, len(prefix), PASS_TOKENS):
                 self._call([Feed(0, prefix[: start + PASS_TOKENS], start)], store)
-            self._prefix, self._token_bytes = store, store.token_bytes
+            self._prefix, self._shared, self._token_bytes = store, prefix, store.token_bytes
 
     def forward(self, feeds: Sequence[Feed]) -> torch.Tensor:
         self._rows.arrange([feed.row for feed in feeds], max(len(feed.tokens) for feed in feeds))

@@ -29,6 +29,12 @@ class Store:
         free = iter(sorted(set(range(self._slot_count)).difference(self.slots.values())))
         self.slots |= {row: next(free) for row in rows if row not in self.slots}
 
+    def hold_one(self, length: int) -> None:
+        """Keep row 0 alone, cut or grown to just this length."""
+        self.slots = {0: 0}
+        if length != self.capacity:
+            self._resize(1, length)
+
     def _resize(self, slot_count: int, capacity: int) -> None:
         live, kept = list(self.slots.values()), min(capacity, self.capacity)
         self._slot_count, self.capacity = slot_count, capacity
