@@ -23,8 +23,8 @@ demo: .venv/.verify
 	@printf '\n== 2. v2 repairs them, and diff says whom the repair breaks\n\n'
 	$(BIN)/schemalint check $(EXAMPLE)/v2
 	$(BIN)/schemalint diff --old $(EXAMPLE)/v1 --new $(EXAMPLE)/v2; test $$? -eq 1
-	@printf '\n== 3. verify measures what the repair does to a model\n\n'
-	$(BIN)/schemalint verify --old $(EXAMPLE)/v1 --new $(EXAMPLE)/v2 --cases $(EXAMPLE)/cases.jsonl --model $(DEMO_MODEL)
+	@printf '\n== 3. verify measures what the repair does to a model, from bare messages and the prompt in the code\n\n'
+	$(BIN)/schemalint verify --old $(EXAMPLE)/v1 --new $(EXAMPLE)/v2 --cases $(EXAMPLE)/messages.csv --model $(DEMO_MODEL)
 
 docs: $(ENV)
 	$(BIN)/python -m docs.generate

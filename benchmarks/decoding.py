@@ -29,7 +29,7 @@ from schemalint.verify.generating import Questions
 from schemalint.verify.measuring import measure
 from schemalint.verify.model import Output
 from schemalint.verify.planning import Preparer, Trial
-from schemalint.verify.prompt import Template
+from schemalint.verify.prompting.template import GENERIC
 from schemalint.verify.subjects import in_project
 
 LEAST_SPEEDUP = 7
@@ -97,7 +97,7 @@ def main() -> int:
 
     settings = VerifySettings(device="cpu")
     trial = prepare(arguments.folder, arguments.cases, settings)
-    requests = Questions(trial, Template(), settings).masked()
+    requests = Questions(trial, GENERIC, settings).masked()
     folder = locate(arguments.model, None, print).folder
     forced, unforced = with_the_verifier(folder, requests, settings)
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)

@@ -98,7 +98,7 @@ def label_command(
     from schemalint.verify.subjects import between, in_project
 
     options = VerifyOptions(
-        {"reuse": reuse or None},
+        {"reuse": reuse or None, "derive": False},
         models=tuple(model or ()),
         prompts=tuple(prompt or ()),
         fixes=fixes,

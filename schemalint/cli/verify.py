@@ -43,7 +43,10 @@ def command(
     ] = None,
     target: Annotated[str | None, _option("TARGET", "Decode the schema as this provider or engine gets it.")] = None,
     via: shared.Via = None,
-    prompt: Annotated[list[Path] | None, _option("FILE", "Your own prompt template; repeat it to compare.")] = None,
+    prompt: Annotated[
+        list[Path] | None, _option("FILE", "Use this prompt, or `generic`; repeat it to compare.")
+    ] = None,
+    no_derive: Annotated[bool, typer.Option("--no-derive", help="Derive no cases from inputs with no labels.")] = False,
     shared_shots: Annotated[
         bool, typer.Option("--shared-shots", help="Use only the worked examples that every version can express.")
     ] = False,
@@ -85,6 +88,7 @@ def command(
             "revision": revision,
             "device": device,
             "shared_shots": shared_shots or None,
+            "derive": False if no_derive else None,
             "temperature": temperature,
             "top_p": top_p,
             "top_k": top_k,

@@ -1,6 +1,6 @@
 """The `verify` table."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import ConfigDict, Field
 
@@ -34,6 +34,16 @@ class FieldSettings(Section):
     floor: Share | None = None
 
 
+class SchemaSettings(Section):
+    """How one schema is put to a model."""
+
+    prompt: str | None = None
+    # Which of the calls that send it lends its prompt.
+    call: str | None = None
+    # The values of the prompt's holes that are the same in every case.
+    holes: dict[str, Any] = Field(default_factory=dict)
+
+
 class VerifySettings(Section):
     """There is no key for an endpoint: a file in the repository must not decide where cases and an API key go."""
 
@@ -49,7 +59,11 @@ class VerifySettings(Section):
     whitespace: Literal["auto", "free", "fixed"] = "auto"
 
     prompt: str | None = None
+    # By the schema's name or id.
+    schemas: dict[str, SchemaSettings] = Field(default_factory=dict)
     shared_shots: bool = False
+    # Whether cases are derived from inputs that have no labels.
+    derive: bool = True
     max_tokens: int = Field(512, ge=1)
     temperature: float = Field(0.0, ge=0)
     top_p: float = Field(1.0, gt=0, le=1)

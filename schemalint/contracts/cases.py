@@ -40,6 +40,11 @@ class Case:
     path: str = ""
     line: int = 0
 
+    @property
+    def origin(self) -> str:
+        """The id of the input that it stands for as evidence."""
+        return self.id
+
 
 def read_cases(tree: Tree, path: str) -> list[Case]:
     """Raises `SchemalintError` at the first bad line."""

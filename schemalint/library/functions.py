@@ -119,7 +119,9 @@ def verify(
         raise SchemalintError("give at least one version of a schema")
     projects, schemas = zip(*(opened(version, _path(config)) for version in versions), strict=True)
     project = projects[-1]
-    variants = tuple(Variant(f"v{n}", schema, Version(n, 0, 0)) for n, schema in enumerate(schemas, 1))
+    variants = tuple(
+        Variant(f"v{n}", schema, Version(n, 0, 0), project=projects[n - 1]) for n, schema in enumerate(schemas, 1)
+    )
     is_setting = verifying.names_a_file(prompt, project)
     options = VerifyOptions(
         {**settings, "prompt": prompt} if is_setting else settings,

@@ -12,7 +12,7 @@ from schemalint.errors import SchemalintError
 from schemalint.project import Project
 from schemalint.verify.decoding.function import ModelFunction
 from schemalint.verify.paths import Source
-from schemalint.verify.prompt import PromptText
+from schemalint.verify.prompting.files import PromptText
 
 _FILE_NAME = re.compile(r"[\w./\\-]+\.\w{1,8}")
 

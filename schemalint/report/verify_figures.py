@@ -83,7 +83,7 @@ def _of_field(path: str, fields: Sequence[FieldResult | None]) -> Iterator[Figur
         return Figure(path, name, _cells(fields, cell), is_notable)
 
     known = [field for field in fields if field]
-    is_unlabelled = not any(field.rates for field in known)
+    is_unlabelled = not any(field.rates and not field.derived for field in known)
     yield figure("commonest answer", lambda field: short_rate(field.baseline.accuracy) if field.baseline else "")
     if any(field.error and field.error.mean for field in known):
         yield figure("mean error", lambda field: amount_text(field.error.mean) if field.error else "", True)

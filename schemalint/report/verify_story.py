@@ -4,8 +4,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from schemalint.contracts.cases import Case
+from schemalint.report.verify_derived import is_derived
 from schemalint.report.verify_summary import amount_text, change_text, subject_of
-from schemalint.verify.model import Comparison, Output, Run, Verification
+from schemalint.verify.model import Comparison, FieldResult, Output, Run, Verification
 from schemalint.verify.rates import is_gain
 from schemalint.wording import count, listing, shown
 
@@ -30,7 +31,8 @@ def headline(verification: Verification) -> tuple[str, str]:
         changed = [f"{new} against {old}" for (old, new), group in pairs.items() if _deciding(group)]
         outcome = f"more than chance separates {listing(changed, 3)}" if changed else "none is clearly better or worse"
         return word, f"{name} on {_scope(verification.runs)}, in {len(verification.runs)} runs: {outcome}"
-    return word, f"{name}, {new} against {old}: {reason(verification, comparisons)}"
+    basis = ", on derived cases" * is_derived(verification)
+    return word, f"{name}, {new} against {old}{basis}: {reason(verification, comparisons)}"
 
 
 def reason(verification: Verification, comparisons: Sequence[Comparison]) -> str:
@@ -50,6 +52,8 @@ def reason(verification: Verification, comparisons: Sequence[Comparison]) -> str
         lead = f"no score moved by more than chance explains on {count(max(one.cases for one in scores), 'case')}"
     else:
         lead = "every case scores the same in both"
+    if scores and new.derived:
+        lead += f"; {_disagreement(verification, old, new)}"
     return lead + (f"; {falls}" if falls else "")
 
 
@@ -98,11 +102,14 @@ def _falls(comparisons: Sequence[Comparison], named: Sequence[Comparison], old: 
 def _disagreement(verification: Verification, old: Run, new: Run) -> str:
     found = (one for one in verification.disagreements if (one.old, one.new) == (old.label, new.label))
     differing = {example.case.id for one in found for example in one.examples}
-    return f"they disagree on {len(differing)} of {_scope([new])}"
+    scope = count(len({output.case.id for output in new.outputs}), "untouched input") if new.derived else _scope([new])
+    return f"they disagree on {len(differing)} of {scope}"
 
 
 def _scope(runs: Sequence[Run]) -> str:
     cases = count(len({output.case.id for run in runs for output in run.outputs}), "case")
+    if any(run.derived for run in runs):
+        return f"{cases} and those derived from them"
     is_labelled = any(field.rates for run in runs for field in run.fields.values())
     return cases if is_labelled else f"{cases}, with no labels to score against"
 
@@ -133,13 +140,17 @@ def incidents(verification: Verification) -> tuple[str, list[Incident]]:
         differing = (
             Incident(example.case, f"`{one.field}` {_change(*example.values)}")
             for one in verification.disagreements
-            if (one.old, one.new) == (old, new) and not runs[new].fields[one.field].rates
+            if (one.old, one.new) == (old, new) and not _is_labelled(runs[new].fields[one.field])
             for example in one.examples
         )
         if changed := _one_each(differing):
             return f"Cases that changed from {old} to {new}, which `schemalint cases label` can settle", changed
     last = runs[pairs[0][1]] if pairs else verification.runs[-1]
     return f"Cases that go wrong in {last.label}", _one_each(_wrong(last))
+
+
+def _is_labelled(field: FieldResult) -> bool:
+    return bool(field.rates) and not field.derived
 
 
 def _one_each(found: Iterator[Incident]) -> list[Incident]:
@@ -160,8 +171,8 @@ def _failure(output: Output) -> str | None:
 
 
 def _broken(old: Run, new: Run) -> Iterator[Incident]:
-    earlier = {(output.case.id, output.repeat): output for output in old.outputs}
-    for output in (output for output in new.outputs if output.completion.ending != "error"):
+    earlier = {(output.case.id, output.repeat): output for output in old.all_outputs}
+    for output in (output for output in new.all_outputs if output.completion.ending != "error"):
         if (before := earlier.get((output.case.id, output.repeat))) is None:
             continue
         if before.valid and (failure := _failure(output)):
@@ -173,12 +184,13 @@ def _broken(old: Run, new: Run) -> Iterator[Incident]:
 
 
 def _wrong(run: Run) -> Iterator[Incident]:
-    outputs = [output for output in run.outputs if output.completion.ending != "error"]
+    outputs = [output for output in run.all_outputs if output.completion.ending != "error"]
     yield from (Incident(output.case, failure[:80]) for output in outputs if (failure := _failure(output)))
     for output in outputs:
         for mark in (mark for marks in output.marks.values() for mark in marks if not mark.right):
             wanted = "the input has no answer" if mark.absent else f"should be {shown(mark.expected, 30)}"
+            wanted = wanted if mark.is_known else "another run found a value"
             yield Incident(output.case, f"`{mark.field}` is {shown(mark.actual, 30)}, and {wanted}")
     for path, field in run.fields.items():
-        for example in () if field.rates else field.not_in_input_examples:
+        for example in () if _is_labelled(field) else field.not_in_input_examples:
             yield Incident(example.case, f"`{path}` is {shown(example.values[0], 30)}, which is not in the input")

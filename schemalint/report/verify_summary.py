@@ -85,3 +85,9 @@ def scope_text(result: VerifyResult) -> str:
     kinds = sorted({run.whitespace for verified in result.schemas for run in verified.runs if run.whitespace})
     mask = f", with {' and '.join(kinds)} whitespace in the mask" if kinds else ""
     return f"This is evidence about {' and '.join(named)} only{mask}. Intervals are in brackets."
+
+
+def prompt_text(verification: Verification) -> str:
+    """Empty for recorded outputs."""
+    prompts = dict.fromkeys(run.prompt for run in verification.runs if run.prompt)
+    return f"Decoded with {' and '.join(prompts)}." if prompts else ""

@@ -34,7 +34,7 @@ def cautions(
 
 
 def _departures(runs: Sequence[Run]) -> Iterator[str]:
-    completions = [output.completion for run in runs for output in run.outputs]
+    completions = [output.completion for run in runs for output in run.all_outputs]
     unheeded = {name for completion in completions for name in completion.unheeded}
     yield from (text for name, text in _DEPARTURES.items() if name in unheeded)
     if reused := sum(run.reused for run in runs):

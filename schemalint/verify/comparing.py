@@ -49,7 +49,7 @@ def contrasts(old: Run, new: Run, gate: bool) -> Iterator[Contrast]:
     measures: list[tuple[Metric, str | None]] = [(metric, None) for metric in OUTPUT_METRICS]
     measures += [(metric, path) for path in new.fields if path in old.fields for metric in FIELD_METRICS]
     for metric, path in measures:
-        before, after = (by_case(run.outputs, counter(metric, path)) for run in (old, new))
+        before, after = (by_case(run.all_outputs if path else run.outputs, counter(metric, path)) for run in (old, new))
         shared = [(before[case], after[case]) for case in before if case in after]
         if differences := [hits / total - earlier / out_of for (earlier, out_of), (hits, total) in shared]:
             yield Contrast(old.label, new.label, metric, path, differences, gate and metric in _GATED)
@@ -130,13 +130,14 @@ def floors(run: Run, root: Slot, configured: Floors) -> list[Floor]:
         ("parsed", None, configured.parsed, run.parsed),
         ("valid", None, configured.valid, run.valid),
     ]
+    labelled = {path: field.rates for path, field in run.fields.items() if not field.derived}
     for slot in root.fields():
-        rates = run.fields[slot.path].rates if slot.path in run.fields else {}
+        rates = labelled.get(slot.path, {})
         if slot.settings.floor is not None:
             wanted.append(("score", slot.path, slot.settings.floor, rates.get("score", Rate())))
         general = (metric for metric in rates if metric != "score" or slot.settings.floor is None)
         wanted += [(metric, slot.path, getattr(configured, metric, None), rates[metric]) for metric in general]
-    measured = {metric for field in run.fields.values() for metric in field.rates}
+    measured = {metric for rates in labelled.values() for metric in rates}
     wanted += [
         (metric, None, getattr(configured, metric, None), Rate()) for metric in FIELD_METRICS if metric not in measured
     ]

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from schemalint.config.verify import VerifySettings
+from schemalint.contracts.cases import Case
 from schemalint.verify.cautions import cautions
 from schemalint.verify.comparing import GATE, check_floors, contrasts, decide, disagreements, floors, sharing_the_level
 from schemalint.verify.model import Run, Verification
@@ -21,10 +22,13 @@ class Measured:
     warnings: tuple[str, ...] = ()
     # Says so, if a server that was asked to mask did not.
     unmasked_by_server: str | None = None
+    # The newest version with derived worked examples, and those.
+    taught: Run | None = None
+    examples: Sequence[Case] = ()
 
     @property
     def runs(self) -> list[Run]:
-        return [run for row in self.grid for run in row]
+        return [run for row in self.grid for run in row] + ([self.taught] if self.taught else [])
 
     @property
     def tries_fixes(self) -> bool:
@@ -43,6 +47,8 @@ class Measured:
                 yield old, new, new is self.newest[1]
         for first, *others in self.grid:
             yield from ((first, other, False) for other in others)
+        if self.taught:
+            yield self.grid[0 if self.tries_fixes else -2][0], self.taught, False
 
 
 def conclude(measured: Sequence[Measured], settings: VerifySettings) -> Iterator[Verification]:
@@ -58,6 +64,7 @@ def conclude(measured: Sequence[Measured], settings: VerifySettings) -> Iterator
             runs=tuple(one.runs),
             comparisons=tuple(comparisons),
             disagreements=tuple(found for old, new, _ in one.pairs() for found in disagreements(old, new, trial.root)),
+            examples=tuple(one.examples),
             floors=tuple(check_floors(own_floors, sum(map(len, least)), settings.alpha)),
             warnings=(
                 *one.warnings,

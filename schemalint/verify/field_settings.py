@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 
-from schemalint.config.verify import FieldSettings, VerifySettings
+from schemalint.config.verify import FieldSettings, SchemaSettings, VerifySettings
 from schemalint.contracts.store import Contracts
 from schemalint.errors import SchemalintError, unknown_name
 from schemalint.meaning import words_for
@@ -18,6 +18,11 @@ def settings_for(schema: Schema, settings: VerifySettings) -> dict[str, FieldSet
     split = [(*key.rpartition("::")[::2], entry) for key, entry in settings.fields.items()]
     general = {path: entry for owner, path, entry in split if not owner}
     return general | {path: entry for owner, path, entry in split if owner and _is_named(schema, owner)}
+
+
+def schema_settings(schema: Schema, settings: VerifySettings) -> SchemaSettings:
+    own = (entry for owner, entry in settings.schemas.items() if _is_named(schema, owner))
+    return next(own, SchemaSettings.model_construct())
 
 
 def _is_named(schema: Schema, owner: str) -> bool:
@@ -35,6 +40,11 @@ class SettingsCheck:
         for key, entry in settings.fields.items():
             if fault := self._fault(key, entry):
                 raise SchemalintError(f"in `verify.fields`: {fault}", self._project.config_path)
+        for owner in settings.schemas:
+            if not any(_is_named(schema, owner) for schema, _ in self._verified) and (
+                fault := self._unknown_owner(owner)
+            ):
+                raise SchemalintError(f"in `verify.schemas`: {fault}", self._project.config_path)
 
     def _fault(self, key: str, entry: FieldSettings) -> str | None:
         owner, _, path = key.rpartition("::")

@@ -31,4 +31,4 @@ def _with(base: Variant, findings: Sequence[Finding], label: str) -> Variant:
     # Inner repairs go first, since an outer one can move the node that they name.
     for finding in sorted(findings, key=lambda finding: -finding.pointer.count("/")):
         document = repaired(document, finding.repair) if finding.repair else document
-    return Variant(label, replace(base.schema, document=document), base.number, tuple(findings))
+    return replace(base, label=label, schema=replace(base.schema, document=document), fixes=tuple(findings))

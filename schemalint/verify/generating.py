@@ -1,7 +1,7 @@
 """Put a version's cases to a decoder, in one of the modes."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from schemalint.cache import digest
@@ -13,7 +13,8 @@ from schemalint.verify.decoding.request import Completion, Request, Sampling
 from schemalint.verify.masks import enforced_document, has_free_whitespace
 from schemalint.verify.model import Mode, Output
 from schemalint.verify.planning import Trial
-from schemalint.verify.prompt import Prompt, Template
+from schemalint.verify.prompting.conversation import Conversation
+from schemalint.verify.prompting.template import Template
 from schemalint.verify.slots import Slot
 from schemalint.wording import as_json
 
@@ -31,14 +32,15 @@ class Questions:
     traced: Sequence[str] = ()
     # A server gets the schema whole, and makes its own mask.
     is_served: bool = False
+    rewrite: Callable[[str], str] | None = None
 
     @property
     def draws(self) -> list[tuple[Case, int]]:
         return [(case, repeat) for case in self.trial.cases for repeat in range(self.settings.repeats)]
 
     @property
-    def prompt(self) -> Prompt:
-        return Prompt(self.template, self.trial.root, self.trial.document, list(self.trial.shots.values()))
+    def prompt(self) -> Conversation:
+        return Conversation(self.template, self.trial, self.rewrite)
 
     def masked(self) -> list[Request]:
         prompt, watches = self.prompt, tuple(_watches(self.trial.root))

@@ -19,6 +19,11 @@ class Absent:
     spelt: Json = None
 
 
+@dataclass(frozen=True)
+class Present:
+    """The input has an answer, and which is not known."""
+
+
 def read_label(case: Case, roots: Sequence[Slot]) -> Label:
     """`roots` are the versions, newest first. A case may use the names of any of them."""
     try:

@@ -13,6 +13,7 @@ from schemalint.verify.model import (
     FIELD_METRICS,
     NO_ANSWER,
     Baseline,
+    DerivedCase,
     Example,
     FieldResult,
     Mark,
@@ -33,8 +34,9 @@ _Entry = TypeVar("_Entry", Mark, Written)
 
 
 def measure(trial: Trial, mode: Mode, label: str, raw: Sequence[Output]) -> Run:
-    outputs = [_judge(output, trial) for output in raw]
-    fields = (_sum_up(slot, trial, outputs) for slot in trial.root.fields())
+    judged = [_judge(output, trial) for output in raw]
+    outputs = [output for output in judged if not isinstance(output.case, DerivedCase)]
+    fields = (_sum_up(slot, trial, judged) for slot in trial.root.fields())
     return Run(
         label=label,
         version=trial.variant.label,
@@ -50,6 +52,7 @@ def measure(trial: Trial, mode: Mode, label: str, raw: Sequence[Output]) -> Run:
         tokens=_mean(output.completion.tokens for output in outputs),
         fields={field.path: field for field in fields if field},
         outputs=tuple(outputs),
+        derived=tuple(output for output in judged if isinstance(output.case, DerivedCase)),
         fixes=trial.variant.fixes,
         input_tokens=_mean(output.completion.input_tokens for output in outputs),
         latency=latency(outputs),
@@ -83,14 +86,22 @@ def _mean(values: Iterable[float | None]) -> float | None:
     return fmean(known) if known else None
 
 
-def _sum_up(slot: Slot, trial: Trial, outputs: Sequence[Output]) -> FieldResult | None:
+def _sum_up(slot: Slot, trial: Trial, judged: Sequence[Output]) -> FieldResult | None:
     """None for an object, which its fields speak for unless a case says that all of it is absent."""
     path = slot.path
+    outputs = [output for output in judged if not isinstance(output.case, DerivedCase)]
+    derived = [(one.case, one) for one in judged if isinstance(one.case, DerivedCase) and one.case.field == path]
     if slot.children and not any(path in output.marks for output in outputs):
         return None
-    rates = {metric: rate(outputs, counter(metric, path)) for metric in FIELD_METRICS}
+    rates = {metric: rate(judged, counter(metric, path)) for metric in FIELD_METRICS}
     ended = [output for output in outputs if output.completion.ending == "complete"]
-    marks = [found for output in ended for found in output.marks.get(path, ())]
+    marks = [found for output in ended for found in output.marks.get(path, ()) if found.is_known]
+    strays = [
+        replace(found, absent=False, expected=f"{case.withheld} (withheld)")
+        for case, output in derived
+        for found in output.marks.get(path, ())
+        if case.withheld is not None and output.parsed
+    ]
     in_escape, escape_examples = _share(ended, path, lambda entry: entry.abstained)
     invented, invented_examples = _share(
         ended, path, lambda entry: None if entry.in_input is None else not entry.in_input
@@ -102,15 +113,16 @@ def _sum_up(slot: Slot, trial: Trial, outputs: Sequence[Output]) -> FieldResult 
         is_enum=slot.members is not None,
         rates={metric: found for metric, found in rates.items() if found.total},
         baseline=_baseline(marks, rates["accuracy"].cases),
-        confusion=_confusion(marks, slot) if slot.members else {},
+        confusion=_confusion(marks or strays, slot) if slot.members else {},
         in_escape=in_escape,
         escape_examples=escape_examples,
         not_in_input=invented,
         not_in_input_examples=invented_examples,
         tokens=_mean(_tokens(output, slot) for output in outputs),
-        escape_probability=_escape_probability(outputs, slot),
+        escape_probability=_escape_probability([*outputs, *(output for _, output in derived)], slot),
         error=numeric_error(marks, slot),
         agreement=agreement(ended, slot),
+        derived=next(("removed" if case.withheld is None else "withheld" for case, _ in derived), None),
     )
 
 

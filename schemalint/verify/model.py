@@ -32,6 +32,22 @@ def display_name(schema: Schema) -> str:
 
 
 @dataclass(frozen=True)
+class DerivedCase(Case):
+    """Made from an input, so that one field has no answer: its value was removed, or its label is `withheld`."""
+
+    made_from: str = ""
+    withheld: str | None = None
+
+    @property
+    def origin(self) -> str:
+        return self.made_from
+
+    @property
+    def field(self) -> str:
+        return self.absent[0]
+
+
+@dataclass(frozen=True)
 class Rate:
     """The 95% interval counts `cases`, not `total`: repeats of one case are not independent."""
 
@@ -65,6 +81,8 @@ class Mark:
     # For a list: how many items were expected, and how many of those the output lacks.
     items: int = 0
     missed: int = 0
+    # False where the input is only known to have some answer, so that any value is right.
+    is_known: bool = True
 
 
 @dataclass(frozen=True)
@@ -149,6 +167,8 @@ class FieldResult:
     error: NumericError | None = None
     # Of the pairs of repeats of one case.
     agreement: Rate = Rate()
+    # How the cases behind its rates were made, if they had no labels.
+    derived: Literal["removed", "withheld"] | None = None
 
 
 @dataclass(frozen=True)
@@ -178,11 +198,21 @@ class Run:
     model: ModelInfo | None = None
     input_tokens: float | None = None
     latency: Latency | None = None
+    # Which prompt ran, in words.
+    prompt: str | None = None
+    # The outputs for derived cases, which count only in the rates of their fields.
+    derived: tuple[Output, ...] = field(default=(), repr=False)
+    # Whether some of its worked examples are derived.
+    is_taught: bool = False
+
+    @property
+    def all_outputs(self) -> tuple[Output, ...]:
+        return (*self.outputs, *self.derived)
 
     @property
     def reused(self) -> int:
         """How many outputs are a server's answers from an earlier run."""
-        return sum(output.completion.reused for output in self.outputs)
+        return sum(output.completion.reused for output in self.all_outputs)
 
 
 @dataclass(frozen=True)
@@ -241,6 +271,8 @@ class Verification:
     floors: tuple[FloorCheck, ...] = ()
     # Why the figures may mean less than they seem to.
     warnings: tuple[str, ...] = ()
+    # The derived worked examples that were tried.
+    examples: tuple[Case, ...] = ()
 
     @property
     def name(self) -> str:

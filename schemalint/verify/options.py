@@ -13,7 +13,7 @@ from schemalint.verify.decoding.cached import Progress
 from schemalint.verify.decoding.function import ModelFunction
 from schemalint.verify.model import Mode
 from schemalint.verify.paths import Source
-from schemalint.verify.prompt import PromptText
+from schemalint.verify.prompting.files import PromptText
 from schemalint.verify.slots import Scorer
 
 _DECODING_MODES = ("masked", "unmasked", "reasoning")

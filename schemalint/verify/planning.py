@@ -21,6 +21,7 @@ from schemalint.targets.delivery import Delivery, Planner
 from schemalint.verify.attainable import Place, check_attainable
 from schemalint.verify.field_settings import settings_for
 from schemalint.verify.labels import Label, read_label
+from schemalint.verify.model import DerivedCase
 from schemalint.verify.shots import Inexpressible, worked_answer
 from schemalint.verify.slots import Renames, Scorer, Slot, SlotBuilder
 from schemalint.verify.variants import Variant
@@ -39,6 +40,7 @@ class Trial:
     # Each worked example's input and answer, by its id.
     shots: dict[str, tuple[Input, Json]] = field(default_factory=dict)
     shots_offered: int = 0
+    derived: list[DerivedCase] = field(default_factory=list)
 
     @property
     def target(self) -> str | None:

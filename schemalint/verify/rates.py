@@ -12,7 +12,7 @@ _LOWER_IS_BETTER = ("false_abstention", "missed_items")
 
 _OF_MARK: dict[Metric, Callable[[Mark], Count]] = {
     "score": lambda mark: (mark.right, 1),
-    "accuracy": lambda mark: (0, 0) if mark.absent else (mark.right, 1),
+    "accuracy": lambda mark: (0, 0) if mark.absent or not mark.is_known else (mark.right, 1),
     "abstention": lambda mark: (mark.right, 1) if mark.absent else (0, 0),
     "false_abstention": lambda mark: (0, 0) if mark.absent else (mark.abstained, 1),
     "missed_items": lambda mark: (mark.missed, mark.items),
@@ -43,11 +43,11 @@ def counter(metric: Metric, field: str | None = None) -> Counter:
 
 
 def by_case(outputs: Sequence[Output], count: Counter) -> dict[str, Count]:
-    """The cases for which there is something to count. A failed request has nothing."""
+    """The inputs for which there is something to count, with their derived cases. A failed request has nothing."""
     cases: dict[str, Count] = {}
     for output in outputs:
         if output.completion.ending != "error" and (counted := count(output))[1]:
-            cases[output.case.id] = added((counted, cases.get(output.case.id, (0, 0))))
+            cases[output.case.origin] = added((counted, cases.get(output.case.origin, (0, 0))))
     return cases
 
 

@@ -1,11 +1,9 @@
 """The job behind `verify`: prepare each schema, get its outputs, measure them, and compare."""
 
 import gc
-import posixpath
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from itertools import chain
-from pathlib import Path
 
 from schemalint.cache import Cache
 from schemalint.contracts.cases import CASES_FILE
@@ -17,20 +15,22 @@ from schemalint.verify.chains import chains
 from schemalint.verify.concluding import Measured, conclude
 from schemalint.verify.data.case_files import layout_for
 from schemalint.verify.decoding.cached import CachedDecoder
+from schemalint.verify.decoding.connection import base_url, is_openai
 from schemalint.verify.decoding.function import FunctionDecoder, ModelFunction
 from schemalint.verify.decoding.request import ModelInfo, UnusableSchema
 from schemalint.verify.field_settings import SettingsCheck
 from schemalint.verify.fixing import fixed_variants
 from schemalint.verify.gaps import gaps
-from schemalint.verify.generating import Questions, generate
 from schemalint.verify.logs import read_log
-from schemalint.verify.masks import has_free_whitespace
 from schemalint.verify.measuring import measure
-from schemalint.verify.model import Output, Run, VerifyResult, display_name
+from schemalint.verify.model import Output, Run, VerifyResult
 from schemalint.verify.options import VerifyOptions
-from schemalint.verify.paths import inside, opened, paths_as_typed
+from schemalint.verify.paths import opened, paths_as_typed
 from schemalint.verify.planning import Preparer, Trial
-from schemalint.verify.prompt import PromptText, Template, parse_template, read_template
+from schemalint.verify.plans import Plan, PlanDecoder
+from schemalint.verify.prompting.choosing import Chooser
+from schemalint.verify.prompting.conversation import Conversation
+from schemalint.verify.prompting.template import Template
 from schemalint.verify.recorded import Matcher
 from schemalint.verify.served import as_served
 from schemalint.verify.setups import Setup, distinct_names
@@ -44,14 +44,13 @@ def verify(project: Project, subjects: Sequence[Subject], options: VerifyOptions
         return _Job(project, options or VerifyOptions()).run(subjects)
 
 
-@dataclass
-class _Plan:
-    trials: list[Trial]
-    # Every version that cases and settings may speak of, measured or not.
-    known: list[Trial]
-    warnings: tuple[str, ...]
-    # For each trial, when they were recorded and need no decoding.
-    outputs: list[list[Output]] = field(default_factory=list)
+def has_new_prompt(project: Project, subject: Subject, options: VerifyOptions) -> bool:
+    """Whether the last two versions are asked in other words."""
+    settings = options.over(project.config.verify)
+    planner = Planner(project.tree, project.config, (options.target,) if options.target else (), options.via)
+    trials = Preparer(project, settings, planner).trials(subject.variants[-2:], subject.cases or ())
+    first, *others = Chooser(project, settings, trials).templates()
+    return any(other != first for other in others)
 
 
 class _Job:
@@ -64,7 +63,6 @@ class _Job:
         self._preparer = Preparer(
             project, self._settings, Planner(project.tree, project.config, self._targets, options.via), options.scorers
         )
-        self._templates = list(map(self._given_template, options.prompts)) or [self._configured_template()]
 
     def run(self, subjects: Sequence[Subject]) -> VerifyResult:
         if self._options.outputs and len(subjects) > 1:
@@ -95,21 +93,7 @@ class _Job:
             errors=tuple(errors),
         )
 
-    def _given_template(self, prompt: Path | PromptText) -> Template:
-        tree = self._project.tree
-        return read_template(tree, inside(tree, prompt)) if isinstance(prompt, Path) else parse_template(prompt)
-
-    def _configured_template(self) -> Template:
-        tree = self._project.tree
-        if self._settings.prompt is None:
-            return Template()
-        path = posixpath.normpath(posixpath.join(posixpath.dirname(self._project.config_path), self._settings.prompt))
-        # Otherwise a config could have any file on the machine sent to an endpoint.
-        if not tree.holds(path):
-            raise SchemalintError("`verify.prompt` must be a file inside the project", self._project.config_path)
-        return read_template(tree, path)
-
-    def _plan(self, subject: Subject) -> _Plan:
+    def _plan(self, subject: Subject) -> Plan:
         variants, warnings, schema = subject.variants, subject.warnings, subject.variants[-1].schema
         if subject.cases is None:
             default = f"{self._project.config.contracts}/{schema.short_name}/{CASES_FILE}"
@@ -130,9 +114,18 @@ class _Job:
                 f"{new.described}; widen the `version` of some",
                 subject.cases[0].path,
             )
-        return _Plan(trials, trials, warnings)
+        return Plan(trials, trials, warnings, templates=self._templates(trials))
 
-    def _plan_recorded(self, subject: Subject) -> _Plan:
+    def _templates(self, trials: Sequence[Trial]) -> list[list[Template]]:
+        endpoint = self._options.endpoint
+        chooser = Chooser(self._project, self._settings, trials, bool(endpoint and is_openai(base_url(endpoint))))
+        chosen = list(map(chooser.templates, self._options.prompts or (None,)))
+        for templates in chosen:
+            for template, trial in zip(templates, trials, strict=True):
+                Conversation(template, trial).check()
+        return chosen
+
+    def _plan_recorded(self, subject: Subject) -> Plan:
         tree, files = self._project.tree, self._options.outputs
         if len(files) > len(subject.variants):
             raise SchemalintError(f"there are {len(files)} files of outputs, and only {len(subject.variants)} version")
@@ -144,15 +137,15 @@ class _Job:
         cases = dict.fromkeys(output.case for output in chain(*recorded))
         known = self._preparer.trials(subject.variants, list(cases))
         warnings = tuple(dict.fromkeys((*subject.warnings, *matcher.warnings)))
-        return _Plan(known[-len(files) :], known, warnings, recorded)
+        return Plan(known[-len(files) :], known, warnings, recorded)
 
-    def _check_traced(self, plans: Sequence[_Plan]) -> None:
+    def _check_traced(self, plans: Sequence[Plan]) -> None:
         known = {case.id for plan in plans for trial in plan.trials for case in trial.cases}
         for case_id in self._options.trace:
             if case_id not in known:
                 raise SchemalintError(f"--trace takes a case that is decoded: {unknown_name('case', case_id, known)}")
 
-    def _check_scorers(self, plans: Sequence[_Plan]) -> None:
+    def _check_scorers(self, plans: Sequence[Plan]) -> None:
         known = {slot.path for plan in plans for trial in plan.known for slot in trial.root.fields()}
         if unknown := sorted(self._options.scorers.keys() - known):
             raise SchemalintError(f"in `scorers`: {unknown_name('field', unknown[0], known)}")
@@ -173,53 +166,38 @@ class _Job:
         )
         return CachedDecoder(decoder, self._project.cache, options.progress, settings.reuse)
 
-    def _decode_all(self, plans: Sequence[_Plan], errors: list[Failure]) -> tuple[ModelInfo, list[Measured]]:
+    def _decode_all(self, plans: Sequence[Plan], errors: list[Failure]) -> tuple[ModelInfo, list[Measured]]:
         models = self._options.models or (None,)
         decoders = list(map(self._decoder, models))
         # Before anything is decoded, since a misspelt name shows here.
         first, *_ = (decoder.decoder.info for decoder in decoders)
-        grids: dict[int, list[list[Run]]] = {index: [[] for _ in plan.trials] for index, plan in enumerate(plans)}
+        usable = list(plans)
         for names in distinct_names(models, "model"):
             # One model at a time is in memory.
             decoder, setups = decoders.pop(0), self._setups(names)
-            for index, grid in list(grids.items()):
+            for plan in list(usable):
                 try:
-                    for trial, row in zip(plans[index].trials, grid, strict=True):
-                        row += [self._decode(trial, plans[index], setup, decoder) for setup in setups]
+                    PlanDecoder(plan, decoder, self._settings, self._options.trace).add_columns(setups)
                 except UnusableSchema as error:
                     errors.append(error.failure)
-                    del grids[index]
+                    usable.remove(plan)
             decoder.finish()
             if decoders:
                 del decoder
                 gc.collect()
-        measured = [Measured(plans[index].trials, grid, plans[index].warnings) for index, grid in grids.items()]
+        measured = [Measured(one.trials, one.grid, one.warnings, None, one.taught, one.examples) for one in usable]
         return first, list(map(as_served, measured)) if self._options.endpoint else measured
 
     def _setups(self, model_names: tuple[str, ...]) -> list[Setup]:
         modes = self._options.modes
-        prompts = zip(self._templates, distinct_names(self._options.prompts or (None,), "prompt"), strict=True)
         return [
-            Setup(template, mode, (*model_names, *names, *[mode] * (len(modes) > 1)))
-            for template, names in prompts
+            Setup(index, mode, (*model_names, *names, *[mode] * (len(modes) > 1)))
+            for index, names in enumerate(distinct_names(self._options.prompts or (None,), "prompt"))
             for mode in modes
         ]
 
-    def _decode(self, trial: Trial, plan: _Plan, setup: Setup, decoder: CachedDecoder) -> Run:
-        model, schema = decoder.decoder.info, plan.trials[-1].variant.schema
-        questions = Questions(trial, setup.template, self._settings, self._options.trace, model.source != "local")
-        label = setup.label(trial.variant.label, len(plan.trials) == 1)
-        try:
-            outputs = generate(questions, setup.mode, decoder, f"{display_name(schema)} ({label})")
-        except UnusableSchema as error:
-            raise UnusableSchema(f"version `{trial.variant.label}`: {error}", schema.path) from None
-        run = replace(measure(trial, setup.mode, label, outputs), model=model)
-        if setup.mode != "unmasked" and not questions.is_served:
-            run = replace(run, whitespace="free" if has_free_whitespace(trial, self._settings) else "fixed")
-        return run
 
-
-def _as_recorded(plan: _Plan) -> Measured:
+def _as_recorded(plan: Plan) -> Measured:
     sides = zip(plan.trials, plan.outputs, strict=True)
     grid = [[measure(trial, "recorded", trial.variant.label, outputs)] for trial, outputs in sides]
     return Measured(plan.trials, grid, plan.warnings)
@@ -227,7 +205,7 @@ def _as_recorded(plan: _Plan) -> Measured:
 
 def _failed_requests(run: Run) -> Iterator[Failure]:
     by_reason: dict[str, list[Output]] = {}
-    for output in run.outputs:
+    for output in run.all_outputs:
         if output.completion.ending == "error":
             by_reason.setdefault(output.completion.text, []).append(output)
     for reason, (first, *others) in by_reason.items():

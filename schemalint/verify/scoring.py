@@ -6,7 +6,7 @@ from functools import cache
 
 from schemalint.errors import SchemalintError
 from schemalint.schema.pointer import Json
-from schemalint.verify.labels import Absent, Label, plain
+from schemalint.verify.labels import Absent, Label, Present, plain
 from schemalint.verify.matching import appears_in, same, sort_key
 from schemalint.verify.model import Mark, Written
 from schemalint.verify.pairing import NO_VALUE, Key, Pairing
@@ -67,6 +67,9 @@ def mark(label: Label, answer: Answer) -> list[Mark]:
     if isinstance(label, Absent):
         right = answer.abstained or (label.spelt is not None and same(label.spelt, answer.shown, slot.settings))
         return [Mark(slot.path, None, answer.shown, True, right, right)]
+    if isinstance(label, Present):
+        right = answer.given and not answer.abstained
+        return [Mark(slot.path, None, answer.shown, False, right, answer.abstained, is_known=False)]
     if slot.scorer:
         right = answer.given and not answer.abstained and _scored(slot.scorer, plain(label), answer)
         return [Mark(slot.path, plain(label), answer.shown, False, right, answer.abstained)]

@@ -6,14 +6,14 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from schemalint.verify.model import Mode
-from schemalint.verify.prompt import Template
 
 
 @dataclass(frozen=True)
 class Setup:
     """`names` tell it from the others of its run."""
 
-    template: Template
+    # Which of the prompts that are compared.
+    prompt: int
     mode: Mode
     names: tuple[str, ...] = ()
 

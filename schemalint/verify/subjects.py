@@ -61,7 +61,7 @@ def between(
 ) -> tuple[Project, list[Subject]]:
     """Two files, ids, folders or recorded versions. The project is the new side's; `names` picks among its schemas."""
     nearest = find_config(Path(new.partition("::")[0]).absolute()) or find_config(Path.cwd())
-    _, earlier = _side(old, config_file, use_cache)
+    old_project, earlier = _side(old, config_file, use_cache)
     project, later = _side(new, config_file or nearest, use_cache)
     with paths_as_typed(project.tree):
         contracts = Contracts(project.tree, project.config)
@@ -75,7 +75,7 @@ def between(
             before, after = named_pair((old, partner), (new, schema))
             if known := earlier[partner]:
                 before, after = known, history(schema, project, contracts.of(schema))[-1]
-            variants = _distinct(before, later[schema] or after)
+            variants = _distinct(replace(before, project=old_project), later[schema] or after)
             subjects.append(with_cases(variants, cases, project, contracts.of(schema)))
         return project, subjects
 

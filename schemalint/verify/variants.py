@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from schemalint.contracts.cases import Case
 from schemalint.contracts.store import Contract
@@ -30,6 +30,8 @@ class Variant:
     number: Version = FIRST_VERSION
     # The findings whose repairs were made to it in memory.
     fixes: tuple[Finding, ...] = ()
+    # The files that hold its prompt, where those are not the project's own.
+    project: Project | None = field(default=None, compare=False, repr=False)
 
     @property
     def described(self) -> str:
@@ -62,13 +64,14 @@ def history(schema: Schema, project: Project, contract: Contract | None) -> tupl
 
 def since(ref: str, schema: Schema, project: Project, contract: Contract | None) -> tuple[Variant, ...]:
     """The schema where this branch left a ref, if it was there, and as it is now."""
-    pairing = pair_schemas(git_sides(project, ref), Request([schema.id]))
+    sides = git_sides(project, ref)
+    pairing = pair_schemas(sides, Request([schema.id]))
     if pairing.errors:
         raise SchemalintError(pairing.errors[0].message, pairing.errors[0].path, pairing.errors[0].line)
     versions = recorded(schema, contract)
     label = ref[:8] if _COMMIT.fullmatch(ref) else ref
     partners = [was for was, now in pairing.pairs if was and now and now.id == schema.id]
-    earlier = [Variant(label, was, _number(was, versions, project)) for was in partners[:1]]
+    earlier = [Variant(label, was, _number(was, versions, project), project=sides.old) for was in partners[:1]]
     return (*earlier, Variant(_WORKING_TREE, schema, _number(schema, versions or earlier, project)))
 
 

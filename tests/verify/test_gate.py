@@ -82,7 +82,7 @@ def test_a_model_no_better_than_the_commonest_answer_is_called_too_weak(workspac
 
 def test_bare_inputs_show_where_the_versions_disagree(workspace, stub):
     cases = [{"input": case["input"]} for case in TICKETS[3:]]
-    report = workspace.report(*write_pair(workspace, cases=cases), *stub.flags)
+    report = workspace.report(*write_pair(workspace, cases=cases), *stub.flags, "--no-derive")
     [found] = report["disagreements"]
     assert (counts(found["rate"]), found["examples"][0]["values"]) == ((8, 24), ["shipping", "other"])
     assert report["schemas"][0]["verdict"] is None

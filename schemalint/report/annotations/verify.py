@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from schemalint.report.annotations.check import of_findings
 from schemalint.report.annotations.model import Annotation, in_repository
+from schemalint.report.verify_derived import is_derived
 from schemalint.report.verify_summary import change_text, floor_text, subject_of
 from schemalint.verify.model import Verification, VerifyResult
 
@@ -12,6 +13,8 @@ def annotations(result: VerifyResult) -> Iterator[Annotation]:
     for verification in result.schemas:
         for worse in verification.regressions:
             message = f"{subject_of(worse)} is worse in {worse.new} than in {worse.old}: {change_text(worse)}"
+            message += ", on derived cases" * is_derived(verification)
+            message += f", with {prompt}" if (prompt := verification.runs[-1].prompt) else ""
             about = "A model's outputs got worse by more than chance explains."
             yield _failure("regression", about, message, worse.field, verification, result)
         for check in verification.missed_floors:

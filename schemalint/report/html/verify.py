@@ -5,6 +5,7 @@ from typing import Any
 
 from schemalint.contracts.inputs import question
 from schemalint.report import verify_summary
+from schemalint.report.verify_derived import proofs
 from schemalint.report.verify_figures import MEANINGS, figures
 from schemalint.report.verify_story import headline
 from schemalint.verify.model import Output, Verification, VerifyResult
@@ -18,6 +19,7 @@ def view(result: VerifyResult) -> dict[str, Any]:
         "as_json": as_json,
         "question": question,
         "headline": headline,
+        "proofs": proofs,
         "figures": figures,
         "meanings": MEANINGS,
     }

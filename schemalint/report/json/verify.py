@@ -3,12 +3,15 @@
 from dataclasses import asdict
 from typing import Any
 
+from schemalint.contracts.cases import Case
 from schemalint.report.json.check import finding_document
+from schemalint.report.verify_derived import example_record, proofs
 from schemalint.report.verify_story import headline
 from schemalint.tree import Tree
 from schemalint.verify.model import (
     FIELD_METRICS,
     Chain,
+    DerivedCase,
     Example,
     FieldResult,
     Output,
@@ -46,6 +49,8 @@ def _summary(verified: Verification, tree: Tree) -> dict[str, Any]:
         "id": tree.display(verified.schema.id),
         "verdict": verified.verdict,
         "reason": headline(verified)[1],
+        "derived": list(proofs(verified)),
+        "derived_examples": list(map(example_record, verified.examples)),
         "warnings": list(verified.warnings),
     }
 
@@ -76,6 +81,7 @@ def _run(run: Run, result: VerifyResult) -> dict[str, Any]:
         "label": run.label,
         "version": run.version,
         "model": model.name if (model := run.model or result.model) else None,
+        "prompt": run.prompt,
         "mode": run.mode,
         "target": run.target,
         "whitespace": run.whitespace,
@@ -89,11 +95,18 @@ def _run(run: Run, result: VerifyResult) -> dict[str, Any]:
         "latency": run.latency and _rounded(asdict(run.latency)),
         "fields": {path: _field(field) for path, field in run.fields.items()},
         "outputs": list(map(_output, run.outputs)),
+        "derived_outputs": [_output(output) | _derivation(output.case) for output in run.derived],
     }
+
+
+def _derivation(case: Case) -> dict[str, Any]:
+    assert isinstance(case, DerivedCase)
+    return {"made_from": case.origin, "field": case.field, "withheld": case.withheld, "input": case.input}
 
 
 def _field(field: FieldResult) -> dict[str, Any]:
     return {
+        "derived": field.derived,
         "has_escape": field.has_escape,
         "baseline": field.baseline and {"answer": field.baseline.answer, **_rate(field.baseline.accuracy)},
         "confusion": field.confusion,

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from schemalint.report.markdown.escaping import code, folded_table, text
+from schemalint.report.verify_derived import proofs
 from schemalint.report.verify_figures import MEANINGS, figures
 from schemalint.report.verify_story import headline
 from schemalint.report.verify_summary import (
@@ -11,6 +12,7 @@ from schemalint.report.verify_summary import (
     change_text,
     floor_text,
     metric_name,
+    prompt_text,
     rate_text,
     rows,
     scope_text,
@@ -42,6 +44,7 @@ def _of_schema(verification: Verification) -> Iterator[str]:
     yield from folded_table(header, [*map(_cells, ordered), *others])
     shots = ", ".join(f"{run.shots} for {run.label}" for run in verification.runs if run.shots_offered)
     remarks = [*map(floor_text, verification.missed_floors), *verification.warnings]
+    remarks += [*(f"Derived: {proof}." for proof in proofs(verification)), *filter(None, [prompt_text(verification)])]
     if remarks := remarks + ([f"Worked examples: {shots}."] if shots else []):
         yield from ("", *(f"- {text(remark)}" for remark in remarks))
 

@@ -1,10 +1,12 @@
 """The outputs behind the figures: confusion tables, examples and traces."""
 
+import json
 from collections.abc import Iterator, Sequence
 
 from schemalint.contracts.inputs import question
 from schemalint.report.terminal import Terminal
 from schemalint.report.text.verify.grid import grid
+from schemalint.report.verify_derived import OFFER, example_record
 from schemalint.report.verify_summary import columns_of
 from schemalint.verify.model import NO_ANSWER, Example, FieldResult, Run, Verification
 from schemalint.wording import shown
@@ -25,6 +27,9 @@ def detail_lines(verification: Verification, terminal: Terminal) -> Iterator[str
     for found in verification.disagreements:
         title = f"`{found.field}`: {found.old} and {found.new} disagree on {found.rate.hits} of {found.rate.total}"
         yield from _examples(title, found.examples, terminal)
+    if verification.examples:
+        yield terminal.wrap("", OFFER, "bold")
+        yield from (json.dumps(example_record(case)) for case in verification.examples)
 
 
 def _examples(title: str, examples: Sequence[Example], terminal: Terminal) -> Iterator[str]:

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from schemalint.report.terminal import Style, Terminal
+from schemalint.report.verify_derived import proofs
 from schemalint.report.verify_story import headline
-from schemalint.report.verify_summary import change_text, floor_text, subject_of
+from schemalint.report.verify_summary import change_text, floor_text, prompt_text, subject_of
 from schemalint.verify.model import Comparison, Run, Verification
 from schemalint.verify.rates import is_gain
 from schemalint.wording import count
@@ -16,6 +17,11 @@ STYLES: dict[str, Style] = {"better": "good", "worse": "error", "inconclusive": 
 def verdict_lines(verification: Verification, terminal: Terminal, most_notes: int | None = None) -> Iterator[str]:
     word, sentence = headline(verification)
     yield terminal.wrap(sentence, f"{word}: ", STYLES.get(word, "bold"))
+    proved = list(proofs(verification))
+    shown = proved if most_notes is None else proved[: max(most_notes - 1, 1)]
+    yield from (terminal.wrap(proof, "derived: ", "bold") for proof in shown)
+    if prompt := prompt_text(verification):
+        yield terminal.wrap(prompt)
     notes = [terminal.wrap(floor_text(check), "floor missed: ", "error") for check in verification.missed_floors]
     notes += [
         terminal.wrap(f"{floor_text(check)}; too few cases to tell", "floor inconclusive: ", "warning")
@@ -26,8 +32,8 @@ def verdict_lines(verification: Verification, terminal: Terminal, most_notes: in
     # A missed floor fails the run, so one always shows.
     kept = notes if most_notes is None else notes[: max(most_notes, bool(verification.missed_floors))]
     yield from kept
-    if len(notes) > len(kept):
-        yield terminal.paint(f"and {count(len(notes) - len(kept), 'more note')}", "dim")
+    if left_out := len(notes) - len(kept) + len(proved) - len(shown):
+        yield terminal.paint(f"and {count(left_out, 'more note')}", "dim")
 
 
 def fix_text(run: Run) -> str:
