@@ -26,7 +26,7 @@ class Unfilled(Exception):
 class _Missing(jinja2.StrictUndefined):
     """A template may ask whether a variable is there, and may do nothing else with one that is not."""
 
-    def __bool__(self) -> bool:
+    def __bool__(self) -> bool:  # type: ignore[override]
         return False
 
     def _refuse(self, *_: Any) -> NoReturn:
