@@ -62,6 +62,8 @@ def check(context: Context) -> Iterator[Problem]:
         kind = _BARE.get(node.types)
         if kind is None or node.members is not None or schema.is_unknown(field.pointer):
             continue
+        if any(demand.keyword == "enum" for demand in schema.demands.get(field.pointer, ())):
+            continue  # `hidden-constraint` reports it.
         subject = f"{named(schema, field)} can be any {'string' if kind is str else 'integer'}"
         found = _stated(field, kind, context) or _compared(field, kind, context)
         if found and not _is_constrained(node, found.values):

@@ -36,7 +36,7 @@ from schemalint.meaning.task import can_be_declined, is_a_recording_tool, is_fun
 from schemalint.meaning.words import split
 from schemalint.schema import Field, Node
 from schemalint.schema.pointer import Json
-from schemalint.schema.repair import AddMember
+from schemalint.schema.repair import AddMember, Describe
 
 from .._prompt import said
 from .._wording import in_language, literals, named
@@ -52,6 +52,7 @@ def check(context: Context) -> Iterator[Problem]:
         value = _chosen(field.node)
         labels = value.members or []
         escape = _escape_like(labels)
+        hint = Describe(field.pointer, f"Use {escape} if none of the rest fits.")
         where = in_language(context.schema, document="the `enum`", python="the `Literal` or `Enum`", zod="the `z.enum`")
         yield Problem(
             field.pointer,
@@ -60,7 +61,7 @@ def check(context: Context) -> Iterator[Problem]:
             f'add "{escape}" to {where}, and say in the description when to choose it'
             if escape
             else "allow null, and say in the description when to use it",
-            repair=AddMember(_holder(value).pointer, escape) if escape else None,
+            repair=AddMember(_holder(value).pointer, escape, hint) if escape else None,
         )
 
 

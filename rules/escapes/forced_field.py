@@ -38,7 +38,7 @@ from schemalint.meaning.instructions import asks_for_nothing
 from schemalint.meaning.prose import mention
 from schemalint.meaning.task import can_be_declined
 from schemalint.schema import Field, Location, Schema
-from schemalint.schema.repair import MakeNullable
+from schemalint.schema.repair import Describe, MakeNullable
 
 from .._prompt import said
 from .._unseen import blind_call
@@ -124,8 +124,9 @@ def _forbidden_silence(plain: list[Field], context: Context) -> dict[Field, Prob
 
 def _nullable(field: Field, message: str, hint: str, context: Context, *related: tuple[str | Location, str]) -> Problem:
     is_said = "null" in field.node.description.lower()
+    told = None if is_said else Describe(field.pointer, f"{hint.capitalize()}.")
     advice = _how(context.schema, field) + ("" if is_said else f', and say "{hint}" in the description')
-    return Problem(field.pointer, message, advice, related, MakeNullable(field.pointer))
+    return Problem(field.pointer, message, advice, related, MakeNullable(field.pointer, hint=told))
 
 
 def _how(schema: Schema, field: Field) -> str:

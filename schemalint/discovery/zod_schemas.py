@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import takewhile
 
 from schemalint.calls.typescript.naming import Naming, declared_name, declaring_name, naming_of
 from schemalint.calls.typescript.requests import SdkRequest
@@ -13,10 +14,13 @@ from schemalint.languages.typescript.modules import Lookup
 from schemalint.languages.typescript.references import References
 from schemalint.languages.typescript.syntax import Extent, Syntax
 from schemalint.notations.zod.drafting import Draft
+from schemalint.notations.zod.refinements import demands_of
 from schemalint.notations.zod.rendering import Rendering, render
 from schemalint.notations.zod.types import Zod
 from schemalint.schema import Location, Part, Schema
+from schemalint.schema.demand import Demand
 from schemalint.schema.location import TableMap
+from schemalint.schema.pointer import join
 
 TOO_DEEP = "the code is nested too deeply to read"
 
@@ -72,11 +76,38 @@ def declaration_of(zod: Zod, home: Syntax, references: References) -> ZodDeclara
             for pointer, gap in rendering.gaps
         ),
         inherited=dict(_inherited(nodes)),
+        demands=_demands(nodes, references),
+        ahead_of_unknowns=frozenset(_ahead_of_unknowns(rendering)),
         library=f"zod{zod.edition.major}",
     )
     members = [member.site for origin in origins if origin.members for member in origin.members.items]
     sites = [home, *(origin.site for origin in origins), *members, *(draft.key for draft in nodes.values())]
     return ZodDeclaration(home.extent, naming_of(home), schema, frozenset(site.script.path for site in sites if site))
+
+
+def _demands(nodes: dict[str, Draft], references: References) -> dict[str, tuple[Demand, ...]]:
+    """By the field that holds the refined value, which may be a branch of its union with null."""
+    found: dict[str, list[Demand]] = {}
+    for pointer, draft in nodes.items():
+        for origin in (origin for origin in draft.origins if origin.is_refined):
+            link: Zod | None = origin
+            while link:
+                for demand in demands_of(link.site, references.evaluator.value):
+                    if demand not in (own := found.setdefault(pointer.removesuffix("/anyOf/0"), [])):
+                        own.append(demand)
+                link = link.parent
+    return {pointer: tuple(own) for pointer, own in found.items()}
+
+
+def _ahead_of_unknowns(rendering: Rendering) -> Iterator[str]:
+    """The fields that are written in the same literal as every unread spread of their object, and above them."""
+    for pointer, draft in rendering.nodes.items():
+        shape = next((origin.shape for origin in draft.origins if origin.shape and origin.shape.gaps), None)
+        if not shape or not shape.site or any(gap.affects == "shape" for one in draft.origins for gap in one.gaps):
+            continue
+        for entry in takewhile(lambda entry: entry.kind in ("pair", "comment"), shape.site.children):
+            if (key := entry.field("key")) and key.kind != "computed_property_name":
+                yield join(pointer, "properties", key.key)
 
 
 def _heading(expression: Syntax) -> Location:

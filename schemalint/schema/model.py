@@ -6,6 +6,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Literal
 
+from schemalint.schema.demand import Demand
 from schemalint.schema.location import Location, SourceMap
 from schemalint.schema.outline import Outline
 from schemalint.schema.pointer import Json, is_within, split
@@ -48,6 +49,8 @@ class Schema:
     library: str | None = None
     # The folder that its paths start from. Only the library sets it, since a caller may hold schemas of many projects.
     root: Path | None = field(default=None, repr=False)
+    # For a field that a validator or refinement tests: pointer to what it asks for.
+    demands: Mapping[str, tuple[Demand, ...]] = field(default_factory=dict, repr=False)
     # The pointers of the fields that are declared ahead of every spread in their object that could not be read.
     ahead_of_unknowns: frozenset[str] = field(default=frozenset(), repr=False)
 

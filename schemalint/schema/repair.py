@@ -17,11 +17,26 @@ class MoveField:
 
 
 @dataclass(frozen=True)
+class Describe:
+    """End the description of the field at `pointer` with a sentence, which holds no quote or backslash."""
+
+    pointer: str
+    sentence: str
+
+    def after(self, description: str) -> str:
+        """What to add to a description."""
+        if not description or description[-1].isspace():
+            return self.sentence
+        return f"{'' if description[-1] in '.!?' else '.'} {self.sentence}"
+
+
+@dataclass(frozen=True)
 class AddMember:
     """Add a value to the `enum` of the node at `pointer`."""
 
     pointer: str
     value: Json
+    hint: Describe | None = None
 
 
 @dataclass(frozen=True)
@@ -31,6 +46,12 @@ class MakeNullable:
     pointer: str
     # How a literal schema writes it; a class has only one way.
     spelling: Literal["type-list", "any-of", "nullable"] = "type-list"
+    hint: Describe | None = None
 
 
-Repair = MoveField | AddMember | MakeNullable
+Repair = MoveField | AddMember | MakeNullable | Describe
+
+
+def hint_of(repair: Repair | None) -> Describe | None:
+    """What tells the model when to use the value that a repair allows."""
+    return repair.hint if isinstance(repair, AddMember | MakeNullable) else None

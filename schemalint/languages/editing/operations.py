@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from schemalint.languages.editing.patch import Declined
+from schemalint.schema import Outline
 from schemalint.schema.keywords import ANNOTATIONS, DEFINITIONS, IDENTIFIERS
 from schemalint.schema.pointer import Json, join, lookup, split
-from schemalint.schema.repair import AddMember, MakeNullable, MoveField, Repair
+from schemalint.schema.repair import AddMember, Describe, MakeNullable, MoveField, Repair
 
 _STAYS_OUTSIDE_UNION = ANNOTATIONS | DEFINITIONS | IDENTIFIERS
 
@@ -52,6 +53,8 @@ def operations(document: Json, repair: Repair) -> list[Operation]:
         return list(_move(document, repair))
     if not isinstance(node, dict):
         raise Declined("the field's schema is not an object")
+    if isinstance(repair, Describe):
+        return [_describe(document, node, repair)]
     return [_add_member(node, repair) if isinstance(repair, AddMember) else _make_nullable(node, repair)]
 
 
@@ -70,6 +73,15 @@ def _move(document: Json, repair: MoveField) -> Iterator[Operation]:
         yield Append(holder, [name], "required")
     elif repair.make_required and isinstance(owner["required"], list) and name not in owner["required"]:
         yield Append(join(holder, "required"), name)
+
+
+def _describe(document: Json, node: dict[str, Json], repair: Describe) -> Operation:
+    if isinstance(old := node.get("description"), str):
+        return Replace(repair.pointer, ("description",), "description", old + repair.after(old))
+    # A description here hides the one behind a `$ref`.
+    behind = Outline(document).at(repair.pointer) if "$ref" in node else None
+    old = behind.description if behind else ""
+    return Append(repair.pointer, old + repair.after(old), "description")
 
 
 def _add_member(node: dict[str, Json], repair: AddMember) -> Operation:

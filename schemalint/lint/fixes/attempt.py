@@ -11,7 +11,7 @@ from schemalint.lint.context import Context
 from schemalint.lint.finding import Finding
 from schemalint.schema import Schema
 from schemalint.schema.pointer import split
-from schemalint.schema.repair import AddMember, MakeNullable, MoveField, Repair
+from schemalint.schema.repair import AddMember, Describe, MakeNullable, MoveField, Repair
 
 _SPAN = attrgetter("start", "end")
 
@@ -54,6 +54,8 @@ def _action(repair: Repair, finding: Finding, context: Context) -> str:
         return f'add "{repair.value}" to `{finding.field}`'
     if isinstance(repair, MakeNullable):
         return f"make `{finding.field}` nullable"
+    if isinstance(repair, Describe):
+        return f"describe `{finding.field}`"
     moved = context.schema.attributes.get(repair.pointer, split(repair.pointer)[-1])
     return f"put `{moved}` before `{finding.field}`" + (" and make it required" if repair.make_required else "")
 

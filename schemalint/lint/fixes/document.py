@@ -2,14 +2,15 @@
 
 from schemalint.languages.editing.operations import Append, Move, Operation, operations
 from schemalint.schema.pointer import Json, split
-from schemalint.schema.repair import Repair
+from schemalint.schema.repair import Repair, hint_of
 
 
 def repaired(document: Json, repair: Repair) -> Json:
     """A repaired copy, which shares its unchanged parts with the original. Raises `Declined`."""
     for operation in operations(document, repair):
         document = _rebuilt(document, split(operation.container), operation)
-    return document
+    hint = hint_of(repair)
+    return repaired(document, hint) if hint else document
 
 
 def _rebuilt(value: Json, route: list[str], operation: Operation) -> Json:

@@ -11,11 +11,12 @@ from schemalint.languages.editing.patch import Declined
 from schemalint.lint.finding import Finding
 from schemalint.lint.fixes.attempt import Attempt, compatible
 from schemalint.lint.fixes.draft import Draft
+from schemalint.lint.fixes.hints import write_hints
 from schemalint.lint.fixes.outcome import Fix, Status
 from schemalint.lint.fixes.recheck import Objection, objections, remains
 from schemalint.schema import Location
 from schemalint.schema.pointer import lineage
-from schemalint.schema.repair import MoveField
+from schemalint.schema.repair import MoveField, hint_of
 from schemalint.tree.base import is_skipped_folder
 
 
@@ -44,6 +45,19 @@ class Fixer:
             turn = [attempt for attempt in self._pending if attempt.only_reorders] or list(self._pending)
             if batch := compatible([attempt for attempt in turn if self._prepare(attempt)]):
                 self._try(batch)
+        self._write_hints()
+
+    def _write_hints(self) -> None:
+        fixed = (finding for finding, fix in self.fixes.items() if fix.status == "fixed")
+        hints = {finding: hint for finding in fixed if (hint := hint_of(finding.repair))}
+        self.draft, failed = write_hints(self.draft, hints)
+        for finding, hint in hints.items():
+            fix = self.fixes[finding]
+            if why := failed.get(finding):
+                left = finding.location, f'tell the model "{hint.sentence}" ({why})'
+                self.fixes[finding] = replace(fix, by_hand=(*fix.by_hand, left))
+            else:
+                self.fixes[finding] = replace(fix, action=f"{fix.action}, and say when in its description")
 
     def _look_for_onlookers(self) -> None:
         moves = [(one, one.repairs[0]) for one in self._pending if isinstance(one.repairs[0], MoveField)]
@@ -61,7 +75,7 @@ class Fixer:
             attempt.onlooker = seen[attempt.finding.location]
 
     def _settle(self, attempt: Attempt, status: Status, reason: str) -> None:
-        self.fixes[attempt.finding] = Fix(attempt.finding, status, attempt.action, reason)
+        self.fixes[attempt.finding] = Fix(attempt.finding, status, attempt.action, reason, attempt.finding.by_hand)
         del self._pending[attempt]
 
     def _prepare(self, attempt: Attempt) -> bool:
@@ -137,4 +151,10 @@ class Fixer:
         repair, schema_id = attempt.repairs[0], attempt.finding.schema
         node = self.draft.contexts[schema_id].outline.at(repair.pointer)
         is_union = node and (len(node.types) > 1 or len(node.branches) > 1)
-        return schema_id, replace(repair, pointer=""), is_union, remains(attempt.finding, self.draft)
+        return (
+            schema_id,
+            type(repair),
+            getattr(repair, "spelling", None),
+            is_union,
+            remains(attempt.finding, self.draft),
+        )

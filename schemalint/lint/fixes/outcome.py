@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from schemalint.lint.finding import CheckResult, Finding
+from schemalint.schema import Location
 
 Status = Literal["fixed", "unsafe", "declined"]
 
@@ -16,6 +17,8 @@ class Fix:
     status: Status
     action: str
     reason: str = ""
+    # What is left for the user to edit, each place with what to do there.
+    by_hand: tuple[tuple[Location, str], ...] = ()
 
 
 @dataclass(frozen=True)
@@ -33,3 +36,5 @@ class FixResult(CheckResult):
     changes: tuple[FileChange, ...] = ()
     # Nothing was written.
     is_preview: bool = False
+    # The findings that have a repair, and were left alone because the baseline accepts them.
+    fixable_in_baseline: int = 0

@@ -79,10 +79,15 @@ def _about_schema(schema_id: str, suspects: list[Attempt], before: Draft, after:
 
     for pointer in _side_effects(before.contexts[schema_id].schema, edited.schema, suspects):
         yield Objection(f"the edit would also change `{pointer}`", at_fault(pointer))
+    for reason, pointer in harms(schema_id, before, after):
+        yield Objection(reason, at_fault(pointer), is_overall=not pointer)
+
+
+def harms(schema_id: str, before: Draft, after: Draft) -> Iterator[tuple[str, str]]:
+    """Each new fault that no fix may cause, with its pointer."""
     for rule_id in _HARMS:
         for problem in _introduced(before.problems(schema_id, rule_id), after.problems(schema_id, rule_id)):
-            reason = f"it would bring in {rule_id}: {problem.message}"
-            yield Objection(reason, at_fault(problem.pointer), is_overall=not problem.pointer)
+            yield f"it would bring in {rule_id}: {problem.message}", problem.pointer
 
 
 def _side_effects(old: Schema, new: Schema, attempts: list[Attempt]) -> list[str]:

@@ -34,7 +34,15 @@ def fix(
         result = audit(project.over(written) if failures else draft.project, request, options)
         result = replace(result, errors=tuple(sorted({*result.errors, *failures})))
     checked = {field.name: getattr(result, field.name) for field in fields(CheckResult)}
-    return FixResult(**checked, fixes=tuple(fixes), changes=tuple(changes), is_preview=preview)
+    held = _fixable_in_baseline(project, request, options) if result.baselined and not fixes else 0
+    return FixResult(
+        **checked, fixes=tuple(fixes), changes=tuple(changes), is_preview=preview, fixable_in_baseline=held
+    )
+
+
+def _fixable_in_baseline(project: Project, request: Request, options: CheckOptions) -> int:
+    findings = audit(project, request, replace(options, use_baseline=False)).findings
+    return len({(finding.location, finding.rule) for finding in findings if finding.repair})
 
 
 def _worked_out(

@@ -10,6 +10,7 @@ from schemalint.languages.python.constants.code import Code
 from schemalint.notations.pydantic.kinds import ClassKind
 from schemalint.notations.python.gaps import Gap
 from schemalint.schema import Location
+from schemalint.schema.demand import Demand
 
 
 @dataclass(eq=False)
@@ -29,6 +30,7 @@ class FieldPlan:
     is_required: bool = True
     # Only for a dataclass.
     is_keyword_only: bool = False
+    demands: tuple[Demand, ...] = ()
 
 
 @dataclass(frozen=True)

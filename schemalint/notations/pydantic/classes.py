@@ -25,6 +25,7 @@ from schemalint.notations.pydantic.defaults import is_field, read_default
 from schemalint.notations.pydantic.hooks import affected_by
 from schemalint.notations.pydantic.kinds import DATACLASS_DECORATORS, base_kind
 from schemalint.notations.pydantic.settings import read_config, read_setting
+from schemalint.notations.pydantic.validators import demands_of
 from schemalint.notations.python.gaps import changes, gap
 
 ReadBase = Callable[[Code, Sequence[Any]], Blueprint]
@@ -231,6 +232,9 @@ class ClassReader:
             affects = affected_by(method.node, self._blueprint.code.node)
             changed = "schema" if affects == "shape" else "title or description"
             self._blueprint.gaps.append(gap(method, f"its `{method.node.name}` may change the {changed}", affects))
+        for name, demand in demands_of(method, list(self._blueprint.fields)):
+            plan = self._blueprint.fields[name]
+            self._blueprint.fields[name] = replace(plan, demands=(*plan.demands, demand))
         for decorator in map(method.at, method.node.decorator_list):
             if decorator.callee == "pydantic.field_validator" and _changes_input(decorator):
                 named = {getattr(argument, "value", "*") for argument in decorator.node.args}

@@ -45,6 +45,8 @@ def _record(subject: object, pointer: str, node: Json, owner: Blueprint | None, 
             _record_members(subject, pointer, node, reading)
         case FieldPlan():
             reading.locations[pointer] = subject.location
+            if subject.demands:
+                reading.demands[pointer] = subject.demands
             *_, keyword, key = split(pointer)
             if keyword == "properties" and key != subject.name:
                 reading.attributes[pointer] = subject.name

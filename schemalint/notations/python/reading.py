@@ -5,6 +5,7 @@ from typing import Any
 
 from schemalint.errors import Failure
 from schemalint.schema import Location, Part, Schema, Send, Unknown
+from schemalint.schema.demand import Demand
 from schemalint.schema.location import TableMap
 from schemalint.schema.pointer import Json
 
@@ -18,6 +19,7 @@ class Reading:
     attributes: dict[str, str] = field(default_factory=dict)
     inherited: dict[str, str] = field(default_factory=dict)
     is_literal: bool = False
+    demands: dict[str, tuple[Demand, ...]] = field(default_factory=dict)
     library: str | None = None
     # The files that declare some part of it.
     paths: set[str] = field(default_factory=set)
@@ -40,4 +42,5 @@ class Reading:
             self.inherited,
             self.is_literal,
             self.library,
+            demands=self.demands,
         )

@@ -1,4 +1,4 @@
-"""The three repairs, as edits of a script's text that keep its comments and layout."""
+"""The repairs, as edits of a script's text that keep its comments and layout."""
 
 import re
 from itertools import takewhile
@@ -9,8 +9,9 @@ from schemalint.languages.typescript.syntax import Call, Syntax, taken_key
 from schemalint.languages.typescript.values import Record, as_text
 from schemalint.notations.zod.drafting import Draft
 from schemalint.notations.zod.rendering import Rendering
+from schemalint.schema import Outline
 from schemalint.schema.pointer import Json, split
-from schemalint.schema.repair import AddMember, MakeNullable, MoveField, Repair
+from schemalint.schema.repair import AddMember, Describe, MakeNullable, MoveField, Repair
 from schemalint.wording import as_json
 
 _ANNOTATIONS = ("describe", "meta")
@@ -29,6 +30,8 @@ def patch(rendering: Rendering, repair: Repair, evaluator: Evaluator) -> Patch:
             return _add_member(draft, repair.value)
         case MakeNullable():
             return Patch((_make_nullable(draft),))
+        case Describe():
+            return Patch((_describe(rendering, repair),))
 
 
 def _edit(within: Syntax, start: int, end: int, text: str) -> TextEdit:
@@ -71,6 +74,21 @@ def _make_nullable(draft: Draft) -> TextEdit:
         inner = call.receiver or inner
     line_break = re.search(r"\n[ \t]*(?=\.\w+$)", calls[0].callee.text) if calls else None
     return _edit(value, inner.end, inner.end, f"{line_break[0] if line_break else ''}.nullable()")
+
+
+def _describe(rendering: Rendering, repair: Describe) -> TextEdit:
+    draft, node = rendering.nodes[repair.pointer], Outline(rendering.document).at(repair.pointer)
+    value, old = _entry(draft).field("value"), node.description if node else ""
+    if not value or value.kind not in _CHAINABLE or any(origin.edition.is_mini for origin in draft.origins):
+        raise Declined("`.describe()` cannot be chained to it")
+    if call := next((call for call in _chain(value) if call.name == "describe" and call.arguments), None):
+        if (text := call.arguments[0]).kind not in ("string", "template_string"):
+            raise Declined("its description is written somewhere else")
+        return _edit(text, text.end - 1, text.end - 1, repair.after(old))
+    quote = re.search("['\"]", value.script.text)
+    return _edit(
+        value, value.end, value.end, f".describe({_spelt(old + repair.after(old), quote[0] if quote else '')})"
+    )
 
 
 def _wrap_nullable(entry: Syntax) -> TextEdit:

@@ -36,6 +36,7 @@ def _fixes(result: FixResult) -> dict[str, Any]:
                 "status": fix.status,
                 "action": fix.action,
                 "reason": fix.reason,
+                "by_hand": [{**position(spot, result.tree), "label": task} for spot, task in fix.by_hand],
             }
             for fix in result.fixes
         ],

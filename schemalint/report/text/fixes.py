@@ -20,6 +20,8 @@ def lines(result: FixResult, terminal: Terminal) -> Iterator[str]:
         yield ""
     for fix in sorted(result.fixes, key=lambda fix: fix.status != "fixed"):
         yield _fix_line(fix, result, terminal)
+        for spot, task in fix.by_hand if fix.status == "fixed" else ():
+            yield terminal.wrap(f"{place(result.tree, spot)}: {task}", "to do: ", "warning")
     yield terminal.wrap(_summary(result))
 
 
@@ -61,6 +63,9 @@ def _summary(result: FixResult) -> str:
     ]
     if unsafe := sum(fix.status == "unsafe" for fix in result.fixes):
         said.append(f"{count(unsafe, 'fix needs', 'fixes need')} --unsafe-fixes.")
+    if result.fixable_in_baseline:
+        held = count(result.fixable_in_baseline, "fixable finding is", "fixable findings are")
+        said.append(f"{held} in the baseline; add --no-baseline to include them.")
     if any(fix.reason for fix in fixed) and not result.is_preview:
         said.append("Run `schemalint diff` to see whom the changes affect.")
     return " ".join(said)

@@ -116,7 +116,7 @@ def test_a_move_ahead_of_an_anchor_is_declined_and_the_rest_is_fixed(workspace):
     text = "required: [total]\nproperties:\n  label: &text {type: string}\n  reason: *text\n  total: {type: number}\n"
     workspace.write("s.yaml", text)
     assert statuses(workspace.report(*FIX_ALL)) == {"conclusion-before-evidence": "declined", "forced-field": "fixed"}
-    assert workspace.read("s.yaml") == text.replace("number", '[number, "null"]')
+    assert workspace.read("s.yaml") == text.replace("number", '[number, "null"], description: "Null if not stated."')
 
 
 def test_an_inherited_field_is_not_moved_and_a_dataclass_is_unsafe(workspace):
@@ -181,3 +181,26 @@ def test_a_recorded_version_is_never_fixed(workspace):
     before = workspace.read("contracts/s/1.0.0.json")
     assert set(statuses(workspace.report(*FIX_ALL, "contracts/s/1.0.0.json")).values()) == {"declined"}
     assert workspace.read("contracts/s/1.0.0.json") == before
+
+
+@pytest.mark.parametrize(
+    ("path", "before", "after"),
+    [
+        ("s.py", "total: float", 'total: float | None = Field(description="Null if not stated.")'),
+        ("s.py", "total: float = Field(description='Sum')", "description='Sum. Null if not stated.')"),
+        ("s.ts", "total: z.number()", 'total: z.number().nullable().describe("Null if not stated.")'),
+        ("s.ts", "total: z.number().describe(`Sum.`)", ".nullable().describe(`Sum. Null if not stated.`)"),
+    ],
+)
+def test_a_fix_says_when_to_use_null(workspace, path, before, after):
+    python = f"from pydantic import BaseModel, Field\n\nclass Receipt(BaseModel):\n    {before}\n"
+    script = f'import {{ z }} from "zod";\nexport const Receipt = z.object({{ {before} }});\n'
+    workspace.write(path, python if path == "s.py" else script)
+    workspace.run(*FIX_ALL, path)
+    assert after in workspace.read(path)
+
+
+def test_fix_names_the_flag_when_all_is_in_the_baseline(workspace):
+    workspace.write("s.json", FAULTY)
+    workspace.run("baseline")
+    assert "--no-baseline" in workspace.run("check", "--fix").out

@@ -58,6 +58,8 @@ def _edits(reading: Reading, operation: Operation) -> list[TextEdit]:
         return editor.append(label + spell(operation.value, style))
     if any(gap.affects == "shape" and gap.pointer == operation.container for gap in reading.unknowns):
         raise Declined("part of the field's schema is computed")
+    if operation.key == "description" and not isinstance(display.named()["description"].node, ast.Constant):
+        raise Declined("its description is written somewhere else")
     first, *others = (entries[key] for key in operation.old)
     value = spell(operation.value, style)
     if operation.key == "anyOf":

@@ -28,10 +28,10 @@ def annotation_of(plan: FieldPlan) -> Code:
 
 
 def typing_name(code: Code, name: str, library: str = "typing") -> tuple[str, list[TextEdit]]:
-    """How some code can spell a name from `typing`, with the import that this needs, if any."""
+    """How some code can spell a name from a library, with the import that this needs, if any."""
     bindings = code.module.scope.bindings
     imports = {imported_name(known[-1]): bound for bound, known in bindings.items() if isinstance(known[-1], ast.alias)}
-    for home in ("typing", "typing_extensions"):
+    for home in dict.fromkeys((library, "typing", "typing_extensions")):
         if f"{home}.{name}" in imports:
             return imports[f"{home}.{name}"], []
     if library in imports:

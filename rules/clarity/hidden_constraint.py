@@ -1,0 +1,109 @@
+"""A validator or refinement refuses values that the schema allows.
+
+The model is sent the schema and not the code. It writes a value that the decoder lets through, and parsing then fails,
+which costs a retry or the whole call. Tests against constants are read: membership, bounds, lengths and patterns. A
+bound that the description or the prompt states is only a note, since some targets cannot enforce one.
+
+## Bad
+
+```python
+from pydantic import BaseModel, field_validator
+
+class Reading(BaseModel):
+    trend: str
+
+    @field_validator("trend")
+    @classmethod
+    def known(cls, value):
+        if value not in ("up", "down"):
+            raise ValueError("unknown trend")
+        return value
+```
+
+## Good
+
+```python
+from typing import Literal
+from pydantic import BaseModel
+
+class Reading(BaseModel):
+    trend: Literal["up", "down"]
+```
+"""
+
+import re
+from collections.abc import Iterator
+
+from schemalint.lint import Context, Problem, rule
+from schemalint.meaning.prose import mention
+from schemalint.schema import Field, Node
+from schemalint.schema.demand import Demand
+from schemalint.wording import as_json
+
+from .._prompt import said
+from .._wording import as_enum, literals, named
+
+# For each keyword: how Pydantic spells it, and how Zod does.
+_SPELLINGS = {
+    "minimum": ("ge", "min"),
+    "exclusiveMinimum": ("gt", "gt"),
+    "maximum": ("le", "max"),
+    "exclusiveMaximum": ("lt", "lt"),
+    "minLength": ("min_length", "min"),
+    "maxLength": ("max_length", "max"),
+    "pattern": ("pattern", "regex"),
+}
+
+
+@rule()
+def check(context: Context) -> Iterator[Problem]:
+    schema = context.schema
+    for field in context.outline.fields if schema.demands else ():
+        unsaid = [demand for demand in schema.demands.get(field.pointer, ()) if not _is_declared(demand, field.node)]
+        if not unsaid or schema.is_unknown(field.pointer):
+            continue
+        name, related = named(schema, field), ((unsaid[0].location, "refused here, after the model has answered"),)
+        if labels := next((demand.value for demand in unsaid if demand.keyword == "enum"), None):
+            message = f"code refuses any {name} but {literals(labels)}, and the schema does not say so"
+            yield Problem(field.pointer, message, as_enum(schema, labels), related)
+            continue
+        message = f"code refuses values of {name} that the schema allows, so the model can write one and fail the call"
+        is_mild = all(_goes_without_saying(demand) or _is_told(demand, field, context) for demand in unsaid)
+        advice = f"declare it with `{_spelt(unsaid, schema.language)}`"
+        yield Problem(field.pointer, message, advice, related, severity="note" if is_mild else None)
+
+
+def _is_declared(demand: Demand, node: Node) -> bool:
+    if demand.keyword == "enum":
+        return node.members is not None and all(member in (None, *demand.value) for member in node.members)
+    if demand.keyword == "pattern":
+        return bool(node.get("pattern") or node.get("format") or node.members)
+    is_lower = "min" in demand.keyword.lower()
+    side = "min" if is_lower else "max"
+    ends = ("Length", "Items", "Properties") if "Length" in demand.keyword else ("imum",)
+    limits = [node.get(side + end) for end in ends] + [node.get(f"exclusive{side.title()}imum")]
+    return node.members is not None or any(
+        limit >= demand.value if is_lower else limit <= demand.value
+        for limit in limits
+        if isinstance(limit, int | float)
+    )
+
+
+def _goes_without_saying(demand: Demand) -> bool:
+    """Not negative, or not empty."""
+    return (demand.keyword, demand.value) in (("minimum", 0), ("exclusiveMinimum", 0), ("minLength", 1))
+
+
+def _is_told(demand: Demand, field: Field, context: Context) -> bool:
+    if demand.keyword == "pattern":
+        return bool(re.search(r"format|pattern|e\.g|example|such as", field.node.description, re.I))
+    number = re.compile(rf"(?<![\d.]){re.escape(f'{demand.value:g}')}(?:\.0+)?(?!\.?\d)")
+    if number.search(field.node.description):
+        return True
+    return said(context.passages, lambda text: number.search(text) and mention(field.name).search(text)) is not None
+
+
+def _spelt(demands: list[Demand], language: str) -> str:
+    if language == "python":
+        return f"Field({', '.join(f'{_SPELLINGS[one.keyword][0]}={one.value!r}' for one in demands)})"
+    return "".join(f".{_SPELLINGS[one.keyword][1]}({as_json(one.value)})" for one in demands)

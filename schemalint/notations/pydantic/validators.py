@@ -1,0 +1,114 @@
+"""Read what a validator refuses, where it is a plain test against constants."""
+
+import ast
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from schemalint.languages.python.constants.code import Code, Unreadable
+from schemalint.schema.demand import MIRRORED, Demand, comparison, membership
+
+_SIGNS = {ast.GtE: ">=", ast.Gt: ">", ast.LtE: "<=", ast.Lt: "<", ast.Eq: "==", ast.NotEq: "!="}
+_OPPOSITE = {">=": "<", ">": "<=", "<=": ">", "<": ">=", "==": "!=", "!=": "=="}
+_TIDYING = ("strip", "lower", "upper", "casefold", "title", "capitalize")
+
+
+def demands_of(method: Code, fields: Sequence[str]) -> Iterator[tuple[str, Demand]]:
+    """Each with the name of its field."""
+    parameters = [parameter.arg for parameter in method.node.args.args]
+    subjects = {name: f"self.{name}" for name in fields} if method.node.name == "__post_init__" else {}
+    for decorator in map(method.at, method.node.decorator_list):
+        kind = decorator.callee.rpartition(".")[2] if decorator.callee.startswith("pydantic.") else ""
+        given = [name for name in parameters if name not in ("cls", "self")]
+        if kind == "model_validator":
+            subjects = {name: f"self.{name}" for name in fields}
+        elif kind in ("field_validator", "validator") and given and "each_item" not in ast.unparse(decorator.node):
+            named = {getattr(argument, "value", None) for argument in decorator.node.args}
+            subjects = {name: given[0] for name in fields if name in named}
+    for name, subject in subjects.items():
+        yield from ((name, demand) for demand in _Guards(method, subject).of(method.node.body))
+
+
+class _Guards:
+    def __init__(self, code: Code, subject: str) -> None:
+        self._code = code
+        self._subject = subject
+
+    def of(self, body: Sequence[ast.stmt]) -> Iterator[Demand]:
+        """The tests that every value meets, up to where it may be replaced or let through."""
+        for statement, following in zip(body, [*body[1:], None], strict=False):
+            match statement:
+                case ast.Assert(test):
+                    yield from self._holding(test, True)
+                case ast.If(test, [*_, ast.Raise()], others):
+                    yield from self._holding(test, False)
+                    yield from self.of(others)
+                case ast.If(test, [ast.Return()], []) if isinstance(following, ast.Raise):
+                    yield from () if self._was_let_through(body, statement) else self._holding(test, True)
+                case ast.If(test, inner, []) if self._is_about_presence(test):
+                    yield from self.of(inner) if self._is_present(test) else ()
+                case ast.Assign([target], value) if self._is_subject(target) and self._is_subject(value):
+                    continue
+                case _ if any(map(self._lets_through, ast.walk(statement))):
+                    return
+
+    def _was_let_through(self, body: Sequence[ast.stmt], last: ast.stmt) -> bool:
+        earlier = (one for one in body[: body.index(last)] if isinstance(one, ast.If))
+        return any(not self._is_about_presence(one.test) and isinstance(one.body[-1], ast.Return) for one in earlier)
+
+    def _lets_through(self, node: ast.AST) -> bool:
+        is_replaced = isinstance(getattr(node, "ctx", None), ast.Store) and ast.unparse(node) == self._subject
+        return is_replaced or isinstance(node, ast.Return)
+
+    def _is_subject(self, node: ast.AST) -> bool:
+        while isinstance(node, ast.Call) and isinstance(node.func, ast.Attribute) and node.func.attr in _TIDYING:
+            node = node.func.value
+        return isinstance(node, ast.Name | ast.Attribute) and ast.unparse(node) == self._subject
+
+    def _is_present(self, test: ast.AST) -> bool:
+        return ast.unparse(test) in (self._subject, f"{self._subject} is not None")
+
+    def _is_about_presence(self, test: ast.AST) -> bool:
+        return self._is_present(test) or ast.unparse(test) in (f"not {self._subject}", f"{self._subject} is None")
+
+    def _holding(self, test: ast.AST, outcome: bool) -> list[Demand]:
+        """What must be true of the value for a test to come out so."""
+        match test:
+            case ast.UnaryOp(ast.Not(), inner):
+                return self._holding(inner, not outcome)
+            case ast.BoolOp(sign, parts):
+                parts = [part for part in parts if not self._is_about_presence(part)]
+                is_each = isinstance(sign, ast.And) == outcome or len(parts) == 1
+                return [demand for part in parts for demand in self._holding(part, outcome)] if is_each else []
+            case ast.Compare(left, [ast.In() | ast.NotIn() as sign], [right]):
+                is_member = isinstance(sign, ast.In) == outcome and self._is_subject(left)
+                return membership(self._constant(right), self._code.at(test).location) if is_member else []
+            case ast.Compare(left, signs, rights) if outcome or len(signs) == 1:
+                links = zip([left, *rights], signs, rights, strict=False)
+                return [demand for link in links for demand in self._compared(*link, outcome)]
+            case ast.Call(_, [pattern, value]) if outcome and self._is_subject(value):
+                is_match = self._code.at(test).callee in ("re.match", "re.fullmatch", "re.search") and not test.keywords
+                text = self._constant(pattern) if is_match else None
+                return [Demand("pattern", text, self._code.at(test).location)] if isinstance(text, str) else []
+        return []
+
+    def _compared(self, left: ast.AST, operator: ast.cmpop, right: ast.AST, outcome: bool) -> list[Demand]:
+        sign = _SIGNS.get(type(operator), "")
+        sign = sign if outcome else _OPPOSITE.get(sign, "")
+        for value, limit, way in ((left, right, sign), (right, left, MIRRORED.get(sign, ""))):
+            measured = value.args[0] if isinstance(value, ast.Call) and ast.unparse(value.func) == "len" else value
+            if self._is_subject(measured):
+                place = self._code.at(left).location
+                return comparison(way, self._constant(limit), place, of_length=measured is not value)
+        return []
+
+    def _constant(self, node: ast.AST) -> Any:
+        """A name with several definitions makes the test unknown, and not the schema."""
+        lookup = self._code.lookup
+        known, lookup.variants = lookup.variants, {}
+        try:
+            value = lookup.evaluate(self._code.at(node))
+            return None if lookup.variants else value
+        except Unreadable:
+            return None
+        finally:
+            lookup.variants = known
