@@ -180,3 +180,9 @@ def test_a_jinja_template_keeps_its_source(recover):
     (kept,) = {piece.template for piece in prompt.pieces}
     assert (kept.source, kept.location.path, kept.options) == (template, "prompts/sort.j2", ("trim_blocks",))
     assert [(name, pieces[0].text) for name, pieces in kept.known] == [("tone", "French")]
+
+
+def test_a_library_that_is_built_at_run_time_is_read_by_its_modules(said):
+    files = {"texts/triage.py": "def first(mail):\n    return f'Sort {mail}'\n"}
+    body = "from texts import prompt_library\nprompt = prompt_library.triage.first(text)"
+    assert said("a.py", asking(body), files)[0][1].startswith("Sort {")

@@ -20,7 +20,7 @@ from schemalint.notations.python.gaps import gap
 from schemalint.notations.python.reading import Reading
 from schemalint.notations.signature.editing import is_parameter, patch_parameter
 from schemalint.notations.signature.reading import draft_function, draft_type_table, is_type_table
-from schemalint.schema.repair import AddMember, Repair
+from schemalint.schema.repair import AddMember, Describe, Repair
 
 
 def read(calls: PythonCalls, output: Output) -> Reading:
@@ -65,7 +65,7 @@ def patch(calls: PythonCalls, output: Output, reading: Reading, repair: Repair) 
             return patch_example(reading, repair)
         if output.anchor.kind == "Constant" and repair.pointer.count("/") <= 2:
             return patch_text(reading, repair)
-        if is_parameter(reading, repair.pointer) and not isinstance(repair, AddMember):
+        if is_parameter(reading, repair.pointer) and not isinstance(repair, AddMember | Describe):
             return patch_parameter(reading, repair, calls.callers)
         return editing.patch(reading, repair)
     except Unreadable as error:

@@ -382,7 +382,17 @@ class Evaluation:
         elif subject and not values.is_unknown(subject) and not isinstance(subject, Record | values.Choice):
             return []
         found = (one.node for one in self._evaluator.values(callee, context.frame) if isinstance(one, Fragment))
-        return [node for node in dict.fromkeys(found) if isinstance(node, FunctionOrLambda | ast.ClassDef)]
+        targets = [node for node in dict.fromkeys(found) if isinstance(node, FunctionOrLambda | ast.ClassDef)]
+        return [*(targets or self._registered(callee))]
+
+    def _registered(self, callee: ast.expr) -> list[Function]:
+        """A library of prompts that is put together at run time mirrors its modules: `prompts.triage.first`."""
+        steps, program = dotted(callee).split("."), self._evaluator.program
+        if len(steps) < 3 or "prompt" not in steps[-3].lower():
+            return []
+        paths = [path for path in program.files_with(steps[-1]) if path.endswith(f"/{steps[-2]}.py")]
+        statements = program.module(paths[0]).syntax.body if len(paths) == 1 else []
+        return [one for one in statements if isinstance(one, Function) and one.name == steps[-1]]
 
     def _invoke(self, target: ast.AST, invocation: Invocation, context: Context) -> Value | None:
         if isinstance(target, FunctionOrLambda):

@@ -16,7 +16,7 @@ def describe(reading: Reading, repair: Describe) -> Patch:
     plan = own_field(reading, repair.pointer)
     statement, module = plan.code.node, plan.code.module
     if not isinstance(statement, ast.AnnAssign):
-        raise Declined("the field is not declared by a statement")
+        raise Declined("it is not a field of a class")
     node = Outline(reading.document).at(repair.pointer)
     old = node.description if node else ""
     keyword = f"description={spell(old + repair.after(old), '')}"
