@@ -34,6 +34,8 @@ from schemalint.tree.ignore import globs
 _MARKER = re.compile(rf"#\s*{MARKER}(?P<options>[^#]*)")
 _ASSIGNED = r"(?::[^\n=]*)? = "
 _ANY, _TOOL, _IN_PROMPT = (Route(),), (Route(mode="tool"),), (Route(mode="json-mode"),)
+# A class in a signature has an id of its own, but a target gets it only as a part of the tool.
+_IN_A_TOOL = (Route(mode="tool", is_rewritten=True),)
 _CONTEXT_PARAMETERS = frozenset({"ctx", "context", "self", "config", "state", "runtime", "wrapper"})
 
 
@@ -101,7 +103,7 @@ class Declarations:
             for parameter in parameters(node) if isinstance(node, Function) else ():
                 if parameter.annotation and parameter.arg not in _CONTEXT_PARAMETERS:
                     reason = f"a parameter of the tool `{bound_name(node)}`"
-                    yield Handover(parameter.annotation, None, reason, _TOOL, "nothing")
+                    yield Handover(parameter.annotation, None, reason, _IN_A_TOOL, "nothing", is_call=False)
 
     def _class_attributes(self, module: Module) -> Iterator[Handover]:
         for name in self._attributes:

@@ -135,3 +135,11 @@ def test_the_readers_of_a_parameter_are_the_body(workspace):
     workspace.write("app.py", f"{MCP}@server.tool()\n{WEIGH}    return item.upper()\n")
     project, paths = open_project()
     assert project.unread_fields(project.discover(paths).schemas[0]) == {"/properties/grams"}
+
+
+def test_a_class_in_a_signature_is_not_judged_as_a_root(workspace):
+    code = (
+        "import enum\nfrom agents import Agent, function_tool\nclass Unit(enum.StrEnum):\n    g = 'g'\n    kg = 'kg'\n"
+    )
+    workspace.write("app.py", code + "@function_tool\ndef weigh(unit: Unit): ...\nAgent(model='gpt-4o', tools=[weigh])")
+    assert not workspace.report("check", "--select", "target-rejects")["findings"]
