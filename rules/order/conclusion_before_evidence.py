@@ -69,7 +69,9 @@ def _faults(owner: Node, context: Context) -> list[tuple[Field, Field, Delivery 
     orders: list[tuple[list[Field], Delivery | None]] = [
         (delivery.key_order(owner), delivery) for delivery in context.deliveries if delivery.is_enforced
     ]
-    if not orders or len(orders) < len(context.deliveries):
+    # A target that is only inferred must not excuse the declared order.
+    is_inferred = any(one.send and one.send.route.inferred for one in context.deliveries)
+    if not orders or is_inferred or len(orders) < len(context.deliveries):
         orders.append((owner.fields, None))
     # The fault that the source shows is the one to name, where targets differ.
     found = [[(*pair, delivery) for pair in late_evidence(order, context.words)] for order, delivery in orders]

@@ -35,7 +35,7 @@ class Sign(NamedTuple):
 
 def inferred_routes(store: Store, route: Route, path: str) -> list[Route]:
     """A route of a call in some file, once for each provider that shows nearest to it; or else as it is."""
-    if route.target or route.via in _SERVERS:
+    if route.target or route.is_part or route.via in _SERVERS or route.method in _SERVERS:
         return [route]
     if route.model and (target := target_of_model(route.model)):
         return [replace(route, target=target, inferred=f"the call names the model `{route.model}`")]

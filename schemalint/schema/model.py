@@ -67,6 +67,10 @@ class Schema:
         return bool(self.unknowns)
 
     @property
+    def is_only_in_tools(self) -> bool:
+        return bool(self.sends) and all(send.route.is_part for send in self.sends)
+
+    @property
     def why(self) -> str:
         """Why it was picked."""
         if self.sends:

@@ -26,6 +26,8 @@ class Route:
     inferred: str | None = None
     # The project's own code changes the schema on the way, so what the target gets is not known.
     is_rewritten: bool = False
+    # A class in a tool's signature, which has an id of its own and which a target gets only inside the tool.
+    is_part: bool = False
     # The SDK's own name for the mode, where the call chooses one.
     method: str | None = None
     # The SDK is given JSON Schema, which it treats otherwise than the class that it was made from.

@@ -120,6 +120,7 @@ def _judged(schema: Schema) -> list[Send]:
     return [
         replace(one, route=replace(one.route, target=None, inferred=None)) if one.route.is_rewritten else one
         for one in schema.sends
+        if not one.route.is_part
     ]
 
 
@@ -162,7 +163,7 @@ class Planner:
 
     def deliveries(self, schema: Schema) -> list[Delivery]:
         if schema not in self._planned:
-            names = dict.fromkeys(self._target_names(schema))
+            names = dict.fromkeys(() if schema.is_only_in_tools else self._target_names(schema))
             self._planned[schema] = [delivery for name in names for delivery in self.deliveries_to(schema, name)]
         return self._planned[schema]
 

@@ -129,3 +129,10 @@ def test_an_edited_cell_keeps_the_rest_of_its_text(cells):
     saved = notebook(*(f"{cell}\nfirst" for cell in cells))
     edited = with_code(saved, code_of(saved, "a.ipynb").replace("first", "second"), "a.ipynb")
     assert edited == saved.replace("first", "second")
+
+
+def test_release_and_verify(workspace, lesson):
+    assert workspace.run("release").code == 0
+    workspace.write("outputs.jsonl", '{"id": "a", "input": "x", "output": {"passed": true, "reasoning": "r"}}')
+    report = workspace.report("verify", "lesson.ipynb::Mark", "--outputs", "outputs.jsonl")
+    assert not report["errors"] and [schema["id"] for schema in report["schemas"]] == ["lesson.ipynb::Mark"]

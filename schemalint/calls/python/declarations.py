@@ -34,8 +34,7 @@ from schemalint.tree.ignore import globs
 _MARKER = re.compile(rf"#\s*{MARKER}(?P<options>[^#]*)")
 _ASSIGNED = r"(?::[^\n=]*)? = "
 _ANY, _TOOL, _IN_PROMPT = (Route(),), (Route(mode="tool"),), (Route(mode="json-mode"),)
-# A class in a signature has an id of its own, but a target gets it only as a part of the tool.
-_IN_A_TOOL = (Route(mode="tool", is_rewritten=True),)
+_IN_A_TOOL = (Route(mode="tool", is_part=True),)
 _CONTEXT_PARAMETERS = frozenset({"ctx", "context", "self", "config", "state", "runtime", "wrapper"})
 
 

@@ -143,3 +143,26 @@ def test_a_class_in_a_signature_is_not_judged_as_a_root(workspace):
     )
     workspace.write("app.py", code + "@function_tool\ndef weigh(unit: Unit): ...\nAgent(model='gpt-4o', tools=[weigh])")
     assert not workspace.report("check", "--select", "target-rejects")["findings"]
+
+
+@pytest.mark.parametrize(
+    ("code", "expected"),
+    [
+        (
+            "def tool(name, **fields):\n"
+            "    return {'name': name, 'input_schema': {'properties': fields, 'required': [*fields]}}\n"
+            "TOOLS = [tool('weigh', item={'type': 'string'}), tool('ship', city={'type': 'string'})]",
+            {"weigh": ["item"], "ship": ["city"]},
+        ),
+        (
+            "class Scale:\n    def definition(self):\n"
+            "        return {'name': 'weigh', 'input_schema': {'properties': {'item': {}}}}\n"
+            "TOOLS = [one.definition() for one in load()]",
+            {"weigh": ["item"]},
+        ),
+        ("TOOLS = [{'name': 'a', 'input_schema': {**Out.model_json_schema(), 'title': 'A'}}]", {"Out": ["label"]}),
+    ],
+)
+def test_tools_that_code_puts_together(discover, code, expected):
+    found = discover(f"import anthropic\n{code}\nanthropic.Anthropic().messages.create(tools=TOOLS)")
+    assert tools(found) == expected and not any(one.partial for one in found.schemas)
