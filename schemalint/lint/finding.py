@@ -69,7 +69,8 @@ class CheckResult(Result):
 
     @property
     def without_target(self) -> int:
-        return sum(not deliveries for deliveries in self.deliveries.values())
+        parts = {schema.id for schema in self.schemas if schema.is_only_in_tools}
+        return sum(not deliveries for schema_id, deliveries in self.deliveries.items() if schema_id not in parts)
 
     @property
     def failed(self) -> bool:
