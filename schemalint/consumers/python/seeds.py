@@ -98,7 +98,7 @@ def _seed_parameters(tracer: Tracer, tool: Function, keymap: KeyMap) -> None:
     """What a model gives a tool is read by the tool's own body."""
     offered = [parameter for parameter in parameters(tool) if keymap.fields((parameter.arg,))]
     if not offered or "locals" in scope_inside(tool).loads or len(offered) < len(keymap.schema.outline.root.fields):
-        tracer.work.lose(Held())
+        seed_sites(tracer.work, [])
     for parameter in offered:
         for use in uses(parameter):
             for value in tracer.access.values_at(use, parameter.arg, Held()):

@@ -166,3 +166,9 @@ def test_a_class_in_a_signature_is_not_judged_as_a_root(workspace):
 def test_tools_that_code_puts_together(discover, code, expected):
     found = discover(f"import anthropic\n{code}\nanthropic.Anthropic().messages.create(tools=TOOLS)")
     assert tools(found) == expected and not any(one.partial for one in found.schemas)
+
+
+def test_a_body_that_takes_its_locals_may_read_any_parameter(workspace):
+    workspace.write("app.py", f"{MCP}@server.tool()\n{WEIGH}    return item, locals()\n")
+    project, paths = open_project()
+    assert not project.unread_fields(project.discover(paths).schemas[0])
