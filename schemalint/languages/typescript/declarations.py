@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 
 from schemalint.languages.typescript.files import Files
+from schemalint.languages.typescript.loops import Loops
 from schemalint.languages.typescript.modules import Modules, import_lookup
 from schemalint.languages.typescript.mutations import Mutation, mutation_at
 from schemalint.languages.typescript.scopes import Scopes, parameters
@@ -19,6 +20,7 @@ from schemalint.languages.typescript.values import (
     Namespace,
     Opaque,
     Record,
+    SchemaValue,
     Value,
     constant,
 )
@@ -32,6 +34,7 @@ class Declarations:
         self._scopes = scopes
         self._modules = modules
         self._later = later
+        self._loops = Loops(scopes, later)
         self._globals: dict[Syntax, Lazy] = {}
         self._members: dict[tuple[Syntax, str, Frame | None], Lazy] = {}
 
@@ -41,6 +44,9 @@ class Declarations:
         if declared is None:
             return Opaque(use)
         while frame and (not frame.function.contains(declared) or frame.function.field("name") is declared):
+            # One turn of a loop has its own value for what the loop builds.
+            if declared in frame.variables:
+                break
             frame = frame.parent
         variables = frame.variables if frame else self._globals
         if declared not in variables:
@@ -51,6 +57,8 @@ class Declarations:
         if lookup := import_lookup(declared):
             return self._modules.value(lookup)
         value = self._bound(declared, frame)
+        if isinstance(value, Record | SchemaValue) and (built := self._loops.built(declared, value, frame)):
+            return built
         if isinstance(value, Record | Array):
             for mutation in self.mutations(declared):
                 value = _mutated(value, mutation, declared) if mutation.keys else value
@@ -126,23 +134,23 @@ class Declarations:
             if not isinstance(value, Record):
                 return value
             taken = {taken_key(child) for child in whole.children}
-            return Record({key: entry for key, entry in value.entries.items() if key not in taken}, None, value.gaps)
+            kept = {key: entry for key, entry in value.entries.items() if key not in taken}
+            return Record(kept, pattern, value.gaps, value.defaults)
         if holder.kind == "for_in_statement" and holder.has_token("of") and (source := holder.field("right")):
-            items = self._later(source, frame).value
-            return (
-                Choice.of(pattern, (item.value for item in items.items))
-                if isinstance(items, Array)
-                else Opaque(pattern)
-            )
+            if frame and frame.function is holder:
+                return frame.arguments[0].value
+            return self._loops.any_item(source, frame) or Opaque(pattern)
         return Opaque(pattern)
 
     def _or_default(self, value: Value, default: Syntax | None, frame: Frame | None) -> Value:
         return self._later(default, frame).value if default and value is UNDEFINED else value
 
     def _argument(self, parameter: Syntax, frame: Frame | None) -> Value:
-        function = parameter.enclosing(FUNCTIONS)
+        function, outer = parameter.enclosing(FUNCTIONS), frame
         while frame and frame.function is not function:
             frame = frame.parent
+        if function and not frame and (item := self._loops.handed_to(parameter, function, outer)):
+            return item
         if not function or not frame or parameter not in parameters(function):
             return Opaque(parameter.field("pattern") or parameter, function)
         index = parameters(function).index(parameter)

@@ -1,12 +1,14 @@
 """Work out the value of an expression from the syntax alone."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from schemalint.languages.typescript import literals
 from schemalint.languages.typescript.declarations import Declarations
 from schemalint.languages.typescript.files import Files
+from schemalint.languages.typescript.json_schemas import is_json_schema
 from schemalint.languages.typescript.modules import Library, Modules
-from schemalint.languages.typescript.scopes import Scopes, returns
+from schemalint.languages.typescript.scopes import Scopes, parameters, returns
 from schemalint.languages.typescript.syntax import CALLS, CLASSES, FUNCTIONS, NAMES, Call, Syntax, unescape
 from schemalint.languages.typescript.values import (
     MAX_LENGTH,
@@ -22,6 +24,7 @@ from schemalint.languages.typescript.values import (
     Record,
     Value,
     as_text,
+    spread_of,
 )
 from schemalint.schema.keywords import SAFE_INTEGER
 
@@ -139,30 +142,28 @@ class Evaluator:
         return items if len(items) < MAX_LENGTH else None
 
     def _object(self, node: Syntax, frame: Frame | None) -> Record:
-        entries: dict[str, Lazy] = {}
-        gaps: list[Opaque] = []
+        record = Record({}, node)
         for child in node.children:
             if child.kind == "spread_element":
-                spread = _spreadable(self.value(child.tokens[-1], frame), child)
-                entries |= spread.entries
-                gaps += spread.gaps
+                record = record.overlaid(spread_of(self.value(child.tokens[-1], frame), child))
                 continue
             key = child.field("key") or child.field("name") or child
             is_computed = key.kind == "computed_property_name" and key.children
             name = as_text(self.value(key.children[0], frame)) if is_computed else key.key
             if name is None:
-                gaps.append(Opaque(child))
+                record.gaps += (Opaque(child),)
             else:
-                entries[name] = self.declarations.member(child, key, frame)
-        return Record(entries, node, tuple(dict.fromkeys(gaps)))
+                record.entries[name] = self.declarations.member(child, key, frame)
+                record.defaults.pop(name, None)
+        return replace(record)
 
     def _call(self, call: Call, frame: Frame | None) -> Value:
         site, arguments = call.syntax, self.arguments(call, frame)
         if call.name in ("require", "import") and not call.receiver and arguments:
             specifier = arguments[0].site
             return self.modules.load(specifier) if specifier.kind == "string" else Opaque(site)
-        if call.name == "RegExp" or (call.receiver and call.receiver.text == "Object"):
-            return literals.global_function(call.callee.text, arguments, site) or Opaque(site)
+        if call.name in ("RegExp", "structuredClone") or (call.receiver and call.receiver.text in ("Object", "JSON")):
+            return literals.global_function(call.callee.text, arguments, site) or Opaque(site, inputs=arguments)
         if not call.receiver:
             return self.value(call.callee, frame).call(arguments, site)
         receiver = self.value(call.receiver, frame)
@@ -171,11 +172,28 @@ class Evaluator:
 
     def _run(self, frame: Frame) -> Value:
         function = frame.function
-        results, name = returns(function), function.field("name")
+        results = returns(function)
         # A recursive function picks among its results by tests that are not evaluated, so none of them is the answer.
-        if name and len(results) > 1 and any(function.contains(use) for use in self.scopes.uses(name)):
-            return Opaque(function)
-        return Choice.of(function, [self.value(result, frame) for result in results])
+        if len(results) > 1 and self._is_recursive(function):
+            return Opaque(function, inputs=frame.arguments)
+        value = Choice.of(function, [self.value(result, frame) for result in results])
+        if is_json_schema(value) and self._edits_in_place(function, results[0].inner):
+            return Opaque(function, inputs=[Lazy.of(function, value)])
+        return value
+
+    def _is_recursive(self, function: Syntax) -> bool:
+        name = function.field("name") or (function.outer.parent or function).field("name")
+        if name is None or name.children:
+            return False
+        if name.kind == "identifier":
+            return any(function.contains(use) for use in self.scopes.uses(name))
+        return f"this.{name.text}(" in function.text
+
+    def _edits_in_place(self, function: Syntax, result: Syntax) -> bool:
+        """Whether a function returns a parameter that it has also put to another use."""
+        declared = self.scopes.declaration(result) if result.kind == "identifier" else None
+        is_parameter = declared and any(each.contains(declared) for each in parameters(function))
+        return bool(declared and is_parameter and len(self.scopes.uses(declared)) > 1)
 
 
 def _element(holder: Value, key: str | None, site: Syntax) -> Value:
@@ -184,11 +202,3 @@ def _element(holder: Value, key: str | None, site: Syntax) -> Value:
     if isinstance(holder, Record) and not holder.gaps:
         return Choice.of(site, (entry.value for entry in holder.entries.values()))
     return Opaque(site)
-
-
-def _spreadable(value: Value, site: Syntax) -> Record:
-    if isinstance(value, Record):
-        return value
-    if value is UNDEFINED or isinstance(value, Constant):
-        return Record({})
-    return Record({}, gaps=(Opaque(site, value.parameter_of if isinstance(value, Opaque) else None),))

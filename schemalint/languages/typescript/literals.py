@@ -3,6 +3,7 @@
 import math
 import operator
 from collections.abc import Callable, Sequence
+from functools import reduce
 
 from schemalint.languages.typescript.syntax import Syntax
 from schemalint.languages.typescript.values import (
@@ -19,8 +20,11 @@ from schemalint.languages.typescript.values import (
     Value,
     as_text,
     constant,
+    spread_of,
 )
 
+# The longest list that a loop is followed through.
+MAX_TURNS = 200
 _ARITHMETIC: dict[str, Callable[[float, float], float]] = {
     "+": operator.add,
     "-": operator.sub,
@@ -104,8 +108,12 @@ def global_function(name: str, arguments: Sequence[Lazy], site: Syntax) -> Value
     """The result of one of JavaScript's own functions, where it is known."""
     first = arguments[0].value if arguments else UNDEFINED
     match name, first:
-        case "Object.freeze", _:
+        case "Object.freeze" | "structuredClone", _:
             return first
+        case "JSON.parse", Opaque(inputs=[original]) if first.site.text.startswith("JSON.stringify("):
+            return original.value
+        case "Object.assign", Record():
+            return reduce(Record.overlaid, (spread_of(each.value, each.site) for each in arguments[1:]), first)
         case "RegExp", Constant(str(source)):
             return Pattern(source.replace("\\/", "/").replace("/", "\\/"))
         case "Object.keys", Record(gaps=()):
@@ -134,6 +142,11 @@ def method(receiver: Value, name: str, arguments: Sequence[Lazy], site: Syntax) 
         case Array(items), "map", [callback]:
             indexed = [(item, Lazy.of(site, Constant(index))) for index, item in enumerate(items)]
             return Array([Lazy.of(pair[0].site, callback.value.call(pair, site)) for pair in indexed])
+        case Array(items), "reduce", [callback, initial] if len(items) <= MAX_TURNS:
+            total = initial.value
+            for item in items:
+                total = callback.value.call([Lazy.of(site, total), item], site)
+            return total
         case Function(), "bind", [_]:
             return receiver
     return None

@@ -15,6 +15,7 @@ _UNREAD_IMPORTERS = ("vue", "nuxt", "svelte", "astro")
 _STAR = re.compile(r"""\*\s*(?:as\s+\w+\s+)?from\s*["']([^"'\n]+)""")
 _SUPER = re.compile(rb"super(?=\()")
 _MEMBER_HOLDERS = frozenset({"object", "class_body", "statement_block"})
+_WRAPPED_HOLDERS = frozenset({"variable_declarator", "public_field_definition", "export_statement", "arguments"})
 _TYPE_QUERY = frozenset({"type_query"})
 
 
@@ -60,7 +61,7 @@ class References:
             self._callers[function] = self._calls_of(owner or function, owner or function, set())
         return self._callers[function]
 
-    def _calls_of(self, expression: Syntax, function: Syntax, seen: set[Syntax]) -> Uses:
+    def _calls_of(self, expression: Syntax, function: Hashable, seen: set[Syntax]) -> Uses:
         """Follow an expression whose value is the function to where it is called."""
         if expression in seen:
             return Uses()
@@ -70,6 +71,8 @@ class References:
         if expression.under("extends_clause") and (subclass := expression.enclosing(CLASSES)):
             keywords = subclass.script.search(_SUPER, subclass)
             return Uses([call.syntax for word in keywords if (call := Call.of(word))], is_complete=False)
+        if (wrapped := self._wrapped(expression, seen)) is not None:
+            return wrapped
         factory = returning(expression)
         uses = self.callers(factory) if factory else self.of_value(expression, function)
         possible = [call.syntax for use in uses.possible if not factory and (call := Call.of(use))]
@@ -78,6 +81,19 @@ class References:
             if not use.enclosing(_TYPE_QUERY):
                 found.add(self._calls_of(use, function, seen))
         return found
+
+    def _wrapped(self, expression: Syntax, seen: set[Syntax]) -> Uses | None:
+        """The calls of `const traced = trace(function)`, which is taken to pass its arguments on."""
+        call = Call.taking(expression)
+        holder = call.syntax.outer.parent if call else None
+        if not call or not holder or holder.kind not in _WRAPPED_HOLDERS:
+            return None
+        name = holder.field("name")
+        made = self.evaluator.value(name if name and name.kind == "identifier" else call.syntax)
+        if not isinstance(made, External | Function | Opaque) or call.syntax.outer.kind == "await_expression":
+            return None
+        uses = self._calls_of(call.syntax, _identity(made), seen)
+        return Uses(uses.certain, uses.possible, is_complete=False)
 
     def of_value(self, expression: Syntax, value: Hashable) -> Uses:
         """The uses of whichever variable, property or export holds an expression."""
@@ -194,7 +210,7 @@ class References:
         for mention, value in mentions:
             for option in value.options:
                 # An import that looks like a package's may be an alias that could not be resolved.
-                is_unsure = isinstance(option, External) and mention.kind != "member_expression"
+                is_unsure = isinstance(option, External) and not option.arguments and mention.kind != "member_expression"
                 key = None if is_unsure or isinstance(option, Opaque) else _identity(option)
                 grouped.setdefault(key, []).append(mention)
         return grouped

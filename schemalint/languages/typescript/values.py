@@ -62,12 +62,18 @@ class Opaque(Value):
     parameter_of: Syntax | None = None
     # For a string that is known in part: its text, with the rest left as placeholders.
     sketch: str | None = None
+    # For the result of a call or a copy that is not followed: what it was made from.
+    inputs: Sequence[Lazy] = ()
 
     def member(self, name: str, site: Syntax) -> Value:
         return Opaque(site, self.parameter_of)
 
     def call(self, arguments: Sequence[Lazy], site: Syntax) -> Value:
-        return Opaque(site, self.parameter_of)
+        return Opaque(site, self.parameter_of, inputs=arguments)
+
+
+class Override(Opaque):
+    """What a caller may put in the place of a default."""
 
 
 class SchemaValue(Value, ABC):
@@ -85,9 +91,9 @@ class SchemaValue(Value, ABC):
     def is_blank(self) -> bool:
         """Whether it accepts anything, as far as is known."""
 
-    @abstractmethod
     def object_of(self, fields: Record) -> Value:
-        """The schema of an object with these fields, in the same notation."""
+        """The schema of an object with these fields, where the notation lets a plain object stand for one."""
+        return fields
 
 
 @dataclass(eq=False)
@@ -126,6 +132,10 @@ class Record(Value):
     entries: dict[str, Lazy]
     site: Syntax | None = None
     gaps: tuple[Opaque, ...] = ()
+    # The keys over which a parameter is spread, each with its function.
+    defaults: dict[str, Syntax] = field(default_factory=dict)
+    # The call of the function that built it.
+    returned_at: Syntax | None = None
 
     def __post_init__(self) -> None:
         # JavaScript lists keys that are array indexes first, in ascending order.
@@ -137,10 +147,22 @@ class Record(Value):
 
     def member(self, name: str, site: Syntax) -> Value:
         if found := self.find(name, site):
-            return found
+            return Choice.of(site, (found, Override(site, self.defaults[name]))) if name in self.defaults else found
         if not self.gaps:
             return UNDEFINED
         return Opaque(site, next((gap.parameter_of for gap in reversed(self.gaps) if gap.parameter_of), None))
+
+    def returned_to(self, site: Syntax, function: Syntax) -> None:
+        if (made := self.returned_at or self.site) and function.contains(made):
+            self.returned_at = site
+
+    def overlaid(self, other: Record) -> Record:
+        """`{...self, ...other}`."""
+        defaults = {key: function for key, function in self.defaults.items() if key not in other.entries}
+        if function := next((gap.parameter_of for gap in other.gaps if gap.parameter_of), None):
+            defaults |= dict.fromkeys(self.entries.keys() - other.entries.keys(), function)
+        gaps = tuple(dict.fromkeys((*self.gaps, *other.gaps)))
+        return Record(self.entries | other.entries, self.site, gaps, defaults | other.defaults)
 
 
 @dataclass(eq=False)
@@ -221,6 +243,16 @@ class Function(Value):
     def result(self) -> Value:
         """What it returns when given nothing, the same object every time."""
         return self.call((), self.syntax)
+
+
+def spread_of(value: Value, site: Syntax) -> Record:
+    """What `...value` adds to an object."""
+    if isinstance(value, Record):
+        return value
+    if value is UNDEFINED or isinstance(value, Constant):
+        return Record({})
+    function = value.parameter_of if isinstance(value, Opaque) else None
+    return Record({}, gaps=(Opaque(site, function, inputs=[Lazy.of(site, value)]),))
 
 
 def is_index(key: str) -> bool:

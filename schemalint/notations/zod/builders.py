@@ -6,11 +6,12 @@ from dataclasses import dataclass, replace
 
 from schemalint.languages.typescript.packages import Packages
 from schemalint.languages.typescript.syntax import Syntax
-from schemalint.languages.typescript.values import Array, Constant, Function, Lazy, Opaque, Record, Value
+from schemalint.languages.typescript.values import Array, Constant, External, Function, Lazy, Opaque, Record, Value
 from schemalint.notations.zod.checks import CHECK_NAMES, NUMBER_RANGES, checked
 from schemalint.notations.zod.formats import FORMAT_NAMES
 from schemalint.notations.zod.methods import METHODS, OBJECT_METHODS, Check, apply, member_of, shape_of
-from schemalint.notations.zod.types import Edition, Use, Zod, as_schema, computed
+from schemalint.notations.zod.types import Edition, Use, Zod, as_schema
+from schemalint.languages.typescript.unread import computed
 
 _SPECIFIER = re.compile(
     r"(?:npm:|jsr:@zod/|https://[\w.]+/(?:x/)?|@)?zod(?:@\^?v?(?P<pinned>\d)[\d.]*)?"
@@ -53,9 +54,11 @@ class _Builder(Value):
             return _BUILDERS[self.name](use)
         if self.name in FORMAT_NAMES - {"lowercase", "uppercase"} or self.name in NUMBER_RANGES:
             return checked(use.make("number" if self.name in NUMBER_RANGES else "string"), use)
+        if self.name == "toJSONSchema":
+            return External("zod", (self.name,), tuple(arguments))
         if self.name not in _KNOWN:
             is_helper = self.name.endswith(("Error", "egistry", "JSONSchema", "config")) or "parse" in self.name.lower()
-            return Opaque(site) if is_helper else use.unknown(f"`z.{self.name}()` is not known")
+            return Opaque(site, inputs=arguments) if is_helper else use.unknown(f"`z.{self.name}()` is not known")
         if self.name in CHECK_NAMES | {"describe", "meta", "refine", "superRefine"} or not arguments:
             return Check(use)
         # `z.optional(schema)` is `schema.optional()`.

@@ -4,6 +4,7 @@ import re
 from itertools import takewhile
 
 from schemalint.languages.editing.patch import Declined, Patch, TextEdit
+from schemalint.languages.typescript.edits import edit, spelt
 from schemalint.languages.typescript.evaluation import Evaluator
 from schemalint.languages.typescript.syntax import Call, Syntax, taken_key
 from schemalint.languages.typescript.values import Record, as_text
@@ -12,7 +13,6 @@ from schemalint.notations.zod.rendering import Rendering
 from schemalint.schema import Outline
 from schemalint.schema.pointer import Json, split
 from schemalint.schema.repair import AddMember, Describe, MakeNullable, MoveField, Repair
-from schemalint.wording import as_json
 
 _ANNOTATIONS = ("describe", "meta")
 _OPTIONAL = ("optional", "exactOptional", "default", "prefault")
@@ -32,11 +32,6 @@ def patch(rendering: Rendering, repair: Repair, evaluator: Evaluator) -> Patch:
             return Patch((_make_nullable(draft),))
         case Describe():
             return Patch((_describe(rendering, repair),))
-
-
-def _edit(within: Syntax, start: int, end: int, text: str) -> TextEdit:
-    script = within.script
-    return TextEdit(script.path, script.offset(start), script.offset(end), text)
 
 
 def _entry(draft: Draft | None) -> Syntax:
@@ -65,15 +60,15 @@ def _make_nullable(draft: Draft) -> TextEdit:
         return _wrap_nullable(entry)
     value = entry.field("value")
     if value is None:
-        return _edit(entry, entry.end, entry.end, f": {entry.text}.nullable()")
+        return edit(entry, entry.end, entry.end, f": {entry.text}.nullable()")
     if value.kind not in _CHAINABLE:
-        return _edit(value, value.start, value.end, f"({value.text}).nullable()")
+        return edit(value, value.start, value.end, f"({value.text}).nullable()")
     # The description stays outermost, where it describes the field and not one of its branches.
     inner, calls = value, _chain(value)
     for call in takewhile(lambda call: call.name in _ANNOTATIONS, calls):
         inner = call.receiver or inner
     line_break = re.search(r"\n[ \t]*(?=\.\w+$)", calls[0].callee.text) if calls else None
-    return _edit(value, inner.end, inner.end, f"{line_break[0] if line_break else ''}.nullable()")
+    return edit(value, inner.end, inner.end, f"{line_break[0] if line_break else ''}.nullable()")
 
 
 def _describe(rendering: Rendering, repair: Describe) -> TextEdit:
@@ -84,11 +79,9 @@ def _describe(rendering: Rendering, repair: Describe) -> TextEdit:
     if call := next((call for call in _chain(value) if call.name == "describe" and call.arguments), None):
         if (text := call.arguments[0]).kind not in ("string", "template_string"):
             raise Declined("its description is written somewhere else")
-        return _edit(text, text.end - 1, text.end - 1, repair.after(old))
+        return edit(text, text.end - 1, text.end - 1, repair.after(old))
     quote = re.search("['\"]", value.script.text)
-    return _edit(
-        value, value.end, value.end, f".describe({_spelt(old + repair.after(old), quote[0] if quote else '')})"
-    )
+    return edit(value, value.end, value.end, f".describe({spelt(old + repair.after(old), quote[0] if quote else '')})")
 
 
 def _wrap_nullable(entry: Syntax) -> TextEdit:
@@ -96,7 +89,7 @@ def _wrap_nullable(entry: Syntax) -> TextEdit:
     namespace = re.search(r"import\s*(?:\*\s*as\s+(\w+)|\{\s*(z)\s*\})\s*from\s*.@?zod", entry.script.text)
     if not value or not namespace:
         raise Declined("Zod Mini has no `.nullable()` method, and the file does not import `z`")
-    return _edit(value, value.start, value.end, f"{namespace[1] or namespace[2]}.nullable({value.text})")
+    return edit(value, value.start, value.end, f"{namespace[1] or namespace[2]}.nullable({value.text})")
 
 
 def _comma_after(entry: Syntax) -> Syntax | None:
@@ -157,7 +150,7 @@ def _move(rendering: Rendering, repair: MoveField, evaluator: Evaluator) -> tupl
     if moved.start < anchor.start:
         if text == moved.text:
             raise Declined("the order comes from somewhere other than the object literal")
-        return (_edit(moved, moved.start, moved.end, text),)
+        return (edit(moved, moved.start, moved.end, text),)
     name = split(repair.pointer)[-1]
     for entry in moved.parent.children if moved.parent else ():
         if anchor.start < entry.start < moved.start and _may_declare(entry, name, evaluator):
@@ -173,19 +166,11 @@ def _relocate(moved: Syntax, anchor: Syntax, text: str) -> tuple[TextEdit, ...]:
         after = ("" if comma else ",") + data[moved.end : source[1]].decode()
         block = data[source[0] : moved.start].decode() + text + after
         # Where the last entry had no trailing comma, the new last one has none either.
-        trim = () if comma else (_edit(moved, previous.start, previous.end, ""),)
-        return (_edit(moved, target[0], target[0], block), *trim, _edit(moved, *source, ""))
+        trim = () if comma else (edit(moved, previous.start, previous.end, ""),)
+        return (edit(moved, target[0], target[0], block), *trim, edit(moved, *source, ""))
     between = data[previous.end : moved.start].decode()
-    removal = _edit(moved, previous.start, moved.end, between if between.strip() else "")
-    return _edit(moved, anchor.start, anchor.start, f"{text}, "), removal
-
-
-def _spelt(value: Json, like: str) -> str:
-    """A constant in the quotes that its neighbour uses."""
-    text = as_json(value)
-    if isinstance(value, str) and like.startswith("'"):
-        return "'" + text[1:-1].replace('\\"', '"').replace("'", "\\'") + "'"
-    return text
+    removal = edit(moved, previous.start, moved.end, between if between.strip() else "")
+    return edit(moved, anchor.start, anchor.start, f"{text}, "), removal
 
 
 def _add_member(draft: Draft, value: Json) -> Patch:
@@ -195,7 +180,7 @@ def _add_member(draft: Draft, value: Json) -> Patch:
         raise Declined("the members are not written out in one list")
     last = literal.children[-1]
     sample = last.field("value") or last
-    text = _spelt(value, sample.text)
+    text = spelt(value, sample.text)
     if literal.kind != "array":
         word = re.sub(r"\W+", "_", str(value))
         key = taken_key(last) if literal.kind == "object" else last.field_text("name") or last.text
@@ -205,7 +190,7 @@ def _add_member(draft: Draft, value: Json) -> Patch:
     hazard = None if is_inline else "other code may use the same list of values"
     comma, lines = _comma_after(last), _lines(last)
     if lines is None:
-        return Patch((_edit(last, last.end, last.end, f", {text}"),), hazard)
+        return Patch((edit(last, last.end, last.end, f", {text}"),), hazard)
     indent = last.script.data[last.script.line_start(last.start) : last.start].decode()
-    added = _edit(last, lines[1], lines[1], f"{indent}{text}{',' if comma else ''}\n")
-    return Patch((added,) if comma else (_edit(last, last.end, last.end, ","), added), hazard)
+    added = edit(last, lines[1], lines[1], f"{indent}{text}{',' if comma else ''}\n")
+    return Patch((added,) if comma else (edit(last, last.end, last.end, ","), added), hazard)

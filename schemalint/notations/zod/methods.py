@@ -8,6 +8,7 @@ from schemalint.languages.typescript.values import (
     UNDEFINED,
     Array,
     Constant,
+    External,
     Function,
     Lazy,
     Opaque,
@@ -18,7 +19,8 @@ from schemalint.languages.typescript.values import (
     constant,
 )
 from schemalint.notations.zod.checks import CHECK_NAMES, checked
-from schemalint.notations.zod.types import WRAPPERS, UnreadPart, Use, Zod, as_schema, computed
+from schemalint.notations.zod.types import WRAPPERS, Use, Zod, as_schema
+from schemalint.languages.typescript.unread import UnreadPart, computed
 from schemalint.schema.pointer import Json
 
 _HARMLESS = ("trim", "toLowerCase", "toUpperCase", "normalize", "slugify", "finite", "clone", "brand", "openapi")
@@ -59,7 +61,9 @@ def apply(schema: Zod, use: Use) -> Value:
     if method := METHODS.get(use.name) or (schema.shape and OBJECT_METHODS.get(use.name)):
         return method(schema, use)
     if "parse" in use.name.lower() or use.name in ("decode", "encode", "spa"):
-        return Opaque(use.site)
+        return Opaque(use.site, inputs=use.arguments)
+    if use.name == "toJSONSchema":
+        return External("zod", (use.name,), (Lazy.of(use.site, schema),))
     return schema.with_gap(use.site, UnreadPart(f"the effect of `.{use.name}()` is not known", (use.site,)))
 
 

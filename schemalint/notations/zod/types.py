@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import Any
 
 from schemalint.languages.typescript.syntax import Call, Syntax
+from schemalint.languages.typescript.unread import UnreadPart, sites_of
 from schemalint.languages.typescript.values import Array, Choice, Function, Lazy, Opaque, Record, SchemaValue, Value
 from schemalint.schema.pointer import Json
 from schemalint.schema.unknown import Affects
@@ -16,18 +17,6 @@ from schemalint.schema.unknown import Affects
 WRAPPERS = frozenset({"optional", "nonoptional", "default", "catch", "readonly", "lazy", "transform", "preprocess"})
 _MAKE_OPTIONAL = frozenset({"optional", "nullish", "default"})
 _MAX_PARTS = 5_000
-
-
-@dataclass(frozen=True)
-class UnreadPart:
-    """Something about a schema that only running the code would tell."""
-
-    reason: str
-    # The code that decides it, so that a differ can tell whether it was edited.
-    sites: tuple[Syntax, ...]
-    affects: Affects = "shape"
-    # The function whose callers supply the missing schema.
-    parameter_of: Syntax | None = None
 
 
 @dataclass(frozen=True)
@@ -146,23 +135,12 @@ class Zod(SchemaValue):
         return passes_through and depth < 12 and any(each.is_optional(depth + 1) for each in self.held)
 
 
-def _sites_of(given: Lazy) -> tuple[Syntax, ...]:
-    """The expression as it is written, and the one at which its value was lost."""
-    pair, value = given.site.under("pair", "key"), given.value
-    written = (pair.field("value") if pair else None) or given.site
-    return (written, value.site) if isinstance(value, Opaque | Choice) else (written,)
-
-
-def computed(what: str, argument: Lazy, affects: Affects = "shape") -> UnreadPart:
-    return UnreadPart(f"{what} computed at run time", _sites_of(argument), affects)
-
-
 def as_schema(given: Lazy, edition: Edition) -> Zod:
     """The schema that an argument or a field holds, or one that stands in for it."""
     value = given.value
     if isinstance(value, Zod):
         return value
-    sites = _sites_of(given)
+    sites = sites_of(given)
     reason = "is chosen at run time" if isinstance(value, Choice) else "cannot be traced to a Zod builder"
     gap = UnreadPart(f"the schema {reason}", sites, "shape", value.parameter_of if isinstance(value, Opaque) else None)
     site = sites[-1]

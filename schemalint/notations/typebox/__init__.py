@@ -1,0 +1,1 @@
+"""TypeBox, whose builders make plain JSON Schema objects."""
