@@ -10,17 +10,17 @@ from schemalint.calls.typescript.recognition import schema_arguments
 from schemalint.calls.typescript.requests import SdkRequest
 from schemalint.calls.typescript.tracing import SentValue, WrapperTracer
 from schemalint.config.discovery import DiscoverySettings
-from schemalint.discovery.zod_schemas import ZodDeclaration, declaration_of
+from schemalint.discovery.script_schemas import Declaration, declaration_of, declared_in, schemas_in
 from schemalint.errors import Failure
 from schemalint.languages.typescript.evaluation import Evaluator
 from schemalint.languages.typescript.fingerprints import unknown
 from schemalint.languages.typescript.modules import Lookup
 from schemalint.languages.typescript.references import References
 from schemalint.languages.typescript.syntax import Call, Extent, Script, Syntax
-from schemalint.languages.typescript.values import Function
-from schemalint.notations.zod.declared import declared_schemas
-from schemalint.notations.zod.types import Zod
+from schemalint.languages.typescript.values import Function, SchemaValue
 from schemalint.schema import Location, Route, Send, Unknown
+
+_REWRITTEN = "the code rewrites the schema before it is sent"
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,7 @@ class Trail:
 class ScriptOutput:
     """One schema that is sent or declared, or one thing that is sent and cannot be read."""
 
-    declaration: ZodDeclaration | None
+    declaration: Declaration | None
     payload: Payload
     reason: str = ""
     # The model call: its expression, its place and the name around it.
@@ -68,18 +68,18 @@ class OutputSearch:
         self._evaluator = evaluator
         self._references = References(evaluator)
         self._settings = settings
-        self._declarations: dict[Hashable, ZodDeclaration] = {}
+        self._declarations: dict[Hashable, Declaration] = {}
         self._unknowns: dict[Hashable, Unknown] = {}
 
     def sent(self) -> Iterator[ScriptOutput]:
         tracer = WrapperTracer(self._references)
         arguments = enumerate(schema_arguments(self._script, self._evaluator, self._settings))
         found = [(sent, index) for index, argument in arguments for sent in tracer.follow(argument)]
-        read = {call.syntax for sent, _ in found if isinstance(sent.schema, Zod) for _, call in sent.request.chain}
-        yield from (self._delivered(sent, index, read) for sent, index in found)
+        read = {call.syntax for sent, _ in found if sent.schema for _, call in sent.request.chain}
+        yield from (self._delivered(sent, tracer.routes(sent), index, read) for sent, index in found)
 
     def declared(self, reason: str = "") -> Iterator[ScriptOutput]:
-        for schema in declared_schemas(self._script, self._evaluator):
+        for schema in declared_in(self._script, self._evaluator):
             payload = Payload(None, schema.site.location, (Route(),) if reason else ())
             yield ScriptOutput(self._declaration(schema, schema.site), payload, reason)
 
@@ -91,41 +91,43 @@ class OutputSearch:
                 ScriptOutput(self._declaration(each, each.site), payload, "marked as an output") for each in schemas
             )
             if not schemas:
-                unread = unknown("the marker is not on a Zod schema", [Lookup(marker.expression)], [], self._references)
+                unread = unknown("the marker is not on a schema", [Lookup(marker.expression)], [], self._references)
                 yield ScriptOutput(
                     None, replace(payload, unread=unread), "", _place(marker.comment), marker.comment.extent
                 )
 
-    def _declaration(self, schema: Zod, home: Syntax, *use: Hashable) -> ZodDeclaration:
+    def _declaration(self, schema: SchemaValue, home: Syntax, *use: Hashable) -> Declaration:
         """Only the first reading of a schema counts, and a wrapper may send it in many ways."""
         if (home, use) not in self._declarations:
             self._declarations[home, use] = declaration_of(schema, home, self._references)
         return self._declarations[home, use]
 
-    def _delivered(self, sent: SentValue, index: int, read: set[Syntax]) -> ScriptOutput:
+    def _delivered(self, sent: SentValue, routes: tuple[Route, ...], index: int, read: set[Syntax]) -> ScriptOutput:
         request, argument = sent.request, sent.request.argument
         site, reason = argument.site, argument.reason
         if request.chain:
             site = request.chain[-1][1].name_node
             reason = f"passed to {site.text}(), and from there {reason}"
-        payload = Payload(None, site.location, request.routes, ("list",) if request.is_list else ())
+        payload = Payload(None, site.location, routes, ("list",) if request.is_list else ())
         declaration = None
-        if isinstance(sent.schema, Zod) and sent.home:
+        if sent.schema and sent.home:
             declaration = self._declaration(sent.schema, sent.home, request.entry, argument.is_guess)
-        else:
+            if argument.is_secondary:
+                declaration = replace(declaration, naming=replace(declaration.naming, is_secondary=True))
+        if declaration is None or sent.given.rewriter:
             sites = [Lookup(argument.expression, (key,)) for key in argument.spelling.keywords]
             callers = [call.syntax for _, call in request.chain]
             if (key := (sent.problem, *sites, argument.expression, *callers)) not in self._unknowns:
                 sites = sites or [Lookup(argument.expression)]
-                self._unknowns[key] = unknown(sent.problem, sites, callers, self._references, compared=read)
+                self._unknowns[key] = unknown(sent.problem or _REWRITTEN, sites, callers, self._references, compared=read)
             payload = replace(payload, unread=self._unknowns[key])
         place, trail = _place(request.model_call), _trail(request, index)
         return ScriptOutput(declaration, payload, reason, place, request.entry.extent, trail, argument.is_guess)
 
 
-def marked_schemas(marker: Marker, evaluator: Evaluator) -> list[Zod]:
+def marked_schemas(marker: Marker, evaluator: Evaluator) -> list[SchemaValue]:
     value = evaluator.value(marker.expression)
-    return [each for each in (value.result if isinstance(value, Function) else value).options if isinstance(each, Zod)]
+    return schemas_in(value.result if isinstance(value, Function) else value)
 
 
 def _place(expression: Syntax) -> tuple[Extent, Location, str]:

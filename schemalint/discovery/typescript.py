@@ -1,4 +1,4 @@
-"""The model calls and the Zod schemas of a tree's TypeScript and JavaScript."""
+"""The model calls and the schemas of a tree's TypeScript and JavaScript."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -13,17 +13,13 @@ from schemalint.calls.typescript.tracing import SentValue, values_sent
 from schemalint.config import Config
 from schemalint.discovery.model import Discovery, Scope
 from schemalint.discovery.script_outputs import OutputSearch, ScriptOutput, ScriptOutputs, Trail, marked_schemas
-from schemalint.discovery.zod_schemas import TOO_DEEP, TracedSchema, ZodDeclaration
+from schemalint.discovery.script_schemas import TOO_DEEP, Declaration, TracedSchema, declared_in, library
 from schemalint.errors import Failure
 from schemalint.languages.editing.patch import Declined, Patch
 from schemalint.languages.paths import is_test_path
 from schemalint.languages.typescript.evaluation import Evaluator
 from schemalint.languages.typescript.files import Files
 from schemalint.languages.typescript.syntax import Call, Extent, Script
-from schemalint.notations.zod import editing
-from schemalint.notations.zod.builders import zod_module
-from schemalint.notations.zod.declared import declared_schemas
-from schemalint.notations.zod.types import Zod
 from schemalint.schema import Schema
 from schemalint.schema.repair import Repair
 from schemalint.store import Store
@@ -46,7 +42,7 @@ class Origin:
 class _Catalog:
     """Outputs under the ids of their schemas and of their calls."""
 
-    declarations: dict[str, ZodDeclaration] = field(default_factory=dict)
+    declarations: dict[str, Declaration] = field(default_factory=dict)
     calls: dict[str, ModelCall] = field(default_factory=dict)
     of_schema: dict[str, list[tuple[ScriptOutput, str | None]]] = field(default_factory=dict)
     of_call: dict[str, list[ScriptOutput]] = field(default_factory=dict)
@@ -66,19 +62,21 @@ class TypeScriptSource:
         self._settings = config.discovery
 
     def new_evaluator(self) -> Evaluator:
-        return Evaluator(Files(self.store), zod_module)
+        return Evaluator(Files(self.store), library)
 
     def _search(self, path: str, scope: Scope, uses_zod: bool) -> ScriptOutputs | None:
         text, is_named = self.store.rough_text(path), scope is Scope.EVERYTHING
         is_listed = globs(self._settings.modules).match(path)
-        has_calls = is_test_path(path) == is_named and may_hold_argument(text, self._settings, guesses=uses_zod)
+        has_calls = is_test_path(path) == is_named and may_hold_argument(text, self._settings, guesses=True)
         if not (is_named or is_listed or has_calls or "schemalint:" in text):
             return None
-        evaluator = Evaluator(Files(self.store, searches_tests=False), zod_module)
+        evaluator = Evaluator(Files(self.store, searches_tests=False), library)
         if not (is_named or evaluator.files.is_written(path)):
             return None
         if isinstance(script := evaluator.files.parsed(path), Failure):
-            return ScriptOutputs(failures=[script])
+            # A mere guess is too little to hold a broken file against a project that shows no sign of Zod.
+            is_ours = uses_zod or is_listed or may_hold_argument(text, self._settings, guesses=False)
+            return ScriptOutputs(failures=[script]) if is_ours or "schemalint:" in text else None
         search = OutputSearch(script, evaluator, self._settings)
         try:
             outputs = [*search.marked(), *(search.sent() if has_calls else ())]
@@ -178,20 +176,20 @@ class TypeScriptSource:
     def retraced(self, origin: Origin) -> TracedSchema | None:
         evaluator = self.new_evaluator()
         home, requests = evaluator.files.at(origin.extent), self._requests(origin.trails, evaluator)
-        sent = [SentValue(each, value) for each in requests for value in values_sent(each) if isinstance(value, Zod)]
+        sent = [SentValue(each, given) for each in requests for given in values_sent(each)]
         values = [each.schema for each in sent if each.home is home]
         for script in map(evaluator.files.parsed, origin.declaring):
             assert isinstance(script, Script)
             marked = (each for marker in markers(script) for each in marked_schemas(marker, evaluator))
-            values += [each for each in (*marked, *declared_schemas(script, evaluator)) if each.site is home]
-        zod = next((each for each in values if isinstance(each, Zod)), None)
-        return TracedSchema(home, zod, evaluator, requests, bool(origin.declaring)) if zod else None
+            values += [each for each in (*marked, *declared_in(script, evaluator)) if each.site is home]
+        value = next(filter(None, values), None)
+        return TracedSchema(home, value, evaluator, requests, bool(origin.declaring)) if value else None
 
     def patch(self, schema: Schema, repair: Repair) -> Patch:
         traced = self._editable[schema] = self._editable.get(schema) or self.traced(schema)
         if traced is None:
             raise Declined("the schema is no longer in its file")
-        return editing.patch(traced.rendering, repair, traced.evaluator)
+        return traced.patch(repair)
 
 
 def _settled(scripts: Sequence[ScriptOutputs]) -> list[ScriptOutput]:
@@ -200,17 +198,24 @@ def _settled(scripts: Sequence[ScriptOutputs]) -> list[ScriptOutput]:
     disowned = [extent for script in scripts for extent in script.disowned]
     proven = {each.entry for each in outputs if each.declaration and not each.is_guess}
     guessed = {each.entry for each in outputs if each.declaration} - proven
+    sent = {each.declaration.extent for each in outputs if each.declaration and each.call and not each.is_guess}
+    unresolved = {each.entry for each in outputs if not each.declaration}
 
     def counts(output: ScriptOutput) -> bool:
         extents = filter(None, (output.entry, output.declaration.extent if output.declaration else None))
         is_disowned = any(marked.contains(extent) for extent in extents for marked in disowned)
+        # A schema that is seen to reach a request gains nothing from also looking like a tool, or parsing the reply.
+        is_vague = output.is_guess and all(route.mode != "output" for route in output.payload.routes)
+        if is_vague and output.declaration and output.declaration.extent in sent and output.entry not in unresolved:
+            return False
         return not is_disowned and output.is_guess == (output.entry in guessed)
 
     return sorted(filter(counts, outputs), key=lambda output: output.call is not None)
 
 
 def _catalog(outputs: Sequence[ScriptOutput], taken: Iterable[str] = ()) -> _Catalog:
-    names = names_for({each.declaration.extent: each.declaration.naming for each in outputs if each.declaration})
+    declared = [each.declaration for each in outputs if each.declaration]
+    names = names_for({each.extent: each.naming for each in sorted(declared, key=lambda d: not d.naming.is_secondary)})
     places = {output.call for output in outputs if output.call}
     ids = {
         extent: call_id

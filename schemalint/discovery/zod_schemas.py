@@ -1,18 +1,12 @@
 """A Zod value as a `Schema`, with the places of its parts."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property
+from collections.abc import Iterator
 from itertools import takewhile
 
-from schemalint.calls.typescript.naming import Naming, declared_name, declaring_name, naming_of
-from schemalint.calls.typescript.requests import SdkRequest
-from schemalint.errors import Failure, SchemalintError
-from schemalint.languages.typescript.evaluation import Evaluator
-from schemalint.languages.typescript.fingerprints import unknown
-from schemalint.languages.typescript.modules import Lookup
+from schemalint.calls.typescript.naming import declared_name, declaring_name, heading
+from schemalint.languages.typescript.fingerprints import unknowns_of
 from schemalint.languages.typescript.references import References
-from schemalint.languages.typescript.syntax import Extent, Syntax
+from schemalint.languages.typescript.syntax import Syntax
 from schemalint.notations.zod.drafting import Draft
 from schemalint.notations.zod.refinements import demands_of
 from schemalint.notations.zod.rendering import Rendering, render
@@ -22,43 +16,10 @@ from schemalint.schema.demand import Demand
 from schemalint.schema.location import TableMap
 from schemalint.schema.pointer import join
 
-TOO_DEEP = "the code is nested too deeply to read"
 
-
-@dataclass(frozen=True)
-class TracedSchema:
-    """A schema with the syntax behind it, which fixes and consumers need."""
-
-    home: Syntax
-    zod: Zod
-    evaluator: Evaluator
-    requests: Sequence[SdkRequest]
-    # A marker or the config makes it an output, so it also goes where no request shows.
-    is_declared: bool
-
-    @cached_property
-    def rendering(self) -> Rendering:
-        return render(self.zod)
-
-
-@dataclass(frozen=True)
-class ZodDeclaration:
-    """A schema that has neither its name nor its sends yet, since other files have a say in those."""
-
-    extent: Extent
-    naming: Naming
-    schema: Schema | Failure
-    # The files that declare any of it.
-    paths: frozenset[str]
-
-
-def declaration_of(zod: Zod, home: Syntax, references: References) -> ZodDeclaration:
-    path = home.script.path
-    try:
-        rendering = render(zod)
-    except (SchemalintError, RecursionError) as error:
-        cause = error.failure.message if isinstance(error, SchemalintError) else TOO_DEEP
-        return ZodDeclaration(home.extent, naming_of(home), Failure(path, cause, home.location.line), frozenset({path}))
+def zod_schema(zod: Zod, home: Syntax, references: References) -> tuple[Schema, list[Syntax | None]]:
+    """The schema, and the code that declares any of it."""
+    path, rendering = home.script.path, render(zod)
     nodes = rendering.nodes
     origins = [origin for draft in nodes.values() for origin in draft.origins]
     context = [home, *(origin.site for origin in origins)]
@@ -67,14 +28,9 @@ def declaration_of(zod: Zod, home: Syntax, references: References) -> ZodDeclara
         name=None,
         document=rendering.document,
         language="zod",
-        source_map=TableMap({**dict(_locations(nodes)), "": _heading(home)}),
+        source_map=TableMap({**dict(_locations(nodes)), "": heading(home)}),
         parts=tuple(sorted(_parts(nodes), key=lambda part: -part.pointer.count("/"))),
-        unknowns=tuple(
-            replace(
-                unknown(gap.reason, list(map(Lookup, gap.sites)), context, references, gap.affects), pointer=pointer
-            )
-            for pointer, gap in rendering.gaps
-        ),
+        unknowns=unknowns_of(rendering.gaps, context, references),
         inherited=dict(_inherited(nodes)),
         demands=_demands(nodes, references),
         ahead_of_unknowns=frozenset(_ahead_of_unknowns(rendering)),
@@ -82,7 +38,7 @@ def declaration_of(zod: Zod, home: Syntax, references: References) -> ZodDeclara
     )
     members = [member.site for origin in origins if origin.members for member in origin.members.items]
     sites = [home, *(origin.site for origin in origins), *members, *(draft.key for draft in nodes.values())]
-    return ZodDeclaration(home.extent, naming_of(home), schema, frozenset(site.script.path for site in sites if site))
+    return schema, sites
 
 
 def _demands(nodes: dict[str, Draft], references: References) -> dict[str, tuple[Demand, ...]]:
@@ -110,19 +66,13 @@ def _ahead_of_unknowns(rendering: Rendering) -> Iterator[str]:
                 yield join(pointer, "properties", key.key)
 
 
-def _heading(expression: Syntax) -> Location:
-    """The name of the constant that holds a schema, or else its start."""
-    holder = expression.outer.under("variable_declarator", "value") or expression.outer.under("pair", "value")
-    return (holder.children[0] if holder else expression).location
-
-
 def _locations(nodes: dict[str, Draft]) -> Iterator[tuple[str, Location]]:
     """Fields and objects have places of their own. Anything else is shown at the field that holds it."""
     for pointer, draft in nodes.items():
         if draft.key:
             yield pointer, draft.key.location
         elif draft.origins and _has_own_place(pointer, draft):
-            yield pointer, _heading(_named(draft) or draft.origins[-1].site)
+            yield pointer, heading(_named(draft) or draft.origins[-1].site)
 
 
 def _has_own_place(pointer: str, draft: Draft) -> bool:

@@ -1,1 +1,1 @@
-"""Which Zod schemas reach a model, by which route, and what they are called."""
+"""Which schemas reach a model, by which route, and what they are called."""

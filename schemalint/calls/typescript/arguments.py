@@ -15,8 +15,12 @@ class SchemaArgument:
     site: Syntax
     reason: str
     call: Call | None = None
-    # Only the look of the code suggests a model call, so it counts only when it is given a Zod schema.
+    # Only the look of the code suggests a model call, so it counts only when it is given a schema.
     is_guess: bool = False
+    # Its schemas leave the plain name of their function to any others there.
+    is_secondary: bool = False
+    # For a schema that only parses a reply: the call that got the reply.
+    request: Call | None = None
 
 
 def held_under(expression: Syntax) -> tuple[str, ...]:

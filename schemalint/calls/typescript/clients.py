@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from itertools import product
 
 from schemalint.calls.providers import UNKNOWN_ADDRESS, target_of_client, target_of_model, target_of_request
+from schemalint.calls.spellings import catalog
+from schemalint.languages.typescript.packages import package_of
 from schemalint.languages.typescript.values import UNDEFINED, External, Opaque, Record, Value, as_text
 
 Destination = tuple[str | None, str | None]
@@ -14,17 +16,48 @@ _MODEL_KEYS = ("model", "modelName")
 def destinations(client: Value, model: Value = UNDEFINED, presumed: str | None = None) -> Iterator[Destination]:
     """Each target with its model's name. `presumed` is the target of a client that cannot be traced."""
     for option in _given([client]) or [UNDEFINED]:
-        if name := as_text(option):
-            yield target_of_model(name), name
+        if text := _text(option):
+            yield target_of_model(text), as_text(option)
             continue
         own, settings = presumed, []
         if isinstance(option, External):
-            package = option.package.removeprefix("npm:")
-            own = target_of_client(package if package.startswith("@") else package.partition("/")[0], option.names)
-            settings = [argument.value for argument in option.arguments]
+            own, settings = target_of(option), [argument.value for argument in option.arguments]
+            if own is None and not catalog().words["script-gateways"].isdisjoint((option.package, *option.names)):
+                yield from _through_gateway(settings)
+                continue
         names = [as_text(each) for each in _given([model]) or _models_in(settings)]
         for address, name in product(_addresses_in(settings) or [None], names or [None]):
             yield own and target_of_request(own, address, name), name
+
+
+def target_of(client: External) -> str | None:
+    package = client.package.removeprefix("npm:")
+    return target_of_client(package, client.names) or target_of_client(package_of(package), ())
+
+
+def posted_to(address: Value, model: Value) -> Iterator[Destination]:
+    """Where a request goes that the code posts by itself."""
+    for url, name in product(map(_text, address.options), map(as_text, model.options)):
+        yield target_of_request("openai", url or UNKNOWN_ADDRESS, name), name
+
+
+def _through_gateway(settings: list[Value]) -> Iterator[Destination]:
+    """A gateway, a registry or a middleware is given a model, or the name of one."""
+    tables = [each for each in _entries(settings, "languageModels") if isinstance(each, Record)]
+    stated = [as_text(each) for each in _entries(settings, "modelProvider")]
+    for model in _models_in(settings) or [UNDEFINED]:
+        name = as_text(model)
+        if tables:
+            listed = _entries([*tables], *([name] if name else tables[0].entries))
+            yield from (each for one in listed or [UNDEFINED] for each in destinations(one))
+        elif stated:
+            yield from ((target_of_model(f"{provider}:"), name) for provider in stated)
+        else:
+            yield from destinations(model)
+
+
+def _text(value: Value) -> str | None:
+    return value.sketch if isinstance(value, Opaque) else as_text(value)
 
 
 def _given(values: list[Value]) -> list[Value]:
@@ -44,4 +77,4 @@ def _addresses_in(settings: list[Value]) -> list[str | None]:
     # LangChain hands `configuration` on to the vendor's client.
     inner = _entries(settings, "configuration")
     given = _entries([*settings, *inner], *_ADDRESS_KEYS) + [each for each in inner if not isinstance(each, Record)]
-    return [(each.sketch if isinstance(each, Opaque) else as_text(each)) or UNKNOWN_ADDRESS for each in given]
+    return [_text(each) or UNKNOWN_ADDRESS for each in given]

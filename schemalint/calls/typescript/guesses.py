@@ -7,60 +7,113 @@ from dataclasses import replace
 from schemalint.calls.spellings import Spelling, catalog
 from schemalint.calls.typescript.arguments import SchemaArgument, held_under
 from schemalint.languages.typescript.evaluation import Evaluator
-from schemalint.languages.typescript.syntax import Call, Script, Syntax, keys_of
-from schemalint.languages.typescript.values import SchemaValue
+from schemalint.languages.typescript.scopes import returns
+from schemalint.languages.typescript.syntax import CLASSES, FUNCTIONS, Call, Script, Syntax, keys_of, taken_key
+from schemalint.languages.typescript.values import Record, SchemaValue
 from schemalint.schema import Route
 
-_OUTPUT_KEYS = ("schema", "outputSchema", "responseSchema", "responseModel")
-_TOOL_KEYS = ("schema", "inputSchema", "parameters")
-_PROMPT_KEYS = frozenset({"prompt", "messages", "instruction", "userPrompt"})
+_OUTPUT_KEYS = ("schema", "outputSchema", "responseSchema", "responseModel", "jsonSchema", "outputType", "resultSchema")
+_TOOL_KEYS = ("schema", "inputSchema", "parameters", "argsSchema")
+_PROMPT_KEYS = frozenset({"prompt", "messages", "instruction", "userPrompt", "contents"})
 _MODEL_KEYS = frozenset({"model", "system", "systemPrompt", "temperature"})
-_MODEL_VERB = re.compile(r"generate|stream|complet|extract|structured|infer|llm|chat|model", re.IGNORECASE)
+_MODEL_VERB = re.compile(r"generate|stream|complet|extract|structured|infer|llm|chat|model|prompt", re.IGNORECASE)
 _OUTPUT_HOLDERS = ("response_model", "structuredOutput")
 _TOOL_HANDLERS = ("execute", "handler", "run", "func")
+# The keys of an agent's definition.
+_FOR_OUTPUT = re.compile(r"output|result|response", re.IGNORECASE)
+_FOR_MODEL = re.compile(r"model|llm")
+_FOR_PROMPT = re.compile(r"[pP]rompt|instructions?$|^system$")
+_SCHEMA_KEY = re.compile(r"(?:chema|parameters|responseModel|outputType)[\"']?\s*[:,}=]")
+_TOOL_CLASS = re.compile(r"(?:extends|implements)\s+[\w.]*Tool")
+_LANGCHAIN_CLASS = Spelling(names=["StructuredTool"], route=Route(via="langchain", mode="tool"))
 
 
 def may_hold_a_guess(text: str) -> bool:
     if any(word in text for word in (*_OUTPUT_HOLDERS, "inputSchema", "bindTools")):
         return True
-    has_schema = "schema" in text or "Schema" in text or "responseModel" in text
-    return has_schema and any(key in text for key in _PROMPT_KEYS)
+    if "Tool" in text and _TOOL_CLASS.search(text):
+        return True
+    is_tool = "description" in text or "tool" in text or "Tool" in text
+    is_suggestive = is_tool or any(word in text for word in (*_PROMPT_KEYS, "Prompt"))
+    return is_suggestive and bool(_SCHEMA_KEY.search(text))
 
 
 def guessed_arguments(script: Script, evaluator: Evaluator) -> Iterator[SchemaArgument]:
     for key in dict.fromkeys(_OUTPUT_KEYS + _TOOL_KEYS):
-        for use in script.occurrences(key):
+        for use in script.keys_named(key):
             literal = (use.under("pair", "key") or use).under("object")
             if literal and (found := _by_look(literal, use)) and not _is_shape(literal, evaluator):
                 yield found
 
 
+def in_tool_classes(script: Script) -> Iterator[SchemaArgument]:
+    """The schema that a tool's class holds in a field or a getter, or hands to its base."""
+    bases = script.search(re.compile(_TOOL_CLASS.pattern.encode())) if "Tool" in script.text else ()
+    for owner in dict.fromkeys(filter(None, (base.enclosing(CLASSES) for base in bases))):
+        is_known = any("StructuredTool" in each.text for each in owner.children if each.kind == "class_heritage")
+        spelling = _LANGCHAIN_CLASS if is_known else Spelling(names=["Tool"], route=Route(mode="tool"))
+        for member in owner.children[-1].children:
+            name = member.field("name")
+            if name and name.text in _TOOL_KEYS:
+                values = returns(member) if member.kind in FUNCTIONS else filter(None, [member.field("value")])
+                reason = f"the `{name.text}` of a tool"
+                yield from (SchemaArgument(spelling, each, name, reason, is_guess=not is_known) for each in values)
+        for call in filter(None, map(Call.of, script.search(re.compile(rb"super(?=\()"), owner))):
+            reason = "handed to the base class of a tool"
+            yield from (SchemaArgument(spelling, each, each, reason, is_guess=True) for each in call.arguments)
+
+
 def _is_shape(literal: Syntax, evaluator: Evaluator) -> bool:
     """A schema that validates requests or tool definitions has the same keys as they do."""
+    if "properties" in held_under(literal)[-1:]:
+        return True
     options = evaluator.value(literal)
-    return any(
-        isinstance(options.find(key, literal), SchemaValue) for key in ("name", "description", *sorted(_PROMPT_KEYS))
-    )
+    held = filter(None, (options.find(key, literal) for key in ("name", "description", *sorted(_PROMPT_KEYS))))
+    return any(isinstance(each, SchemaValue) or (isinstance(each, Record) and "type" in each.entries) for each in held)
 
 
 def _by_look(literal: Syntax, key: Syntax) -> SchemaArgument | None:
-    """An object that reads like the options of a model call, or like the definition of a tool."""
-    spelling = Spelling(names=[key.text], keywords=[key.text])
-    if key.text == "schema" and (holder := held_under(literal)[-1:]) and holder[0] in _OUTPUT_HOLDERS:
+    """An object that reads like the options of a model call, or like the definition of a tool or an agent."""
+    spelling = Spelling(names=[key.key], keywords=[key.key])
+    if key.key == "schema" and (holder := held_under(literal)[-1:]) and holder[0] in _OUTPUT_HOLDERS:
         return SchemaArgument(spelling, literal, key, f"passed as `{holder[0]}`", is_guess=True)
-    return _like_a_tool(spelling, literal, key) or _like_a_request(spelling, literal)
+    return (
+        _like_a_tool(spelling, literal, key)
+        or _like_a_request(spelling, literal)
+        or _like_an_agent(spelling, literal, key)
+    )
 
 
 def _like_a_tool(spelling: Spelling, literal: Syntax, key: Syntax) -> SchemaArgument | None:
     siblings, listed = keys_of(literal), literal.under("array") or literal
+    if key.key not in _TOOL_KEYS:
+        return None
     call = Call.taking(listed)
     is_among_tools = "tools" in held_under(listed) or (call is not None and "tool" in call.name.lower())
-    is_described = key.text == "inputSchema" and "description" in siblings
     handler = next((name for name in _TOOL_HANDLERS if name in siblings), None)
-    if key.text in _TOOL_KEYS and (is_among_tools or (is_described and (handler or "name" in siblings))):
+    signs = sum(map(bool, ("name" in siblings, "description" in siblings, handler)))
+    is_described = key.key == "inputSchema" and "description" in siblings and signs > 1
+    # Commands, jobs and routes are defined with such keys too.
+    script = literal.script
+    is_in_context = signs > 1 and bool(re.search(r"\btool|[a-z_]tools?\b|Tool(?!tip|bar)", script.path + script.text))
+    if is_among_tools or is_described or (is_in_context and not _FOR_OUTPUT.search("".join(held_under(literal)[-1:]))):
         tool = replace(spelling, route=Route(mode="tool"), handler=handler)
-        return SchemaArgument(tool, literal, key, f"the `{key.text}` of a tool", call, is_guess=True)
+        return SchemaArgument(tool, literal, key, f"the `{key.key}` of a tool", call, is_guess=True)
     return None
+
+
+def _like_an_agent(spelling: Spelling, literal: Syntax, key: Syntax) -> SchemaArgument | None:
+    """An output's schema, or the settings that hold one, beside a model and a prompt."""
+    definition, pair = literal, literal.outer.under("pair", "value")
+    if not _FOR_OUTPUT.match(key.key):
+        if not (pair and pair.parent and _FOR_OUTPUT.match(taken_key(pair))):
+            return None
+        definition = pair.parent
+    siblings, call = keys_of(definition), Call.taking(definition)
+    has_model = any(map(_FOR_MODEL.match, siblings)) or (call and _MODEL_VERB.search(call.name))
+    if key.key not in _OUTPUT_KEYS or not has_model or not any(map(_FOR_PROMPT.search, siblings)):
+        return None
+    return SchemaArgument(spelling, literal, key, "the output of an agent", is_guess=True, is_secondary=True)
 
 
 def _like_a_request(spelling: Spelling, literal: Syntax) -> SchemaArgument | None:

@@ -3,11 +3,15 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import product
 from pathlib import PurePosixPath
 
 from schemalint.calls.typescript.arguments import held_under
+from schemalint.languages.typescript.evaluation import Evaluator
 from schemalint.languages.typescript.syntax import CLASSES, FUNCTIONS, Call, Extent, Syntax, keys_of, taken_key
+from schemalint.languages.typescript.values import constant
+from schemalint.schema import Location
 
 _DECLARATORS = frozenset({"variable_declarator", "public_field_definition"})
 _NAMED_BY_FIRST_ARGUMENT = ("tool", "registerTool")
@@ -60,6 +64,12 @@ def declared_name(expression: Syntax) -> str | None:
     return ".".join(_qualified(expression, own)) if own else None
 
 
+def heading(expression: Syntax) -> Location:
+    """The name of the constant that holds a schema, or else its start."""
+    holder = expression.outer.under("variable_declarator", "value") or expression.outer.under("pair", "value")
+    return (holder.children[0] if holder else expression).location
+
+
 def declaring_name(node: Syntax) -> str | None:
     """The constant in whose value a node is written."""
     declarator = node.enclosing(_DECLARATORS)
@@ -110,11 +120,22 @@ class Naming:
 
     base: str
     label: str | None
+    # It leaves the base to the others, and changes none of their names.
+    is_secondary: bool = False
 
 
 def naming_of(home: Syntax) -> Naming:
     declared = declared_name(home)
     return Naming(declared, None) if declared else Naming(_inline_name(home), _label(home))
+
+
+def naming_of_literal(home: Syntax, evaluator: Evaluator) -> Naming:
+    """A JSON Schema that is written inside a tool's definition has the tool's name."""
+    pair = home.outer.under("pair", "value")
+    named = keys_of(pair.parent).get("name") if pair and pair.parent else None
+    name = constant(evaluator.value(named.field("value") or named)) if named else None
+    naming = Naming(".".join(_qualified(home, name)), None) if isinstance(name, str) else naming_of(home)
+    return replace(naming, is_secondary=True)
 
 
 def names_for(homes: Mapping[Extent, Naming]) -> dict[Extent, str]:
@@ -124,9 +145,10 @@ def names_for(homes: Mapping[Extent, Naming]) -> dict[Extent, str]:
         groups[home.path, homes[home].base].append(home)
     names = {}
     taken: Counter[tuple[str, str]] = Counter()
-    for (path, base), group in groups.items():
-        for home in group:
-            label = homes[home].label if len(group) > 1 else None
+    for is_secondary, ((path, base), group) in product((False, True), groups.items()):
+        own = [home for home in group if homes[home].is_secondary == is_secondary]
+        for home in own:
+            label = homes[home].label if len(group if is_secondary else own) > 1 else None
             name = re.sub(r"[^\w$.-]+", "_", f"{base}.{label}" if label and label != base else base).strip("_.") or "_"
             taken[path, name] += 1
             names[home] = name if taken[path, name] == 1 else f"{name}#{taken[path, name]}"

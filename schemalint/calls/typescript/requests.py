@@ -3,40 +3,22 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import takewhile
 
 from schemalint.calls.typescript.arguments import SchemaArgument
-from schemalint.calls.typescript.clients import Destination, destinations
+from schemalint.calls.typescript.clients import Destination, destinations, posted_to, target_of
 from schemalint.calls.versions import with_version
 from schemalint.languages.typescript.evaluation import Evaluator
-from schemalint.languages.typescript.syntax import Call, Syntax
-from schemalint.languages.typescript.values import UNDEFINED, Choice, Frame, Value, constant
+from schemalint.languages.typescript.syntax import FUNCTIONS, Call, Syntax, keys_of
+from schemalint.languages.typescript.values import UNDEFINED, Choice, Constant, External, Frame, Opaque, Value, constant
 from schemalint.schema import Route
 
-_LITERALS = frozenset({"pair", "object", "array"})
 # From this major version on, the AI SDK asks OpenAI for strict outputs unless told not to.
 _STRICT_AI_SDK = 6
 _STRICT_OPTION = "strictJsonSchema"
 
 # The wrappers between an SDK and a schema, innermost first, each with the call of it.
 Chain = tuple[tuple[Syntax, Call], ...]
-
-
-def _outermost(node: Syntax) -> Syntax:
-    node = node.outer
-    while node.parent and node.parent.kind in _LITERALS:
-        node = node.parent.outer
-    return node
-
-
-def calls_around(argument: SchemaArgument, evaluator: Evaluator) -> list[Call]:
-    """The calls that make a request with a schema: its own, or those whose options hold it, if by one variable."""
-    call, spelling = argument.call, argument.spelling
-    if call and not (spelling.in_request or spelling.route.mode == "tool" or spelling.route.via == "zod"):
-        return [call]
-    expression = call.syntax if call else argument.expression
-    declarator = _outermost(expression).under("variable_declarator", "value")
-    places = evaluator.scopes.uses(declarator.children[0]) if declarator else [expression]
-    return [around for place in places if (around := Call.taking(_outermost(place)))]
 
 
 @dataclass(frozen=True)
@@ -65,7 +47,9 @@ class SdkRequest:
     @property
     def model_call(self) -> Syntax:
         """The expression that a `ModelCall` stands for."""
-        return self.call.syntax if self.call and not self.chain else self.entry
+        reply = self.argument.request
+        is_elsewhere = reply and reply.syntax.enclosing(FUNCTIONS) is not self.entry.enclosing(FUNCTIONS)
+        return self.call.syntax if self.call and not self.chain and not is_elsewhere else self.entry
 
     def value(self, expression: Syntax | None) -> Value:
         return self.evaluator.value(expression, self.frame) if expression else UNDEFINED
@@ -91,16 +75,67 @@ class SdkRequest:
         own = constant(self.option(self.argument.call, "strict", position=spelling.position or 0))
         if isinstance(own, bool) and route.mode == "tool" and route.via != "openai":
             route = replace(route, strict=own)
+        if self.call and self.call.name == "bindTools":
+            return self._towards(replace(route, via="langchain"), destinations(self.value(self.call.receiver)))
         if route.via == "langchain":
             return self._langchain(route)
-        if self.call is None:
-            return (route,)
-        model = self.option(self.call, "model")
-        if route.via in ("ai-sdk", "ai-sdk-array"):
+        model = self.model
+        if route.via in ("ai-sdk", "ai-sdk-array") and self.call:
             return tuple(map(self._ai_sdk, self._towards(route, destinations(model))))
-        if route.via in ("openai", "anthropic") or (route.via in ("zod", "none") and not route.target):
+        if route.via in ("openai", "anthropic") and self.call:
             return self._towards(route, destinations(self.value(self.call.callee), model, route.target))
+        if route.via in (None, "none") and not spelling.callee:
+            return self._by_hand(route, model)
         return self._towards(route, ((route.target, name) for _, name in destinations(model)))
+
+    @property
+    def model(self) -> Value:
+        """The `model` of the nearest object around the schema that has one, or else that of the call."""
+        inner = self.argument.call.syntax if self.argument.call else self.argument.expression
+        around = takewhile(lambda node: node.kind not in FUNCTIONS, (self.argument.expression, *inner.ancestors()))
+        body = next((node for node in around if "model" in keys_of(node)), None)
+        if body and not (self.call and self.call.syntax.contains(body) and not self._is_posted):
+            return self.value(body).member("model", body)
+        if self.call and self._is_posted:
+            sent = self.option(self.call, "body", position=1)
+            sent = sent.inputs[0].value if isinstance(sent, Opaque) and sent.inputs else UNDEFINED
+            return UNDEFINED if sent is UNDEFINED else sent.member("model", self.call.syntax)
+        return self.value(body).member("model", body) if body else self.option(self.call, "model")
+
+    @property
+    def _is_posted(self) -> bool:
+        return self.call is not None and self.call.name in ("fetch", "post")
+
+    @property
+    def deciders(self) -> list[Value]:
+        """The values from which the provider is told."""
+        call = self.call or self.argument.call
+        client = self.value(call.receiver) if call else UNDEFINED
+        return [*client.options, *self.model.options, *self.option(call, "llm").options]
+
+    def _by_hand(self, route: Route, model: Value) -> tuple[Route, ...]:
+        """A request that no helper builds. Where neither a client nor an address shows, the model's name tells."""
+        if self.call and self._is_posted:
+            found = list(posted_to(self.option(self.call), model))
+        else:
+            found = list(destinations(self.value(self.call.callee), model)) if self.call and self._has_client else []
+        if route.target:
+            # The keys are one provider's own, though a client can be that of a cloud which hosts it.
+            names = [name for _, name in found or destinations(model)]
+            return self._towards(route, ((route.target, name) for name in names))
+        if found:
+            return self._towards(route, found)
+        routes = self._towards(route, destinations(model))
+        is_named = any(isinstance(each, Constant) for each in model.options)
+        return tuple(
+            replace(each, inferred=f"the call names the model `{each.model}`") if each.target and is_named else each
+            for each in routes
+        )
+
+    @property
+    def _has_client(self) -> bool:
+        callee = self.value(self.call.callee) if self.call else UNDEFINED
+        return any(isinstance(each, External) and target_of(each) for each in callee.options)
 
     def _towards(self, route: Route, found: Iterable[Destination]) -> tuple[Route, ...]:
         routes = (replace(route, target=target, model=name) for target, name in found)
@@ -126,7 +161,8 @@ class SdkRequest:
 
     def _langchain(self, route: Route) -> tuple[Route, ...]:
         call = self.argument.call
-        if call is None or route.mode != "output":
+        call = call if route.mode == "output" else self.call
+        if call is None:
             return (route,)
         if call.name != "withStructuredOutput":
             model = Choice.of(call.syntax, (self.option(call, key) for key in ("model", "llm")))

@@ -5,28 +5,29 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from schemalint.calls.typescript.arguments import SchemaArgument
-from schemalint.calls.typescript.requests import SdkRequest, calls_around
+from schemalint.calls.typescript.holders import calls_around
+from schemalint.calls.typescript.requests import SdkRequest
+from schemalint.calls.typescript.unwrapping import STRATEGIES, Given, unwrapped
 from schemalint.languages.paths import is_test_path
+from schemalint.languages.typescript.json_schemas import JsonSchema
+from schemalint.languages.typescript.literals import truth
 from schemalint.languages.typescript.references import References
 from schemalint.languages.typescript.syntax import Call, Syntax
 from schemalint.languages.typescript.values import (
     UNDEFINED,
-    Array,
     Choice,
     Constant,
     External,
     Opaque,
+    Override,
     Record,
     SchemaValue,
-    Value,
 )
+from schemalint.schema import Route
 
 _MAX_WRAPPERS = 6
 _MAX_VISITS = 5_000
-# The AI SDK's adapters hold a schema without changing it.
-_ADAPTERS = frozenset({"zodSchema", "asSchema"})
-# These are spellings of their own.
-_STRATEGIES = ("toolStrategy", "providerStrategy")
+_MAX_VISITS_FOR_ROUTES = 30
 
 
 @dataclass(frozen=True)
@@ -34,13 +35,21 @@ class SentValue:
     """A schema in a request, or else the reason why what stands there cannot be read."""
 
     request: SdkRequest
-    schema: SchemaValue | None
+    given: Given
     problem: str = ""
+
+    @property
+    def schema(self) -> SchemaValue | None:
+        return self.given.value if isinstance(self.given.value, SchemaValue) and not self.problem else None
 
     @property
     def home(self) -> Syntax | None:
         """The expression that declares the schema. What a wrapper builds is a different schema for each caller."""
         site = self.schema.site if self.schema else None
+        made_at = self.schema.record.returned_at if isinstance(self.schema, JsonSchema) else None
+        # So is what a factory builds from constants.
+        if (call := Call.at(made_at)) and any(truth(self.request.value(each)) is not None for each in call.arguments):
+            site = call.syntax
         return self.request.entry if site and any(each.contains(site) for each, _ in self.request.chain) else site
 
 
@@ -49,27 +58,54 @@ class WrapperTracer:
         self._evaluator = references.evaluator
         self._references = references
         self._visits = 0
+        self._visits_for_routes = 0
+        self._routes: dict[SdkRequest, tuple[Route, ...]] = {}
 
     def follow(self, argument: SchemaArgument) -> Iterator[SentValue]:
-        calls: list[Call | None] = [*calls_around(argument, self._evaluator)]
+        calls: list[Call | None] = [*calls_around(argument, self._references)]
         for call in calls or [None]:
             self._visits = 0
             yield from self._visit(SdkRequest(argument, call, (), self._evaluator), is_sure=not argument.is_guess)
 
+    def routes(self, sent: SentValue) -> tuple[Route, ...]:
+        if sent.request not in self._routes:
+            self._visits_for_routes = 0
+            self._routes[sent.request] = tuple(self._routes_for_callers(sent.request))
+        return tuple(dict.fromkeys(_as_given(route, sent.given) for route in self._routes[sent.request]))
+
+    def _routes_for_callers(self, request: SdkRequest) -> Iterator[Route]:
+        """Where the client or the model is a parameter, the callers of that function decide."""
+        routes, chain = request.routes, request.chain
+        self._visits_for_routes += 1
+        is_open = len(chain) < _MAX_WRAPPERS and self._visits_for_routes < _MAX_VISITS_FOR_ROUTES
+        is_open &= request.argument.spelling.route.via != "mcp" and not all(route.target for route in routes)
+        functions = [each.parameter_of for each in request.deciders if isinstance(each, Opaque)] if is_open else []
+        function = next((one for one in functions if one and all(one is not each for each, _ in chain)), None)
+        callers = self._references.callers(function).certain if function else []
+        calls = [call for each in callers if not is_test_path(each.script.path) and (call := Call.at(each))]
+        if not (function and calls):
+            yield from routes
+            return
+        for call in calls:
+            yield from self._routes_for_callers(replace(request, chain=(*chain, (function, call))))
+
     def _visit(self, request: SdkRequest, *, is_sure: bool) -> Iterator[SentValue]:
         self._visits += 1
         climbed = set()
-        for value in values_sent(request):
+        for given in values_sent(request):
+            value = given.value
             wrapper = value.parameter_of if isinstance(value, Opaque | SchemaValue) else None
             if wrapper in climbed:
                 continue
-            if wrapper and (found := self._climb(request, wrapper, is_sure=is_sure)) is not None:
+            found = self._climb(request, wrapper, is_sure=is_sure) if wrapper else None
+            # What a call was given need not be a schema at all, as with `load(name)`.
+            if found is not None and (given.rewriter is None or any(each.schema for each in found)):
                 climbed.add(wrapper)
                 yield from found
             elif isinstance(value, SchemaValue) and not (wrapper and value.is_blank):
-                yield SentValue(request, value)
-            elif is_sure and (problem := _why_unresolved(value, request.argument, wrapper)):
-                yield SentValue(request, None, problem)
+                yield SentValue(request, given)
+            elif is_sure and (problem := _why_unresolved(given, request.argument, wrapper)):
+                yield SentValue(request, given, problem)
 
     def _climb(self, request: SdkRequest, wrapper: Syntax, *, is_sure: bool) -> list[SentValue] | None:
         """Visit the request once for each call of a wrapper. None if that tells nothing."""
@@ -91,39 +127,34 @@ class WrapperTracer:
         return found if certain or found else None
 
 
-def values_sent(request: SdkRequest) -> Iterator[Value]:
+def values_sent(request: SdkRequest) -> Iterator[Given]:
     spelling, expression = request.argument.spelling, request.argument.expression
     value = request.value(expression)
     if spelling.keywords:
         value = Choice.of(expression, (value.member(key, expression) for key in spelling.keywords))
-    for option in value.options:
-        if isinstance(option, External) and option.arguments and not _ADAPTERS.isdisjoint(option.names):
-            yield from option.arguments[0].value.options
-        elif isinstance(option, Array):
-            yield from (item.value for item in option.items)
-        elif isinstance(option, Record) and spelling.route.via == "langchain" and "schema" in option.entries:
-            yield option.entries["schema"].value
-        elif isinstance(option, Record) and spelling.route.mode == "tool":
-            # A tool's arguments may be given as a plain object of schemas.
-            fields = (entry.value for entry in option.entries.values())
-            yield next((each.object_of(option) for each in fields if isinstance(each, SchemaValue)), option)
-        else:
-            yield option
+    return unwrapped(Given(value), spelling)
 
 
-def _why_unresolved(value: Value, argument: SchemaArgument, wrapper: Syntax | None) -> str | None:
-    spelling = argument.spelling
-    if value is UNDEFINED or isinstance(value, Constant):
+def _as_given(route: Route, given: Given) -> Route:
+    """A route as it is for one schema, which the code may have converted or rewritten."""
+    if given.is_converted and route.via in (None, "none"):
+        route = replace(route, via="google-genai" if route.target == "gemini-openapi" else "zod")
+    return replace(route, is_rewritten=given.rewriter is not None)
+
+
+def _why_unresolved(given: Given, argument: SchemaArgument, wrapper: Syntax | None) -> str | None:
+    spelling, value = argument.spelling, given.value
+    if value is UNDEFINED or isinstance(value, Constant | Override):
         return None
-    if isinstance(value, External) and not set(value.names).isdisjoint((*_STRATEGIES, "toJSONSchema")):
+    if isinstance(value, External) and not set(value.names).isdisjoint(STRATEGIES):
         return None
     if spelling.route.via == "mcp" and not spelling.keywords and not isinstance(value, Opaque):
         return None
     if isinstance(value, Record) and not value.entries and not value.gaps:
         return None
     taker = f"{spelling.name}()" if argument.call else f"`{spelling.name}`"
-    if wrapper:
+    if wrapper and given.rewriter is None:
         return f"{taker} is given a parameter, and no caller was found that passes a schema"
     if isinstance(value, Opaque):
         return f"{taker} is given a schema that is known only at run time"
-    return f"{taker} is given something other than a Zod schema of this project"
+    return f"{taker} is given something other than a Zod, TypeBox or JSON schema of this project"

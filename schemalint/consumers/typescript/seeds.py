@@ -11,9 +11,10 @@ from schemalint.consumers.model import EACH, Keys, Trace
 from schemalint.consumers.typescript.carried import Carried
 from schemalint.consumers.typescript.following import Follower
 from schemalint.consumers.vocabulary import NAMES
+from schemalint.discovery.script_schemas import TracedSchema
 from schemalint.discovery.typescript import TypeScriptSource
-from schemalint.discovery.zod_schemas import TracedSchema
 from schemalint.languages.typescript.evaluation import Evaluator
+from schemalint.languages.typescript.json_schemas import JsonSchema
 from schemalint.languages.typescript.references import References
 from schemalint.languages.typescript.syntax import IMPORTS, PARAMETERS, Call, Syntax
 from schemalint.languages.typescript.values import Function, Record, constant
@@ -96,7 +97,8 @@ def _start_at_other_uses(follower: Follower, reading: TracedSchema) -> bool:
     """Start from `parse` and from the inferred type. False if the schema is put to some further use."""
     if not declared_name(reading.home):
         return True
-    uses = References(reading.evaluator).of_value(reading.home, reading.zod)
+    value = reading.value.record if isinstance(reading.value, JsonSchema) else reading.value
+    uses = References(reading.evaluator).of_value(reading.home, value)
     entries = [request.entry for request in reading.requests]
     is_whole = uses.is_complete
     for use in uses.certain:

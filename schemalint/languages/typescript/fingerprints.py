@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
 from itertools import accumulate, takewhile
 
 from schemalint.cache import digest
@@ -21,6 +22,7 @@ from schemalint.languages.typescript.syntax import (
     Syntax,
     taken_key,
 )
+from schemalint.languages.typescript.unread import UnreadPart
 from schemalint.languages.typescript.values import External, Function, Opaque, SchemaValue
 from schemalint.schema.unknown import Affects, Fingerprint, Unknown
 from schemalint.tree.base import JSON_SUFFIXES, SCRIPT_SUFFIXES
@@ -60,6 +62,15 @@ def unknown(
     given = takewhile(lambda _: affects != "text" and walk.spent < 2 * _MAX_STATEMENTS, walk.arguments)
     arguments = [walk.digest([each], _MAX_STATEMENTS // 5) for each in given]
     return Unknown("", reason, source, affects, Fingerprint(shape, text, tuple(sorted(set(arguments)))))
+
+
+def unknowns_of(
+    gaps: Sequence[tuple[str, UnreadPart]], context: Sequence[Syntax], references: References
+) -> tuple[Unknown, ...]:
+    return tuple(
+        replace(unknown(gap.reason, list(map(Lookup, gap.sites)), context, references, gap.affects), pointer=pointer)
+        for pointer, gap in gaps
+    )
 
 
 class _Walk:

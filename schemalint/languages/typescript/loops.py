@@ -57,9 +57,15 @@ class Loops:
         if isinstance(value, Array):
             return Choice.of(listed, (item.value for item in value.items))
         declared = self._scopes.declaration(source) if source.kind == "identifier" else None
-        changes = filter(None, (mutation_at(use, of_instance=True) for use in self._scopes.uses(declared))) if declared else ()
+        changes = (
+            filter(None, (mutation_at(use, of_instance=True) for use in self._scopes.uses(declared)))
+            if declared
+            else ()
+        )
         calls = filter(None, (Call.at(change.expression) for change in changes))
-        added = [self._later(call.arguments[-1], frame).value for call in calls if call.name == "set" and call.arguments]
+        added = [
+            self._later(call.arguments[-1], frame).value for call in calls if call.name == "set" and call.arguments
+        ]
         if added:
             # A map may hold more than its own file puts in.
             return Choice.of(listed, [*added, Opaque(listed)])

@@ -23,7 +23,7 @@ def _join(*parts: str) -> str:
     return "" if path == "." else path
 
 
-def _package_of(specifier: str) -> str:
+def package_of(specifier: str) -> str:
     return "/".join(specifier.split("/")[: 2 if re.match(r"@\w", specifier) else 1])
 
 
@@ -104,7 +104,7 @@ class Packages:
 
     def may_mean(self, specifier: str, importer: str) -> list[str]:
         """The files that an import can stand for by an alias that only a bundler knows."""
-        package = _package_of(specifier)
+        package = package_of(specifier)
         if specifier.startswith((".", "node:")) or self.major_version(package, importer) is not None:
             return []
         tail = re.sub(r"\.[cm]?[jt]sx?$", "", specifier.removeprefix(package) or specifier.split("/")[-1]).lstrip(
@@ -171,7 +171,7 @@ class Packages:
         return {name: path for path in manifests if isinstance(name := self._document(path).get("name"), str)}
 
     def _in_workspace(self, specifier: str) -> Iterator[str]:
-        name = _package_of(specifier)
+        name = package_of(specifier)
         manifest, subpath = self._store.hold("workspaces", self._workspaces).get(name), "." + specifier[len(name) :]
         if manifest is None:
             return

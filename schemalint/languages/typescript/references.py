@@ -210,7 +210,9 @@ class References:
         for mention, value in mentions:
             for option in value.options:
                 # An import that looks like a package's may be an alias that could not be resolved.
-                is_unsure = isinstance(option, External) and not option.arguments and mention.kind != "member_expression"
+                is_unsure = (
+                    isinstance(option, External) and not option.arguments and mention.kind != "member_expression"
+                )
                 key = None if is_unsure or isinstance(option, Opaque) else _identity(option)
                 grouped.setdefault(key, []).append(mention)
         return grouped

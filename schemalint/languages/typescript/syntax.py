@@ -120,6 +120,14 @@ class Script:
             if found.end - found.start == len(spelling) and "identifier" in found.kind:
                 yield found
 
+    def keys_named(self, name: str) -> Iterator[Syntax]:
+        """The keys and shorthands spelt `name`, in quotes or not, and the properties of that name that are assigned."""
+        pattern = re.compile(re.escape(name.encode()) + rb"""(?=["']?\s*[:,}=])""")
+        for found in self.search(pattern):
+            key = found.under("string") or found
+            if found.text == name and (key.kind.endswith("property_identifier") or key.under("pair", "key")):
+                yield key
+
 
 class Syntax:
     """A node that knows its file and its parent. There is one object to a node, so they compare by identity."""

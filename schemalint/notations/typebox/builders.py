@@ -4,7 +4,6 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
-from schemalint.languages.typescript.packages import Packages
 from schemalint.languages.typescript.syntax import Syntax
 from schemalint.languages.typescript.values import (
     Array,
@@ -33,7 +32,7 @@ class Box(Record):
     is_optional: bool = False
 
 
-def typebox_module(specifier: str, importer: str, packages: Packages) -> Value | None:
+def typebox_module(specifier: str) -> Value | None:
     match = _SPECIFIER.fullmatch(specifier)
     return _Member("Type", is_old=bool(match["old"])) if match else None
 

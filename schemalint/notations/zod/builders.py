@@ -6,12 +6,12 @@ from dataclasses import dataclass, replace
 
 from schemalint.languages.typescript.packages import Packages
 from schemalint.languages.typescript.syntax import Syntax
+from schemalint.languages.typescript.unread import computed
 from schemalint.languages.typescript.values import Array, Constant, External, Function, Lazy, Opaque, Record, Value
 from schemalint.notations.zod.checks import CHECK_NAMES, NUMBER_RANGES, checked
 from schemalint.notations.zod.formats import FORMAT_NAMES
 from schemalint.notations.zod.methods import METHODS, OBJECT_METHODS, Check, apply, member_of, shape_of
 from schemalint.notations.zod.types import Edition, Use, Zod, as_schema
-from schemalint.languages.typescript.unread import computed
 
 _SPECIFIER = re.compile(
     r"(?:npm:|jsr:@zod/|https://[\w.]+/(?:x/)?|@)?zod(?:@\^?v?(?P<pinned>\d)[\d.]*)?"

@@ -2,10 +2,10 @@
 
 import operator
 
+from schemalint.languages.typescript.unread import computed
 from schemalint.languages.typescript.values import Pattern, Record, constant
 from schemalint.notations.zod.formats import AFFIXES, FORMAT_NAMES, StringFormat, affix_format, string_format
 from schemalint.notations.zod.types import Use, Zod
-from schemalint.languages.typescript.unread import computed
 from schemalint.schema.keywords import SAFE_INTEGER
 from schemalint.schema.pointer import Json
 

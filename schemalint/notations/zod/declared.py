@@ -15,7 +15,7 @@ _ASSIGNMENT = frozenset({"assignment_expression"})
 
 def declared_schemas(script: Script, evaluator: Evaluator) -> Iterator[Zod]:
     """The schemas that variables, exports and tables hold, less the plain values that only serve as parts."""
-    for expression, name in _declarations(script):
+    for expression, name in declarations(script):
         value = evaluator.value(name or expression)
         uses = evaluator.scopes.uses(name) if name and isinstance(value, Zod) else []
         if isinstance(value, Zod) and value.site is expression.inner:
@@ -32,7 +32,7 @@ def _is_structured(schema: Zod) -> bool:
     return any(each.core.shape for each in (schema, *schema.core.held))
 
 
-def _declarations(script: Script) -> Iterator[tuple[Syntax, Syntax | None]]:
+def declarations(script: Script) -> Iterator[tuple[Syntax, Syntax | None]]:
     for node in script.search(_DECLARATION):
         holder = node.parent
         if holder and holder.kind in ("lexical_declaration", "variable_declaration"):

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from schemalint.languages.typescript.syntax import Syntax
+from schemalint.languages.typescript.unread import UnreadPart, computed
 from schemalint.languages.typescript.values import (
     UNDEFINED,
     Array,
@@ -20,7 +21,6 @@ from schemalint.languages.typescript.values import (
 )
 from schemalint.notations.zod.checks import CHECK_NAMES, checked
 from schemalint.notations.zod.types import WRAPPERS, Use, Zod, as_schema
-from schemalint.languages.typescript.unread import UnreadPart, computed
 from schemalint.schema.pointer import Json
 
 _HARMLESS = ("trim", "toLowerCase", "toUpperCase", "normalize", "slugify", "finite", "clone", "brand", "openapi")

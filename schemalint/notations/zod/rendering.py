@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
+from schemalint.languages.typescript.unread import UnreadPart
 from schemalint.notations.zod.drafting import Draft, Drafter
 from schemalint.notations.zod.types import Zod
-from schemalint.languages.typescript.unread import UnreadPart
 from schemalint.schema.pointer import Json, join
 
 

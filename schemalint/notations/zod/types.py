@@ -11,7 +11,6 @@ from schemalint.languages.typescript.syntax import Call, Syntax
 from schemalint.languages.typescript.unread import UnreadPart, sites_of
 from schemalint.languages.typescript.values import Array, Choice, Function, Lazy, Opaque, Record, SchemaValue, Value
 from schemalint.schema.pointer import Json
-from schemalint.schema.unknown import Affects
 
 # These describe the same JSON value as the one schema that they hold.
 WRAPPERS = frozenset({"optional", "nonoptional", "default", "catch", "readonly", "lazy", "transform", "preprocess"})
