@@ -1,13 +1,14 @@
 """The source for JSON and YAML files."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
 
 from schemalint.calls.envelopes import enclosed_schemas
 from schemalint.calls.model import ModelCall, Payload, call_ids
 from schemalint.config import Config
 from schemalint.discovery.model import Discovery, Scope
+from schemalint.discovery.other_documents import is_for_something_else
 from schemalint.errors import SchemalintError
 from schemalint.languages.documents.document import Document, DocumentMap
 from schemalint.languages.documents.json_text import parse_json, read_json
@@ -19,6 +20,7 @@ from schemalint.schema import Part, Schema, Send
 from schemalint.schema.keywords import DEFINITIONS, SNAPSHOT_KEY
 from schemalint.schema.pointer import Json, join
 from schemalint.schema.repair import Repair
+from schemalint.store import Store
 from schemalint.tree import Tree
 from schemalint.tree.base import JSON_SUFFIXES, YAML_SUFFIXES
 from schemalint.tree.ignore import globs
@@ -34,7 +36,8 @@ class _Candidate:
 
 
 class DocumentSource:
-    def __init__(self, tree: Tree, config: Config) -> None:
+    def __init__(self, tree: Tree, config: Config, store: Callable[[], Store]) -> None:
+        self._store = store
         self._tree = tree
         self._config = config
         self._parsed: dict[str, list[Document]] = {}
@@ -47,6 +50,7 @@ class DocumentSource:
                 wanted = scope is Scope.EVERYTHING or declared_outputs.match(path)
                 documents = self._documents(path) if wanted else self._documents_if_ours(path)
                 candidates = [candidate for document in documents for candidate in _candidates(document, wanted)]
+                candidates = [each for each in candidates if wanted or each.send or not self._is_foreign(each)]
                 schemas = [self._schema(candidate) for candidate in _named_apart(candidates)]
                 found.schemas += [schema for schema in schemas if not schema.sends]
                 for call, sent in _calls(schemas):
@@ -55,6 +59,9 @@ class DocumentSource:
             except SchemalintError as error:
                 found.errors.append(error.failure)
         return found
+
+    def _is_foreign(self, candidate: _Candidate) -> bool:
+        return is_for_something_else(candidate.value, candidate.home.path, self._store)
 
     def patch(self, schema: Schema, repair: Repair) -> Patch:
         from schemalint.notations.documents import editing

@@ -4,6 +4,7 @@ import re
 
 _TEST_PATH = re.compile(
     r"(^|/)(tests?|__tests__|__mocks__|__snapshots__|cassettes|testdata|e2e|(unit|integration)[_-]tests)/"
+    r"|(^|/)(test[_-](utils?|helpers?|fixtures|support)|__fixtures__)/"
     r"|(^|/)(test_[^/]*|[^/]*_test|conftest)\.py$"
     r"|\.(test|spec)\.[cm]?[jt]sx?$"
 )

@@ -80,7 +80,7 @@ class Project:
     def documents(self) -> Source:
         from schemalint.discovery.documents import DocumentSource
 
-        return DocumentSource(self.tree, self.config)
+        return DocumentSource(self.tree, self.config, lambda: self.store)
 
     @cached_property
     def python(self) -> "PythonSource":

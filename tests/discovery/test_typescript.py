@@ -71,7 +71,7 @@ ROUTES = [
     ("models.generateContent({ config: { responseJsonSchema: z.toJSONSchema(S) } })", "zod gemini output True"),
     ('client.create({ messages, response_model: { schema: S, name: "s" } })', "None None output None"),
     ('send({ format: { type: "json_schema", name, schema: clean(S.toJSONSchema()) } })', "zod None output False"),
-    ('llm.bindTools([{ name: "t", schema: S }])', "None None tool None"),
+    ('llm.bindTools([{ name: "t", schema: S }])', "langchain None tool None"),
     ("class Find extends StructuredTool { schema = S }", "langchain None tool None"),
     (MCP + 'server.tool("t", describe(), S.shape, run)', "mcp None tool None"),
     ("llm.call({ model, prompt, schema: S })", "None None output None"),
@@ -188,10 +188,10 @@ def test_a_named_file_counts_for_all_its_schemas(scripts):
         "export const ask = (schema) => generateObject({ schema })",
         'import { Shape } from "a-package"; generateObject({ schema: Shape })',
         "// schemalint: output\nconst count = 3",
-        'client.create({ response_format: { type: "json_schema", json_schema: { schema: { type: "object" } } } })',
+        'client.create({ response_format: { type: "json_schema", json_schema: { schema: load() } } })',
         'client.create({ text: { format: { type: "json_schema", name, schema: Type.Object({}) } } })',
         'models.generateContent({ config: { responseMimeType: "application/json", responseSchema: load() } })',
-        'client.create({ tools: [{ name, input_schema: { type: "object" } }] })',
+        "client.create({ tools: [{ name, input_schema: load() }] })",
     ],
 )
 def test_what_cannot_be_traced_is_reported(scripts, code):
@@ -297,7 +297,7 @@ def test_a_call_through_a_wrapper_is_at_the_caller_and_leads_back_to_the_sdk(scr
 
 
 def test_a_call_is_found_in_a_project_without_zod(scripts):
-    code = 'import { generateObject, jsonSchema } from "ai"; generateObject({ schema: jsonSchema({}) })'
+    code = 'import { generateObject, jsonSchema } from "ai"; generateObject({ schema: jsonSchema(load()) })'
     assert [call.location.path for call in scripts(others={"b.ts": code}).discover().unresolved] == ["b.ts"]
 
 

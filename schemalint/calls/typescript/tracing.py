@@ -12,7 +12,7 @@ from schemalint.languages.paths import is_test_path
 from schemalint.languages.typescript.json_schemas import JsonSchema
 from schemalint.languages.typescript.literals import truth
 from schemalint.languages.typescript.references import References
-from schemalint.languages.typescript.syntax import Call, Syntax
+from schemalint.languages.typescript.syntax import Call, Syntax, keys_of
 from schemalint.languages.typescript.values import (
     UNDEFINED,
     Choice,
@@ -46,6 +46,10 @@ class SentValue:
     def home(self) -> Syntax | None:
         """The expression that declares the schema. What a wrapper builds is a different schema for each caller."""
         site = self.schema.site if self.schema else None
+        if site and site.under("rest_pattern"):
+            argument = self.request.argument
+            entries = (keys_of(argument.expression.inner).get(key) for key in argument.spelling.keywords)
+            site = next((entry.field("value") or entry for entry in entries if entry), argument.expression)
         made_at = self.schema.record.returned_at if isinstance(self.schema, JsonSchema) else None
         # So is what a factory builds from constants.
         if (call := Call.at(made_at)) and any(truth(self.request.value(each)) is not None for each in call.arguments):

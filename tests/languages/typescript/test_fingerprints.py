@@ -98,7 +98,7 @@ def test_so_does_an_edit_in_another_file(versions, code, others):
         "function ask({ all }) { generateObject({ schema: z.enum(pick(all)) }) }; ask({ all: load({{1|2}}) })",
         "const make = (all) => z.enum(pick(all)); const outer = () => z.array(make({{1|2}}));"
         "generateObject({ schema: outer() })",
-        "const S = {}; for (const k of [{{1|2}}]) S[k] = z.string(); generateObject({ schema: z.object(S) })",
+        "const S = {}; for (const k of [{{1|2}}]) if (k) S[k] = z.string(); generateObject({ schema: z.object(S) })",
         "const S = {}; function fill(into) { into.a = {{1|2}} }; fill(S); generateObject({ schema: z.object(S) })",
         "const limits = { most: 1 }; limits.most = {{2|3}}; generateObject({ schema: z.string().max(limits.most) })",
         "generateObject({ schema: jsonSchema({ properties: { description: { type: '{{string|number}}' } } }) })",

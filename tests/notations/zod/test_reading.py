@@ -162,7 +162,7 @@ def test_files_that_cannot_hold_a_schema_do_not_fail_an_audit(scripts):
     assert scripts(others=others).discover().errors == []
 
 
-@pytest.mark.parametrize("script", [None, "export const form = { prompt, schema };"])
+@pytest.mark.parametrize("script", [None, "export const form = { title, schema };"])
 def test_a_project_without_zod_or_a_call_never_loads_the_parser(workspace, script):
     workspace.write("a.schema.json", {"type": "object", "properties": {"a": {"type": "string"}}})
     if script:

@@ -1,0 +1,55 @@
+"""Schemas in an application's files that say they describe something other than a model's output."""
+
+import posixpath
+import re
+from collections.abc import Callable
+
+from schemalint.schema.pointer import Json
+from schemalint.store import Store
+from schemalint.tree.base import PYTHON_SUFFIXES, SCRIPT_SUFFIXES
+
+_MANIFESTS = ("package.json", "pyproject.toml", "setup.py", "requirements.txt", "go.mod", "Cargo.toml", "pom.xml")
+_OTHER_PURPOSE = re.compile(
+    r"\b(?:config(?:uration)?|settings|preferences|manifest|lock) ?files?\b|\b(?:json-?)?rpc\b|\bwire protocol"
+    r"|\b(?:ide|editor)\b.{0,40}completion|\bschema for\b.{0,40}\.(?:json|ya?ml|toml)\b",
+    re.IGNORECASE,
+)
+_OTHER_NAME = re.compile(r"(?:^|[._-])(?:config|configuration|settings|preferences|manifest|protocol|rpc)(?:$|[._-])")
+_MESSAGES = frozenset({"methods", "calls", "requests", "responses", "notifications", "events"})
+_FOR_A_MODEL = re.compile(r"\b(?:llm|language model|prompt|structured outputs?|generated?|extract(?:ed)?)\b", re.I)
+_SENDS = (
+    r"(?i)response_?(?:format|(?:json_?)?schema)|['\"]json_schema|input_?schema|structured_?output|generateObject"
+    r"|\bjsonSchema\(|guided_json|ollama"
+)
+
+
+def is_for_something_else(document: Json, path: str, opened: Callable[[], Store]) -> bool:
+    """Whatever a file says of itself, it counts where no application holds it, or code that calls a model names it."""
+    if not isinstance(document, dict) or not _says_otherwise(document, path):
+        return False
+    if not _is_in_application(path, store := opened()):
+        return False
+    name = posixpath.basename(path)
+    word = max(re.findall(r"\w+", name), key=len)
+    code = (PYTHON_SUFFIXES, SCRIPT_SUFFIXES)
+    naming = (each for suffixes in code for each in store.files_with(suffixes, word, re.escape(name)))
+    return not any(re.search(_SENDS, store.rough_text(each)) for each in naming)
+
+
+def _says_otherwise(document: dict[str, Json], path: str) -> bool:
+    fields = document["properties"] if isinstance(document.get("properties"), dict) else {}
+    # A document that names its own schema is one that people write in an editor.
+    if "$schema" in fields or "jsonrpc" in fields:
+        return True
+    said = f"{document.get('title', '')}. {document.get('description', '')}"
+    if _FOR_A_MODEL.search(said):
+        return False
+    is_published = str(document.get("$id", "")).startswith("http")
+    is_protocol = is_published and len(_MESSAGES.intersection(fields)) > 1
+    is_named_so = "$schema" in document and _OTHER_NAME.search(posixpath.basename(path).lower())
+    return bool(is_protocol or is_named_so or _OTHER_PURPOSE.search(said))
+
+
+def _is_in_application(path: str, store: Store) -> bool:
+    parts = path.split("/")
+    return any(store.is_file("/".join([*parts[:depth], name])) for depth in range(len(parts)) for name in _MANIFESTS)
