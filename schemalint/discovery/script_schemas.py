@@ -58,7 +58,7 @@ class TracedSchema:
         reading = read_object(self.value)
         is_plain_field = isinstance(repair, MakeNullable) and not isinstance(reading.written.get(repair.pointer), Box)
         is_built = any(isinstance(each, Box) for each in reading.written.values()) and not is_plain_field
-        return (typebox_editing if is_built else typescript_editing).patch(reading, repair)
+        return (typebox_editing.patch if is_built else typescript_editing.patch)(reading, repair)
 
 
 @dataclass(frozen=True)

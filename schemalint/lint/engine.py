@@ -1,6 +1,6 @@
 """The job behind `check`: run the selected rules, then set aside what is suppressed or in the baseline."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import replace
 
 from schemalint.errors import SchemalintError
@@ -58,6 +58,7 @@ def check(
     suppressions = Suppressions(project, contexts, selection)
     unsuppressed = [finding for finding in harvest.findings if not suppressions.covers(finding)]
     suppressed = len(harvest.findings) - len(unsuppressed)
+    unsuppressed = _once_for_each_factory(unsuppressed, schemas)
     accepted = accepted_in(stored, unsuppressed, project, options) if stored else stored
     new = list(not_accepted(unsuppressed, accepted)) if accepted else unsuppressed
     faulty = suppressions.faults(is_whole_project, targets_were_changed=bool(options.targets or options.via))
@@ -73,6 +74,23 @@ def check(
         fail_on=options.fail_on or project.config.fail_on,
         errors=tuple(sorted({*harvest.errors, *unasked, *marker_faults(project.tree, schemas, planner.catalog)})),
     )
+
+
+def _once_for_each_factory(findings: list[Finding], schemas: Sequence[Schema]) -> list[Finding]:
+    """Each call of a script's factory is a schema, and a fault in the fields that they all share is one fault."""
+    faulty = {finding.schema for finding in findings}
+    fields = {
+        schema.id: tuple(schema.locate(field.pointer) for field in schema.outline.fields)
+        for schema in schemas
+        if schema.language == "zod" and schema.id in faulty
+    }
+    first: dict[Hashable, str] = {}
+
+    def is_first(one: Finding) -> bool:
+        fault = (fields.get(one.schema) or one.schema, one.rule, one.location, one.message, one.severity)
+        return first.setdefault(fault, one.schema) == one.schema
+
+    return list(filter(is_first, findings))
 
 
 def accepted_in(

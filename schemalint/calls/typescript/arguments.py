@@ -17,6 +17,8 @@ class SchemaArgument:
     call: Call | None = None
     # Only the look of the code suggests a model call, so it counts only when it is given a schema.
     is_guess: bool = False
+    # The look is too faint to be worth a search for the callers of a function that is not named for tools.
+    is_faint: bool = False
     # Its schemas leave the plain name of their function to any others there.
     is_secondary: bool = False
     # For a schema that only parses a reply: the call that got the reply.

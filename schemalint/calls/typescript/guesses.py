@@ -24,7 +24,9 @@ _FOR_OUTPUT = re.compile(r"output|result|response", re.IGNORECASE)
 _FOR_MODEL = re.compile(r"model|llm")
 _FOR_PROMPT = re.compile(r"[pP]rompt|instructions?$|^system$")
 _SCHEMA_KEY = re.compile(r"(?:chema|parameters|responseModel|outputType)[\"']?\s*[:,}=]")
-_TOOL_CLASS = re.compile(r"(?:extends|implements)\s+[\w.]*Tool")
+_TOOL_WORD = re.compile(r"[tT]ool(?!tip|bar|kit)")
+_SCHEMA_WORD = re.compile(r"(?i)schema|parameters|properties|\.object\(")
+_TOOL_CLASS = re.compile(r"(?:extends|implements)\s+[\w.]*Tool(?:Base|Interface)?\b")
 _LANGCHAIN_CLASS = Spelling(names=["StructuredTool"], route=Route(via="langchain", mode="tool"))
 
 
@@ -33,7 +35,7 @@ def may_hold_a_guess(text: str) -> bool:
         return True
     if "Tool" in text and _TOOL_CLASS.search(text):
         return True
-    is_tool = "description" in text or "tool" in text or "Tool" in text
+    is_tool = "tool" in text or "Tool" in text or ("description" in text and "name" in text and "properties" in text)
     is_suggestive = is_tool or any(word in text for word in (*_PROMPT_KEYS, "Prompt"))
     return is_suggestive and bool(_SCHEMA_KEY.search(text))
 
@@ -59,8 +61,9 @@ def in_tool_classes(script: Script) -> Iterator[SchemaArgument]:
                 reason = f"the `{name.text}` of a tool"
                 yield from (SchemaArgument(spelling, each, name, reason, is_guess=not is_known) for each in values)
         for call in filter(None, map(Call.of, script.search(re.compile(rb"super(?=\()"), owner))):
+            given = [each for each in call.arguments if _SCHEMA_WORD.search(each.text) and "`" not in each.text[:1]]
             reason = "handed to the base class of a tool"
-            yield from (SchemaArgument(spelling, each, each, reason, is_guess=True) for each in call.arguments)
+            yield from (SchemaArgument(spelling, each, each, reason, is_guess=True) for each in given)
 
 
 def _is_shape(literal: Syntax, evaluator: Evaluator) -> bool:
@@ -95,10 +98,11 @@ def _like_a_tool(spelling: Spelling, literal: Syntax, key: Syntax) -> SchemaArgu
     is_described = key.key == "inputSchema" and "description" in siblings and signs > 1
     # Commands, jobs and routes are defined with such keys too.
     script = literal.script
-    is_in_context = signs > 1 and bool(re.search(r"\btool|[a-z_]tools?\b|Tool(?!tip|bar)", script.path + script.text))
+    is_in_context = signs > 1 and bool(_TOOL_WORD.search(script.path + script.text))
     if is_among_tools or is_described or (is_in_context and not _FOR_OUTPUT.search("".join(held_under(literal)[-1:]))):
         tool = replace(spelling, route=Route(mode="tool"), handler=handler)
-        return SchemaArgument(tool, literal, key, f"the `{key.key}` of a tool", call, is_guess=True)
+        is_faint = not (is_among_tools or is_described)
+        return SchemaArgument(tool, literal, key, f"the `{key.key}` of a tool", call, is_guess=True, is_faint=is_faint)
     return None
 
 

@@ -39,6 +39,8 @@ def _outermost(node: Syntax) -> Syntax:
 
 def _is_request(call: Call) -> bool:
     names = catalog().words["script-requests"]
+    if call.callee.text in _COPIERS:
+        return False
     return call.name in names or any("model" in keys_of(each.inner) for each in call.arguments)
 
 

@@ -7,6 +7,7 @@ from schemalint.calls.spellings import Spelling, catalog
 from schemalint.calls.typescript.arguments import SchemaArgument
 from schemalint.calls.typescript.clients import target_of
 from schemalint.languages.typescript.evaluation import Evaluator
+from schemalint.languages.typescript.modules import import_lookup
 from schemalint.languages.typescript.mutations import mutation_at
 from schemalint.languages.typescript.scopes import returns
 from schemalint.languages.typescript.syntax import FUNCTIONS, NAMES, Call, Script, Syntax, keys_of
@@ -14,8 +15,9 @@ from schemalint.languages.typescript.values import External, Function
 from schemalint.schema import Route
 
 _PARSERS = ("parse", "safeParse", "parseAsync", "safeParseAsync")
-_PARSE = re.compile(r"\.(?:(?<!JSON\.)(?<!Date\.)p|safeP)arse(?:Async)?\(")
+_PARSE = re.compile(r"\.(?:(?<!JSON\.)(?<!Date\.)(?<!path\.)p|safeP)arse(?:Async)?\(")
 _MODEL_WORDS = ("prompt", "Prompt", "llm", "LLM", "Llm", "ompletion", "messages", "generateText", "generateContent")
+_ASKS = re.compile(r"(?i:llm|complet|chat|generat|prompt|model|gpt|claude|gemini|ollama|openai)|\bask|AI|Ai\b")
 _PROMPT_KEYS = frozenset({"messages", "prompt", "contents", "input"})
 # With one of these the request has a schema of its own, and the parser is only a copy of that.
 _SENDS_A_SCHEMA = re.compile(r"[sS]chema\b|zod\w+Format|Output\.|\btools\b|withStructuredOutput")
@@ -24,7 +26,9 @@ _MAX_STEPS = 150
 
 
 def may_parse_a_reply(text: str) -> bool:
-    return "arse" in text and any(word in text for word in _MODEL_WORDS) and bool(_PARSE.search(text))
+    if "arse" not in text or not any(word in text for word in _MODEL_WORDS):
+        return False
+    return ("zod" in text or "chema" in text) and bool(_PARSE.search(text))
 
 
 def reply_parsers(script: Script, evaluator: Evaluator) -> Iterator[SchemaArgument]:
@@ -36,7 +40,9 @@ def reply_parsers(script: Script, evaluator: Evaluator) -> Iterator[SchemaArgume
             if not any(_sends_a_schema(request, evaluator) for request in requests):
                 reason = "parses the reply of a model"
                 yield from (
-                    SchemaArgument(_PARSER, call.receiver, call.name_node, reason, call, True, True, request)
+                    SchemaArgument(
+                        _PARSER, call.receiver, call.name_node, reason, call, True, is_secondary=True, request=request
+                    )
                     for request in requests
                 )
 
@@ -76,7 +82,8 @@ def _sources(node: Syntax, evaluator: Evaluator) -> list[Syntax]:
         declared = evaluator.scopes.declaration(node)
         return _given_to(declared, evaluator) if declared else []
     if call := Call.at(node):
-        functions = [each for each in evaluator.value(call.callee).options if isinstance(each, Function)]
+        callees = evaluator.value(call.callee).options if _may_ask(call, evaluator) else ()
+        functions = [each for each in callees if isinstance(each, Function)]
         results = [result for each in functions for result in returns(each.syntax)]
         return [*filter(None, [call.receiver]), *call.arguments[:1], *results]
     if node.kind in FUNCTIONS:
@@ -85,6 +92,13 @@ def _sources(node: Syntax, evaluator: Evaluator) -> list[Syntax]:
         return node.children[:1]
     # An object that is put together from a reply is no longer what the model wrote.
     return node.children[node.kind == "ternary_expression" :] if node.kind.endswith("_expression") else []
+
+
+def _may_ask(call: Call, evaluator: Evaluator) -> bool:
+    """Other files are opened only for a function whose name suggests a model."""
+    declared = evaluator.scopes.declaration(call.callee) if call.callee.kind == "identifier" else None
+    is_local = (declared and not import_lookup(declared)) or (call.receiver and call.receiver.kind == "this")
+    return bool(is_local or (call.syntax.outer.kind == "await_expression" and _ASKS.search(call.callee.text[-60:])))
 
 
 def _given_to(declared: Syntax, evaluator: Evaluator) -> list[Syntax]:

@@ -66,6 +66,10 @@ class WrapperTracer:
         self._routes: dict[SdkRequest, tuple[Route, ...]] = {}
 
     def follow(self, argument: SchemaArgument) -> Iterator[SentValue]:
+        # The requests that hold it may be far away, so they are not sought for a guess that comes to nothing.
+        self._visits = 0
+        if argument.is_guess and not any(self._visit(SdkRequest(argument, None, (), self._evaluator), is_sure=False)):
+            return
         calls: list[Call | None] = [*calls_around(argument, self._references)]
         for call in calls or [None]:
             self._visits = 0
@@ -116,8 +120,11 @@ class WrapperTracer:
         chain = request.chain
         if len(chain) >= _MAX_WRAPPERS or self._visits > _MAX_VISITS or any(wrapper is each for each, _ in chain):
             return None
+        name = wrapper.field_text("name") or (wrapper.outer.parent or wrapper).field_text("name")
+        if request.argument.is_faint and (chain or "tool" not in name.lower()):
+            return None
         callers = self._references.callers(wrapper)
-        if is_sure and (name := wrapper.field_text("name") or (wrapper.outer.parent or wrapper).field_text("name")):
+        if is_sure and name:
             files = self._evaluator.files
             files.missed.update(files.broken_with(name, rf"{re.escape(name)}\s*[(<]"))
         certain = [

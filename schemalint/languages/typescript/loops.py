@@ -21,7 +21,7 @@ class Loops:
 
     def built(self, declared: Syntax, start: Value, frame: Frame | None) -> Value | None:
         """A variable whose only change is `x = f(x, item)` or `x[key] = value`, once for each item of a list."""
-        changes = [each.expression for use in self._scopes.uses(declared) if (each := mutation_at(use))]
+        changes = [found.expression for use in self._scopes.uses(declared) if (found := mutation_at(use))]
         loop = _loop_around(changes[0]) if len(changes) == 1 else None
         if loop is None or loop.contains(declared) or changes[0].kind != "assignment_expression":
             return None
@@ -69,7 +69,9 @@ class Loops:
         if added:
             # A map may hold more than its own file puts in.
             return Choice.of(listed, [*added, Opaque(listed)])
-        return Opaque(listed, value.parameter_of) if isinstance(value, Opaque) and value.parameter_of else None
+        # A list that is a parameter is followed to the callers, and one that is merely computed from one is not.
+        is_given = isinstance(value, Opaque) and value.parameter_of and not Call.at(value.site)
+        return Opaque(listed, value.parameter_of) if is_given and isinstance(value, Opaque) else None
 
 
 def _loop_around(change: Syntax) -> Syntax | None:

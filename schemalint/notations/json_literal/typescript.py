@@ -20,6 +20,7 @@ from schemalint.languages.typescript.values import (
 from schemalint.limits import MAX_NESTING
 from schemalint.schema.keywords import ANNOTATIONS, SCHEMA_LISTS, SCHEMA_MAPS, SINGLE_SCHEMAS
 from schemalint.schema.pointer import Json, join
+from schemalint.schema.unknown import Affects
 
 _MAX_NODES = 50_000
 _SIZES = frozenset(bound + unit for bound in ("min", "max") for unit in ("Items", "Length", "Properties"))
@@ -61,7 +62,7 @@ class _Reader:
             try:
                 node[name] = self._keyword(name, entry, pointer)
             except ValueError:
-                affects = "text" if name in ANNOTATIONS else "shape"
+                affects: Affects = "text" if name in ANNOTATIONS else "shape"
                 self._reading.gaps.append((pointer, computed(f"`{name}` is", entry, affects)))
                 if name == "description" and isinstance(entry.value, Opaque) and entry.value.sketch:
                     node[name] = entry.value.sketch

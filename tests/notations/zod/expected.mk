@@ -5,3 +5,4 @@ zod-expected:
 	cp tests/notations/zod/recording/* .tools/zod/
 	cd .tools/zod && npm install --no-package-lock --no-audit --no-fund --ignore-scripts --legacy-peer-deps
 	cd .tools/zod && node schemas.mjs ../../tests/notations/zod && node requests.mjs ../../tests/notations/zod
+	cd .tools/zod && node typebox.mjs ../../tests/notations/typebox

@@ -1,0 +1,159 @@
+"""Routes from a script's schema to its call, and the providers at their ends."""
+
+import pytest
+
+S = "const S = z.object({ a: z.string() });\n"
+J = 'const S = { type: "object", properties: { a: { type: "string" } } };\n'
+OPENAI = 'import OpenAI from "openai"; const client = new OpenAI();\n'
+MODELS = 'import { openai } from "@ai-sdk/openai"; import { anthropic } from "@ai-sdk/anthropic";\n'
+ASK = 'generateObject({ model: "openai/gpt-5", schema: %s })'
+FUNCTION = '{ type: "function", function: { name: "f", parameters: %s } }'
+CREATE = 'client.chat.completions.create({ model: "gpt-5", messages, %s })'
+
+
+def routes(project, name="S"):
+    (schema,) = [schema for schema in project.discover().schemas if schema.name == name]
+    return sorted({f"{send.route.target} {send.route.mode}" for send in schema.sends if not send.route.inferred})
+
+
+@pytest.mark.parametrize(
+    ("code", "expected"),
+    [
+        (J + "ai.generateContent({ config: { responseJsonSchema: S } })", "gemini output"),
+        (J + 'config.responseMimeType = "application/json"; config.responseSchema = S', "gemini-openapi output"),
+        (J + 'import ollama from "ollama"; ollama.chat({ model: "m", messages, format: S })', "ollama output"),
+        (J + 'c.messages.create({ tools: [{ "name": "t", "input_schema": S }] })', "anthropic tool"),
+        (J + OPENAI + f"const tools = []; tools.push({FUNCTION % 'S'}); " + CREATE % "tools", "openai tool"),
+        (
+            J + 'fetch("https://api.groq.com/openai/v1/chat/completions", { body: JSON.stringify({ model, '
+            'response_format: { type: "json_schema", json_schema: { name, schema: S } } }) })',
+            "groq output",
+        ),
+        (S + f"const ask = (o) => {ASK % '{ shape: null, ...o }.shape'}; ask({{ shape: S }})", "openai output"),
+        (S + f"const ask = (o) => {ASK % 'Object.assign({}, o).shape'}; ask({{ shape: S }})", "openai output"),
+        (
+            S + f'import {{ trace }} from "t"; const ask = trace(async (s) => {ASK % "s"}, {{}}); ask(S)',
+            "openai output",
+        ),
+        (
+            S + f"const retry = (f) => (...all) => f(...all); const ask = retry((s) => {ASK % 's'}); ask(S)",
+            "openai output",
+        ),
+        (
+            S
+            + OPENAI
+            + 'const all = new Map(); all.set("f", { schema: S });\n'
+            + CREATE % f"tools: [...all.values()].map((t) => ({FUNCTION % 'z.toJSONSchema(t.schema)'}))",
+            "openai tool",
+        ),
+        (S + "class Find extends BaseTool { get schema() { return S } }", "None tool"),
+        (J + 'const schema = S; class Find extends BaseTool { constructor() { super("find", schema) } }', "None tool"),
+        (S + "const agent = { modelSettings, systemPrompt, result: { schema: S } }", "None output"),
+        (S + 'import "@browserbasehq/stagehand"; page.extract("Read it", S)', "None output"),
+        (
+            S + OPENAI + f"const ask = async () => (await {CREATE % ''}).choices[0].message.content;\n"
+            "const text = await ask(); S.parse(JSON.parse(text.trim()))",
+            "openai json-mode",
+        ),
+        (
+            S + MODELS + 'const ask = (model) => generateObject({ model, schema: S }); ask(openai("gpt-5"));'
+            'ask(anthropic("claude"))',
+            "anthropic output, openai output",
+        ),
+        (
+            S + MODELS + "class Judge { constructor(private model) {} run() { generateObject({ model: this.model, "
+            'schema: S }) } } new Judge(anthropic("claude"))',
+            "anthropic output",
+        ),
+        (S + 'import { gateway } from "ai"; generateObject({ model: gateway("xai/grok-4"), schema: S })', "xai output"),
+        (S + "generateObject({ model: `anthropic/${name}`, schema: S })", "anthropic output"),
+        (
+            S + MODELS + 'import { customProvider, wrapLanguageModel as wrap } from "ai"; const own = customProvider({ '
+            'languageModels: { big: wrap({ model: anthropic("claude") }), small: openai("gpt-5") } });'
+            'generateObject({ model: own.languageModel("big"), schema: S })',
+            "anthropic output",
+        ),
+    ],
+)
+def test_each_route_is_followed(scripts, code, expected):
+    assert ", ".join(routes(scripts(code))) == expected
+
+
+def test_a_tool_goes_where_the_request_that_holds_it_goes(scripts):
+    tools = S + "export const find = (user) => tool({ inputSchema: S })"
+    chat = """
+        import { streamText } from "ai"; import { find } from "./a";
+        const all = { find: find(user) };
+        streamText({ model: "xai/grok-4", tools: { ...all } });
+    """
+    assert routes(scripts(tools, {"chat.ts": chat})) == ["xai tool"]
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        S + "const prompt = 1; S.parse(JSON.parse(await request.text()))",
+        J + "ajv.compile(S); app.post('/prompt', { schema: { body: S } }, run)",
+        S + "const job = { name, description, schema: S, run() {} }",
+        S + "archive.extract(path, S)",
+    ],
+)
+def test_what_no_model_fills_is_not_listed(scripts, code):
+    found = scripts(others={"b.ts": 'import { z } from "zod";' + code}).discover()
+    assert (found.schemas, found.unresolved) == ([], [])
+
+
+def test_the_parser_of_a_reply_that_has_a_schema_is_not_listed(scripts):
+    sent = 'response_format: { type: "json_schema", json_schema: { name, schema: S } }'
+    code = f"{J}{OPENAI}const r = await {CREATE % sent}; z.object({{}}).parse(JSON.parse(r.text))"
+    assert [schema.name for schema in scripts(code).discover().schemas] == ["S"]
+
+
+def test_a_rewritten_schema_is_listed_and_its_route_says_so(scripts):
+    code = S + "function strict(s) { for (const k in s) strict(s[k]); return s }" + ASK % "strict(z.toJSONSchema(S))"
+    found = scripts(code).discover()
+    assert ([send.route.is_rewritten for send in found.schemas[0].sends], found.unresolved) == ([True], [])
+
+
+@pytest.mark.parametrize(
+    "built",
+    [
+        "let S = z.object({}); for (const k of KEYS) S = S.extend({ [k]: z.string() })",
+        "const shape = {}; for (const k of KEYS) { shape[k] = z.string() } const S = z.object(shape)",
+        "const S = KEYS.reduce((all, k) => all.extend({ [k]: z.string() }), z.object({}))",
+    ],
+)
+def test_a_loop_over_a_known_list_is_followed(scripts, built):
+    (schema,) = scripts(f'const KEYS = ["a", "b"]; {built}; {ASK % "S"}').discover().schemas
+    assert (list(schema.document["properties"]), schema.partial) == (["a", "b"], False)
+
+
+def test_a_literal_leaves_its_neighbours_id_alone(scripts):
+    literal = 'llm.withStructuredOutput({ type: "object" })'
+    code = f"function run() {{ const first = {literal}; const second = {ASK % 'z.object({})'} }}"
+    assert {schema.name: schema.is_literal for schema in scripts(code).discover().schemas} == {
+        "run": False,
+        "run.first": True,
+    }
+
+
+def test_a_factory_that_is_called_twice_has_its_fault_reported_once(workspace):
+    factory = "const make = (n) => z.object({ approved: z.boolean(), reasoning: z.string().describe(n) });"
+    calls = ";".join(ASK % f"make('{word}')" for word in ("Why", "Explain"))
+    workspace.write("a.ts", f'import {{ z }} from "zod"; import {{ generateObject }} from "ai"; {factory} {calls}')
+    assert [each["rule"] for each in workspace.report("check", ".")["findings"]] == ["conclusion-before-evidence"]
+
+
+SETTINGS = '{"type": "object", "properties": {"$schema": {"type": "string"}}}'
+PROTOCOL = '{"$id": "https://example.com/a", "type": "object", "properties": {"methods": {}, "events": {}}}'
+
+
+@pytest.mark.parametrize("text", [SETTINGS, PROTOCOL])
+def test_a_file_that_says_it_is_something_else_is_passed_over_in_an_application(scripts, text):
+    def ids(others, *paths):
+        return [schema.id for schema in scripts(others={"wire.json": text, **others}).discover(*paths).schemas]
+
+    application = {"package.json": "{}"}
+    assert ids(application) == []
+    assert ids({}) == ids(application, ["wire.json"]) == ["wire.json"]
+    assert ids(application | {"b.js": 'ask({ response_format: read("wire.json") })'}) == ["wire.json"]
