@@ -26,6 +26,7 @@ _INTEGRATIONS = {
     "gemini": "google-genai",
     "mistral": "mistralai",
 }
+_IN_SCRIPTS = ("ai", "zod")
 _NUMBERS = r"(\d{1,9}(?:\.\d{1,9}){0,2})"
 # How each lock file gives the version of the package NAME.
 _PYTHON_LOCKS = {
@@ -49,6 +50,12 @@ def with_version(route: Route, store: Store, path: str) -> Route:
         if release := _release(store, package, folders):
             return replace(route, via_version=".".join(map(str, release)))
     return replace(route, via_version=None)
+
+
+def is_older(package: str, than: Release, store: Store, path: str) -> bool:
+    """Whether a file is known to use an earlier release of a package."""
+    release = _release(store, package, tuple(folders_above(path)))
+    return release < than[: len(release)]
 
 
 def _release(store: Store, package: str, folders: tuple[str, ...]) -> Release:
@@ -82,15 +89,15 @@ def _numbers(text: str) -> Release:
 
 
 def _locked(store: Store, package: str, folder: str) -> Iterator[Release]:
-    for name, pattern in (_SCRIPT_LOCKS if package == "ai" else _PYTHON_LOCKS).items():
+    for name, pattern in (_SCRIPT_LOCKS if package in _IN_SCRIPTS else _PYTHON_LOCKS).items():
         found = re.findall(pattern.replace("NAME", _name(package)) + _NUMBERS, _text(store, folder, name), re.MULTILINE)
         yield from map(_numbers, found)
 
 
 def _requirements(store: Store, package: str, folder: str) -> Iterator[str]:
     """The range of each requirement on a package that one folder holds."""
-    if package == "ai":
-        yield from re.findall(r'"ai"\s*:\s*"([^"]*)"', _text(store, folder, "package.json"))
+    if package in _IN_SCRIPTS:
+        yield from re.findall(rf'"{package}"\s*:\s*"([^"]*)"', _text(store, folder, "package.json"))
         return
     lists = re.compile(re.escape(posixpath.join(folder, "")) + r"([\w.-]*requirements[^/]*|requirements/[^/]*)")
     lines = [

@@ -24,11 +24,14 @@ _SENDS = (
 
 
 def is_for_something_else(document: Json, path: str, opened: Callable[[], Store]) -> bool:
-    """Whatever a file says of itself, it counts where no application holds it, or code that calls a model names it."""
+    """A file counts after all where no application holds it, or where code that calls a model names it."""
     if not isinstance(document, dict) or not _says_otherwise(document, path):
         return False
     if not _is_in_application(path, store := opened()):
         return False
+    # A document that names its own schema is one that people write in an editor.
+    if "$schema" in _fields(document):
+        return True
     name = posixpath.basename(path)
     word = max(re.findall(r"\w+", name), key=len)
     code = (PYTHON_SUFFIXES, SCRIPT_SUFFIXES)
@@ -36,9 +39,12 @@ def is_for_something_else(document: Json, path: str, opened: Callable[[], Store]
     return not any(re.search(_SENDS, store.rough_text(each)) for each in naming)
 
 
+def _fields(document: dict[str, Json]) -> dict[str, Json]:
+    return document["properties"] if isinstance(document.get("properties"), dict) else {}
+
+
 def _says_otherwise(document: dict[str, Json], path: str) -> bool:
-    fields = document["properties"] if isinstance(document.get("properties"), dict) else {}
-    # A document that names its own schema is one that people write in an editor.
+    fields = _fields(document)
     if "$schema" in fields or "jsonrpc" in fields:
         return True
     said = f"{document.get('title', '')}. {document.get('description', '')}"

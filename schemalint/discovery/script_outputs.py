@@ -66,7 +66,7 @@ class OutputSearch:
     def __init__(self, script: Script, evaluator: Evaluator, settings: DiscoverySettings) -> None:
         self._script = script
         self._evaluator = evaluator
-        self._references = References(evaluator)
+        self._references = References(evaluator, seeks_hidden_users=evaluator.files.store.compares)
         self._settings = settings
         self._declarations: dict[Hashable, Declaration] = {}
         self._unknowns: dict[Hashable, Unknown] = {}
@@ -119,7 +119,9 @@ class OutputSearch:
             callers = [call.syntax for _, call in request.chain]
             if (key := (sent.problem, *sites, argument.expression, *callers)) not in self._unknowns:
                 sites = sites or [Lookup(argument.expression)]
-                self._unknowns[key] = unknown(sent.problem or _REWRITTEN, sites, callers, self._references, compared=read)
+                self._unknowns[key] = unknown(
+                    sent.problem or _REWRITTEN, sites, callers, self._references, compared=read
+                )
             payload = replace(payload, unread=self._unknowns[key])
         place, trail = _place(request.model_call), _trail(request, index)
         return ScriptOutput(declaration, payload, reason, place, request.entry.extent, trail, argument.is_guess)

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from itertools import takewhile
 
 from schemalint.calls.typescript.naming import declared_name, declaring_name, heading
+from schemalint.calls.versions import is_older
 from schemalint.languages.typescript.fingerprints import unknowns_of
 from schemalint.languages.typescript.references import References
 from schemalint.languages.typescript.syntax import Syntax
@@ -23,6 +24,7 @@ def zod_schema(zod: Zod, home: Syntax, references: References) -> tuple[Schema, 
     nodes = rendering.nodes
     origins = [origin for draft in nodes.values() for origin in draft.origins]
     context = [home, *(origin.site for origin in origins)]
+    is_early = zod.edition.major == 4 and is_older("zod", (4, 6), references.evaluator.files.store, path)
     schema = Schema(
         path=path,
         name=None,
@@ -34,7 +36,7 @@ def zod_schema(zod: Zod, home: Syntax, references: References) -> tuple[Schema, 
         inherited=dict(_inherited(nodes)),
         demands=_demands(nodes, references),
         ahead_of_unknowns=frozenset(_ahead_of_unknowns(rendering)),
-        library=f"zod{zod.edition.major}",
+        library="zod4.5" if is_early else f"zod{zod.edition.major}",
     )
     members = [member.site for origin in origins if origin.members for member in origin.members.items]
     sites = [home, *(origin.site for origin in origins), *members, *(draft.key for draft in nodes.values())]

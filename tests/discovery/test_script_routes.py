@@ -156,4 +156,13 @@ def test_a_file_that_says_it_is_something_else_is_passed_over_in_an_application(
     application = {"package.json": "{}"}
     assert ids(application) == []
     assert ids({}) == ids(application, ["wire.json"]) == ["wire.json"]
-    assert ids(application | {"b.js": 'ask({ response_format: read("wire.json") })'}) == ["wire.json"]
+    sent = ids(application | {"b.js": 'ask({ response_format: read("wire.json") })'})
+    assert sent == ["wire.json"] * (text is PROTOCOL)
+
+
+@pytest.mark.parametrize(("version", "has_lookahead"), [("4.4.3", True), ("4.6.0", False), ("^4.1.0", False)])
+def test_an_address_has_the_pattern_of_the_projects_zod(workspace, version, has_lookahead):
+    workspace.write("package.json", {"dependencies": {"zod": version}})
+    code = 'import { z } from "zod"; import { generateObject } from "ai";' + ASK % "z.object({ to: z.email() })"
+    workspace.write("a.ts", code)
+    assert workspace.run("check", ".").code == has_lookahead

@@ -81,6 +81,5 @@ def _argument(row: BodyKey, holder: Syntax, use: Syntax, value: Syntax) -> Schem
     if target in _COPIED or (target == "gemini-openapi" and not is_gemini):
         target = None
     route = replace(row.route, via="none", target=target)
-    dialects = {"gemini": "gemini-openapi"} if row.route.target == "gemini-openapi" else {}
-    spelling = Spelling(names=[key], keywords=[row.inner] if row.inner else (), route=route, dialects=dialects)
+    spelling = Spelling(names=[key], keywords=[row.inner] if row.inner else (), route=route)
     return SchemaArgument(spelling, value, use, f"sent as `{key}`", is_guess=not is_sure)

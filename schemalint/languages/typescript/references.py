@@ -47,7 +47,9 @@ def returning(expression: Syntax) -> Syntax | None:
 
 
 class References:
-    def __init__(self, evaluator: Evaluator) -> None:
+    def __init__(self, evaluator: Evaluator, *, seeks_hidden_users: bool = True) -> None:
+        # That search reads the whole project. Without it, the uses of an export are never known to be complete.
+        self._seeks_hidden_users = seeks_hidden_users
         self.evaluator = evaluator
         self._packages = evaluator.modules.packages
         self._mentions: dict[str, dict[Hashable, list[Syntax]]] = {}
@@ -147,6 +149,8 @@ class References:
         return uses
 
     def _has_no_hidden_users(self, home: Script, name: str) -> bool:
+        if not self._seeks_hidden_users:
+            return False
         if name == "default" or any(self._packages.major_version(each, home.path) for each in _UNREAD_IMPORTERS):
             return False
         return not self.evaluator.files.broken_with(name) and not self._is_open(home, 0)

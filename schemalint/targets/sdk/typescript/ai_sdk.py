@@ -36,7 +36,7 @@ def convert(draft: SdkDraft) -> None:
     zod.input_side(draft)
     # Release 5 does not look inside a union.
     for subschema in draft.root.walk(*("properties", "items") if draft.route.is_before(6) else ()):
-        if subschema.has_type("object"):
+        if subschema.has_type("object") and not zod.is_written_out(draft):
             subschema.setdefault("additionalProperties", False)
     provider = draft.profile.provider
     # With a call in view, the source has said what it can about strictness.

@@ -12,12 +12,12 @@ def convert(draft: SdkDraft) -> None:
     if draft.strict is None and (draft.mode == "tool" or is_tool_by_default(draft)):
         draft.mode, draft.strict = "tool", False
     if provider == "openai" and draft.mode != "tool":
-        draft.strict = draft.strict is not False
+        draft.strict = bool(draft.strict) if zod.is_written_out(draft) else draft.strict is not False
         if zod.is_zod3(draft):
             vendors.openai_helper(draft)
             return
     zod.output_side(draft)
-    if not zod.is_zod3(draft):
+    if not zod.is_zod3(draft) and not zod.is_written_out(draft):
         for subschema in draft.root.walk():
             if "properties" in subschema:
                 edits.close(draft, subschema)

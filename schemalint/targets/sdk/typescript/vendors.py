@@ -43,7 +43,7 @@ def openai_helper(draft: SdkDraft) -> None:
 def openai_agents(draft: SdkDraft) -> None:
     """Optional fields become nullable ones."""
     zod.input_side(draft)
-    if draft.strict is False:
+    if draft.strict is False or zod.is_written_out(draft):
         return
     for subschema in draft.root.walk():
         for field in list(_cannot_be_left_out(draft, subschema)):

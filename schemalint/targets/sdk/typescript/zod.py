@@ -8,11 +8,18 @@ from schemalint.targets.sdk import edits, gemini_declarations
 from schemalint.targets.sdk.draft import SdkDraft, SdkEffect, Subschema
 
 _IMPLIED = (("minimum", -SAFE_INTEGER), ("maximum", SAFE_INTEGER), ("propertyNames", {"type": "string"}))
+# Before 4.6, Zod's pattern for an address has lookaheads.
+_EARLY_EMAIL = r"^(?!\.)(?!.*\.\.)([A-Za-z0-9_'+\-\.]*)[A-Za-z0-9_+-]@([A-Za-z0-9][A-Za-z0-9\-]*\.)+[A-Za-z]{2,}$"
 _AFFIXES = ("starts_with", "ends_with", "includes")
 
 
 def is_zod3(draft: SdkDraft) -> bool:
     return draft.library == "zod3"
+
+
+def is_written_out(draft: SdkDraft) -> bool:
+    """Whether a call gives its SDK a JSON Schema, which passes by all that the SDK does to Zod."""
+    return draft.is_literal and draft.mode is not None
 
 
 def is_implied(keywords: Mapping[str, Json], keyword: str) -> bool:
@@ -29,6 +36,8 @@ def is_implied_loss(draft: SdkDraft, loss: SdkEffect) -> bool:
 
 def input_side(draft: SdkDraft) -> None:
     """Draft 7, with the keys that have a default left optional."""
+    if is_written_out(draft):
+        return
     _start(draft)
     for subschema in draft.root.walk():
         _list_items(subschema, closes=not is_zod3(draft))
@@ -36,6 +45,8 @@ def input_side(draft: SdkDraft) -> None:
 
 def output_side(draft: SdkDraft) -> None:
     """What `z.toJSONSchema` writes unless told otherwise: closed objects, whose defaults are always present."""
+    if is_written_out(draft):
+        return
     _start(draft)
     for subschema in draft.root.walk():
         if is_zod3(draft):
@@ -68,6 +79,9 @@ def _start(draft: SdkDraft) -> None:
     if is_zod3(draft):
         for subschema in draft.root.walk():
             _as_zod3(subschema)
+    for subschema in draft.root.walk() if draft.library == "zod4.5" else ():
+        if subschema.get("format") == "email" and "pattern" in subschema:
+            subschema["pattern"] = _EARLY_EMAIL
 
 
 def _as_zod3(subschema: Subschema) -> None:
