@@ -11,7 +11,7 @@ from schemalint.languages.typescript.syntax import Call, Syntax, keys_of
 _AROUND = frozenset({"pair", "object", "array", "spread_element", "ternary_expression", "binary_expression"})
 _COPIERS = ("JSON.stringify", "Object.values", "Object.assign", "Object.freeze", "Array.from")
 _SELECTIONS = ("filter", "concat", "slice")
-_MAX_PLACES = 40
+_MAX_PLACES = 20
 
 
 def calls_around(argument: SchemaArgument, references: References) -> list[Call]:
@@ -25,7 +25,11 @@ def calls_around(argument: SchemaArgument, references: References) -> list[Call]
     declarator = _outermost(expression).under("variable_declarator", "value")
     places = references.evaluator.scopes.uses(declarator.children[0]) if declarator else [expression]
     near = [around for place in places if (around := Call.taking(_outermost(place)))]
-    if spelling.route.via == "mcp" or any(map(_is_request, near)):
+    if (
+        spelling.route.via == "mcp"
+        or (spelling.route.via == "none" and spelling.route.target)
+        or any(map(_is_request, near))
+    ):
         return near
     return list(dict.fromkeys(_requests_reached(expression, references))) or near
 
@@ -63,14 +67,20 @@ def _onward(place: Syntax, references: References) -> list[Syntax]:
         return [call.syntax] if call.callee.text in _COPIERS or call.name == "concat" else []
     if function := returning(place):
         mapping = Call.taking(function)
-        return [mapping.syntax] if mapping and mapping.name == "map" else references.callers(function).certain
+        if mapping and mapping.name == "map":
+            return [mapping.syntax]
+        return [] if references.is_common(function) else references.callers(function).certain
     if (member := place.under("member_expression", "object")) and (call := Call.of(member)):
         return [call.syntax] if call.name in _SELECTIONS else []
     if assignment := place.under("assignment_expression", "right"):
         return _variable_uses(assignment.children[0], references)
     declarator = place.under("variable_declarator", "value")
     name = declarator.children[0] if declarator else None
-    return references.of_value(place, evaluator.value(name)).certain if name and name.kind == "identifier" else []
+    if name is None or name.kind != "identifier":
+        return []
+    if not evaluator.scopes.is_exported(name) or references.is_common(place):
+        return evaluator.scopes.uses(name)
+    return references.of_value(place, evaluator.value(name)).certain
 
 
 def _variable_uses(target: Syntax, references: References) -> list[Syntax]:

@@ -26,6 +26,7 @@ from schemalint.languages.typescript.values import (
 from schemalint.schema import Route
 
 _MAX_WRAPPERS = 6
+_MAX_WRAPPERS_BY_HAND = {"output": 4, "json-mode": 3, "tool": 2}
 _MAX_VISITS = 5_000
 _MAX_VISITS_FOR_ROUTES = 30
 
@@ -89,7 +90,9 @@ class WrapperTracer:
         is_open &= request.argument.spelling.route.via != "mcp" and not all(route.target for route in routes)
         functions = [each.parameter_of for each in request.deciders if isinstance(each, Opaque)] if is_open else []
         function = next((one for one in functions if one and all(one is not each for each, _ in chain)), None)
-        callers = self._references.callers(function).certain if function else []
+        callers = (
+            self._references.callers(function).certain if function and not self._references.is_common(function) else []
+        )
         calls = [call for each in callers if not is_test_path(each.script.path) and (call := Call.at(each))]
         if not (function and calls):
             yield from routes
@@ -122,6 +125,12 @@ class WrapperTracer:
             return None
         name = wrapper.field_text("name") or (wrapper.outer.parent or wrapper).field_text("name")
         if request.argument.is_faint and (chain or "tool" not in name.lower()):
+            return None
+        # An adapter that copies tools or whole requests by hand has the rest of the program behind it.
+        route = request.argument.spelling.route
+        if route.via == "none" and len(chain) >= _MAX_WRAPPERS_BY_HAND[route.mode]:
+            return None
+        if route.via == "none" and chain and self._references.is_common(wrapper):
             return None
         callers = self._references.callers(wrapper)
         if is_sure and name:

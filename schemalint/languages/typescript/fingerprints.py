@@ -274,7 +274,8 @@ def _steering(loop: Syntax, change: Syntax) -> Leads:
     for jump in loop.script.search(_JUMP, body):
         inside = list(takewhile(lambda node: node is not loop, jump.ancestors()))
         if not any(node.kind in FUNCTIONS | _LOOPS and not node.contains(change) for node in inside):
-            yield from (jump.text, *(Lookup(test) for node in inside if (test := node.field("condition"))))
+            yield jump.text
+            yield from (Lookup(test) for node in inside if (test := node.field("condition")))
 
 
 def _entries(literal: Syntax, keys: Keys) -> Leads:

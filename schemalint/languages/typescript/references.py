@@ -16,6 +16,7 @@ _STAR = re.compile(r"""\*\s*(?:as\s+\w+\s+)?from\s*["']([^"'\n]+)""")
 _SUPER = re.compile(rb"super(?=\()")
 _MEMBER_HOLDERS = frozenset({"object", "class_body", "statement_block"})
 _WRAPPED_HOLDERS = frozenset({"variable_declarator", "public_field_definition", "export_statement", "arguments"})
+_MANY_FILES = 20
 _TYPE_QUERY = frozenset({"type_query"})
 
 
@@ -62,6 +63,13 @@ class References:
             owner = function.enclosing(CLASSES) if function.field_text("name") == "constructor" else None
             self._callers[function] = self._calls_of(owner or function, owner or function, set())
         return self._callers[function]
+
+    def is_common(self, declaration: Syntax) -> bool:
+        """Whether so many files spell a name that a search would read much of the project."""
+        if declaration.field_text("name") == "constructor":
+            declaration = declaration.enclosing(CLASSES) or declaration
+        holder = declaration if declaration.field("name") else declaration.outer.parent or declaration
+        return len(self.evaluator.files.paths_with(holder.field_text("name") or holder.field_text("key"))) > _MANY_FILES
 
     def _calls_of(self, expression: Syntax, function: Hashable, seen: set[Syntax]) -> Uses:
         """Follow an expression whose value is the function to where it is called."""
