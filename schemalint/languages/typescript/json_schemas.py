@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from schemalint.languages.typescript.syntax import Syntax
 from schemalint.languages.typescript.values import Array, External, Opaque, Record, SchemaValue, Value, constant
 from schemalint.schema.keywords import APPLICATORS, JSON_TYPES, SCHEMA_MAPS
+from schemalint.tree.base import JSON_SUFFIXES
 
 CONVERTERS = ("toJSONSchema", "zodToJsonSchema", "toJsonSchema")
 _UNIONS = ("anyOf", "oneOf", "allOf")
@@ -65,4 +66,7 @@ def is_json_schema(value: Value) -> bool:
 
 
 def json_schema_in(value: Value) -> JsonSchema | None:
-    return JsonSchema(value, value.site) if isinstance(value, Record) and value.site and is_json_schema(value) else None
+    """None for an imported JSON file too, which is a schema of its own."""
+    if not isinstance(value, Record) or not value.site or value.site.script.path.lower().endswith(JSON_SUFFIXES):
+        return None
+    return JsonSchema(value, value.site) if is_json_schema(value) else None

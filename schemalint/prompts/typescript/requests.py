@@ -20,6 +20,8 @@ _MAX_PLACES = 60
 
 
 def script_prompt(requests: Sequence[SdkRequest], call: ModelCall) -> Prompt | None:
+    # A tool whose request is not in sight has no prompt, whatever its factory is given.
+    requests = [each for each in requests if each.call or each.argument.spelling.route.asks_for_answer]
     if not requests:
         return None
     reader, some = _Reader(References(requests[0].evaluator)), requests[:_MAX_REQUESTS]
