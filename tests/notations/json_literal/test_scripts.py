@@ -52,7 +52,7 @@ def test_is_compared_and_released(workspace, code):
     assert workspace.run("release", ".").code == 0
     workspace.commit()
     workspace.write("a.ts", (code + SEND).replace("approved", "granted"))
-    (schema,) = workspace.report("diff", "--base", "HEAD")["schemas"]
+    (schema,) = workspace.report("diff")["schemas"]
     assert "granted" in str(schema["changes"])
     assert any("Ruling" in str(path) for path in (workspace.root / "contracts").rglob("*"))
 

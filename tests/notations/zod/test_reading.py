@@ -93,7 +93,7 @@ def test_a_local_name_hides_an_outer_one(scripts):
     [
         ("zod", "^3.25.0", "zod3"),
         ("zod", "^3.25 || ^4", "zod4"),
-        ("zod/v4", "^3.25.0", "zod4"),
+        ("zod/v4", "^3.25.0", "zod4.5"),
         ("zod/v3", "4", "zod3"),
     ],
 )
