@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from difflib import get_close_matches
 
 from schemalint.lint import Context, Problem
 from schemalint.lint.passages import Passage, Quote
@@ -37,7 +38,7 @@ def stray_fields(context: Context) -> Iterator[Problem]:
         for term, is_written in [*named_ones, *((term, True) for term in _listed(passage, fields))]:
             if split(term.text) in known or is_named_as_code(term.text, described):
                 continue
-            meant = _probably_meant(term.text, unnamed)
+            meant = _misspelt(term.text, fields) or _probably_meant(term.text, unnamed)
             if meant or (is_written and (term.is_quoted or len(unnamed) < len(fields))):
                 yield _stray_field(passage.quote(term.start, term.end), meant, context)
 
@@ -62,6 +63,11 @@ def _listed(passage: Passage, fields: list[Field]) -> Iterator[Term]:
         is_of_reply = listing.purpose == "reply" or (listing.purpose != "other" and own >= 2)
         if is_of_reply and own >= max(len(others), 1):
             yield from (term for term in others if is_compound(term.text) or re.fullmatch("[a-z]+", term.text))
+
+
+def _misspelt(name: str, fields: list[Field]) -> Field | None:
+    by_name = {field.name: field for field in fields if is_compound(field.name)}
+    return next((by_name[close] for close in get_close_matches(name, by_name, 1, cutoff=0.85)), None)
 
 
 def _probably_meant(name: str, unnamed: list[Field]) -> Field | None:

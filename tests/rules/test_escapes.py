@@ -100,6 +100,9 @@ def test_other_values_are_not(name):
         (obj(age=INTEGER, optional=["age"]), []),
         (obj(person={"anyOf": [obj(age=INTEGER), NULL]}), []),
         (obj(person=obj(age=INTEGER), optional=["person"]), []),
+        (obj(person={"anyOf": [obj(email=TEXT, phone=TEXT), NULL]}), ["email", "phone"]),
+        (obj(shelf=said(INTEGER, "Only use when the title is empty")), ["shelf"]),
+        (obj(task=said(TEXT, "It will only be executed when the others are done")), []),
         ({"anyOf": [obj(age=INTEGER), obj(error=TEXT)]}, []),
         ({"anyOf": [obj(age=INTEGER), obj(title=TEXT)]}, ["age"]),
     ],
@@ -119,6 +122,12 @@ def test_context_decides(document, fields):
 )
 def test_the_call_can_offer_the_way_out(send, fields):
     assert reported(FORCED, obj(total=NUMBER), sends=(send,)) == fields
+
+
+@pytest.mark.parametrize(("purpose", "fields"), [("Record a habit", ["category"]), ("Search habits", [])])
+def test_a_tool_needs_an_escape_only_if_it_records(purpose, fields):
+    document = obj(category=enum("diet", "sleep", "money"), about={"description": purpose})
+    assert reported(ENUM, document, sends=(Send("call", route=Route(mode="tool")),)) == fields
 
 
 def test_a_default_is_no_escape_once_the_sdk_makes_the_field_required():

@@ -21,6 +21,10 @@ RULE = "conclusion-before-evidence"
         (obj(outputs=obj(verdict=FLAG), reasoning=TEXT), "outputs"),
         (obj(checks=many(obj(verdict=FLAG, reason=TEXT))), "verdict"),
         (obj(index=INTEGER, reason=TEXT, about={"title": "ToolChoice"}), "index"),
+        (obj(total=NUMBER, breakdown=TEXT), "total"),
+        (obj(name=said(TEXT, "Name of the best hotel"), justification=TEXT), "name"),
+        (obj(tone_reason=TEXT, tone_ok=FLAG, facts_ok=FLAG, facts_reason=TEXT), "facts_ok"),
+        (obj(reason=TEXT, confidence=NUMBER, lacking_evidence=said(TEXT, "It lowers confidence")), "confidence"),
     ],
 )
 def test_reported_once_at_the_conclusion(document, conclusion):
@@ -31,6 +35,8 @@ def test_reported_once_at_the_conclusion(document, conclusion):
     "document",
     [
         obj(reason=TEXT, label=TEXT),
+        obj(total=NUMBER, tax_breakdown=TEXT),
+        obj(reasoning=TEXT, verdict=FLAG, verdict_explanation=TEXT),
         obj(thought=TEXT, verdict=FLAG, explanation=TEXT),
         obj(statement=TEXT, reason=TEXT),
         obj(index=INTEGER, reason=TEXT),
@@ -66,6 +72,16 @@ def test_where_keys_are_sorted_no_move_is_offered():
     assert finding.repair is None
     assert "propertyOrdering" in finding.help
     assert reported(RULE, document | {"propertyOrdering": ["reasoning", "answer"]}, targets=("gemini-openapi",)) == []
+
+
+@pytest.mark.parametrize(
+    ("entries", "fields"),
+    [("ok: z.boolean(), reason: z.string(), ...more", ["ok"]), ("...more, ok: z.boolean(), reason: z.string()", [])],
+)
+def test_an_unread_spread_matters_only_if_it_comes_first(workspace, entries, fields):
+    imports = 'import { z } from "zod";\nimport { more } from "elsewhere";\n'
+    workspace.write("s.ts", f"{imports}export const Out = z.object({{ {entries} }});")
+    assert [one["field"] for one in workspace.report("check", "s.ts", "--select", RULE)["findings"]] == fields
 
 
 def test_an_unread_base_class_may_hold_the_evidence():

@@ -26,6 +26,7 @@ def found(workspace, rule, fields, prompt):
     ("prompt", "word"),
     [
         ("Set `due_date` to the deadline.", "due_date"),
+        ("Give the due_day. If there is none, return -1 as the dued_day", "dued_day"),
         ("Return these fields:\n- team: who\n- due_day: when\n- mood: how", "mood"),
         ("Classify it as billing, sales, legal or returns.", "returns"),
         ("Teams:\n- billing: money\n- sales: deals\n- support: help", "support"),
