@@ -27,6 +27,8 @@ def audit(project: Project, request: Request, options: CheckOptions) -> CheckRes
     roots = set(outermost(listed.schemas))
     schemas = [schema for schema in listed.schemas if schema in roots or schema.id in request.paths]
     result = check(project, schemas, options, is_whole_project=request.is_whole_project and not listed.errors)
+    # The rules have asked for prompts and readers.
+    project.save()
     # A schema that only has a part in the named files answers for that part alone.
     visitors = {schema.id for schema in schemas if not request.is_whole_project and _visits(schema, request)}
     return replace(

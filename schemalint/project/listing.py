@@ -82,7 +82,6 @@ def list_schemas(project: Project, request: Request) -> ListResult:
         found.errors.append(_nothing_found(found, request, project))
     # An imported schema comes last, and so replaces its static reading.
     schemas = sorted({schema.id: schema for schema in found.schemas}.items())
-    project.save()
     return ListResult(
         tree=project.tree,
         schemas=tuple(schema for _, schema in schemas),

@@ -28,7 +28,15 @@ def _faults(root: Syntax) -> Iterator[Syntax]:
 
 
 def _is_balanced(script: Script) -> bool:
-    counts = Counter(leaf.kind.removeprefix("$") for leaf in script.root.leaves() if not leaf.node.is_missing)
+    counts: Counter[str] = Counter()
+    pending = [script.root.node]
+    while pending:
+        node = pending.pop()
+        if not (node.child_count or node.is_missing):
+            counts[node.type.removeprefix("$")] += 1
+        # What parsed is balanced in itself.
+        elif node.has_error:
+            pending += node.children
     return all(counts[opening] == counts[closing] for opening, closing in _BRACKETS)
 
 
