@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from posixpath import commonpath
+from posixpath import commonprefix
 from typing import NamedTuple
 
 from schemalint.calls.providers import Provider, providers, target_of_model
@@ -17,7 +17,8 @@ _SERVERS = ("mcp", "fastmcp")
 # These SDKs speak to their own vendor alone.
 _VENDORS = {"anthropic": ("anthropic", "bedrock"), "google-genai": ("gemini",), "mistralai": ("mistral",)}
 _SETTINGS = re.compile(r"(^|/)[\w.-]*(config|settings|providers?|models?|llms?)\.\w+$")
-_REDIRECTED = re.compile(r"base_url|baseURL|baseUrl|api_base|BASE_URL")
+_REDIRECTIONS = ("base_url", "baseURL", "baseUrl", "api_base", "BASE_URL")
+_NAMES_MODEL = "names the model"
 # A model that is named for its tokenizer or its price, or in a comment, is not called.
 _NOT_CALLED = re.compile(
     r"^\s*(#|//|\*|>>>)|tiktoken|encoding_?[fF]or|[tT]okenizer|price|cost|e\.g\.|[eE]mbed|-tts|whisper"
@@ -31,6 +32,20 @@ class Sign(NamedTuple):
     # What the line does, as in "builds `Groq`".
     what: str
     is_model: bool = False
+
+
+class _Spelling(NamedTuple):
+    """One way in which a provider shows: a name, and patterns for what stands on either side."""
+
+    verb: str
+    name: str
+    before: str
+    after: str = ""
+
+    @property
+    def pattern(self) -> str:
+        """It starts with the name, so that a search runs at the speed of a plain one."""
+        return re.escape(self.name) + self.after
 
 
 def inferred_routes(store: Store, route: Route, path: str) -> list[Route]:
@@ -49,10 +64,9 @@ def inferred_routes(store: Store, route: Route, path: str) -> list[Route]:
     fitting = fitting or [
         sign for sign in store.remember("signs in settings", lambda: _in_settings(store)) if _fits(sign, route)
     ]
-    nearness = [len(commonpath([sign.path, path])) for sign in fitting]
-    nearest = {
-        sign.target: sign for sign, near in zip(fitting[::-1], nearness[::-1], strict=True) if near == max(nearness)
-    }
+    nearness = [commonprefix([sign.path, path]).count("/") for sign in fitting]
+    closest = max(nearness, default=0)
+    nearest = {sign.target: sign for sign, near in zip(fitting[::-1], nearness[::-1], strict=True) if near == closest}
     return [
         replace(route, target=target, inferred=f"{sign.path}:{sign.line} {sign.what}")
         for target, sign in sorted(nearest.items())
@@ -70,9 +84,9 @@ def _in_code(store: Store, suffixes: tuple[str, ...]) -> list[Sign]:
     spelt = ((target, spelling) for target, provider in providers().items() for spelling in _spellings(provider))
     return sorted(
         sign
-        for target, (word, pattern, what) in spelt
-        for path in store.files_with(suffixes, word, pattern)
-        if (sign := _sign(store, path, target, pattern, what))
+        for target, spelling in spelt
+        for path in store.files_with(suffixes, _search_word(spelling.name), spelling.pattern)
+        if (sign := _sign(store, path, target, spelling))
     )
 
 
@@ -81,45 +95,36 @@ def _in_settings(store: Store) -> list[Sign]:
         sign
         for path in filter(_SETTINGS.search, store.listing(JSON_SUFFIXES + YAML_SUFFIXES))
         for target, provider in providers().items()
-        for _, pattern, what in _spellings(provider)
-        if (sign := _sign(store, path, target, pattern, what))
+        for spelling in _spellings(provider)
+        if (sign := _sign(store, path, target, spelling))
     )
 
 
-def _sign(store: Store, path: str, target: str, pattern: str, what: str) -> Sign | None:
+def _sign(store: Store, path: str, target: str, spelling: _Spelling) -> Sign | None:
     text, provider = "" if is_test_path(path) else store.rough_text(path), providers()[target]
     # Other services copy this API, so beside a base URL its client proves nothing.
-    if (
-        what.startswith(("builds", "imports"))
-        and provider.redirectable
-        and not provider.self_hosted
-        and _REDIRECTED.search(text)
-    ):
+    is_doubtful = spelling.verb in ("builds", "imports") and provider.redirectable and not provider.self_hosted
+    if is_doubtful and any(word in text for word in _REDIRECTIONS):
         return None
-    for found in re.finditer(pattern, text):
-        line = text[text.rfind("\n", 0, found.start()) + 1 : found.end() + 40].partition("\n")[0]
-        if not _NOT_CALLED.search(line):
-            return Sign(
-                path, text.count("\n", 0, found.start()) + 1, target, what.format(found[1]), what.startswith("names")
-            )
+    for found in re.finditer(spelling.pattern, text):
+        start = text.rfind("\n", 0, found.start()) + 1
+        line = text[start : found.end() + 40].partition("\n")[0]
+        if re.search(spelling.before + "$", line[: found.start() - start][-80:]) and not _NOT_CALLED.search(line):
+            number = text.count("\n", 0, start) + 1
+            return Sign(path, number, target, f"{spelling.verb} `{found[0]}`", spelling.verb == _NAMES_MODEL)
     return None
 
 
-def _spellings(provider: Provider) -> Iterator[tuple[str, str, str]]:
-    """For each way in which a provider shows: a word to search by, a pattern, and what a match is."""
+def _spellings(provider: Provider) -> Iterator[_Spelling]:
     for client in provider.clients:
-        yield client, rf"\b({client})\s*\(", "builds `{}`"
+        yield _Spelling("builds", client, r"(?<!\w)", r"(?=\s*\()")
     # The vendors' own packages serve embeddings and other vendors too, so only their clients count.
     for package in (name for name in provider.packages if not provider.redirectable or name.startswith("@ai-sdk")):
-        yield (
-            _search_word(package),
-            rf"(?:from|import|require\()\s*[\"']?({re.escape(package)})(?![\w-])",
-            "imports `{}`",
-        )
+        yield _Spelling("imports", package, r"""(?:from|import|require\()\s*["']?""", r"(?![\w-])")
     for host in provider.hosts:
-        yield _search_word(host), rf"//[\w.-]*?({re.escape(host)})", "calls {}"
+        yield _Spelling("calls", host, r"//[\w.-]*")
     for start in (start for start in provider.models if "-" in start):
-        yield _search_word(start), rf"[\"'`](?:\w+[:/])?({re.escape(start)}[\w.:-]*)[\"'`]", "names the model `{}`"
+        yield _Spelling(_NAMES_MODEL, start, r"""["'`](?:\w+[:/])?""", r"""[\w.:-]*(?=["'`])""")
 
 
 def _search_word(name: str) -> str:

@@ -6,6 +6,7 @@ import tomllib
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 
 from schemalint.schema import Route
 from schemalint.store import Store
@@ -30,13 +31,13 @@ _IN_SCRIPTS = ("ai", "zod")
 _NUMBERS = r"(\d{1,9}(?:\.\d{1,9}){0,2})"
 # How each lock file gives the version of the package NAME.
 _PYTHON_LOCKS = {
-    **dict.fromkeys(("uv.lock", "poetry.lock", "pdm.lock", "pylock.toml"), r'^name = "NAME"\s+version = "'),
+    **dict.fromkeys(("uv.lock", "poetry.lock", "pdm.lock", "pylock.toml"), r'\nname = "NAME"\s+version = "'),
     "Pipfile.lock": r'"NAME":\s*\{[^{}]*"version":\s*"==',
 }
 _SCRIPT_LOCKS = {
     "package-lock.json": r'node_modules/NAME":\s*\{\s*"version":\s*"',
-    "pnpm-lock.yaml": r"^  '?/?NAME[@/]",
-    "yarn.lock": r'^"?NAME@.*:\n +version:? "?',
+    "pnpm-lock.yaml": r"\n  '?/?NAME[@/]",
+    "yarn.lock": r'\n"?NAME@.*:\n +version:? "?',
     "bun.lock": r'\["NAME@',
 }
 
@@ -61,12 +62,16 @@ def is_older(package: str, than: Release, store: Store, path: str) -> bool:
 def _release(store: Store, package: str, folders: tuple[str, ...]) -> Release:
     """A lock file may serve a whole workspace, so what the nearest requirement rules out is set aside."""
 
+    def in_folder(folder: str) -> tuple[Release, list[Release]]:
+        allowed = map(_newest_allowed, _requirements(store, package, folder))
+        return max(allowed, default=()), list(_locked(store, package, folder))
+
     def look_up() -> Release:
         ceiling: Release = ()
         for folder in folders:
-            nearer = ceiling
-            ceiling = ceiling or max(map(_newest_allowed, _requirements(store, package, folder)), default=())
-            if fitting := [one for one in _locked(store, package, folder) if one[: len(nearer)] <= nearer]:
+            allowed, locked = store.remember(("sdk releases in", package, folder), partial(in_folder, folder))
+            nearer, ceiling = ceiling, ceiling or allowed
+            if fitting := [one for one in locked if one[: len(nearer)] <= nearer]:
                 return max([one for one in fitting if one[: len(ceiling)] <= ceiling] or fitting)
             if len(ceiling) == 3:
                 break
@@ -90,7 +95,7 @@ def _numbers(text: str) -> Release:
 
 def _locked(store: Store, package: str, folder: str) -> Iterator[Release]:
     for name, pattern in (_SCRIPT_LOCKS if package in _IN_SCRIPTS else _PYTHON_LOCKS).items():
-        found = re.findall(pattern.replace("NAME", _name(package)) + _NUMBERS, _text(store, folder, name), re.MULTILINE)
+        found = re.findall(pattern.replace("NAME", _name(package)) + _NUMBERS, "\n" + _text(store, folder, name))
         yield from map(_numbers, found)
 
 

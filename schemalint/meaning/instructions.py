@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from schemalint.meaning.prose import MARKS, affirmed, is_denied, spelling
+from schemalint.meaning.prose import MARKS, affirmed, is_denied, mention, spelling
 
 _EXTRACTING = re.compile(
     r"\b(?:extract(?:s|ing|ion)?|parse|transcribe|pull out"
@@ -117,6 +117,11 @@ def asks_to_omit_any(sentence: str) -> bool:
     return speaks_of_absence(sentence) and bool(affirmed(_ANY_OMITTED, sentence))
 
 
+def _says(kind: int, sentence: str, name: str) -> re.Match[str] | None:
+    """The patterns for a name are slow to compile, and most sentences do not hold the name."""
+    return affirmed(_about(name)[kind], sentence) if mention(name).search(sentence) else None
+
+
 @lru_cache(maxsize=256)
 def _about(name: str) -> tuple[re.Pattern[str], re.Pattern[str], re.Pattern[str]]:
     field = rf"(?:the )?{MARKS}{spelling(name)}{MARKS}(?: (?:field|key|property|value))?"
@@ -148,16 +153,16 @@ def _about(name: str) -> tuple[re.Pattern[str], re.Pattern[str], re.Pattern[str]
 
 
 def asks_for_null(sentence: str, name: str) -> bool:
-    found = affirmed(_about(name)[0], sentence) if re.search("null|None", sentence, re.I) else None
+    found = _says(0, sentence, name) if re.search("null|None", sentence, re.I) else None
     return found is not None and not re.search(r"(?:\bnever|\bnot|n't)(?: \w+)? \W*(?:null|none)\W*$", found[0], re.I)
 
 
 def asks_to_omit(sentence: str, name: str) -> bool:
-    return bool(re.search("omit| out", sentence, re.I) and affirmed(_about(name)[1], sentence))
+    return bool(re.search("omit| out", sentence, re.I) and _says(1, sentence, name))
 
 
 def makes_conditional(sentence: str, name: str) -> bool:
-    return bool(re.search("only|optional", sentence, re.I) and affirmed(_about(name)[2], sentence))
+    return bool(re.search("only|optional", sentence, re.I) and _says(2, sentence, name))
 
 
 def condition_in(description: str) -> str | None:

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 
+@cache
 def plain(name: str) -> str:
     return name.replace("_", "").lower()
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import partial
+from functools import cache, partial
 from itertools import takewhile
 
 from schemalint.prompts.model import Branch
@@ -65,13 +65,19 @@ class Record:
 
     def plus(self, other: Value) -> Record:
         if isinstance(other, Choice):
-            merged = {branch.arm: self.plus(option) for branch, option in other.options}
-            keys = dict.fromkeys(key for one in merged.values() for key in one.entries)
-            entries = {key: partial(_entry_of_any, other.options[0][0].choice, merged, key) for key in keys}
-            return replace(self, entries=entries, is_open=any(one.is_open for one in merged.values()))
+            return _any_of(other.options[0][0].choice, {one.arm: self.plus(option) for one, option in other.options})
         if not isinstance(other, Record):
             return replace(self, is_open=self.is_open or not isinstance(other, Scalar))
         return replace(self, entries={**self.entries, **other.entries}, is_open=self.is_open or other.is_open)
+
+
+def _any_of(at: Location, arms: Mapping[int, Record]) -> Record:
+    """Versions of one mapping. The choice moves to the entries that differ, or else each `if` would double them all."""
+    entries = {}
+    for key in dict.fromkeys(key for one in arms.values() for key in one.entries):
+        own, *others = {one.entries.get(key) for one in arms.values()}
+        entries[key] = own if own and not others else cache(partial(_entry_of_any, at, arms, key))
+    return replace(next(iter(arms.values())), entries=entries, is_open=any(one.is_open for one in arms.values()))
 
 
 def _entry_of_any(at: Location, arms: Mapping[int, Record], key: str) -> Value:
@@ -143,6 +149,9 @@ def either(at: Location, options: Sequence[Value | None], *, repeats: bool = Fal
         return next(iter(arms))
     if not arms or len(arms) > _MAX_OPTIONS:
         return hole("", at)
+    records = {branch.arm: one for one, branch in arms.items() if type(one) is Record}
+    if len(records) == len(arms) and not repeats and len({id(one.unknown) for one in records.values()}) == 1:
+        return _any_of(at, records)
     texts = {one: branch for one, branch in arms.items() if isinstance(one, Text)}
     if len(texts) == len(arms):
         head, tail = _shared([one.pieces for one in texts])

@@ -193,6 +193,11 @@ def imported_name(binding: ast.AST) -> str:
 
 def locate(node: ast.AST) -> Location:
     """For a class, function or parameter, the place of its name."""
+    found: Location = getattr(node, "place", None) or vars(node).setdefault("place", _place(node))
+    return found
+
+
+def _place(node: ast.AST) -> Location:
     module, (line, start), (last_line, end) = module_of(node), position(node), end_position(node)
     text, start = module.lines[line - 1], module.column(line, start)
     if isinstance(node, ast.arg):
