@@ -56,6 +56,11 @@ class Piece:
     def is_certain(self) -> bool:
         return not self.branches
 
+    def through(self, at: Location, name: str) -> "Piece":
+        """A hole, after one more expression."""
+        passed = (at, *(one for one in self.expressions if one is not at))
+        return Piece(name, at, True, self.branches, self.marks, passed, self.origin, self.template)
+
     def locate(self, offset: int, length: int = 1) -> Location:
         """Where the text from an offset is written."""
         if not self.marks:

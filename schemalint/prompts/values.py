@@ -292,7 +292,7 @@ def passing(value: Value, at: Location, name: str = "", *, renames: bool = False
     if isinstance(value, Scalar) or not (piece := (value if isinstance(value, Text) else value.unknown).lone_hole):
         return value
     name = name if name and (renames or piece.text == UNNAMED) else piece.text
-    moved = (replace(piece, text=name, location=at, expressions=tuple(dict.fromkeys((at, *piece.expressions)))),)
+    moved = (piece.through(at, name),)
     if isinstance(value, Text):
         return replace(value, pieces=moved)
     # A record is equal only to itself.

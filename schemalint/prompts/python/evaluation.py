@@ -53,8 +53,12 @@ class Evaluation:
         self._evaluator, self._callers, self._owner = evaluator, callers, owner
         self._classes, self._store = evaluator.classes, evaluator.program.store
         self._variables = Variables(self.value)
-        self._known: dict[tuple[ast.AST, Context], Value] = {}
+        self._known: dict[tuple[ast.AST, Context], Value | None] = {}
         self._depth = 0
+
+    @property
+    def steps(self) -> int:
+        return len(self._known)
 
     def value(self, node: ast.AST, context: Context) -> Value:
         key = node, context
@@ -62,12 +66,12 @@ class Evaluation:
             if self._depth > _MAX_DEPTH or len(self._known) > _MAX_STEPS:
                 return unknown(node)
             # What a circle finds.
-            self._known[key] = unknown(node)
+            self._known[key] = None
             self._depth += 1
             found = self._value(node, context) or unknown(node)
             self._known[key] = passing(found, locate(node)) if isinstance(node, ast.expr) else found
             self._depth -= 1
-        return self._known[key]
+        return self._known[key] or unknown(node)
 
     def _value(self, node: ast.AST, context: Context) -> Value | None:
         of, at = partial(self.value, context=context), locate(node)

@@ -21,12 +21,13 @@ from schemalint.prompts.values import Record
 
 _MAX_REQUESTS = 40
 _MAX_RUNS = 12
+_MAX_FRUITLESS_STEPS = 200
 
 
 def python_prompt(calls: PythonCalls, call: ModelCall) -> Prompt | None:
     sites = list(dict.fromkeys(calls.requests(call.id)))[:_MAX_REQUESTS]
     readers = {owner: _Reader(calls, owner) for owner in dict.fromkeys(site.owner for site in sites)}
-    sent = (readers[site.owner].at_library(site) for site in sites)
+    sent = (readers[site.owner].unless_fruitless(site) for site in sites)
     chosen = (readers[site.owner].where_chosen(site, calls.handed_over(call.id)[0]) for site in sites)
     return best_of(sent, chosen, call.location)
 
@@ -38,6 +39,16 @@ class _Reader:
         self._owner = cls if isinstance(cls, ast.ClassDef) else None
         self._evaluation = Evaluation(calls.evaluator, calls.callers, self._owner)
         self._messages = Messages(self._program.store)
+        self._fruitless_steps = 0
+
+    def unless_fruitless(self, site: Site) -> list[Message]:
+        """Wrappers that lose the text on the way to one provider mostly lose it for all, and each try is costly."""
+        if len(site.steps) > 1 and self._fruitless_steps > _MAX_FRUITLESS_STEPS:
+            return []
+        before, messages = self._evaluation.steps, self.at_library(site)
+        if not Prompt(tuple(messages)).has_text:
+            self._fruitless_steps += self._evaluation.steps - before
+        return messages
 
     def at_library(self, site: Site) -> list[Message]:
         call = self._program.node_at(site.call) if site.call else None
