@@ -4,6 +4,7 @@ import posixpath
 import re
 from collections.abc import Callable
 
+from schemalint.languages.paths import is_test_path
 from schemalint.schema.pointer import Json
 from schemalint.store import Store
 from schemalint.tree.base import PYTHON_SUFFIXES, SCRIPT_SUFFIXES
@@ -30,22 +31,28 @@ def is_for_something_else(document: Json, path: str, opened: Callable[[], Store]
     if not _is_in_application(path, store := opened()):
         return False
     # A document that names its own schema is one that people write in an editor.
-    if "$schema" in _fields(document):
+    if "$schema" in _fields(document) or _lists_procedures(document):
         return True
     name = posixpath.basename(path)
     word = max(re.findall(r"\w+", name), key=len)
     code = (PYTHON_SUFFIXES, SCRIPT_SUFFIXES)
     naming = (each for suffixes in code for each in store.files_with(suffixes, word, re.escape(name)))
-    return not any(re.search(_SENDS, store.rough_text(each)) for each in naming)
+    return not any(re.search(_SENDS, store.rough_text(each)) for each in naming if not is_test_path(each))
 
 
-def _fields(document: dict[str, Json]) -> dict[str, Json]:
-    return document["properties"] if isinstance(document.get("properties"), dict) else {}
+def _fields(node: Json) -> dict[str, Json]:
+    return node["properties"] if isinstance(node, dict) and isinstance(node.get("properties"), dict) else {}
+
+
+def _lists_procedures(document: Json) -> bool:
+    """A model fills in a request or a result, and never both for each of a table of methods."""
+    tables = (table for name, table in _fields(document).items() if name in _MESSAGES)
+    return any({"params", "result"} <= _fields(entry).keys() for table in tables for entry in _fields(table).values())
 
 
 def _says_otherwise(document: dict[str, Json], path: str) -> bool:
     fields = _fields(document)
-    if "$schema" in fields or "jsonrpc" in fields:
+    if "$schema" in fields or "jsonrpc" in fields or _lists_procedures(document):
         return True
     said = f"{document.get('title', '')}. {document.get('description', '')}"
     if _FOR_A_MODEL.search(said):
