@@ -88,8 +88,8 @@ def test_fix_makes_the_three_repairs_and_keeps_line_ends(project):
         "  // Shown to the handler.",
         "  reasoning: z.string(),",
         "  approve: z.boolean(),",
-        '  damageType: z.enum(["water", "fire", "theft", "other"]),',
-        '  invoiceTotal: z.number().nullable().describe("The total on the invoice"),',
+        '  damageType: z.enum(["water", "fire", "theft", "other"]).describe("Use other if none of the rest fits."),',
+        '  invoiceTotal: z.number().nullable().describe("The total on the invoice. Null if not stated."),',
     ]
 
 
