@@ -2,7 +2,8 @@
 
     python benchmarks/decoding.py FOLDER [--cases N]
 
-FOLDER holds `v2.json` and `cases.jsonl`. Loading the model is in neither timing.
+FOLDER holds `v2.json` and `cases.jsonl`. Loading the model is in neither timing. The last row has a prompt of about
+1,500 tokens, for which `generate()` is timed on the first few cases and scaled.
 """
 
 import argparse
@@ -32,8 +33,10 @@ from schemalint.verify.planning import Preparer, Trial
 from schemalint.verify.prompting.template import GENERIC
 from schemalint.verify.subjects import in_project
 
-LEAST_SPEEDUP = 7
+LEAST_SPEEDUP = 10
 MOST_BYTES = 4e9
+LONG_TOKENS = 1500
+LONG_SAMPLE = 2
 
 Timed = tuple[float, list[str]]
 
@@ -58,9 +61,39 @@ def with_the_verifier(folder: Path, requests: list[Request], settings: VerifySet
     results = []
     for engine.feed_forced in (True, False):
         engine.passes = engine.tokens_fed = 0
+        engine.runner.share([])
         results.append(timed(lambda: [completion.text for _, completion in sorted(engine.decode(requests))]))
         print(f"forced tokens fed: {engine.feed_forced}; {engine.passes} passes over {engine.tokens_fed} tokens")
     return results
+
+
+def lengthened(folder: Path, requests: list[Request]) -> tuple[list[Request], int]:
+    """With rules before the instructions, and how many tokens the first prompt then has."""
+    tokenizer = transformers.AutoTokenizer.from_pretrained(folder)
+
+    def with_rules(request: Request, count: int) -> Request:
+        rules = "".join(f"Rule {n}: copy each value as the customer wrote it, and add nothing.\n" for n in range(count))
+        first, *others = request.messages
+        return replace(request, messages=(replace(first, content=rules + first.content), *others))
+
+    def length(count: int) -> int:
+        return len(
+            tokenizer.apply_chat_template(list(map(asdict, with_rules(requests[0], count).messages)))["input_ids"]
+        )
+
+    count = next(count for count in range(LONG_TOKENS) if length(count) >= LONG_TOKENS)
+    return [with_rules(request, count) for request in requests], length(count)
+
+
+def long_row(folder: Path, requests: list[Request], settings: VerifySettings) -> str:
+    requests, tokens = lengthened(folder, requests)
+    engine = load_engine(folder, folder.name, settings)
+    seconds, texts = timed(lambda: [completion.text for _, completion in sorted(engine.decode(requests))])
+    sampled, expected = with_generate(folder, requests[:LONG_SAMPLE])
+    speedup = sampled / len(expected) * len(requests) / seconds
+    differing = sum(ours != theirs for ours, theirs in zip(texts, expected, strict=False))
+    name = f"{tokens:,}-token prompt"
+    return f"{name:22} {seconds:6.1f} s {speedup:5.1f}x  {differing} of {len(expected)} outputs differ"
 
 
 def with_generate(folder: Path, requests: list[Request]) -> Timed:
@@ -93,9 +126,10 @@ def main() -> int:
     parser.add_argument("folder", type=Path)
     parser.add_argument("--cases", type=int, metavar="N", help="decode only the first N cases")
     parser.add_argument("--model", default="HuggingFaceTB/SmolLM2-360M-Instruct")
+    parser.add_argument("--dtype", default="auto")
     arguments = parser.parse_args()
 
-    settings = VerifySettings(device="cpu")
+    settings = VerifySettings(device="cpu", dtype=arguments.dtype)
     trial = prepare(arguments.folder, arguments.cases, settings)
     requests = Questions(trial, GENERIC, settings).masked()
     folder = locate(arguments.model, None, print).folder
@@ -109,6 +143,7 @@ def main() -> int:
         differing = sum(ours != theirs for ours, theirs in zip(texts, baseline[1], strict=True))
         speed = f"{seconds:6.1f} s {baseline[0] / seconds:5.1f}x"
         print(f"{name:22} {speed}  {differing} outputs differ  {right_values(trial, texts)} values right")
+    print(long_row(folder, requests, settings))
     is_fast = baseline[0] / forced[0] >= LEAST_SPEEDUP and peak <= MOST_BYTES
     is_faithful = unforced[1] == baseline[1] and right_values(trial, forced[1]) >= right_values(trial, baseline[1])
     return 0 if is_fast and is_faithful else 1

@@ -16,7 +16,9 @@ def command(
     against: shared.Against = None,
     target: shared.Targets = None,
     via: shared.Via = None,
-    verify: Annotated[bool, typer.Option("--verify", help="Also verify the changed schemas that have cases.")] = False,
+    verify: Annotated[
+        bool, typer.Option("--verify", help="Also verify changed schemas and prompts with cases.")
+    ] = False,
     model: Annotated[str | None, typer.Option(metavar="NAME", help="The model for --verify.")] = None,
     endpoint: Annotated[str | None, typer.Option(metavar="URL", help="A server for --verify to decode on.")] = None,
     everything: shared.Everything = False,

@@ -27,7 +27,7 @@ def proofs(verification: Verification) -> Iterator[str]:
             continue
         (invented, total), *later = (_invented(run, path) for run in runs)
         sentence = f"{_LEADS[kind].format(path)} {count(invented, 'time')} in {total:,}"
-        sentence += f" by {runs[0].label}" * (bool(later) and not runs[-1].fixes)
+        sentence += f" ({runs[0].label})" * (bool(later) and not runs[-1].fixes)
         for run, (times, out_of) in zip(runs[1:], later, strict=True):
             sentence += f"; {_name(run, verification)}, {times:,}" + f" in {out_of:,}" * (out_of != total)
         prices = ((run, run.fields[path].rates.get("false_abstention")) for run in runs if run.fields[path].has_escape)

@@ -1,5 +1,6 @@
 """The local decoder: on a real model, and on tiny random ones of other architectures."""
 
+import copy
 import json
 from dataclasses import asdict, replace
 
@@ -18,6 +19,7 @@ from schemalint.verify.decoding.local.locating import locate
 from schemalint.verify.decoding.local.packed import PackedRunner, packed_runner
 from schemalint.verify.decoding.local.plain import PlainRunner
 from schemalint.verify.decoding.local.runner import Feed
+from schemalint.verify.decoding.local.widening import widen_on_use
 from schemalint.verify.decoding.request import Message, Request, Sampling
 from tests.samples import closed
 from tests.verify.samples import MODEL, NULLABLE, STRING, array, enum
@@ -224,3 +226,34 @@ def test_the_best_device_is_chosen(monkeypatch, cuda, mps, chosen):
     if not cuda:
         with pytest.raises(SchemalintError, match="no `cuda` device"):
             choose_device("cuda")
+
+
+@pytest.mark.parametrize(
+    ("kind", "options", "is_narrow"),
+    [
+        ("llama", {**ATTENTION, "tie_word_embeddings": True}, True),
+        ("qwen2", ATTENTION, True),
+        ("gemma2", ATTENTION, True),
+        ("gpt2", {**SMALL, "num_attention_heads": 4}, True),
+        ("mamba", SMALL, False),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_weights_kept_in_16_bits_give_the_logits_of_float32(kind, options, is_narrow):
+    narrow, tokens = tiny(kind, **options).bfloat16(), torch.tensor([list(range(20, 30))])
+    expected = copy.deepcopy(narrow).float()(tokens).logits
+    widen_on_use(narrow)
+    torch.testing.assert_close(narrow(tokens).logits, expected, atol=1e-4, rtol=1e-4)
+    assert any(weight.itemsize == 2 for weight in narrow.parameters()) == is_narrow
+
+
+def test_a_prefix_is_computed_only_from_where_it_leaves_the_last():
+    model, fed = tiny("llama", **ATTENTION), []
+    prefixes, row = [list(range(20, 170)), [*range(20, 160), 5, 6], list(range(20, 100))], list(range(300, 440))
+    expected = [model(torch.tensor([prefix + row])).logits[0, -1:] for prefix in prefixes]
+    runner = packed_runner(model, 4)
+    model.get_input_embeddings().register_forward_hook(lambda _, given, __: fed.append(given[0].numel()))
+    for prefix, logits in zip(prefixes, expected, strict=True):
+        runner.share(prefix)
+        torch.testing.assert_close(runner.forward([Feed(0, row, 0, (139,))]), logits, atol=1e-3, rtol=1e-3)
+    assert fed == [150, 140, 2, 140, 140]

@@ -178,3 +178,28 @@ def test_a_change_to_the_prompt_alone_is_verified(workspace, stub, config):
     assert comparison(report, "score", "topic")["verdict"] == "worse"
     run = workspace.run(*review)
     assert (run.code, "worse: Ticket" in run.out) == (1, True)
+
+
+def test_a_script_is_asked_in_its_own_words(workspace, stub):
+    workspace.write(
+        "app.ts",
+        """
+import { generateObject } from "ai";
+import { z } from "zod";
+const Ticket = z.object({ topic: z.enum(["billing", "other"]) });
+export const route = (model, text: string) =>
+  generateObject({ model, schema: Ticket, system: `Route this: ${text}`, prompt: "Go." });
+""",
+    )
+    assert sent(workspace, stub, "Hi") == ["Route this: Hi", "Go."]
+
+
+def test_an_example_in_the_prompt_goes_with_its_withheld_label(workspace, stub):
+    example = """"A fee"}, {"role": "assistant", "content": '{"topic": "billing"}'}, {"role": "user", "content": text"""
+    app(workspace, example)
+    workspace.write("cases.jsonl", jsonl([{"input": "Invoice 1"}]))
+    workspace.run("verify", "Ticket", "--cases", "cases.jsonl", *stub.flags)
+    assert [[message["content"] for message in asked.body["messages"][1:]] for asked in stub.requests] == [
+        ["A fee", '{"topic": "billing"}', "Invoice 1"],
+        ["Invoice 1"],
+    ]

@@ -34,8 +34,7 @@ class Chooser:
         chosen = [replace(template, fixed=self._own_settings.holes) for template in self._choose(given)]
         if all(template == chosen[0] for template in chosen):
             return chosen
-        named = zip(chosen, self.trials, strict=True)
-        return [replace(one, name=f"{one.name} ({trial.variant.label})") for one, trial in named]
+        return [replace(one, name=f"{one.name}, as each version has it") for one in chosen]
 
     @property
     def _own_settings(self) -> SchemaSettings:
@@ -88,21 +87,23 @@ class Chooser:
 
     def _by_call(self, trial: Trial) -> dict[str, Template]:
         project, found = self._project_of(trial), {}
-        is_shown = _is_shown(trial.delivery)
+        showing = _showing(trial.delivery)
         for call in project.calls_of(trial.variant.schema):
             if not (prompt := project.prompt(call)):
                 continue
             template = own_template(prompt, call.id, project.tree, self._keys)
             # With no words of its own a call may still be whole: a bare input and a schema, or cases that fill it.
             holes = set(template.open_holes)
-            if prompt.has_text or (is_shown and len(holes) == 1) or (len(holes) > 1 and holes <= self._keys):
-                name = template.name + (" with the schema shown" if is_shown else "")
-                found[call.id] = replace(template, name=name, shows_schema=is_shown and not self.is_provider)
+            if prompt.has_text or (showing and len(holes) == 1) or (len(holes) > 1 and holes <= self._keys):
+                adds_schema = bool(showing) and not self.is_provider
+                found[call.id] = replace(template, name=template.name + showing, shows_schema=adds_schema)
         return dict(sorted(found.items(), key=lambda pair: "test" in pair[0].partition("::")[0].lower()))
 
 
-def _is_shown(delivery: Delivery | None) -> bool:
-    """Where a provider does not say, it is taken to show the schema, as those that do say all do."""
-    if delivery is None:
-        return False
-    return delivery.mode != "json-mode" if delivery.is_shown is None else delivery.is_shown
+def _showing(delivery: Delivery | None) -> str:
+    """Words for a report, if the model reads the schema. A hosted provider that does not say is taken to show it."""
+    if delivery and delivery.is_shown:
+        return f" (and the schema, which {delivery.target} shows)"
+    if delivery and delivery.is_shown is None and delivery.mode != "json-mode" and not delivery.profile.engine:
+        return f" (and the schema, which {delivery.target} is assumed to show)"
+    return ""

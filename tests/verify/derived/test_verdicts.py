@@ -35,7 +35,7 @@ def said(result):
 def test_an_escape_that_stops_inventions_is_better_and_losing_it_is_a_regression():
     result = verified(REQUIRED, OPTIONAL)
     assert said(result).startswith("better: ") and "on derived cases" in said(result)
-    assert "`email` was invented 12 times in 12 by v1; with v2, 0" in said(result)
+    assert "`email` was invented 12 times in 12 (v1); with v2, 0" in said(result)
     assert [one.cases for one in result.schemas[0].comparisons if one.gate] == [12, 12, 12]
     assert verified(OPTIONAL, REQUIRED).failed
     assert verified(OPTIONAL, REQUIRED, derive=False).schemas[0].verdict is None
