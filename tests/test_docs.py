@@ -3,16 +3,12 @@
 import re
 import shlex
 import shutil
-import sys
 from pathlib import Path
-from types import ModuleType
 
 import pytest
 
 from docs.generate import PAGES
 from schemalint.config.loading import load_config
-from schemalint.lint.registry import all_rules
-from tests.rules.examples import examples
 
 CHECKOUT = Path(__file__).parent.parent
 DOCUMENTS = [CHECKOUT / "README.md", *sorted(CHECKOUT.glob("docs/*.md"))]
@@ -67,13 +63,3 @@ def test_every_config_example_is_valid(workspace):
 def test_the_library_example(workspace):
     workspace.write("test_example.py", "\n".join(blocks("docs/library.md", "python")))
     assert pytest.main(["-q", "-p", "no:cacheprovider", "test_example.py"]) == 0
-
-
-def test_the_example_rule_works(workspace, monkeypatch):
-    module = ModuleType("schemalint.rules.clarity.negated_flag")
-    monkeypatch.setitem(sys.modules, module.__name__, module)
-    exec(blocks("docs/adding-a-rule.md", "python")[0], vars(module))
-    monkeypatch.setitem(all_rules(), "negated-flag", module.negated_flag)
-    for example in examples(module.negated_flag):
-        workspace.write("a.json", example.code)
-        assert workspace.run("check", "--select", "negated-flag").code == example.is_bad

@@ -17,7 +17,7 @@ _OPENING = """\
 
 
 def page() -> str:
-    rules = sorted(all_rules().values(), key=lambda rule: (rule.family, rule.id))
+    rules = sorted((rule for rule in all_rules().values() if not rule.file), key=lambda rule: (rule.family, rule.id))
     rows = (f"| [`{rule.id}`](#{rule.id}) | {rule.family} | {default_of(rule)} | {rule.summary} |\n" for rule in rules)
     sections = (f"\n## {rule.id}\n\n" + as_markdown(rule).replace("\n## ", "\n### ") + "\n" for rule in rules)
     return "".join((_OPENING, *rows, *sections))

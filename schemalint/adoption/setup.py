@@ -12,6 +12,7 @@ from schemalint.lint.baselining import update_baseline
 from schemalint.lint.engine import audit
 from schemalint.lint.finding import CheckResult
 from schemalint.lint.options import CheckOptions
+from schemalint.lint.registry import rule_folders, rule_packages
 from schemalint.project import Project
 from schemalint.project.listing import Request
 from schemalint.result import Result
@@ -47,7 +48,8 @@ def initialise(project: Project, targets: tuple[str, ...] = ()) -> InitResult:
     checked = audit(project, request, options)
     had_baseline = project.tree.is_file(project.config.baseline)
     config = project.config_path or write_config(project.tree, targets)
-    snippets, obstacle = Snippets(project, config), _obstacle_to_ci(project, checked)
+    packages = sorted({entry.dist.name for entry in rule_packages() if entry.dist})
+    snippets, obstacle = Snippets(project, config, rule_folders(), packages), _obstacle_to_ci(project, checked)
     withheld = [f"No CI job is given, since it would exit 2: {obstacle}. Then run `schemalint init` again."]
     return InitResult(
         tree=project.tree,

@@ -15,6 +15,7 @@ def command(
     target: shared.Targets = None,
     via: shared.Via = None,
     everything: shared.Everything = False,
+    _rules: shared.RuleFolders = None,
     output_format: shared.TextOrJson = shared.PlainFormat.TEXT,
     config: shared.ConfigFile = None,
     no_cache: shared.NoCache = False,

@@ -51,6 +51,7 @@ def command(
     python: shared.Interpreter = None,
     import_timeout: shared.ImportTimeout = shared.IMPORT_SECONDS,
     verbose: Annotated[bool, typer.Option("--verbose", "-v", help="List what could not be checked.")] = False,
+    _rules: shared.RuleFolders = None,
     output_format: shared.AnyFormat = shared.Format.TEXT,
     output: shared.Output = None,
     config: shared.ConfigFile = None,

@@ -6,6 +6,7 @@ from schemalint.cli.running import run
 
 def command(
     target: shared.Targets = None,
+    _rules: shared.RuleFolders = None,
     output_format: shared.TextOrJson = shared.PlainFormat.TEXT,
     no_cache: shared.NoCache = False,
 ) -> None:

@@ -28,6 +28,12 @@ def complete_target(incomplete: str) -> list[str]:
     return [name for name in Catalog().names() if name.startswith(incomplete)]
 
 
+def _use_rules(folders: list[Path] | None) -> None:
+    from schemalint.lint.registry import use_folders
+
+    use_folders(folders or ())
+
+
 Paths = Annotated[list[str] | None, typer.Argument(metavar="[PATH]...", help="Files and folders; the default is `.`.")]
 AnyFormat = Annotated[Format, typer.Option("--format", help="The output format.")]
 TextOrJson = Annotated[PlainFormat, typer.Option("--format", help="The output format.")]
@@ -36,6 +42,12 @@ ConfigFile = Annotated[Path | None, typer.Option("--config", metavar="FILE", hel
 NoCache = Annotated[bool, typer.Option("--no-cache", help="Neither read nor write the cache.")]
 Everything = Annotated[bool, typer.Option("--all", help="Count every schema, not only the traced model outputs.")]
 Pedantic = Annotated[bool, typer.Option("--pedantic", help="Also report what is usually harmless.")]
+RuleFolders = Annotated[
+    list[Path] | None,
+    typer.Option(
+        "--rules", metavar="DIR", callback=_use_rules, help="Also run the rules in this folder; may be repeated."
+    ),
+]
 Hook = Annotated[
     bool, typer.Option("--hook", help="Count files as a folder does, and pass quietly when no schema is involved.")
 ]

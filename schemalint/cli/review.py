@@ -22,6 +22,7 @@ def command(
     model: Annotated[str | None, typer.Option(metavar="NAME", help="The model for --verify.")] = None,
     endpoint: Annotated[str | None, typer.Option(metavar="URL", help="A server for --verify to decode on.")] = None,
     everything: shared.Everything = False,
+    _rules: shared.RuleFolders = None,
     output_format: shared.AnyFormat = shared.Format.TEXT,
     output: shared.Output = None,
     also: Annotated[

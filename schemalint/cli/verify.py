@@ -70,6 +70,7 @@ def command(
     python: shared.Interpreter = None,
     import_timeout: shared.ImportTimeout = shared.IMPORT_SECONDS,
     verbose: Annotated[bool, typer.Option("--verbose", "-v", help="Show every table and example.")] = False,
+    _rules: shared.RuleFolders = None,
     output_format: shared.AnyFormat = shared.Format.TEXT,
     output: shared.Output = None,
     config: shared.ConfigFile = None,

@@ -10,6 +10,7 @@ from schemalint.lint.baseline_migration import declared
 from schemalint.lint.engine import accepted_in, check
 from schemalint.lint.finding import CheckResult
 from schemalint.lint.options import CheckOptions
+from schemalint.lint.registry import all_rules
 from schemalint.project import Project
 from schemalint.project.listing import Request
 from schemalint.result import Result
@@ -63,10 +64,13 @@ def _fixed(
 ) -> set[BaselineEntry]:
     """The entries that a check would have found if they still held. About the others it says nothing."""
     unread = {error.path for error in checked.errors}
+    # A team's rule that is not loaded has found nothing, and so has fixed nothing.
+    ran = {rule.id for rule in all_rules().values() if rule.check or not rule.file}
     in_view = {
         entry
         for entry in unfound
         if (file := entry.schema.partition("::")[0]) not in unread
+        and entry.rule in ran
         and (request.covers(file) or entry.schema in request.paths)
     }
     judged = {

@@ -10,6 +10,7 @@ from schemalint.lint.context import Context
 from schemalint.lint.finding import CheckResult, Finding
 from schemalint.lint.markers import marker_faults
 from schemalint.lint.options import CheckOptions
+from schemalint.lint.registry import loading_failures
 from schemalint.lint.runner import run_all
 from schemalint.lint.selection import Selection
 from schemalint.lint.suppression import Suppressions
@@ -74,7 +75,11 @@ def check(
         suppressed=suppressed,
         baselined=len(unsuppressed) - len(new),
         fail_on=options.fail_on or project.config.fail_on,
-        errors=tuple(sorted({*harvest.errors, *unasked, *marker_faults(project.tree, schemas, planner.catalog)})),
+        errors=tuple(
+            sorted(
+                {*harvest.errors, *unasked, *loading_failures(), *marker_faults(project.tree, schemas, planner.catalog)}
+            )
+        ),
     )
 
 

@@ -1,23 +1,62 @@
-"""Find the rules by walking `schemalint.rules`, so that adding a file adds a rule."""
+"""Find the rules: ours by walking `schemalint.rules`, so that adding a file adds a rule, and then a team's own."""
 
 import importlib
 import pkgutil
+from collections.abc import Sequence
 from functools import cache
+from importlib.metadata import EntryPoints, entry_points
+from pathlib import Path
 
-from schemalint.errors import SchemalintError, unknown_name
-from schemalint.lint.rule import Rule
+from schemalint.errors import Failure, SchemalintError, unknown_name
+from schemalint.lint.rule import OUR_PACKAGE, Rule
 
-_PACKAGE = "schemalint.rules"
+_GROUP = "schemalint.rules"
+_folders: list[Path] = []
+
+
+def use_folders(folders: Sequence[Path]) -> None:
+    """Run the rules in these folders too. That runs code, so only a command line may ask for it."""
+    if (wanted := list(dict.fromkeys(folder.resolve() for folder in folders))) != _folders:
+        _folders[:] = wanted
+        _loaded.cache_clear()
+
+
+def rule_folders() -> tuple[Path, ...]:
+    return tuple(_folders)
+
+
+def rule_packages() -> EntryPoints:
+    return entry_points(group=_GROUP)
 
 
 @cache
-def all_rules() -> dict[str, Rule]:
-    names = pkgutil.walk_packages(importlib.import_module(_PACKAGE).__path__, f"{_PACKAGE}.")
+def _loaded() -> tuple[dict[str, Rule], tuple[Failure, ...]]:
+    names = pkgutil.walk_packages(importlib.import_module(OUR_PACKAGE).__path__, f"{OUR_PACKAGE}.")
     declared = (value for found in names for value in vars(importlib.import_module(found.name)).values())
-    return dict(sorted({value.id: value for value in declared if isinstance(value, Rule)}.items()))
+    rules = {value.id: value for value in declared if isinstance(value, Rule)}
+    failures: list[Failure] = []
+    if (packages := rule_packages()) or _folders:
+        from schemalint.lint.team_rules import add_team_rules
+
+        failures = add_team_rules(rules, packages, _folders)
+    return dict(sorted(rules.items())), tuple(failures)
+
+
+def all_rules() -> dict[str, Rule]:
+    return _loaded()[0]
+
+
+def loading_failures() -> tuple[Failure, ...]:
+    """A rule that did not load has checked nothing, so no run is clean while there are any."""
+    return _loaded()[1]
 
 
 def get_rule(rule_id: str) -> Rule:
     if rule_id not in all_rules():
-        raise SchemalintError(unknown_name("rule", rule_id, all_rules()))
+        raise unknown_rule(rule_id, list(all_rules()))
     return all_rules()[rule_id]
+
+
+def unknown_rule(name: str, known: Sequence[str], origin: str = "") -> SchemalintError:
+    causes = "".join(f"; {failure.message}" for failure in loading_failures())
+    return SchemalintError(unknown_name("rule", name, known) + causes, origin)

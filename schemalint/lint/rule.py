@@ -3,11 +3,14 @@
 import sys
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from typing import get_args
 
 from schemalint.config.lint import Severity
 from schemalint.lint.context import Context
 from schemalint.schema import Location
 from schemalint.schema.repair import Repair
+
+OUR_PACKAGE = "schemalint.rules"
 
 
 @dataclass(slots=True)
@@ -56,6 +59,8 @@ class Rule:
     explanation: str
     # None for a rule that the engine or `verify` reports, because its evidence is not in the schema.
     check: Check | None
+    # Where a team's own rule is written; empty for ours.
+    file: str = ""
 
     @property
     def summary(self) -> str:
@@ -64,9 +69,18 @@ class Rule:
 
 def rule(severity: Severity = "warning", *, pedantic: bool = False) -> Callable[[Check], Rule]:
     """Declare the rule of this file. The file's name gives its id, and its folder the family."""
+    if severity not in get_args(Severity):
+        raise ValueError('write `@rule("warning")`, with a severity of "error", "warning" or "note"')
     return lambda check: declare(check.__module__, severity, pedantic=pedantic, check=check)
 
 
 def declare(module: str, severity: Severity, *, pedantic: bool = False, check: Check | None = None) -> Rule:
-    *_, family, name = module.split(".")
-    return Rule(name.replace("_", "-"), family, severity, pedantic, (sys.modules[module].__doc__ or "").strip(), check)
+    source = sys.modules[module]
+    file = "" if module.startswith(f"{OUR_PACKAGE}.") else getattr(source, "__file__", module)
+    return Rule(*identity_of(module), severity, pedantic, (source.__doc__ or "").strip(), check, file)
+
+
+def identity_of(module: str) -> tuple[str, str]:
+    """The id and the family. A module in no package is a family of its own."""
+    steps = module.replace("_", "-").split(".")
+    return steps[-1], steps[-2:][0]

@@ -48,16 +48,40 @@ def run_rules(rules: Iterable[Rule], context: Context, selection: Selection, har
     for rule in rules:
         try:
             for outcome in rule.check(context) if rule.check else ():
+                if rule.file:
+                    _check_outcome(outcome)
                 if isinstance(outcome, Unchecked):
                     harvest.gaps.add(Gap(schema.id, outcome.pointer, outcome.reason, outcome.target or ""))
                 elif finding := to_finding(outcome, rule, schema, selection):
                     harvest.findings.append(finding)
-        except SchemalintError as error:
-            harvest.errors.add(error.failure)
-        except Exception as error:
+        except (Exception, SystemExit) as error:
             # One rule's bug must neither hide the other findings nor pass for a clean result.
-            cause = f"rule `{rule.id}` failed on `{schema.short_name}` ({error!r}); this is a bug in schemalint"
-            harvest.errors.add(Failure(schema.path, cause))
+            harvest.errors.add(_failure(error, rule, schema))
+
+
+def _failure(error: BaseException, rule: Rule, schema: Schema) -> Failure:
+    failed = f"rule `{rule.id}` failed on `{schema.short_name}`"
+    if rule.file:
+        from schemalint.lint.team_rules import described
+
+        return Failure(schema.path, f"{failed} ({described(error, rule.file)})")
+    if isinstance(error, SchemalintError):
+        return error.failure
+    return Failure(schema.path, f"{failed} ({error!r}); this is a bug in schemalint")
+
+
+def _check_outcome(outcome: object) -> None:
+    """A team's slip is caught here, where the rule can be named, and not in a report."""
+    if isinstance(outcome, Unchecked):
+        texts = [outcome.pointer, outcome.reason]
+    elif isinstance(outcome, Problem):
+        texts = [outcome.pointer, outcome.message, outcome.help, *(label for _, label in outcome.related)]
+    else:
+        raise TypeError(f"it yielded a {type(outcome).__name__}, and not a `Problem` or an `Unchecked`")
+    if not all(isinstance(text, str) for text in texts):
+        raise TypeError("a pointer, a message, a help and a label are each a string")
+    if outcome.pointer and not outcome.pointer.startswith("/"):
+        raise ValueError(f"`{outcome.pointer}` is no pointer; give `field.pointer`, or an empty one for the schema")
 
 
 def to_finding(problem: Problem, rule: Rule, schema: Schema, selection: Selection) -> Finding | None:

@@ -4,9 +4,8 @@ from collections.abc import Iterable
 
 from schemalint.config import Config
 from schemalint.config.lint import Level
-from schemalint.errors import SchemalintError, unknown_name
 from schemalint.lint.options import CheckOptions
-from schemalint.lint.registry import all_rules
+from schemalint.lint.registry import all_rules, unknown_rule
 from schemalint.lint.rule import Rule
 from schemalint.tree.ignore import globs
 
@@ -18,7 +17,7 @@ def expand(names: Iterable[str], origin: str = "") -> set[str]:
     for name in names:
         matched = {rule.id for rule in rules.values() if name in (rule.id, rule.family)}
         if not matched:
-            raise SchemalintError(unknown_name("rule", name, {*rules, *(r.family for r in rules.values())}), origin)
+            raise unknown_rule(name, [*rules, *{rule.family for rule in rules.values()}], origin)
         ids |= matched
     return ids
 

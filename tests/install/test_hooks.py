@@ -1,11 +1,13 @@
 """Both hooks, installed by the real pre-commit and run by real commits."""
 
+import json
 import subprocess
 import sys
 
 import pytest
 
 from tests.samples import REASON_FIRST, STRING, VERDICT_FIRST, closed
+from tests.team import NEGATED, write_package
 
 pytestmark = [pytest.mark.install, pytest.mark.xdist_group("install")]
 
@@ -65,3 +67,12 @@ def test_a_commit_that_only_deletes_a_schema_is_blocked(guarded):
     file.unlink()
     blocked = commit(guarded)
     assert (blocked.returncode, "schema-removed" in blocked.stdout) == (1, True)
+
+
+def test_a_package_of_rules_fires_in_the_hook(guarded, tmp_path):
+    config = json.loads(guarded.read(".pre-commit-config.yaml"))
+    config["repos"][0]["hooks"][0]["additional_dependencies"] = [str(write_package(tmp_path / "acme"))]
+    guarded.write(".pre-commit-config.yaml", config)
+    guarded.write("flag.json", NEGATED)
+    blocked = commit(guarded)
+    assert (blocked.returncode, "warning[negated-flag]" in blocked.stdout) == (1, True)

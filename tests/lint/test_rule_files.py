@@ -5,10 +5,9 @@ from pathlib import Path
 import pytest
 
 from schemalint.lint.registry import all_rules
-from tests.rules.examples import examples
+from schemalint.testing import assert_examples, examples
 
 FIXTURES = Path(__file__).parents[2] / "fixtures" / "rules"
-SUFFIXES = {"python": "py", "json": "json", "yaml": "yaml", "typescript": "ts"}
 # Their evidence is in outputs or cases, and their own tests supply that.
 NEED_MORE_THAN_A_SCHEMA = {"constant-field", "redundant-fields", "stale-example"}
 RULES = [pytest.param(rule, id=rule.id) for rule in all_rules().values()]
@@ -30,9 +29,11 @@ def test_the_explanation_has_a_summary_and_both_examples(workspace, rule):
 
 @pytest.mark.parametrize("rule", CHECKED_RULES)
 def test_the_bad_example_fires_and_the_good_one_does_not(workspace, rule):
+    if rule.check:
+        assert_examples(rule)
     for example in examples(rule):
-        file = workspace.write(f"example.{SUFFIXES[example.language]}", example.code)
-        assert fires(workspace, rule, file.name, *example.flags) == example.is_bad
+        workspace.write(example.path, example.code)
+        assert fires(workspace, rule, example.path, *example.flags) == example.is_bad
 
 
 @pytest.mark.parametrize("rule", CHECKED_RULES)
