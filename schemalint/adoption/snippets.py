@@ -8,11 +8,12 @@ from pathlib import Path
 
 from schemalint.adoption.origin import Origin, origin_of
 from schemalint.project import Project
+from schemalint.tree.base import SOURCE_SUFFIXES
 from schemalint.tree.paths import nearest_with, relative_path
 from schemalint.wording import as_json
 
 _PACKAGE = "llm-schemalint"
-_SOURCES = r"(?i){}\.(py|jsonc?|ya?ml|[cm]?[jt]s|[jt]sx)$"
+_SOURCES = r"(?i){}\.(" + "|".join(suffix[1:] for suffix in SOURCE_SUFFIXES) + ")$"
 _FROM_REPOSITORY = """\
 repos:
   - repo: {url}

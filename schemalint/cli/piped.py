@@ -9,7 +9,7 @@ from schemalint.limits import MAX_FILE_BYTES
 from schemalint.project import Project
 from schemalint.project.listing import Request
 from schemalint.tree import MemoryTree
-from schemalint.tree.encoding import decode
+from schemalint.tree.encoding import as_saved
 
 _NAME_IT = "name the file that it stands for with --stdin-filename, as in `--stdin-filename app/models.py`"
 
@@ -26,5 +26,5 @@ def open_piped(
     if len(data) > MAX_FILE_BYTES:
         raise SchemalintError(f"standard input is over the limit of {MAX_FILE_BYTES:,} bytes", name)
     project, request = open_request([name], config, no_cache, everything=everything, hook=hook, compares=False)
-    project.refresh(MemoryTree({request.paths[0]: decode(data, name)}, project.tree))
+    project.refresh(MemoryTree({request.paths[0]: as_saved(data, name)}, project.tree))
     return project, request

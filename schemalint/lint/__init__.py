@@ -7,11 +7,12 @@ from schemalint.lint.passages import Passage
 from schemalint.lint.rule import Problem, Rule, Unchecked, rule
 from schemalint.prompts.model import Prompt
 from schemalint.schema import Field, Location, Node, Route, Schema
-from schemalint.schema.repair import AddMember, MakeNullable, MoveField
+from schemalint.schema.repair import AddMember, Describe, MakeNullable, MoveField
 
 __all__ = [
     "AddMember",
     "Context",
+    "Describe",
     "Field",
     "FieldUsage",
     "Location",

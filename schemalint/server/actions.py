@@ -16,6 +16,7 @@ from schemalint.project import Project
 from schemalint.server.buffer import Buffer
 from schemalint.server.session import Session
 from schemalint.tree import Tree
+from schemalint.tree.notebooks import is_notebook
 
 FIX_ALL = "source.fixAll.schemalint"
 _REASON = "TODO: say why this is intended"
@@ -32,6 +33,7 @@ def quick_fixes(session: Session, path: str, asked: types.Range) -> Iterator[typ
         if fixes and (edit := _edit(session, texts)):
             risk = next((fix.reason for fix in fixes if fix.reason), "")
             title = fixes[0].action[0].upper() + fixes[0].action[1:] + (f" (unsafe: {risk})" if risk else "")
+            title += "".join(f"; then, by hand, {task}" for _, task in fixes[0].by_hand[:1])
             yield types.CodeAction(title, types.CodeActionKind.QuickFix, is_preferred=not risk, edit=edit)
         yield from _suppression(session, buffer, findings[0])
 
@@ -83,7 +85,8 @@ def _edit(session: Session, texts: Mapping[str, str]) -> types.WorkspaceEdit | N
     for path, text in texts.items():
         opened, uri = session.files.get(path), session.uri(path)
         buffer = opened.buffer if opened else Buffer(path, disk.text_or_nothing(path), session.codec)
-        if buffer.text != session.project.tree.text_or_nothing(path):
+        # A notebook is edited as its code, which is not what the editor would open.
+        if is_notebook(path) or buffer.text != session.project.tree.text_or_nothing(path):
             return None
         if not (opened or disk.is_file(path)):
             changes.append(types.CreateFile(uri, options=types.CreateFileOptions(ignore_if_exists=True)))

@@ -11,6 +11,7 @@ from schemalint.report.annotations import NOT_DONE
 from schemalint.report.finding_groups import FindingGroup, group_findings
 from schemalint.schema import Location
 from schemalint.server.session import Session
+from schemalint.tree.notebooks import is_notebook
 
 SOURCE = "schemalint"
 _SEVERITIES = {
@@ -33,6 +34,7 @@ def diagnostics(session: Session) -> dict[str, list[types.Diagnostic]]:
                 types.Location(session.uri(spot.path), buffer(spot.path).range_of(spot)), label
             )
             for spot, label in group.lead.related
+            if not is_notebook(spot.path)
         ]
         found[at.path].append(diagnostic)
     for at, code, reason in dict.fromkeys(_unknowns(session)):
@@ -48,7 +50,7 @@ def diagnostics(session: Session) -> dict[str, list[types.Diagnostic]]:
         if file.is_relevant and file.buffer.is_half_typed and (fault := file.buffer.fault):
             message = f"{fault.message}; the findings are those of the last text that parsed"
             found[path].append(_diagnostic(file.buffer.range_of_line(fault.line), "hint", "half-typed", message))
-    return {session.uri(path): own for path, own in found.items()}
+    return {session.uri(path): own for path, own in found.items() if not is_notebook(path)}
 
 
 def not_done(error: Failure, span: types.Range, *, is_here: bool = False) -> types.Diagnostic:

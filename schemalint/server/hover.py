@@ -114,7 +114,7 @@ def _block(document: Json) -> str:
 
 def _readers(session: Session, schema: Schema, field: Field) -> str:
     project = session.project
-    usage = project.store.memo(("usage", schema.id), lambda: project.usage(schema))
+    usage = project.store.memo(("usage on hover", schema.id), lambda: project.usage(schema))
     places = dict.fromkeys((read.location.path, read.location.line) for read in usage.of(field.pointer).reads)
-    links = [f"[{code(f'{path}:{line}')}](<{session.uri(path)}#L{line}>)" for path, line in places]
+    links = [f"[{code(project.tree.place(path, line))}](<{session.uri(path)}#L{line}>)" for path, line in places]
     return listing(links) or ("nothing reads it" if field.pointer in usage.unread else "could not tell")

@@ -16,6 +16,7 @@ from schemalint.server.editor import Editor
 from schemalint.server.hover import hover
 from schemalint.server.session import OpenFile
 from schemalint.tree.base import SOURCE_SUFFIXES
+from schemalint.tree.notebooks import is_notebook
 from schemalint.version import __version__
 
 # Keystrokes that queued up behind a check are read in this time, and cost one more check between them.
@@ -77,7 +78,7 @@ def _initialized(ls: Server, _: types.InitializedParams) -> None:
 
 def _opened(ls: Server, params: types.DidOpenTextDocumentParams) -> None:
     document = params.text_document
-    if (file := _file(document.uri)) and file.name.lower().endswith(SOURCE_SUFFIXES):
+    if (file := _file(document.uri)) and file.name.lower().endswith(SOURCE_SUFFIXES) and not is_notebook(file.name):
         buffer = Buffer(file.name, document.text, ls.workspace.position_codec)
         ls.editor.files[document.uri] = OpenFile(document.uri, file, buffer, document.version)
         ls.check_soon(reread=True)

@@ -165,3 +165,12 @@ async def test_closing_a_buffer_drops_its_edits(editor, workspace):
     assert codes(await editor.open("a.json", BUFFERS["review.json"])) == [ORDER]
     editor.client.text_document_did_close(types.DidCloseTextDocumentParams(editor.document("a.json")))
     assert await editor.shown("a.json") == []
+
+
+async def test_a_notebook_is_a_caller_and_is_never_edited(editor, workspace):
+    (workspace.root / "app.py").unlink()
+    cells = [{"cell_type": "code", "source": APP, "metadata": {}, "outputs": []}]
+    workspace.write("app.ipynb", {"cells": cells, "metadata": {}, "nbformat": 4, "nbformat_minor": 4})
+    assert await editor.open("app.ipynb") == []
+    assert codes(await editor.open("models.py", MODELS)) == [ORDER]
+    assert "app.ipynb:cell 1:9" in await editor.hover("models.py", "approve")
