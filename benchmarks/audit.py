@@ -1,0 +1,121 @@
+"""Time audits and hooks on real projects, in units of `ast.parse` over the first project's Python files.
+
+Usage: audit.py PYTHON_PROJECT [PROJECT ...]
+
+Each is a git checkout; its files are copied, never changed. The hooks run after an edit to the file with the most
+findings. Times are the best of a few, by the clock.
+"""
+
+import ast
+import json
+import resource
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+import warnings
+from collections import Counter
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+
+from installed import as_installed
+
+REPEATS = 3
+COLD_FIRST, COLD_OTHERS, WARM, HOOK = 1.5, 2.0, 0.25, 0.45
+MEMORY_MB = 500
+
+
+def best_time(job: Callable[[], object], before: Callable[[], object] = lambda: None) -> float:
+    times = []
+    for _ in range(REPEATS):
+        before()
+        start = time.perf_counter()
+        job()
+        times.append(time.perf_counter() - start)
+    return min(times)
+
+
+def parse_all(files: list[Path]) -> None:
+    with warnings.catch_warnings(action="ignore"):
+        for file in files:
+            with suppress(SyntaxError, ValueError):
+                ast.parse(file.read_bytes())
+
+
+def git(project: Path, *arguments: str) -> None:
+    identity = "-c", "user.name=benchmark", "-c", "user.email=benchmark@example.com"
+    subprocess.run(["git", *identity, *arguments], cwd=project, check=True, capture_output=True)
+
+
+def schemalint(project: Path, cache: Path, *arguments: str) -> str:
+    command = [sys.executable, "-m", "schemalint", *arguments, "--format", "json"]
+    environment = as_installed(SCHEMALINT_CACHE_DIR=str(cache))
+    done = subprocess.run(command, cwd=project, env=environment, capture_output=True, text=True)
+    if not done.stdout:
+        sys.exit(done.stderr)
+    return done.stdout
+
+
+def busiest_file(report: str) -> str:
+    counts = Counter(one["path"] for one in json.loads(report)["findings"] if one["path"].endswith((".py", ".ts")))
+    if not counts:
+        sys.exit("the audit has no finding in code, so there is no file to edit")
+    return str(counts.most_common(1)[0][0])
+
+
+def edit(project: Path, path: str) -> None:
+    """Move every line, as most edits do."""
+    comment = b"# edited\n" if path.endswith(".py") else b"// edited\n"
+    (project / path).write_bytes(comment + (project / path).read_bytes())
+    git(project, "add", path)
+
+
+def measure(project: Path, cache: Path, unit: float, cold_limit: float) -> bool:
+    run = partial(schemalint, project, cache)
+    # This run also compiles the bytecode, which would otherwise cost the cold audit one of its tries.
+    path = busiest_file(run("check", "."))
+    edited = partial(edit, project, path)
+    rows = [
+        ("cold check", best_time(partial(run, "check", "."), partial(shutil.rmtree, cache)), cold_limit),
+        ("warm check", best_time(partial(run, "check", ".")), WARM),
+        ("check hook", best_time(partial(run, "check", "--hook", path), edited), HOOK),
+        ("diff hook", best_time(partial(run, "diff", "--hook", "--staged", path), edited), HOOK),
+    ]
+    is_same = run("check", ".") == run("check", ".", "--no-cache")
+    print(f"{project.name}, editing {path}; cached and uncached reports are {'the same' if is_same else 'DIFFERENT'}")
+    for label, seconds, limit in rows:
+        print(f"  {label}: {seconds:.2f} s, {seconds / unit:.2f} units; the limit is {limit}", flush=True)
+    return is_same and all(seconds / unit <= limit for _, seconds, limit in rows)
+
+
+def committed_copy(source: Path, folder: Path) -> Path:
+    project = shutil.copytree(source, folder / source.name, symlinks=True, ignore=shutil.ignore_patterns(".git"))
+    for arguments in ("init", "-b", "main"), ("add", "."), ("commit", "-m", "Start"):
+        git(project, *arguments)
+    return project
+
+
+def main(sources: list[Path]) -> bool:
+    files = list(sources[0].rglob("*.py"))
+    unit = best_time(partial(parse_all, files))
+    print(f"one unit, ast.parse of {len(files):,} files: {unit:.2f} s")
+    if ruff := shutil.which("ruff", path=Path(sys.executable).parent):
+        command = [ruff, "check", "--isolated", "--no-cache", "--exit-zero", "--silent", str(sources[0])]
+        print(f"ruff: {best_time(partial(subprocess.run, command, check=True)) / unit:.2f} units")
+    with tempfile.TemporaryDirectory() as folder:
+        held = [
+            measure(committed_copy(source, Path(folder)), Path(folder, "cache"), unit, limit)
+            for source, limit in zip(sources, [COLD_FIRST, *[COLD_OTHERS] * len(sources)], strict=False)
+        ]
+    memory = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / (1024**2 if sys.platform == "darwin" else 1024)
+    print(f"peak memory: {memory:.0f} MB; the limit is {MEMORY_MB} MB")
+    return all(held) and memory < MEMORY_MB
+
+
+if __name__ == "__main__":
+    if len(sys.argv) < 2:
+        sys.exit(__doc__)
+    sys.exit(not main([Path(path).resolve() for path in sys.argv[1:]]))
