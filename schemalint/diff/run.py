@@ -31,7 +31,9 @@ def diff(project: Project, request: Request | None = None, options: DiffOptions 
         raise SchemalintError("--import runs the code in the work tree, so it cannot be used with --staged")
     against = options.settings(project.config.diff).against
     sides = git_sides(project, against, staged=options.staged, hook=request.may_be_empty)
-    return replace(diff_sides(sides, request, options), accept_command=_accept_command(project, request, options))
+    result = diff_sides(sides, request, options)
+    project.save()
+    return replace(result, accept_command=_accept_command(project, request, options))
 
 
 def diff_sides(sides: Sides, request: Request, options: DiffOptions) -> DiffResult:
