@@ -6,7 +6,7 @@ from schemalint.config.section import Section
 from schemalint.schema.model import Semantics
 
 Audience = Literal["readers", "stored", "model"]
-DiffFailOn = Literal["change", "break", "left-behind", "never"]
+DiffFailOn = Literal["change", "break", "harm", "left-behind", "never"]
 
 
 class DiffSettings(Section):

@@ -1,9 +1,9 @@
 """What is known about the readers of a model's output."""
 
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Collection, Hashable, Iterable, Mapping
 from dataclasses import dataclass, field
 from enum import Enum
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, Protocol
 
 from schemalint.schema import Location
 from schemalint.schema.pointer import Json
@@ -92,6 +92,48 @@ class Consumers:
     def feeds(self) -> list[str]:
         """The ids of the calls into whose prompts some of the output is written."""
         return sorted({one.call for one in self.exits if one.kind == "fed"})
+
+
+# Where a value that is validated comes from. `code` is a constant, or something that the program works out.
+Source = Literal["storage", "model", "unknown", "code"]
+
+
+class Load(NamedTuple):
+    """A place where a value is validated against a schema, or against the one named `into` that holds it."""
+
+    location: Location
+    into: str
+    source: Source
+
+
+class Converter(NamedTuple):
+    """Code that sees a value before its type is checked: a field's own or, if `is_whole`, the object's."""
+
+    location: Location
+    last_line: int
+    text: str
+    is_whole: bool
+    takes_all: bool = False
+
+    def holds(self, place: Location) -> bool:
+        return place.path == self.location.path and self.location.line <= place.line <= self.last_line
+
+
+class Loads(Protocol):
+    """The ways into one field of a schema, other than from a model. `names` are the field's, in code."""
+
+    def loads(self, names: Collection[str]) -> Iterable[Load]: ...
+
+    def converters(self, names: Collection[str]) -> Iterable[Converter]: ...
+
+    def constructions(self) -> Iterable[tuple[Location, set[str]]]: ...
+
+
+class Assumption(NamedTuple):
+    """A use of a value that makes sense only for some JSON types."""
+
+    location: Location
+    types: frozenset[str]
 
 
 class Departure(NamedTuple):

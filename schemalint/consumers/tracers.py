@@ -1,16 +1,16 @@
 """Choose the tracer for a language. Each is loaded on first use."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from schemalint.calls.model import ModelCall, Wrapper
 from schemalint.consumers.documents import readers_of, search
 from schemalint.consumers.keymap import KeyMap
-from schemalint.consumers.model import Goal, Trace
-from schemalint.schema import Schema
+from schemalint.consumers.model import Assumption, Goal, Loads, Trace
+from schemalint.schema import Location, Schema
 from schemalint.store import Store
-from schemalint.tree.base import PYTHON_SUFFIXES
+from schemalint.tree.base import PYTHON_SUFFIXES, SCRIPT_SUFFIXES
 
 if TYPE_CHECKING:
     from schemalint.discovery.python import PythonSource
@@ -52,6 +52,39 @@ class Tracers:
         from schemalint.consumers.typescript.seeds import trace_script
 
         return trace_script(self.typescript(), keymap, call.id)
+
+    def loads(self, schema: Schema, pointer: str, requests: Collection[tuple[str, int]]) -> Loads | None:
+        if schema.language == "zod" and (reading := self.typescript().traced(schema)):
+            from schemalint.consumers.typescript.loads import ScriptLoads
+
+            return ScriptLoads(reading, pointer, requests)
+        place = schema.locate(pointer)
+        if schema.language == "python" and _is_python(place.path) and self.python().output(schema):
+            from schemalint.consumers.python.loads import PythonLoads
+
+            return PythonLoads(self.python().calls.callers, place, requests)
+        return None
+
+    def assumptions(self, read: Location, depth: int) -> Iterable[Assumption]:
+        if _is_python(read.path):
+            from schemalint.consumers.python.assumptions import assumptions
+
+            return assumptions(self.python().calls.callers, read, depth)
+        from schemalint.consumers.typescript import assumptions as in_scripts
+
+        is_script = read.path.lower().endswith(SCRIPT_SUFFIXES)
+        return in_scripts.assumptions(self.typescript().new_evaluator(), read, depth) if is_script else ()
+
+    def received(self, schema: Schema, pointer: str) -> frozenset[str] | None:
+        reading = self.typescript().traced(schema) if schema.language == "zod" else None
+        holder = reading and reading.rendering.nodes.get(pointer.rpartition("/properties/")[0])
+        field = schema.outline.field_at(pointer)
+        if not (reading and holder and field):
+            return None
+        from schemalint.consumers.typescript.assumptions import received
+
+        declared = (origin.fields[field.name] for origin in holder.origins if field.name in origin.fields)
+        return next((received(one, reading.evaluator) for one in declared), None)
 
 
 def _is_python(path: str) -> bool:

@@ -98,4 +98,4 @@ def _files(old: _Named, new: _Named, label: str, options: DiffOptions) -> DiffRe
         for pair in ([] if errors else pair_by_name(old.found.schemas, new.found.schemas))
     ]
     result = DiffResult(tree=tree, old_tree=old_tree, base=label, errors=tuple(dict.fromkeys(errors)))
-    return completed(result, sorted(diffs, key=lambda one: one.id), new.project, options)
+    return completed(result, sorted(diffs, key=lambda one: one.id), new.project, options, old.project)

@@ -33,6 +33,15 @@ class LeftBehind:
 
 
 @dataclass(frozen=True)
+class Harm:
+    """Whom a break hurts, other than code that is left behind. `location` is in the new code."""
+
+    kind: Literal["loaded", "outside"]
+    message: str
+    location: Location | None = None
+
+
+@dataclass(frozen=True)
 class Change:
     """`field` is a path in the output, such as `lines[].total`; it is empty for the root, and old for a rename.
 
@@ -56,6 +65,13 @@ class Change:
     left_behind: tuple[LeftBehind, ...] = ()
     # The readers of the field could not be traced, so an empty `left_behind` says nothing.
     untraced: bool = False
+    # The calls into whose prompts the field is written.
+    feeds: tuple[ModelCall, ...] = ()
+    # These three are looked for only under the gate `harm`. `harmless` says why a break does none, and `searched`
+    # what was searched for its old name.
+    harms: tuple[Harm, ...] = ()
+    harmless: str = ""
+    searched: str = ""
     # For a change that was made at a call and not to the schema: the calls, as they are now.
     calls: tuple[ModelCall, ...] = ()
     # What those calls sent and send, where that is not the two versions of the schema. `carriers` point into these.
@@ -201,6 +217,11 @@ class DiffResult(Result):
             return False
         if self.settings.fail_on == "left-behind":
             return bool(change.left_behind)
+        if self.settings.fail_on == "harm" and not (change.left_behind or change.harms):
+            return False
+        # Code that compares with a member, or builds an instance, is a reader whomever else the change breaks.
+        if self.settings.fail_on == "harm" and change.left_behind and "readers" in self.settings.audiences:
+            return True
         return self.settings.fail_on == "change" or not set(change.audiences).isdisjoint(self.settings.audiences)
 
     @property

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from schemalint.contracts.store import NOTHING_RECORDED, Contracts
 from schemalint.diff.compare import Comparer
-from schemalint.diff.left_behind import with_left_behind
+from schemalint.diff.harm.judging import Judge
 from schemalint.diff.model import DiffResult, SchemaDiff
 from schemalint.diff.moved_schemas import mere_parts
 from schemalint.diff.options import DiffOptions
@@ -64,7 +64,7 @@ def diff_sides(sides: Sides, request: Request, options: DiffOptions) -> DiffResu
         and any(path.lower().endswith(SOURCE_SUFFIXES) and not sides.new.is_excluded(path) for path in sides.changed),
         quiet=request.may_be_empty,
     )
-    return completed(result, diffs, sides.new, options)
+    return completed(result, diffs, sides.new, options, sides.old)
 
 
 def diff_schemas(
@@ -77,10 +77,16 @@ def diff_schemas(
     return completed(DiffResult(tree=project.tree, base="the old version"), diffs, project, options)
 
 
-def completed(result: DiffResult, diffs: Sequence[SchemaDiff], project: Project, options: DiffOptions) -> DiffResult:
-    """Add the evidence from outside the schemas: the code in `project`, and stored outputs."""
+def completed(
+    result: DiffResult,
+    diffs: Sequence[SchemaDiff],
+    project: Project,
+    options: DiffOptions,
+    earlier: Project | None = None,
+) -> DiffResult:
+    """Add the evidence from outside the schemas: the code, now and `earlier`, and stored outputs."""
     settings = options.settings(project.config.diff)
-    diffs = [one if one.new_version else with_left_behind(one, project) for one in diffs]
+    diffs = list(map(Judge(project, earlier, settings).judged, diffs))
     result = replace(result, schemas=tuple(diffs), settings=settings)
     if options.outputs is None or result.errors:
         return result

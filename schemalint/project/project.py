@@ -1,6 +1,6 @@
 """The schemas in one tree, and the code that reads their outputs."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from copy import copy
 from dataclasses import replace
 from functools import cache, cached_property
@@ -11,13 +11,13 @@ from typing import TYPE_CHECKING
 from schemalint.cache import Cache, digest
 from schemalint.calls.model import ModelCall
 from schemalint.config import Config
-from schemalint.consumers.model import Consumers, Usage
+from schemalint.consumers.model import Assumption, Consumers, Loads, Usage
 from schemalint.discovery.inferred import with_inferred_routes
 from schemalint.discovery.model import Discovery, Scope, Source
 from schemalint.errors import Failure, SchemalintError, unknown_name
 from schemalint.languages.editing.patch import Patch
 from schemalint.prompts.model import Prompt
-from schemalint.schema import Schema
+from schemalint.schema import Location, Schema
 from schemalint.schema.repair import Repair
 from schemalint.store import Archive, Store
 from schemalint.tree import Tree
@@ -228,6 +228,21 @@ class Project:
         The answer is keyed by the pointers of `shape`, if given: pass an older version to find reads of its fields.
         """
         return self._usage.of(schema, shape or schema)
+
+    def loads(self, schema: Schema, pointer: str) -> Loads | None:
+        """The ways in which values other than a model's get into the field at `pointer`."""
+        calls = (
+            self.store.memo("all calls", lambda: self.discover().calls) if schema.language in ("python", "zod") else ()
+        )
+        return self._tracers.loads(schema, pointer, {(call.location.path, call.location.line) for call in calls})
+
+    def assumptions(self, read: Location, depth: int) -> Iterable[Assumption]:
+        """The types that the code after a read needs of the value or, `depth` lists down, of its elements."""
+        return self._tracers.assumptions(read, depth)
+
+    def received(self, schema: Schema, pointer: str) -> frozenset[str] | None:
+        """The types that code gets for a field of a Zod schema, after its transforms."""
+        return self._tracers.received(schema, pointer)
 
     def unread_fields(self, schema: Schema) -> set[str]:
         """The pointers of the fields whose state in `usage` is unread, found without listing every read."""

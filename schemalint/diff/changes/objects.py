@@ -1,5 +1,6 @@
 """Changes to the fields of an object."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -39,12 +40,21 @@ class Objects:
 
     @cached_property
     def renames(self) -> dict[str, str]:
+        is_lone_swap = len(self.old.fields.keys() - self.new.fields.keys()) == 1
+
         def evidence(before: str, after: str, same_place: bool) -> float:
             old, new = self.old.fields[before], self.new.fields[after]
             if old[0].description and old[0].description == new[0].description:
                 return 1
             same_type = type_label(Value(old)) == type_label(Value(new))
-            return 0.6 if same_place and same_type else 0.05 if same_place or same_type else -0.1
+            is_container = any(Value(one).families & {"array", "object"} for one in (old, new))
+            if not same_type:
+                # Names that only share a stem, such as `duplicates` and `duplicate_name`, say too little.
+                return 0.05 if same_place and not is_container else -0.25
+            if same_place and _may_mean_the_same(old[0].description, new[0].description):
+                # Where several fields gave way to several others, a place says nothing.
+                return 0.6 if is_lone_swap else 0.25
+            return 0.05
 
         return match_renames(list(self.old.fields), list(self.new.fields), evidence)
 
@@ -164,6 +174,12 @@ class Objects:
         # Lifted out, these keywords declare no keys, so a model would be assumed to write none.
         verdict = judge_keywords(pair, [old], [new], "object", keywords, "standard")
         yield from constraint_changes(pair, verdict, [old], [new], keywords)
+
+
+def _may_mean_the_same(old: str | None, new: str | None) -> bool:
+    """Two descriptions rule a rename out when they share hardly a word."""
+    before, after = (set(re.findall(r"\w{4,}", (text or "").lower())) for text in (old, new))
+    return 4 * len(before & after) >= min(len(before), len(after))
 
 
 def _is_open(extras: Conjunction) -> bool:

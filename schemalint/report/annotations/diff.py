@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from schemalint.diff.model import Change, DiffResult, SchemaDiff
 from schemalint.report.annotations.model import Annotation, in_repository
-from schemalint.report.diff_summary import MEND_READERS, Edit, edits
+from schemalint.report.diff_summary import MEND_READERS, Edit, edits, evidence
 from schemalint.schema import Location
 
 
@@ -44,17 +44,26 @@ def _of_edit(edit: Edit, result: DiffResult) -> Iterator[Annotation]:
     # Once a change is released, only its readers are at fault.
     fails = edit.fails and not schema.released_as
     advice = change.help + (f"; to accept it, run `{result.accept_command}`" if fails and result.accept_command else "")
+    remarks = "".join(f"; {label}: {remark}" for label, remark in evidence(change, result.tree))
     yield Annotation(
         change.kind,
         f"A change to a schema: {change.kind.replace('-', ' ')}.",
         "error" if fails else "note",
-        f"{schema.schema.short_name}: {change.message} (affects {', '.join(change.audiences) or 'nobody'})",
+        f"{schema.schema.short_name}: {change.message} (affects {', '.join(change.audiences) or 'nobody'}){remarks}",
         advice,
         in_repository(result.tree, _on_the_new_side(change, schema)),
         schema.id,
         change.field,
         fails,
     )
+    for harm in change.harms if fails else ():
+        if harm.kind == "loaded" and harm.location:
+            place = in_repository(result.tree, harm.location)
+            subject = f"{change.kind} {change.field} {harm.location.path}"
+            title = "Code that loads outputs which the new schema refuses."
+            yield Annotation(
+                "old-outputs-loaded", title, "error", harm.message, advice, place, schema.id, subject, True
+            )
     for reader in change.left_behind:
         yield Annotation(
             "left-behind",

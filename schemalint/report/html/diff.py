@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from schemalint.diff.model import Change, DiffResult, SchemaDiff
-from schemalint.report.diff_summary import diff_tally, edits, not_compared, outcome_of
+from schemalint.report.diff_summary import diff_tally, edits, evidence, not_compared, outcome_of
 from schemalint.report.html.drawing import Drawing
 from schemalint.wording import as_json
 
@@ -24,6 +24,7 @@ def view(result: DiffResult) -> dict[str, Any]:
         "tally": diff_tally(result, edits(result)),
         "not_compared": not_compared(result),
         "outcome_of": outcome_of,
+        "evidence": evidence,
         "as_json": as_json,
     }
 

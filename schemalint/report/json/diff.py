@@ -5,7 +5,7 @@ from dataclasses import asdict
 from typing import Any
 
 from schemalint.contracts.versions import Version
-from schemalint.diff.model import Change, DiffResult, SchemaDiff, Violation, Witness
+from schemalint.diff.model import Change, DiffResult, Harm, SchemaDiff, Violation, Witness
 from schemalint.report.json.places import position, unresolved_calls
 
 
@@ -62,8 +62,17 @@ def _change(change: Change, schema: SchemaDiff, result: DiffResult) -> dict[str,
         **_witnesses(change.witnesses),
         "left_behind": [{**position(one.location, result.tree), "message": one.message} for one in change.left_behind],
         "untraced": change.untraced,
+        "feeds": [result.tree.display(call.id) for call in change.feeds],
+        "harms": [_harm(harm, result) for harm in change.harms] if result.settings.fail_on == "harm" else None,
+        "harmless": change.harmless or None,
+        "searched": change.searched or None,
         "calls": [result.tree.display(call.id) for call in change.calls],
     }
+
+
+def _harm(harm: Harm, result: DiffResult) -> dict[str, Any]:
+    place = position(harm.location, result.tree) if harm.location else dict.fromkeys(("path", "line", "column"))
+    return {"kind": harm.kind, "message": harm.message, **place}
 
 
 def _violation(violation: Violation, result: DiffResult) -> dict[str, Any]:

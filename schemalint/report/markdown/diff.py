@@ -8,6 +8,7 @@ from schemalint.report.diff_summary import (
     Edit,
     diff_tally,
     edits,
+    evidence,
     has_broken_readers,
     not_compared,
     outcome_of,
@@ -41,10 +42,11 @@ def lines(result: DiffResult) -> Iterator[str]:
 def _row(edit: Edit, result: DiffResult) -> tuple[str, ...]:
     change = edit.change
     readers = [result.tree.place(one.location.path, one.location.line) for one in change.left_behind]
+    remarks = (f"{label.capitalize()}: {remark}" for label, remark in evidence(change, result.tree))
     return (
         _listed([schema.schema.short_name for schema in edit.schemas]),
         f"{change.bump}, {outcome_of(edit.schemas[0], edit.fails)}",
-        text(change.message),
+        text(". ".join([change.message, *remarks])),
         ", ".join(change.audiences),
         _listed(readers) or ("not traced" if change.untraced else ""),
     )

@@ -5,7 +5,15 @@ from collections.abc import Iterator, Sequence
 
 from schemalint.diff.kinds import Kind
 from schemalint.diff.model import DiffResult, Replay, SchemaDiff, Violation, Witness
-from schemalint.report.diff_summary import MEND_READERS, Edit, diff_tally, edits, has_broken_readers, not_compared
+from schemalint.report.diff_summary import (
+    MEND_READERS,
+    Edit,
+    diff_tally,
+    edits,
+    evidence,
+    has_broken_readers,
+    not_compared,
+)
 from schemalint.report.terminal import Style, Terminal
 from schemalint.report.text.excerpt import excerpt, place
 from schemalint.wording import count, listing, shown
@@ -86,9 +94,11 @@ def _notes(edit: Edit, result: DiffResult) -> Iterator[tuple[str, str]]:
         yield "note", f"this changes {listing([f'`{schema.schema.short_name}`' for schema in edit.schemas])}"
     if change.calls:
         yield "sent by", listing([place(result.tree, call.location) for call in change.calls], 3)
+    yield from evidence(change, result.tree)
     if change.untraced and not change.left_behind and edit.schemas[0].schema.language in ("python", "zod"):
         yield "note", "not all the code that reads this could be traced"
-    yield "help", change.help
+    if not change.harmless:
+        yield "help", change.help
 
 
 def _replay_lines(replay: Replay, result: DiffResult, terminal: Terminal) -> Iterator[str]:

@@ -24,6 +24,11 @@ def _account(result: InitResult) -> Iterator[str]:
     else:
         yield "No schema was found yet. Mark each model output with a `schemalint: output` comment."
     yield f"Wrote the config to {config}." if result.wrote_config else f"Kept the config in {config}."
+    if result.wrote_config:
+        yield (
+            'It sets `diff.fail-on = "harm"`: most breaks take their readers along and hurt nobody, and a gate that '
+            "fails them all gets turned off. They are still shown."
+        )
     if result.had_baseline:
         yield f"Kept the baseline in {baseline}; `schemalint baseline` records it again."
     elif result.recorded:

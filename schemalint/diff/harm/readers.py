@@ -1,4 +1,4 @@
-"""The lines of the new code that still assume the old schema."""
+"""The traced readers that still assume the old schema."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -6,30 +6,22 @@ from functools import cached_property
 from itertools import groupby
 
 from schemalint.consumers.model import FieldUsage, Read, State, Usage
+from schemalint.diff.changes.arrays import elements
+from schemalint.diff.changes.values import Value
+from schemalint.diff.harm.subject import GONE_FIELD, GONE_MEMBER, RETYPED
 from schemalint.diff.kinds import Kind
-from schemalint.diff.model import Change, LeftBehind, SchemaDiff
+from schemalint.diff.model import Change, LeftBehind
 from schemalint.languages.comments import LEFT_BEHIND, ignore_comments
 from schemalint.project import Project
 from schemalint.schema import Schema
 from schemalint.schema.values import value_key
 from schemalint.wording import listing, shown
 
-_GONE_FIELD = (Kind.FIELD_REMOVED, Kind.FIELD_RENAMED)
-_GONE_MEMBER = (Kind.ENUM_VALUE_REMOVED, Kind.ENUM_VALUE_RENAMED, Kind.VARIANT_REMOVED)
 _NEW_MEMBER = (Kind.ENUM_VALUE_ADDED, Kind.VARIANT_ADDED, Kind.TYPE_WIDENED)
 _MAY_BE_MISSING = (Kind.BECAME_NULLABLE, Kind.BECAME_OPTIONAL)
 
 
-def with_left_behind(diff: SchemaDiff, project: Project) -> SchemaDiff:
-    """`project` holds the new code."""
-    if diff.old is None or diff.new is None:
-        return diff
-    own = diff.old, diff.new
-    readers = {one: _Readers(project, *one) for one in {change.versions or own for change in diff.changes}}
-    return replace(diff, changes=tuple(readers[change.versions or own].annotate(change) for change in diff.changes))
-
-
-def _unsuppressed(places: list[LeftBehind], project: Project) -> Iterator[LeftBehind]:
+def unsuppressed(places: list[LeftBehind], project: Project) -> Iterator[LeftBehind]:
     for path, in_file in groupby(places, key=lambda place: place.location.path):
         comments = [one for one in ignore_comments(project.tree.read_text(path), path) if LEFT_BEHIND in one.rules]
         for place in in_file:
@@ -41,37 +33,46 @@ def _unsuppressed(places: list[LeftBehind], project: Project) -> Iterator[LeftBe
                 yield replace(place, message=f"{place.message}, and its suppression gives no reason")
 
 
+def _types(schema: Schema, pointer: str, depth: int) -> set[str]:
+    """Of a field or, some lists down, of its elements. Null is a change of its own."""
+    nodes = tuple(filter(None, [schema.outline.at(pointer)]))
+    for _ in range(depth):
+        nodes = next((elements(variant)[1] for variant in Value(nodes).of("array")), ())
+    return set() if (value := Value(nodes)).is_anything else set(value.families)
+
+
 @dataclass
-class _Readers:
+class Readers:
     project: Project
     old: Schema
     new: Schema
 
     @cached_property
-    def _usage(self) -> Usage:
+    def usage(self) -> Usage:
         """By the old version's pointers, which every field that code could have known has."""
         return self.project.usage(self.new, shape=self.old)
 
     def annotate(self, change: Change) -> Change:
-        if not change.is_break or change.kind not in (*_GONE_FIELD, *_GONE_MEMBER, *_NEW_MEMBER, *_MAY_BE_MISSING):
+        if not change.is_break or change.kind not in GONE_FIELD + GONE_MEMBER + RETYPED + _NEW_MEMBER + _MAY_BE_MISSING:
             return change
         found = sorted(place for carrier in change.carriers for place in self._places(change, *carrier))
-        by_line = {(place.location.path, place.location.line): place for place in reversed(found)}
-        states = [self._usage.of(pointer).state for pointer, _ in change.carriers]
-        left_behind = tuple(_unsuppressed(sorted(by_line.values()), self.project))
-        return replace(change, left_behind=left_behind, untraced=not states or State.UNKNOWN in states)
+        states = [self.usage.of(pointer).state for pointer, _ in change.carriers]
+        return replace(change, left_behind=tuple(found), untraced=not states or State.UNKNOWN in states)
 
     def _places(self, change: Change, old_pointer: str, new_pointer: str) -> Iterator[LeftBehind]:
-        usage, name = self._usage.of(old_pointer), self.old.field_name(old_pointer)
-        if change.kind in _GONE_FIELD:
+        usage, name = self.usage.of(old_pointer), self.old.field_name(old_pointer)
+        if change.kind in GONE_FIELD:
             # A new alias changes the key in the output and leaves the name in code.
             if not new_pointer or self.new.field_name(new_pointer) != name:
                 reads = (read for read in usage.reads if self._takes_field(read, name or ""))
                 yield from (LeftBehind(read.location, f"still reads `{name}`") for read in reads)
-        elif change.kind in _GONE_MEMBER:
+        elif change.kind in GONE_MEMBER:
             tests = (test for branch in usage.branches for test in branch.values)
             places = (place for value, place in tests if value_key(value) == value_key(change.old))
             yield from (LeftBehind(place, f"still compares `{name}` with {shown(change.old)}") for place in places)
+        elif change.kind in RETYPED:
+            yield from self._misuses(change, usage, old_pointer, new_pointer)
+            yield from self._incomplete_branches(change, usage, old_pointer) if change.kind in _NEW_MEMBER else ()
         elif change.kind in _NEW_MEMBER:
             yield from self._incomplete_branches(change, usage, old_pointer)
         elif self._reaches_code_as_nothing(change):
@@ -84,6 +85,17 @@ class _Readers:
             return True
         line = self.project.tree.read_text(read.location.path).split("\n")[read.location.line - 1]
         return any(f"{before}{name}" in line for before in ".'\"")
+
+    def _misuses(self, change: Change, usage: FieldUsage, old_pointer: str, new_pointer: str) -> Iterator[LeftBehind]:
+        """Uses that made sense for the old type, and do not for the new."""
+        name = change.field.rpartition(".")[2]
+        depth = name.count("[]")
+        was, now = _types(self.old, old_pointer, depth), _types(self.new, new_pointer, depth)
+        what = f"{'the items of ' if depth else ''}`{name.replace('[]', '')}`"
+        for read in usage.reads if was and now else ():
+            for use in self.project.assumptions(read.location, depth):
+                if was <= use.types and not now <= use.types:
+                    yield LeftBehind(use.location, f"still treats {what} as {change.old}")
 
     def _incomplete_branches(self, change: Change, usage: FieldUsage, pointer: str) -> Iterator[LeftBehind]:
         node = self.old.outline.at(pointer)

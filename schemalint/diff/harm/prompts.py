@@ -1,0 +1,39 @@
+"""The prompts that still name a field or a member that is gone."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from schemalint.calls.model import ModelCall
+from schemalint.diff.harm.search import is_distinctive
+from schemalint.diff.model import LeftBehind
+from schemalint.project import Project
+from schemalint.schema import Schema
+
+
+def stale_prompts(project: Project, calls: Iterable[ModelCall], name: str, schema: Schema) -> Iterator[LeftBehind]:
+    """An everyday word counts only where it is set apart as a name. A tag or a hole names an input."""
+    sent = [schema, *(one for call in calls for one in _sent_by(call, project))]
+    if any(name in _vocabulary(one) for one in sent):
+        return
+    word = re.escape(name)
+    marked = rf"""(?<=[`"']){word}(?=[`"'])|(?<=\*\*){word}(?=:?\*\*)|\b{word}(?= (?:field|key|property)\b)"""
+    bare = rf"(?<![\w<{{/.-]){word}(?![\w>}}-])"
+    pattern = re.compile(bare if is_distinctive(name) and " " not in name else marked)
+    for call in calls:
+        prompt = project.prompt(call)
+        pieces = prompt.pieces if prompt else []
+        for piece, following in zip(pieces, [*pieces[1:], None], strict=False):
+            for found in () if piece.is_hole else pattern.finditer(piece.text):
+                is_label = following and following.is_hole and not piece.text[found.end() :].strip("\"'`*:= ")
+                if not is_label:
+                    yield LeftBehind(piece.locate(found.start(), len(name)), f"prompt still names `{name}`")
+
+
+def _sent_by(call: ModelCall, project: Project) -> list[Schema]:
+    found = project.discover(sorted({schema_id.partition("::")[0] for schema_id in call.schemas})).schemas
+    return [schema for schema in found if schema.id in call.schemas]
+
+
+def _vocabulary(schema: Schema) -> set[str]:
+    members = (member for node in schema.outline.nodes.values() for member in node.members or ())
+    return {field.name for field in schema.outline.fields} | set(map(str, members))

@@ -1,0 +1,178 @@
+"""Search the whole tree for what a change took away, where readers cannot be followed."""
+
+import re
+from collections import defaultdict
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+from schemalint.diff.model import LeftBehind
+from schemalint.languages.paths import is_test_path
+from schemalint.project import Project
+from schemalint.schema import Location
+from schemalint.tree.base import PYTHON_SUFFIXES, SCRIPT_SUFFIXES
+from schemalint.wording import count, shown
+
+_TEMPLATES = (".html", ".j2", ".jinja", ".jinja2", ".hbs", ".mustache", ".liquid", ".ejs", ".njk", ".tmpl", ".prompt")
+_OTHERS = (
+    *(".vue", ".svelte", ".astro", ".go", ".rb", ".erb", ".java", ".kt", ".swift", ".rs", ".cs", ".php", ".dart"),
+    *(".ex", ".exs", ".scala", ".sh", ".sql"),
+)
+_PROSE = (".md", ".txt", ".yaml", ".yml")
+_PAST = re.compile(r"(^|/)(migrations?|alembic|dist|build|vendor)/|\.min\.js$")
+_COMMENT = re.compile(r"\s*(#|//|/\*|\*|--|<!--)")
+_LONGEST_LINE = 1_000
+# How many lines apart the fields of one declaration, or a `switch` and its cases, may stand.
+_NEAR = 20
+_RECEIVER = r"(?P<of>[\w$]+|[)\]])[?!]?"
+
+
+@dataclass(frozen=True)
+class Sought:
+    """A field, with what tells its readers from those of a namesake. `home` is the schema's file."""
+
+    name: str
+    home: str
+    siblings: frozenset[str]
+    # The names of the schema, of the class and field that hold this one, and of the functions that make the call.
+    owners: frozenset[str]
+    successor: str = ""
+
+
+@dataclass(frozen=True)
+class _Hit:
+    location: Location
+    line: str
+    receiver: str
+
+
+def is_distinctive(name: str) -> bool:
+    """A name of several words is not met by chance."""
+    return len(_words(name)) > 1
+
+
+def _words(name: str) -> set[str]:
+    return {word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", name)}
+
+
+def _language(path: str) -> tuple[str, ...] | None:
+    return next((group for group in (PYTHON_SUFFIXES, SCRIPT_SUFFIXES) if path.lower().endswith(group)), None)
+
+
+def _read_patterns(name: str, path: str) -> list[str]:
+    word = rf"(?P<name>{re.escape(name)})"
+    patterns = [
+        rf"{_RECEIVER}\.{word}(?![\w$]|\s*\(|\s*=[^=])",
+        rf"""{_RECEIVER}(?:\.?\[|\.(?:get|pop|fetch|dig|get[A-Z]\w+)\()\s*["':]{word}["'\]](?!\]?\s*=[^=])""",
+    ]
+    if _language(path) == PYTHON_SUFFIXES:
+        return [*patterns, rf"""getattr\((?P<of>[\w.]+),\s*["']{word}["']"""]
+    patterns.append(rf"\{{[^{{}}=]*?(?<![\w$]){word}(?![\w$])[^{{}}]*\}}\s*=\s*(?:await\s+)?(?P<of>[\w$]+)")
+    if path.endswith(_TEMPLATES + _PROSE):
+        return [*patterns, rf"(?P<of>)(?:\{{\{{?[-#]?|\{{%-? (?:if|for \w+ in))\s*{word}\s*[}}|%.]"]
+    tag = rf"""(?P<of>)(?:json:|SerializedName\(|JsonProperty\w*\(|rename = |->>?\s*|case \w+ = )["']{word}["',]"""
+    return patterns if _language(path) else [*patterns, tag]
+
+
+class Search:
+    def __init__(self, project: Project) -> None:
+        self._project = project
+
+    @cached_property
+    def _texts(self) -> dict[str, str]:
+        tree = self._project.tree
+        paths = tree.files("", PYTHON_SUFFIXES + SCRIPT_SUFFIXES + _TEMPLATES + _OTHERS + _PROSE)
+        kept = (path for path in paths if not path.endswith(_PROSE) or re.search("prompt|template", path))
+        return {
+            path: tree.text_or_nothing(path)
+            for path in kept
+            if not _PAST.search(path) and not self._project.is_excluded(path)
+        }
+
+    def account(self, word: object) -> str:
+        return f"{count(len(self._texts), 'file')} of code, tests and templates, for `{word}`"
+
+    def _lines(self, word: str) -> Iterator[tuple[str, int, str]]:
+        for path, text in self._texts.items():
+            for number, line in enumerate(text.split("\n"), 1) if word in text else ():
+                if word in line and len(line) < _LONGEST_LINE and not _COMMENT.match(line):
+                    yield path, number, line
+
+    def _around(self, path: str, number: int, after: int = _NEAR) -> str:
+        return "\n".join(self._texts[path].split("\n")[max(number - _NEAR, 0) : number + after])
+
+    def _reads(self, name: str) -> Iterator[_Hit]:
+        for path, number, line in self._lines(name):
+            found = next(filter(None, (re.search(pattern, line) for pattern in _read_patterns(name, path))), None)
+            if (
+                found
+                and found["of"] not in ("self", "this", "cls")
+                and not line.lstrip().startswith(("import ", "from "))
+            ):
+                yield _Hit(Location(path, number, found.start("name") + 1, len(name)), line, found["of"])
+
+    def _namesakes(self, sought: Sought) -> list[str]:
+        """The code around each place where the schema's own language still declares or writes the name."""
+        word = re.escape(sought.name)
+        writes = re.compile(
+            rf"""(?:^|[{{,(])\s*["']?{word}["']?\??\s*(?::|=[^=])"""
+            rf"""|[.'"]{word}(?:["']\])?\s*=[^=]|\b(?:def|get) {word}\("""
+        )
+        own = _language(sought.home)
+        return [
+            self._around(path, number)
+            for path, number, line in self._lines(sought.name)
+            if _language(path) and own in (None, _language(path)) and not is_test_path(path) and writes.search(line)
+            if not any(re.search(pattern, line) for pattern in _read_patterns(sought.name, path))
+        ]
+
+    def readers(self, sought: Sought, *, is_gone: bool = True) -> Iterator[tuple[Location, str]]:
+        """The reads of a field that the evidence ties to this schema, each with its line."""
+        namesakes = self._namesakes(sought) if is_gone else []
+        beside: dict[tuple[str, str], set[str]] = defaultdict(set)
+        hits = list(self._reads(sought.name))
+        for sibling in sought.siblings if hits else ():
+            for hit in self._reads(sibling):
+                beside[hit.location.path, hit.receiver].add(sibling)
+        for hit in hits:
+            # Code that tries both names is ready for either.
+            if sought.successor and re.search(rf"""[.'"]{re.escape(sought.successor)}\b""", hit.line):
+                continue
+            if self._is_tied(hit, sought, beside[hit.location.path, hit.receiver], namesakes):
+                yield hit.location, hit.line
+
+    def _is_tied(self, hit: _Hit, sought: Sought, siblings: set[str], namesakes: list[str]) -> bool:
+        is_named = bool(hit.receiver) and any(_words(hit.receiver) == _words(one) for one in sought.owners)
+        if namesakes:
+            is_sure = len(siblings) + is_named + any(map(is_distinctive, siblings)) > 1
+            return is_sure and not any(all(one in code for one in siblings) for code in namesakes)
+        if is_named or (siblings and hit.receiver not in (")", "]")):
+            return True
+        related = {*sought.owners, *filter(is_distinctive, sought.siblings)}
+        is_foreign = _language(hit.location.path) != _language(sought.home)
+        text = self._texts[hit.location.path]
+        return is_distinctive(sought.name) and (is_foreign or any(word in text for word in related))
+
+    def comparisons(self, sought: Sought, member: object) -> Iterator[LeftBehind]:
+        """Tests of a field against a member that nothing in the schema's language lists any more."""
+        quoted = rf"""["']{re.escape(str(member))}["']"""
+        test = re.compile(rf"(?:[=!]==?|\bcase|\bwhen|\.to(?:Be|Equal)\()\s*({quoted})")
+        lines = [one for one in self._lines(str(member)) if re.search(quoted, one[2])]
+        own = (line for path, _, line in lines if _language(path) == _language(sought.home) and not is_test_path(path))
+        if not all(map(test.search, own)):
+            return
+        for path, number, line in lines:
+            code = self._around(path, number, 0) if re.match(r"\s*(case|when)\b", line) else line
+            if (found := test.search(line)) and re.search(rf"\b{re.escape(sought.name)}\b", code):
+                place = Location(path, number, found.start(1) + 1, len(found[1]))
+                yield LeftBehind(place, f"still compares `{sought.name}` with {shown(member)}")
+
+    def uses(self, name: str, home: str, beside: Collection[str] = ()) -> Iterator[LeftBehind]:
+        """Mentions, in files that hold the words `beside`, of a name that its language no longer declares."""
+        word = re.escape(name)
+        lines = [one for one in self._lines(name) if _language(one[0]) == _language(home)]
+        declares = re.compile(rf"\b(?:class|def|function|const|let|type|interface|enum|as) {word}\b|^\s*{word}\s*[:=]")
+        for path, number, line in () if any(declares.search(line) for _, _, line in lines) else lines:
+            found = re.search(rf"""(?<![\w$"'`]){word}(?![\w$]| [a-z])""", line)
+            if found and all(one in self._texts[path] for one in beside):
+                yield LeftBehind(Location(path, number, found.start() + 1, len(name)), f"still uses `{name}`")

@@ -1,0 +1,100 @@
+"""One change with what surrounds it: its field, its calls, and where their output goes."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from schemalint.calls.model import ModelCall
+from schemalint.consumers.model import Converter, Exit, Loads
+from schemalint.diff.harm.search import Sought
+from schemalint.diff.kinds import Kind
+from schemalint.diff.model import Change
+from schemalint.project import Project
+from schemalint.schema import Schema
+
+GONE_FIELD = (Kind.FIELD_REMOVED, Kind.FIELD_RENAMED)
+GONE_MEMBER = (Kind.ENUM_VALUE_REMOVED, Kind.ENUM_VALUE_RENAMED, Kind.VARIANT_REMOVED)
+NEW_FIELD = (Kind.REQUIRED_FIELD_ADDED, Kind.OPTIONAL_FIELD_ADDED)
+RETYPED = (Kind.TYPE_CHANGED, Kind.TYPE_WIDENED)
+
+
+@dataclass
+class Subject:
+    """`project` holds the new code, and `earlier` the old, if there is any."""
+
+    change: Change
+    old: Schema
+    new: Schema | None
+    project: Project
+    earlier: Project | None
+
+    @property
+    def old_pointer(self) -> str:
+        return self.change.carriers[0][0] if self.change.carriers else ""
+
+    @property
+    def new_pointer(self) -> str:
+        """Of the field or, if that is gone, of what held it."""
+        if self.change.kind is Kind.FIELD_REMOVED:
+            holder = self.old_pointer.rpartition("/properties/")[0]
+            return holder if self.new and self.new.outline.at(holder) else ""
+        return self.change.carriers[0][1] if self.change.carriers else self.change.pointer
+
+    @property
+    def names(self) -> list[str]:
+        """What code calls the field, now and before."""
+        now = self.new and self.change.kind is not Kind.FIELD_REMOVED and self.new.field_name(self.new_pointer)
+        return list(dict.fromkeys(name for name in (now, self.old.field_name(self.old_pointer)) if name))
+
+    @cached_property
+    def calls(self) -> list[ModelCall]:
+        return list(self.change.calls) or (self.project.calls_of(self.new) if self.new else [])
+
+    @cached_property
+    def loads(self) -> Loads | None:
+        return self.project.loads(self.new, self.new_pointer) if self.new else None
+
+    @cached_property
+    def converters(self) -> list[Converter]:
+        return list(self.loads.converters(self.names)) if self.loads else []
+
+    @cached_property
+    def sought(self) -> Sought | None:
+        field = self.old.outline.field_at(self.old_pointer)
+        if field is None:
+            return None
+        steps = self.change.field.replace("[]", "").split(".")
+        callers = (call.id.partition("::")[2].partition("#")[0].rpartition(".")[2] for call in self.calls)
+        owners = {self.old.short_name, self.old.owner(self.old_pointer) or "", *steps[-2:-1], *callers}
+        siblings = frozenset(one.name for one in field.owner.fields) - {field.name}
+        successor = str(self.change.new) if self.change.kind is Kind.FIELD_RENAMED else ""
+        return Sought(field.name, self.old.path, siblings, frozenset(owners - {"", "<module>"}), successor)
+
+    def carries(self, exit: Exit) -> bool:
+        """Whether what leaves at an exit holds the field, or lies within it."""
+        keys = [key for key in exit.portion.keys if key != "[]"]
+        steps = [step for step in self.change.field.replace("[]", "").split(".") if step not in ("", "*")]
+        is_own = exit.portion.schema in ("", self.old.id, self.new.id if self.new else "")
+        return is_own and keys[: len(steps)] == steps[: len(keys)]
+
+    @cached_property
+    def exits(self) -> list[Exit]:
+        return [one for call in self.calls for one in self.project.consumers(call).exits if self.carries(one)]
+
+    @cached_property
+    def fed(self) -> list[ModelCall]:
+        """The calls into whose prompts the field is written. One that is gone is traced in the old code."""
+        exits = list(self.exits)
+        if self.earlier and self.change.kind in GONE_FIELD:
+            before = (one for call in self.earlier.calls_of(self.old) for one in self.earlier.consumers(call).exits)
+            exits += filter(self.carries, before)
+        ids = {one.call for one in exits if one.kind == "fed"}
+        return [call for call in self.project.discover().calls if call.id in ids] if ids else []
+
+    @property
+    def fields(self) -> list[Sought]:
+        """The top fields of the output, and the one that changed."""
+        schema = self.new or self.old
+        names = frozenset(field.name for field in schema.outline.root.fields)
+        owners = self.sought.owners if self.sought else frozenset({schema.short_name})
+        top = [Sought(name, schema.path, names - {name}, owners) for name in sorted(names)]
+        return [*filter(None, [self.sought]), *top]

@@ -1,0 +1,320 @@
+"""`--fail-on harm`: each way of doing harm, beside its harmless twin."""
+
+import pytest
+
+from tests.diff.calls.edits import added, judged, kinds, swapped
+
+MODELS = """
+    from enum import Enum
+    from typing import Annotated, Literal
+    from pydantic import *
+
+    class Mood(str, Enum):
+        CALM = "calm"
+        CROSS = "cross"
+        SAD = "sad"
+
+    class Digest(BaseModel):
+        gist: str
+        next_step: str
+        topics: list[str]
+        mood: Mood
+        # more
+"""
+APP = """
+    from openai import OpenAI
+    from models import Digest
+
+    def digest(text):
+        reply = OpenAI().responses.parse(model="gpt-5", instructions="Sum it up.", input=text, text_format=Digest)
+        return reply.output_parsed
+"""
+PYTHON = {"models.py": MODELS, "app.py": APP}
+SHAPES = """
+    import { z } from "zod";
+    export const Digest = z.object({ gist: z.string(), open: z.boolean(), topics: z.array(z.string()) });
+"""
+SCRIPT = """
+    import { generateObject } from "ai";
+    import { Digest } from "./shapes";
+    export async function digest(prompt: string) {
+      const { object } = await generateObject({ model, prompt, schema: Digest });
+      return object.gist;
+    }
+"""
+TYPESCRIPT = {"shapes.ts": SHAPES, "app.ts": SCRIPT}
+RENAME = "models.py", "next_step", "follow_up"
+NEW_FIELD = "models.py", "# more", "tone: str"
+
+
+def gate(workspace, before, *edit):
+    return judged(workspace, before, swapped(before, *edit), "--fail-on", "harm")
+
+
+def places(changes, key):
+    return [one["path"] for change in changes for one in change[key] or ()]
+
+
+def test_a_break_that_hurts_nobody_is_shown_with_the_reason(workspace):
+    code, [change] = gate(workspace, PYTHON, *RENAME)
+    assert (code, change["fails"], change["harms"]) == (0, False, [])
+    assert change["searched"] == "2 files of code, tests and templates, for `next_step`"
+    for form in ("text", "markdown", "html", "sarif"):
+        assert "no line was found" in " ".join(workspace.run("diff", "--fail-on", "harm", "--format", form).out.split())
+    assert workspace.run("diff").code == 1
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "is_stale"),
+    [
+        ("web/card.ts", "const show = (d) => d.next_step;", True),
+        ("web/card.tsx", "const { gist, next_step } = await reply.json();", True),
+        ("cmd/main.go", 'type D struct {\n Next string `json:"next_step"`\n}', True),
+        ("lib/card.rb", "puts body['next_step']", True),
+        ("templates/card.html", "<p>{{ digest.next_step }}</p>", True),
+        ("templates/mail.j2", "{{ gist }}: {{ next_step }}", True),
+        ("tests/test_app.py", "from app import digest\ndef test():\n    assert digest('').next_step", True),
+        ("tests/test_app.py", "from models import Digest\nD = Digest(gist='', next_step='')", True),
+        ("job.py", "def show(row):\n    return row['gist'] + row.get('next_step')", True),
+        ("web/card.ts", "const show = (d) => d.follow_up ?? d.next_step;", False),
+        ("web/card.ts", "// d.next_step is gone", False),
+        ("migrations/1.py", "def up(row):\n    row['gist'] + row['next_step']", False),
+        ("CHANGELOG.md", "`digest.next_step` is gone", False),
+        ("plan.py", "class Plan:\n    next_step: int\ndef go(plan):\n    return plan.next_step", False),
+        ("job.py", "def go(wizard):\n    return wizard.next_step", False),
+    ],
+)
+def test_the_whole_tree_is_searched(workspace, path, text, is_stale):
+    code, changes = gate(workspace, added(PYTHON, path, text), *RENAME)
+    assert (code, places(changes, "left_behind")) == (is_stale, [path] * is_stale)
+
+
+@pytest.mark.parametrize(
+    ("text", "old", "new", "code"),
+    [
+        ("Give the next_step.", "next_step", "follow_up", 1),
+        ("Put it in `gist`.", "gist", "abstract", 1),
+        ("Give the gist of it.", "gist", "abstract", 0),
+        ("Read <next_step> first.", "next_step", "follow_up", 0),
+        ("Say 'cross' if so.", 'CROSS = "cross"', "", 1),
+    ],
+)
+def test_a_prompt_is_left_behind(workspace, text, old, new, code):
+    assert gate(workspace, swapped(PYTHON, "app.py", "Sum it up.", text), "models.py", old, new)[0] == code
+
+
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [("web/a.ts", 'if (d.mood === "cross") alert();'), ("job.py", "from models import Mood\nWORST = Mood.CROSS")],
+)
+def test_a_member_is_left_behind(workspace, path, text):
+    assert places(gate(workspace, added(PYTHON, path, text), "models.py", 'CROSS = "cross"', "")[1], "left_behind") == [
+        path
+    ]
+
+
+@pytest.mark.parametrize(
+    ("use", "code"),
+    [
+        ("', '.join(digest('').topics)", 1),
+        ("[t.lower() for t in digest('').topics]", 1),
+        ("[f'- {t}' for t in digest('').topics]", 1),
+        ("digest('').topics[0] == 'tax'", 1),
+        ("', '.join(t.gist for t in digest('').topics)", 0),
+        ("len(digest('').topics)", 0),
+    ],
+)
+def test_items_that_became_objects(workspace, use, code):
+    before = added(PYTHON, "app.py", f"def show():\n    print({use})")
+    assert gate(workspace, before, "models.py", "list[str]", "list[dict[str, str]]")[0] == code
+
+
+@pytest.mark.parametrize(
+    ("use", "code"),
+    [("topics.join()", 1), ("topics.map((t) => t.trim())", 1), ("topics.map((t) => t.label).join()", 0)],
+)
+def test_items_that_became_objects_in_a_script(workspace, use, code):
+    before = swapped(TYPESCRIPT, "app.ts", "object.gist", f"object.{use}")
+    assert (
+        gate(workspace, before, "shapes.ts", "array(z.string())", "array(z.object({ label: z.string() }))")[0] == code
+    )
+
+
+STORE = "import json\nfrom pathlib import Path\nfrom pydantic import *\nfrom models import Digest\n"
+FROM_FILE = STORE + "def load(p):\n    return Digest.model_validate_json(Path(p).read_text())"
+
+
+@pytest.mark.parametrize(
+    ("text", "code"),
+    [
+        ("def load(p):\n    with open(p) as f:\n        return Digest(**json.load(f))", 1),
+        ("async def load(redis):\n    raw = await redis.get('k')\n    return Digest.model_validate_json(raw)", 1),
+        ("class Day(BaseModel):\n    all: list[Digest]\ndef load(db):\n    return Day(**db.days.find_one())", 1),
+        ("class Kept(Digest):\n    id: int\ndef load(row):\n    return Kept.model_validate(row)", 1),
+        ("ALL = TypeAdapter(list[Digest])\ndef load(p):\n    return ALL.validate_json(p.read_bytes())", 1),
+        ("def make(d):\n    return Digest(**d)\ndef load(cache):\n    return make(cache['k'])", 1),
+        ("@shared_task\ndef work(body):\n    return Digest(**body)", 1),
+        ("class T(Base):\n    __tablename__ = 't'\n    def digest(self):\n        return Digest(**self.body)", 1),
+        ("def parse(reply):\n    return Digest.model_validate_json(reply.choices[0].message.content)", 0),
+        ("def ask(llm, p):\n    return Digest.model_validate_json(llm.invoke(p.read_text()).content)", 0),
+        ("def load(row):\n    return Digest(**row)  # schemalint: ignore[left-behind] the rows are migrated", 0),
+    ],
+)
+def test_old_outputs_are_loaded(workspace, text, code):
+    found, changes = gate(workspace, added(PYTHON, "store.py", STORE + text), *NEW_FIELD)
+    assert (found, places(changes, "harms")) == (code, ["store.py"] * code)
+
+
+def validator(target, body):
+    return f"\n        @{target}mode='before')\n        def mend(cls, v):\n            {body}"
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "mend", "code"),
+    [
+        ("gist: str", "gist: str\n        tone: str = ''", "", 0),
+        ("gist: str", "gist: str\n        tone: str", validator("model_validator(", "return {'tone': '', **v}"), 0),
+        ("next_step: str", "follow_up: str", "", 1),
+        ("next_step: str", "follow_up: str = ''", "", 0),
+        (
+            "next_step: str",
+            "follow_up: str",
+            validator("model_validator(", "return {'follow_up': v['next_step']} | v"),
+            0,
+        ),
+        ('CROSS = "cross"', "", validator("field_validator('mood', ", "return 'sad' if v == 'cross' else v"), 0),
+        ('CROSS = "cross"', "", validator("field_validator('mood', ", "return v.strip()"), 1),
+        ('CROSS = "cross"', "", validator("field_validator('gist', ", "return v if v in 'ab' else 'a'"), 1),
+    ],
+)
+def test_what_takes_every_old_value_removes_the_harm(workspace, old, new, mend, code):
+    before = added(PYTHON, "store.py", FROM_FILE)
+    after = swapped(swapped(before, "models.py", old, new), "models.py", "# more", mend)
+    assert judged(workspace, before, after, "--fail-on", "harm")[0] == code
+
+
+@pytest.mark.parametrize(
+    ("text", "field", "code"),
+    [
+        ('Digest.parse(JSON.parse(fs.readFileSync("a", "utf8")))', "tone: z.string()", 1),
+        ("(await db.select().from(t)).map((one) => Digest.safeParse(one.body))", "tone: z.string()", 1),
+        ('z.object({ all: z.array(Digest) });\nlet b = a.parse(await redis.get("k"))', "tone: z.string()", 1),
+        ('Digest.parse(await redis.get("k"))', 'tone: z.string().default("")', 0),
+        ('Digest.parse(await redis.get("k"))', 'tone: z.string().catch("")', 0),
+        ('Digest.pick({ gist: true }).parse(await redis.get("k"))', "tone: z.string()", 0),
+        ("Digest.parse(JSON.parse((await generateText({ prompt })).text))", "tone: z.string()", 0),
+    ],
+)
+def test_old_outputs_are_loaded_by_a_script(workspace, text, field, code):
+    store = f'import {{ z }} from "zod";\nimport {{ Digest }} from "./shapes";\nconst a = {text};'
+    assert gate(workspace, added(TYPESCRIPT, "store.ts", store), "shapes.ts", "gist:", f"{field}, gist:")[0] == code
+
+
+@pytest.mark.parametrize(
+    ("new", "code"), [("z.string().nullable()", 1), ('z.string().nullable().transform((s) => s ?? "")', 0)]
+)
+def test_readers_are_judged_after_transforms(workspace, new, code):
+    before = swapped(TYPESCRIPT, "app.ts", "object.gist", "object.gist.trim()")
+    assert gate(workspace, before, "shapes.ts", "gist: z.string()", f"gist: {new}")[0] == code
+
+
+SERVED = swapped(PYTHON, "app.py", "def digest", '@api.post("/digest")\n    def digest')
+
+
+@pytest.mark.parametrize(
+    ("before", "edit", "code"),
+    [
+        (SERVED, RENAME, 1),
+        (SERVED, NEW_FIELD, 0),
+        (added(SERVED, "web/card.ts", "const show = (digest) => digest.gist;"), RENAME, 0),
+        (
+            {"a.schema.json": '{"type": "object", "properties": {"a": {}, "b": {}}}'},
+            ("a.schema.json", ', "b": {}', ""),
+            1,
+        ),
+    ],
+)
+def test_consumers_outside(workspace, before, edit, code):
+    found, changes = gate(workspace, before, *edit)
+    assert (found, [one["kind"] for change in changes for one in change["harms"]]) == (code, ["outside"] * code)
+
+
+def test_a_recorded_contract_fails_until_it_is_released(workspace):
+    for path, text in PYTHON.items():
+        workspace.write(path, text)
+    workspace.commit()
+    workspace.run("release", "--initial")
+    assert gate(workspace, PYTHON, *RENAME)[0] == 1
+    assert [workspace.run(*words).code for words in (["release"], ["diff", "--fail-on", "harm"])] == [0, 0]
+
+
+SERVER = {
+    "server.ts": """
+        import { z } from "zod";
+        import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
+        const Note = z.object({ text: z.string(), kind: z.enum(["a", "b"]) });
+        new McpServer({}).registerTool("save", { inputSchema: Note }, async () => ({}));
+    """
+}
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "code"), [('"save"', '"keep"', 1), (', "b"', "", 1), ('"b"', '"b", "c"', 0), ("Note", "Memo", 0)]
+)
+def test_an_mcp_tool(workspace, old, new, code):
+    assert gate(workspace, SERVER, "server.ts", old, new)[0] == code
+
+
+@pytest.mark.parametrize(("store", "code"), [("", 0), (FROM_FILE, 1)])
+def test_an_undecided_change_fails_where_old_outputs_are_loaded(workspace, store, code):
+    before = swapped(added(PYTHON, "store.py", store), "models.py", "gist: str", "gist: other.kind('a')")
+    found, changes = gate(workspace, before, "models.py", "'a'", "'b'")
+    assert (found, kinds(changes)) == (code, ["undecided"])
+    assert code or "not known" in changes[0]["harmless"]
+
+
+def test_a_removed_schema_that_is_still_imported(workspace):
+    before = added(PYTHON, "job.py", "from models import Digest")
+    after = swapped(before, "models.py", "class Digest(BaseModel)", "def unused()") | {"app.py": ""}
+    assert places(judged(workspace, before, after, "--fail-on", "harm")[1], "left_behind") == ["job.py"]
+
+
+REPLY = """
+    from pydantic import BaseModel
+    class Reply(BaseModel):
+        body: str
+    def answer(text):
+        facts = digest(text).model_dump_json()
+        return OpenAI().responses.parse(input=f"Answer, minding the next_step. {facts}", text_format=Reply)
+"""
+
+
+def test_the_step_that_a_field_feeds_is_named(workspace):
+    code, [change] = gate(workspace, added(PYTHON, "app.py", REPLY), *RENAME)
+    assert (code, change["feeds"], places([change], "left_behind")) == (1, ["app.py::answer"], ["app.py"])
+    assert "feeds: the prompt of `answer`" in workspace.run("diff").out
+
+
+def test_members_added_to_one_enum_are_one_change_in_text(workspace):
+    members = "".join(f'\n        M{number} = "m{number}"' for number in range(24))
+    assert len(gate(workspace, PYTHON, "models.py", '"sad"', f'"sad"{members}')[1]) == 24
+    out = workspace.run("diff").out
+    assert (out.count("[enum-value-added]"), "any of 24 members" in out, ": 1 break." in out) == (1, True, True)
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("duplicates: list[int]", "duplicate_name: str"),
+        ("city: str = Field(description='Where they live')", "job: str = Field(description='What work is done')"),
+    ],
+)
+def test_no_rename_is_guessed_between_unlike_fields(workspace, old, new):
+    changes = gate(workspace, swapped(PYTHON, "models.py", "# more", old), "models.py", old, new)[1]
+    assert kinds(changes) == ["field-removed", "required-field-added"]
+
+
+def test_init_chooses_the_gate_and_says_why(workspace):
+    gate(workspace, PYTHON, *RENAME)
+    assert "fail-on" in workspace.run("init").out
+    assert [workspace.run("diff", *words).code for words in ([], ["--hook"], ["--fail-on", "break"])] == [0, 0, 1]
