@@ -17,7 +17,7 @@ from schemalint.languages.typescript.fingerprints import unknown
 from schemalint.languages.typescript.modules import Lookup
 from schemalint.languages.typescript.references import References
 from schemalint.languages.typescript.syntax import Call, Extent, Script, Syntax
-from schemalint.languages.typescript.values import Function, SchemaValue
+from schemalint.languages.typescript.values import Function, Record, SchemaValue, constant
 from schemalint.schema import Location, Route, Send, Unknown
 
 _REWRITTEN = "the code rewrites the schema before it is sent"
@@ -45,11 +45,14 @@ class ScriptOutput:
     entry: Extent | None = None
     trail: Trail | None = None
     is_guess: bool = False
+    # The name that an MCP tool is registered under.
+    tool: str | None = None
 
     def sends(self, call_id: str | None) -> list[Send]:
         place, routes = self.payload.location, self.payload.routes
         return [
-            Send(self.reason, place, one, call_id, request=None if one.asks_for_answer else call_id) for one in routes
+            Send(self.reason, place, one, call_id, request=None if one.asks_for_answer else call_id, tool=self.tool)
+            for one in routes
         ]
 
 
@@ -124,7 +127,9 @@ class OutputSearch:
                 )
             payload = replace(payload, unread=self._unknowns[key])
         place, trail = _place(request.model_call), _trail(request, index)
-        return ScriptOutput(declaration, payload, reason, place, request.entry.extent, trail, argument.is_guess)
+        return ScriptOutput(
+            declaration, payload, reason, place, request.entry.extent, trail, argument.is_guess, _mcp_name(request)
+        )
 
 
 def marked_schemas(marker: Marker, evaluator: Evaluator) -> list[SchemaValue]:
@@ -135,6 +140,15 @@ def marked_schemas(marker: Marker, evaluator: Evaluator) -> list[SchemaValue]:
 def _place(expression: Syntax) -> tuple[Extent, Location, str]:
     call = Call.at(expression)
     return expression.extent, (call.name_node if call else expression).location, scope_name(expression)
+
+
+def _mcp_name(request: SdkRequest) -> str | None:
+    call = request.argument.call
+    if request.argument.spelling.route.via != "mcp" or not (call and call.arguments):
+        return None
+    first = request.value(call.arguments[0])
+    name = constant(first.member("name", call.syntax) if isinstance(first, Record) else first)
+    return name if isinstance(name, str) else None
 
 
 def _trail(request: SdkRequest, index: int) -> Trail:

@@ -36,6 +36,8 @@ def audit(project: Project, request: Request, options: CheckOptions) -> CheckRes
         result,
         findings=tuple(f for f in result.findings if f.schema not in visitors or request.covers(f.location.path)),
         unresolved=listed.unresolved,
+        calls=listed.calls if options.survey else (),
+        feeds={call.id: project.consumers(call).feeds for call in listed.calls if options.survey},
         errors=tuple(sorted({*listed.errors, *result.errors})),
     )
 

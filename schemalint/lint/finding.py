@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import ClassVar
 
-from schemalint.calls.model import UnresolvedCall
+from schemalint.calls.model import ModelCall, UnresolvedCall
 from schemalint.config.lint import FailOn, Severity
 from schemalint.result import Result
 from schemalint.schema import Location, Schema
@@ -59,6 +59,9 @@ class CheckResult(Result):
     deliveries: dict[str, list[Delivery]] = field(default_factory=dict, repr=False)
     # If it was asked for: the target rules alone, with every schema judged against the same targets.
     survey: "CheckResult | None" = field(default=None, repr=False)
+    # With the survey: the model calls and, by id, the calls into whose prompts the output of each is written.
+    calls: tuple[ModelCall, ...] = field(default=(), repr=False)
+    feeds: dict[str, list[str]] = field(default_factory=dict, repr=False)
     suppressed: int = 0
     baselined: int = 0
     fail_on: FailOn = "warning"

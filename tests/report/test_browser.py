@@ -65,3 +65,26 @@ def test_hostile_names_stay_text_on_a_phone(workspace, open_report):
     page = open_report("check", width=380)
     assert (page.title(), page.locator("img").count()) == ("schemalint check", 0)
     assert "<img src=x" in page.inner_text("main")
+
+
+def test_the_audit_opens_with_the_calls_in_the_order_in_which_they_feed(workspace, open_report):
+    workspace.write(
+        "app.py",
+        """
+        from openai import OpenAI
+        from pydantic import BaseModel
+
+        class Note(BaseModel):
+            text: str
+
+        def answer(mail):
+            return OpenAI().responses.parse(input=f"Answer: {sum_up(mail).text}", text_format=Note)
+
+        def sum_up(mail):
+            return OpenAI().responses.parse(input=mail, text_format=Note).output_parsed
+        """,
+    )
+    page = open_report("check", width=420)
+    assert page.locator("h2").first.inner_text() == "Model calls"
+    assert page.locator(".pipeline .stage strong").all_inner_texts() == ["sum_up", "answer"]
+    assert page.locator(".feeds a").all_inner_texts() == ["answer"]

@@ -125,6 +125,7 @@ class PythonLoads:
             case ast.arg():
                 yield from self._given(node)
             case ast.Attribute(ast.Name("self"), name) if cls := enclosing(node, ast.ClassDef):
+                yield "storage" if self._is_table(cls) else "unknown"
                 yield from self._classes.bindings(cls, name)
             case ast.Attribute(attr="choices" | "output_text" | "candidates" | "tool_calls" | "output_parsed"):
                 yield "model"
@@ -164,9 +165,10 @@ class PythonLoads:
             yield "storage"
         elif parameter.arg == "self":
             yield "storage" if self._is_table(class_of(function)) else "unknown"
+        elif given := self._callers.arguments_for(function, parameter):
+            yield from given
         else:
-            is_named_so = not name_words(parameter.arg).isdisjoint(NAMES["stored_words"])
-            yield from self._callers.arguments_for(function, parameter) or ["storage" if is_named_so else "unknown"]
+            yield "unknown" if name_words(parameter.arg).isdisjoint(NAMES["stored_words"]) else "storage"
 
     def _is_table(self, node: ast.AST | None) -> bool:
         if not isinstance(node, ast.ClassDef):

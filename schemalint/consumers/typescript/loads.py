@@ -35,7 +35,7 @@ class ScriptLoads:
         sites = (one.site for _, origin in self._around for one in _with_parents(origin))
         pending = list(dict.fromkeys(site for site in (self._home, *sites) if declared_name(site)))
         for site in pending:
-            for use in self._references.of_value(site, self._evaluator.value(site)).certain:
+            for use in self._uses(site):
                 whole = _schema_around(use)
                 call = Call.at(whole)
                 if is_test_path(use.script.path) or _leaves_out(use, whole, names):
@@ -44,6 +44,10 @@ class ScriptLoads:
                     yield Load(call.name_node.location, declared_name(site) or "", self._source(call.arguments[0]))
                 elif declared_name(whole) and whole not in pending and len(pending) < _MAX_STEPS:
                     pending.append(whole)
+
+    def _uses(self, site: Syntax) -> list[Syntax]:
+        holder = site.outer.under("variable_declarator", "value")
+        return self._references.of_value(site, self._evaluator.value(holder.children[0] if holder else site)).certain
 
     def constructions(self) -> tuple[()]:
         """The compiler checks those."""
@@ -75,8 +79,10 @@ class ScriptLoads:
         if call := Call.at(node):
             yield from self._result(call)
         elif node.kind in ("identifier", "shorthand_property_identifier"):
-            declared = self._evaluator.scopes.declaration(node)
-            yield from self._bound(declared) if declared else ["unknown"]
+            if declared := self._evaluator.scopes.declaration(node):
+                yield from self._bound(declared)
+            else:
+                yield "unknown"
         elif node.kind in ("member_expression", "subscript_expression"):
             yield node.children[0]
         elif node.kind not in FUNCTIONS:
@@ -116,7 +122,9 @@ class ScriptLoads:
             index = parameters(function).index(parameter)
             calls = filter(None, map(Call.at, self._references.callers(function).certain))
             given = [one for call in calls for one in call.arguments[index : index + 1]]
-            yield from given or ["storage" if name.lower() in NAMES["stored_words"] else "unknown"]
+            yield from given
+            if not given:
+                yield "storage" if name.lower() in NAMES["stored_words"] else "unknown"
 
 
 def _with_parents(schema: Zod | None) -> Iterator[Zod]:

@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 from schemalint.lint.finding import CheckResult, Finding, Gap
 from schemalint.report.check_summary import coverage, tally
 from schemalint.report.finding_groups import FindingGroup, group_findings
+from schemalint.report.html.calls import call_map
 from schemalint.report.html.drawing import Drawing
 from schemalint.schema import Schema
 from schemalint.targets.delivery import Delivery
@@ -63,7 +64,11 @@ def view(result: CheckResult) -> dict[str, Any]:
     cards.sort(key=lambda card: card.need, reverse=True)
     shown = group_findings(result.findings)
     elsewhere = [entry for entry in shown if entry.lead.schema not in result.deliveries]
+    numbered = {card.schema.id: (number, card.counts) for number, card in enumerate(cards, 1)}
+    pipelines, lone_calls = call_map(result.calls, result.feeds, numbered)
     return {
+        "pipelines": pipelines,
+        "lone_calls": lone_calls,
         "cards": cards,
         "targets": matrix.targets,
         "elsewhere": elsewhere,
