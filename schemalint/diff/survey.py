@@ -10,7 +10,6 @@ from schemalint.diff.model import SchemaDiff
 from schemalint.diff.pairing import pair_schemas
 from schemalint.diff.releases.ledger import Ledger
 from schemalint.diff.sides import Sides
-from schemalint.diff.tools import with_lost_names
 from schemalint.discovery.model import Scope
 from schemalint.errors import Failure, SchemalintError
 from schemalint.project.listing import Request, list_schemas
@@ -30,7 +29,7 @@ def survey(sides: Sides, request: Request, ledger: Ledger, comparer: Comparer, *
     found = Survey()
     if request.paths:
         pairing = pair_schemas(sides, request, list_unchanged=list_unchanged)
-        diffs = [with_lost_names(comparer.compare(old, new)) for old, new in pairing.pairs]
+        diffs = [comparer.compare(old, new) for old, new in pairing.pairs]
         edits = CallChanges(sides, comparer).between(*pairing.calls)
         diffs, unknown = _only_named(with_call_edits(diffs, edits, *pairing.outputs, ledger.current), request)
         found = Survey(diffs, pairing.errors or unknown, pairing.unresolved)

@@ -111,7 +111,7 @@ def evidence(change: Change, tree: Tree) -> Iterator[tuple[str, str]]:
     """Labelled remarks on whom a break reaches, or on why it passes. Lines that are left behind are told apart."""
 
     def at(location: Location) -> str:
-        return f"{tree.display(location.path)}:{location.line}"
+        return tree.place(location.path, location.line)
 
     for harm in change.harms:
         yield "harm", f"{at(harm.location)}: {harm.message}" if harm.location else harm.message

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator
 from schemalint.consumers.model import Converter, Load, Source
 from schemalint.consumers.vocabulary import NAMES, is_spelt
 from schemalint.languages.python.callers import Callers
-from schemalint.languages.python.nodes import Function, dotted, is_validator, last_name, name_words, text_of
+from schemalint.languages.python.nodes import Definition, Function, dotted, is_validator, last_name, name_words, text_of
 from schemalint.languages.python.scopes import (
     ancestors,
     class_of,
@@ -33,8 +33,8 @@ class PythonLoads:
         self._classes, self._program = callers.evaluator.classes, callers.evaluator.program
         self._requests = requests
         nodes = ast.walk(self._program.module(place.path).syntax)
-        around = [one for one in nodes if isinstance(one, ast.ClassDef) and _spans(one, place.line)]
-        self._owner = around[-1] if around else None
+        around = [one for one in nodes if isinstance(one, Definition) and _spans(one, place.line)]
+        self._owner = around[-1] if around and isinstance(around[-1], ast.ClassDef) else None
 
     def loads(self, names: Collection[str]) -> Iterator[Load]:
         """`names` are those of the field that changed, and none if the whole class did."""
@@ -178,8 +178,8 @@ class PythonLoads:
         return has_base or is_declared or bool(self._classes.declared(node, "__tablename__"))
 
 
-def _spans(cls: ast.ClassDef, line: int) -> bool:
-    return cls.lineno <= line <= (cls.end_lineno or 0)
+def _spans(node: Definition, line: int) -> bool:
+    return node.lineno <= line <= (node.end_lineno or 0)
 
 
 def _field_typed_by(node: ast.AST) -> tuple[ast.ClassDef, str] | None:

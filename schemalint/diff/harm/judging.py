@@ -109,7 +109,7 @@ class Judge:
         return next((one for one in subject.converters if takes_old_values(one, subject.change, name)), None)
 
     def _place(self, location: Location) -> str:
-        return f"{self._project.tree.display(location.path)}:{location.line}"
+        return self._project.tree.place(location.path, location.line)
 
     def _searched(self, subject: Subject) -> str:
         change = subject.change
@@ -125,7 +125,7 @@ class Judge:
                 module = re.sub(r"/(__init__|index)$", "", subject.old.path.rpartition(".")[0]).rpartition("/")[2]
                 yield from self._search.uses(subject.old.short_name, subject.old.path, [module])
             return
-        if change.kind in GONE_FIELD + GONE_MEMBER and isinstance(change.old, str):
+        if change.kind in (*GONE_FIELD, *GONE_MEMBER, Kind.TOOL_RENAMED) and isinstance(change.old, str):
             yield from stale_prompts(self._project, [*subject.calls, *subject.fed], change.old, subject.new)
         if "stored" in change.audiences and not self._converter(subject):
             yield from _constructions(subject)
