@@ -18,6 +18,7 @@ def test_after_init_check_passes_and_a_second_run_changes_nothing(workspace):
     written = contents(workspace)
     assert written["pyproject.toml"].startswith(before + b"\r\n\r\n[tool.schemalint]\r\n")
     assert tomllib.loads(workspace.read("pyproject.toml"))["tool"]["schemalint"] == {
+        "diff": {"fail-on": "harm"},
         "version": 1,
         "targets": ["openai"],
     }
