@@ -18,10 +18,6 @@ def write_config(tree: Tree, targets: Sequence[str]) -> str:
     """Append a table to `pyproject.toml` if that works, or else create `schemalint.toml`. Returns the path."""
     settings = "version = 1\n# The providers or engines to judge a schema against when its call does not say.\n"
     settings += f"targets = {json.dumps(list(targets))}\n"
-    settings += (
-        "# Fail a schema change only if code is left behind, stored outputs stop loading or others rely on it.\n"
-    )
-    settings += 'diff.fail-on = "harm"\n'
     if tree.is_file(PYPROJECT):
         before = tree.read_text(PYPROJECT)
         gap = "" if not before or before.endswith("\n\n") else "\n" if before.endswith("\n") else "\n\n"

@@ -273,6 +273,24 @@ def test_an_undecided_change_fails_where_old_outputs_are_loaded(workspace, store
     assert code or "not known" in changes[0]["harmless"]
 
 
+def test_a_name_that_code_still_has_leaves_no_reader_behind(workspace):
+    before = added(PYTHON, "app.py", "print(digest('').next_step)")
+    after = swapped(swapped(before, *RENAME), "models.py", "# more", "@property\n        def next_step(self): ...")
+    assert judged(workspace, before, after, "--fail-on", "harm")[0] == 0
+
+
+def test_a_parameter_that_is_now_injected_is_still_there(workspace):
+    tool = """
+        from typing import Annotated
+        from langchain_core.tools import InjectedToolArg, tool
+        @tool
+        def find(query: str, limit: int = 5):
+            return search(query, limit)
+    """
+    code, changes = gate(workspace, {"app.py": tool}, "app.py", "limit: int", "limit: Annotated[int, InjectedToolArg]")
+    assert (code, kinds(changes)) == (0, ["field-removed"])
+
+
 def test_a_removed_schema_that_is_still_imported(workspace):
     before = added(PYTHON, "job.py", "from models import Digest")
     after = swapped(before, "models.py", "class Digest(BaseModel)", "def unused()") | {"app.py": ""}

@@ -6,7 +6,16 @@ from collections.abc import Collection, Iterator
 from schemalint.consumers.model import Converter, Load, Source
 from schemalint.consumers.vocabulary import NAMES, is_spelt
 from schemalint.languages.python.callers import Callers
-from schemalint.languages.python.nodes import Definition, Function, dotted, is_validator, last_name, name_words, text_of
+from schemalint.languages.python.nodes import (
+    Definition,
+    Function,
+    dotted,
+    is_validator,
+    last_name,
+    name_words,
+    parameters,
+    text_of,
+)
 from schemalint.languages.python.scopes import (
     ancestors,
     class_of,
@@ -34,7 +43,14 @@ class PythonLoads:
         self._requests = requests
         nodes = ast.walk(self._program.module(place.path).syntax)
         around = [one for one in nodes if isinstance(one, Definition) and _spans(one, place.line)]
-        self._owner = around[-1] if around and isinstance(around[-1], ast.ClassDef) else None
+        self._home = around[-1] if around else None
+        self._owner = self._home if isinstance(self._home, ast.ClassDef) else None
+
+    def declares(self, name: str) -> bool:
+        """Whether code still has a name that the schema lacks: as a property, say, or an injected parameter."""
+        if isinstance(self._home, Function):
+            return any(one.arg == name for one in parameters(self._home))
+        return bool(self._owner and self._classes.declared(self._owner, name))
 
     def loads(self, names: Collection[str]) -> Iterator[Load]:
         """`names` are those of the field that changed, and none if the whole class did."""

@@ -49,6 +49,9 @@ class ScriptLoads:
         holder = site.outer.under("variable_declarator", "value")
         return self._references.of_value(site, self._evaluator.value(holder.children[0] if holder else site)).certain
 
+    def declares(self, name: str) -> bool:
+        return False
+
     def constructions(self) -> tuple[()]:
         """The compiler checks those."""
         return ()

@@ -18,6 +18,7 @@ from schemalint.diff.model import Change, Harm, LeftBehind, SchemaDiff
 from schemalint.languages.paths import is_test_path
 from schemalint.project import Project
 from schemalint.schema import Location, Schema
+from schemalint.tree.base import PYTHON_SUFFIXES
 
 _WIDER = (Kind.TYPE_WIDENED, Kind.TYPE_CHANGED, Kind.BECAME_NULLABLE, Kind.BECAME_OPTIONAL)
 
@@ -49,11 +50,12 @@ class Judge:
             change = self._readers.setdefault((old, new), Readers(self._project, old, new)).annotate(change)
         if reaches_readers and change.kind not in NEW_FIELD:
             change = replace(change, feeds=tuple(subject.fed))
-        found = list(change.left_behind)
+        found = [one for one in change.left_behind if not _reads_what_is_kept(one.location, subject)]
         if self._settings.fail_on == "harm":
             found += self._untraced(subject)
             change = self._weighed(replace(change, searched=self._searched(subject)), subject, diff, kept_type)
         lines = {(one.location.path, one.location.line): one for one in reversed(found)}
+        # A validator that reads the old key does so on purpose.
         stale = sorted(one for one in lines.values() if not any(c.holds(one.location) for c in subject.converters))
         change = replace(change, left_behind=tuple(unsuppressed(stale, self._project)))
         return replace(change, harmless="") if change.left_behind else change
@@ -148,10 +150,8 @@ class Judge:
         assert subject.sought and subject.new
         usage = self._readers[subject.old, subject.new].usage
         is_followed = subject.old_pointer in usage.unread
-        # A new alias leaves the attribute as it was, and only those who get the JSON see another key.
-        is_alias = subject.change.kind is Kind.FIELD_RENAMED and len(subject.names) == 1
         for place, _ in self._search.readers(subject.sought):
-            if not (is_alias and place.path.endswith(".py")) and (not is_followed or is_test_path(place.path)):
+            if not _reads_what_is_kept(place, subject) and (not is_followed or is_test_path(place.path)):
                 yield LeftBehind(place, f"still reads `{subject.sought.name}`")
 
     def _old_constants(self, subject: Subject) -> Iterator[LeftBehind]:
@@ -166,6 +166,14 @@ class Judge:
 
 def _recorded(diff: SchemaDiff) -> Harm:
     return Harm("outside", f"`{diff.contract}` has a recorded contract, on which others may rely")
+
+
+def _reads_what_is_kept(place: Location, subject: Subject) -> bool:
+    """Those who get the JSON, in Python too, read it by key."""
+    if not (place.path.endswith(PYTHON_SUFFIXES) and subject.is_kept_in_code):
+        return False
+    line = subject.project.tree.read_text(place.path).split("\n")[place.line - 1]
+    return not re.search(rf"""["']{re.escape(str(subject.change.old))}["']""", line)
 
 
 def _constructions(subject: Subject) -> Iterator[LeftBehind]:

@@ -57,6 +57,12 @@ class Subject:
     def converters(self) -> list[Converter]:
         return list(self.loads.converters(self.names)) if self.loads else []
 
+    @property
+    def is_kept_in_code(self) -> bool:
+        """Whether a field that is gone from the output is still an attribute, as it is under a new alias."""
+        name = self.old.field_name(self.old_pointer)
+        return bool(self.change.kind in GONE_FIELD and name and self.loads and self.loads.declares(name))
+
     @cached_property
     def sought(self) -> Sought | None:
         field = self.old.outline.field_at(self.old_pointer)
