@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator
 from schemalint.calls.typescript.naming import declared_name
 from schemalint.consumers.model import Converter, Load, Source
 from schemalint.consumers.vocabulary import NAMES, is_spelt
-from schemalint.discovery.zod_schemas import TracedSchema
+from schemalint.discovery.script_schemas import TracedSchema
 from schemalint.languages.paths import is_test_path
 from schemalint.languages.typescript.references import References
 from schemalint.languages.typescript.scopes import parameters, returns
