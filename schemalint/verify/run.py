@@ -130,7 +130,8 @@ class _Job:
         if len(files) > len(subject.variants):
             raise SchemalintError(f"there are {len(files)} files of outputs, and only {len(subject.variants)} version")
         sides = zip(files, subject.variants[-len(files) :], strict=True)
-        layout = layout_for(self._project, [variant.schema for variant in subject.variants], self._options.columns)
+        schemas = [variant.schema for variant in subject.variants]
+        layout = layout_for(self._project, schemas, self._options.columns, subject.variants)
         logs = [read_log(*opened(tree, file, "output"), variant, layout) for file, variant in sides]
         matcher = Matcher(logs, subject.cases or (), subject.cases_were_named)
         recorded = matcher.outputs()

@@ -152,7 +152,7 @@ def with_cases(
     """With no `cases`, those of the contract."""
     if cases is None:
         return Subject(variants, _own_cases(contract), warnings)
-    given, remarks = cases.read(project, [variant.schema for variant in variants])
+    given, remarks = replace(cases, variants=variants).read(project, [variant.schema for variant in variants])
     return Subject(variants, given, (*warnings, *remarks), cases_were_named=True)
 
 

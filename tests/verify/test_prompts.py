@@ -203,3 +203,13 @@ def test_an_example_in_the_prompt_goes_with_its_withheld_label(workspace, stub):
         ["A fee", '{"topic": "billing"}', "Invoice 1"],
         ["Invoice 1"],
     ]
+
+
+def test_a_log_of_the_old_prompt_is_asked_again_in_the_new(workspace, stub):
+    app(workspace)
+    workspace.commit()
+    app(workspace, 'f"Mail: {text}"')
+    messages = [{"role": "system", "content": "Route it."}, {"role": "user", "content": "Ticket: Hi"}]
+    workspace.write("log.jsonl", jsonl([{"messages": messages}]))
+    workspace.run("verify", "Ticket", "--against", "HEAD", "--cases", "log.jsonl", "--no-derive", *stub.flags)
+    assert [asked.input for asked in stub.requests] == ["Ticket: Hi", "Mail: Hi"]

@@ -17,20 +17,24 @@ from schemalint.verify.data.exchanges import decoded
 from schemalint.verify.data.layout import Layout
 from schemalint.verify.data.reading import Data, read_data
 from schemalint.verify.paths import Source, opened
+from schemalint.verify.variants import Variant
 from schemalint.wording import count
 
 # What a record says of its output, which a case has no use for.
 _OF_OUTPUT = ("output", "truncated", "refused", "error", "finish_reason", "tokens", "input_tokens", "output_tokens")
 
 
-def layout_for(project: Project, schemas: Sequence[Schema], columns: Mapping[str, str]) -> Layout:
-    """`schemas` are the versions of one, oldest first."""
-    return Layout(schemas, words_for(project.config), lambda: _prompts(project, schemas[-1]), columns)
+def layout_for(
+    project: Project, schemas: Sequence[Schema], columns: Mapping[str, str], variants: Sequence[Variant] = ()
+) -> Layout:
+    """`schemas` are the versions of one, oldest first. A log may have been written with any of `variants`' prompts."""
+    earlier = [(one.project, one.schema) for one in reversed(variants) if one.project]
+    return Layout(schemas, words_for(project.config), lambda: _prompts((project, schemas[-1]), *earlier), columns)
 
 
-def _prompts(project: Project, schema: Schema) -> list[Prompt]:
-    calls = project.discover().calls if schema.sends else []
-    return [prompt for call in calls if schema.id in call.schemas and (prompt := project.prompt(call))]
+def _prompts(*versions: tuple[Project, Schema]) -> list[Prompt]:
+    found = (project.prompt(call) for project, schema in versions for call in project.calls_of(schema))
+    return [one for prompt in found if prompt for one in (prompt, prompt.taking())]
 
 
 @dataclass(frozen=True)
@@ -39,6 +43,8 @@ class CaseFile:
     columns: Mapping[str, str] = field(default_factory=dict)
     # Whether a logged output is taken for the right one.
     trusts_outputs: bool = False
+    # The versions that it is read for, once they are known.
+    variants: Sequence[Variant] = ()
 
     def read(self, project: Project, schemas: Sequence[Schema]) -> tuple[list[Case], list[str]]:
         """The cases, and remarks on what was left out."""
@@ -51,7 +57,7 @@ class CaseFile:
                 data.remarks.append(f"Left out of the log: {count(repeated, 'repeat')} of an input.")
             lines = sorted(unique.values(), key=lambda pair: pair[0])
             whole = sum(isinstance(value.get("input"), list) for _, value in lines)
-            if whole and _prompts(project, schemas[-1]):
+            if whole and _prompts((project, schemas[-1])):
                 data.remarks.append(
                     f"The messages of {count(whole, 'logged call')} do not fit the call's prompt and are kept as they "
                     "are, so they cannot show a change to the prompt."
@@ -71,7 +77,7 @@ class CaseFile:
         return len(named.intersection(field.path for field in schema.outline.fields))
 
     def _data(self, project: Project, schemas: Sequence[Schema]) -> tuple[str, Data]:
-        layout = layout_for(project, schemas, self.columns)
+        layout = layout_for(project, schemas, self.columns, self.variants)
         tree, path = opened(project.tree, self.source, "case")
         return path, read_data(tree, path, layout, "input")
 
