@@ -1,9 +1,11 @@
 """The model calls and the schemas in a tree's Python files."""
 
 import ast
+from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import cached_property
+from typing import NamedTuple
 
 from schemalint.calls.model import ModelCall, Payload, UnresolvedCall
 from schemalint.calls.python.links import Output, Site
@@ -19,6 +21,14 @@ from schemalint.notations.python.reading import Reading
 from schemalint.schema import Schema, Unknown
 from schemalint.schema.repair import Repair
 from schemalint.store import Store
+
+
+class _Index(NamedTuple):
+    """By file, its calls and the ids of the outputs that have a part in it. Rules ask about one file at a time."""
+
+    calls: dict[str, list[ModelCall]]
+    outputs: dict[str, list[str]]
+    unread: dict[str, Unknown | None]
 
 
 class PythonSource:
@@ -42,33 +52,53 @@ class PythonSource:
     def read(self, files: Mapping[str, Scope]) -> Discovery:
         traced, found = self.traced, Discovery()
         found.errors = [failure for failure, paths in traced.broken.items() if not paths.isdisjoint(files)]
-        # Any output may have a part in the files that are asked for.
-        wanted = dict(traced.outputs)
-        for path in (path for path, scope in files.items() if scope is Scope.EVERYTHING):
-            declared, failure = self._declared(path)
-            wanted |= declared
-            found.errors += filter(None, [failure])
-        unread: dict[str, Unknown | None] = {}
+        index, wanted = self.store.memo("python index", self._index), {}
+        for path, scope in files.items():
+            wanted |= {schema_id: traced.outputs[schema_id] for schema_id in index.outputs.get(path, ())}
+            if scope is Scope.EVERYTHING:
+                declared, failure = self._declared(path)
+                wanted |= declared
+                found.errors += filter(None, [failure])
+        unread = dict(index.unread)
         for schema_id, output in wanted.items():
-            reading, is_plain = self._stored(output)
+            reading = self._stored(output)[0]
+            found.errors += reading.broken
             if reading.document is None:
-                reason = f"`{output.name}` cannot be read: {reading.unknowns[0].reason}"
-                is_lookalike = is_plain and schema_id in traced.doubtful
-                unread[schema_id] = None if is_lookalike else replace(reading.unknowns[0], reason=reason)
-            if not files.keys().isdisjoint({output.anchor.path, *reading.paths, *(one.path for one in reading.broken)}):
-                found.errors += reading.broken
-                if reading.document is not None:
-                    sends = tuple(traced.sends.get(schema_id, ()))
-                    found.schemas.append(reading.schema(output.anchor.path, output.name, sends))
-        calls = (_as_read(call, unread) for call in traced.calls if call.location.path in files)
+                unread[schema_id] = self._why_unread(schema_id, output)
+            else:
+                sends = tuple(traced.sends.get(schema_id, ()))
+                found.schemas.append(reading.schema(output.anchor.path, output.name, sends))
+        calls = (_as_read(call, unread) for path in files for call in index.calls.get(path, ()))
         found.calls = [call for call in calls if call.payloads]
         found.unresolved = list(filter(None, (call.unresolved for call in found.calls)))
         found.unresolved += [call for schema in found.schemas for call in _built_at_run_time(schema)]
         for schema_id, why in unread.items():
             places = [send.location for send in traced.sends.get(schema_id, ()) if not send.call]
-            places += [] if schema_id in traced.sends else [self._stored(wanted[schema_id])[0].locations[""]]
+            places += (
+                [self._stored(wanted[schema_id])[0].locations[""]]
+                if schema_id in wanted and schema_id not in traced.sends
+                else []
+            )
             found.unresolved += [UnresolvedCall(at, why.reason) for at in places if why and at and at.path in files]
         return found
+
+    def _index(self) -> _Index:
+        index = _Index(defaultdict(list), defaultdict(list), {})
+        for call in self.traced.calls:
+            index.calls[call.location.path].append(call)
+        for schema_id, output in self.traced.outputs.items():
+            reading = self._stored(output)[0]
+            for path in {output.anchor.path, *reading.paths, *(one.path for one in reading.broken)}:
+                index.outputs[path].append(schema_id)
+            if reading.document is None:
+                index.unread[schema_id] = self._why_unread(schema_id, output)
+        return index
+
+    def _why_unread(self, schema_id: str, output: Output) -> Unknown | None:
+        """None for what only looked like a schema."""
+        reading, is_plain = self._stored(output)
+        reason = f"`{output.name}` cannot be read: {reading.unknowns[0].reason}"
+        return None if is_plain and schema_id in self.traced.doubtful else replace(reading.unknowns[0], reason=reason)
 
     def _declared(self, path: str) -> tuple[dict[str, Output], Failure | None]:
         """The traced ones are named first, so that they are called the same whichever way the file is read."""

@@ -85,12 +85,21 @@ class PythonCalls:
 
     def sites(self, *, call_id: str | None = None, schema_id: str | None = None) -> list[Site]:
         """Where the outputs of a call, of a schema, or of one schema of one call come back."""
-        links = self._links_of(call_id) if call_id else self._graph.links
+        links = self._links_of(call_id or schema_id or "", is_call=bool(call_id))
         chosen = (link for link in links if not schema_id or schema_id in dict(self._schemas(link)))
         return [site for link in chosen for site in self._graph.sites(link)]
 
-    def _links_of(self, call_id: str) -> list[Link]:
-        return [link for link in self._graph.links if self._call_of(link) == call_id]
+    def _links_of(self, name: str, *, is_call: bool = True) -> list[Link]:
+        """By the id of a call or of a schema."""
+
+        def index() -> dict[tuple[str | None, bool], list[Link]]:
+            found = defaultdict(list)
+            for link in self._graph.links:
+                for key in (self._call_of(link), True), *((one, False) for one in dict(self._schemas(link))):
+                    found[key].append(link)
+            return found
+
+        return self.program.store.memo("python links by id", index).get((name, is_call), [])
 
     def _call_of(self, link: Link) -> str | None:
         return self._call_ids.get(link.place.anchor) if link.place else None

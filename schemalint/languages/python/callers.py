@@ -1,13 +1,16 @@
 """Who calls a function, and which functions a call may run."""
 
 import ast
+from collections import defaultdict
 from collections.abc import Iterator
+from functools import partial
 from typing import NamedTuple
 
 from schemalint.languages.python.arguments import argument_at, position_of
+from schemalint.languages.python.classes import is_protocol
 from schemalint.languages.python.evaluator import Evaluator
 from schemalint.languages.python.nodes import Definition, Function, FunctionOrLambda, assigned_to, bound_name, last_name
-from schemalint.languages.python.program import anchor
+from schemalint.languages.python.program import Anchor, anchor
 from schemalint.languages.python.scopes import (
     class_of,
     enclosing,
@@ -64,8 +67,31 @@ class Callers:
             return sorted(
                 {home, *(path for one in holders for path in self._program.files_with(one, word_pattern(one, r"\(")))}
             )
-        naming = {home, *self._program.files_with(name, word_pattern(name, f"(?:{followed_by}| as )"))}
-        return sorted(naming if class_of(definition) else naming.intersection(self._importers(name, home)))
+        pattern, cls = word_pattern(name, f"(?:{followed_by}| as )"), class_of(definition)
+        if cls and len(self._program.files_with(name, word_pattern(f"def {name}"))) > _FEW_FILES:
+            takers = self._program.store.memo(("python takers", name, pattern), lambda: self._takers(name, pattern))
+            keys = None, *map(anchor, (definition, *self._classes.lineage(cls)))
+            return sorted({home, *(path for key in keys for path in takers.get(key, ()))})
+        naming = {home, *self._program.files_with(name, pattern)}
+        return sorted(naming if cls else naming.intersection(self._importers(name, home)))
+
+    def _takers(self, name: str, pattern: str) -> dict[Anchor | None, list[str]]:
+        """The files that take a method's name, sorted once by the method, so that each need not ask them all."""
+        found = defaultdict(list)
+        for path in self._program.files_with(name, pattern):
+            for key in self._program.store.remember(("python taken", name, path), partial(self._taken, name, path)):
+                found[key].append(path)
+        return found
+
+    def _taken(self, name: str, path: str) -> set[Anchor | None]:
+        """The methods, and the classes whose subclasses' methods, a file may mean by a name. None stands for any."""
+        found: set[Anchor | None] = {None} if self._program.module(path).failure else set()
+        for value in (value for load in self._loads(path, name) for value in self.evaluator.sources(load)):
+            if isinstance(value, Fragment):
+                found.add(anchor(value.node))
+            else:
+                found.add(anchor(value.cls) if isinstance(value, Member) and not is_protocol(value.cls) else None)
+        return found
 
     def is_obscured(self, definition: Definition) -> bool:
         """Whether a name stands in a file that cannot be parsed."""

@@ -53,7 +53,11 @@ class Classes:
 
     def may_stand_for(self, interface: ast.ClassDef, cls: ast.ClassDef) -> bool:
         """Whether an object declared as `interface` can be a `cls`."""
-        return interface in self.lineage(cls) or any(last_name(base) == "Protocol" for base in interface.bases)
+        return interface in self.lineage(cls) or is_protocol(interface)
+
+
+def is_protocol(cls: ast.ClassDef) -> bool:
+    return any(last_name(base) == "Protocol" for base in cls.bases)
 
 
 def stores(cls: ast.ClassDef, name: str) -> list[ast.AST]:
