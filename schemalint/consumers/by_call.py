@@ -5,7 +5,7 @@ from functools import cached_property, partial
 
 from schemalint.calls.model import ModelCall
 from schemalint.consumers.keymap import KeyMap
-from schemalint.consumers.model import EACH, Branch, Consumers, Exit, Keys, Portion, Read, Trace
+from schemalint.consumers.model import EACH, Branch, Consumers, Exit, Goal, Keys, Portion, Read, Trace
 from schemalint.consumers.tracers import Tracers
 from schemalint.schema import Location, Schema
 from schemalint.schema.location import TableMap
@@ -32,21 +32,21 @@ class CallConsumers:
             exits.add(Exit(call.location, Portion(""), "unknown"))
         return Consumers(tuple(sorted(reads, key=_place)), tuple(sorted(branches, key=_place)), tuple(sorted(exits)))
 
-    def _traces(self, call: ModelCall) -> Iterator[tuple[Trace, KeyMap, Keys]]:
+    def _traces(self, call: ModelCall, goal: Goal = "exits") -> Iterator[tuple[Trace, KeyMap, Keys]]:
         """One for each thing that the call sends, with the keys that lead through the lists and maps around it."""
         for schema_id, wrappers in dict.fromkeys((one.schema, one.wrappers) for one in call.payloads):
             known = self._tracers.outputs_in(schema_id.partition("::")[0]) if schema_id else []
             blank = Schema("", None, {}, "json", TableMap({"": call.location}))
             keymap = KeyMap(next((schema for schema in known if schema.id == schema_id), blank))
             containers = tuple(one for one in wrappers if one in ("list", "map"))
-            yield self._tracers.of_call(call, keymap, containers), keymap, (EACH,) * len(containers)
+            yield self._tracers.of_call(call, keymap, containers, goal), keymap, (EACH,) * len(containers)
 
     @cached_property
     def _prompted(self) -> dict[Hashable, ModelCall | None]:
         """Each expression that makes a request, to its call. None where it serves several, and so tells nothing."""
         found: dict[Hashable, ModelCall | None] = {}
         for call in self._calls():
-            for request in {request for trace, _, _ in self._traces(call) for request in trace.requests}:
+            for request in {request for trace, _, _ in self._traces(call, "requests") for request in trace.requests}:
                 found[request] = None if request in found else call
         return found
 

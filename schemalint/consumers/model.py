@@ -16,7 +16,8 @@ EACH = "[]"
 Tested = tuple[Json, Location]
 ExitKind = Literal["stored", "served", "logged", "fed", "unknown"]
 # `unread` stops once no field can be unread. `exits` also follows plain values, and the text that is made of them.
-Goal = Literal["unread", "reads", "exits"]
+# `requests` stops where the request is made.
+Goal = Literal["unread", "reads", "exits", "requests"]
 
 
 class State(Enum):

@@ -44,14 +44,14 @@ class Tracers:
         others = readers.keys() - in_python
         return search(self.store, others, keymap, trace) if others else trace, keymap
 
-    def of_call(self, call: ModelCall, keymap: KeyMap, containers: tuple[Wrapper, ...]) -> Trace:
+    def of_call(self, call: ModelCall, keymap: KeyMap, containers: tuple[Wrapper, ...], goal: Goal) -> Trace:
         if _is_python(call.location.path):
             from schemalint.consumers.python.seeds import trace_call
 
             return trace_call(self.python(), call.id, keymap, containers)
         from schemalint.consumers.typescript.seeds import trace_script
 
-        return trace_script(self.typescript(), keymap, call.id)
+        return trace_script(self.typescript(), keymap, call.id, goal)
 
     def loads(self, schema: Schema, pointer: str, requests: Collection[tuple[str, int]]) -> Loads | None:
         if schema.language == "zod" and (reading := self.typescript().traced(schema)):

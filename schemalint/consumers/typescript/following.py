@@ -21,7 +21,7 @@ from schemalint.notations.zod.types import Zod
 _MAX_STEPS = 20_000
 _MAX_DEPTH = 16
 # How many calls and containers deep a plain value is followed.
-_REACH = {"reads": 3, "exits": 6}
+_REACH = {"reads": 3, "exits": 6, "requests": 6}
 # The parameters of a callback that are elements, where that is not the first alone.
 _ELEMENTS = {"sort": (0, 1), "toSorted": (0, 1), "reduce": (1,)}
 
@@ -60,7 +60,7 @@ class Follower:
 
     def follow(self, expression: Syntax, held: Carried | None) -> None:
         """Take note that an expression has this value."""
-        if held is None:
+        if held is None or (self._goal == "requests" and CALLED not in held.wrap):
             return
         if held.keys in self._transformed and not held.wrap and self._goal == "exits":
             held = replace(held, is_text=True)

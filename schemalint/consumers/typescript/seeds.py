@@ -7,7 +7,7 @@ from schemalint.calls.spellings import CALLED
 from schemalint.calls.typescript.naming import declared_name
 from schemalint.calls.typescript.requests import SdkRequest
 from schemalint.consumers.keymap import KeyMap
-from schemalint.consumers.model import EACH, Keys, Trace
+from schemalint.consumers.model import EACH, Goal, Keys, Trace
 from schemalint.consumers.typescript.carried import Carried
 from schemalint.consumers.typescript.following import Follower
 from schemalint.consumers.vocabulary import NAMES
@@ -24,7 +24,7 @@ _PARSERS = {"parse": (), "parseAsync": (), "safeParse": ("data",), "safeParseAsy
 _CALLBACK = re.compile(r"on[A-Z]|callbacks$")
 
 
-def trace_script(source: TypeScriptSource, keymap: KeyMap, call_id: str | None = None) -> Trace:
+def trace_script(source: TypeScriptSource, keymap: KeyMap, call_id: str | None = None, goal: Goal = "reads") -> Trace:
     """For the outputs of one call or, with none, of a schema wherever they show."""
     origin = source.origin(keymap.schema, call_id)
 
@@ -33,7 +33,7 @@ def trace_script(source: TypeScriptSource, keymap: KeyMap, call_id: str | None =
         if not reading:
             return Trace(requests={each.model_call.extent for each in source.requests(call_id)} if call_id else set())
         transformed = _keys_with(reading, keymap, lambda zod: zod.kind == "transform")
-        follower = Follower(reading.evaluator, keymap, transformed, "exits" if call_id else "reads")
+        follower = Follower(reading.evaluator, keymap, transformed, goal)
         # A callback of the schema's own sees these values whole.
         inspected = _keys_with(reading, keymap, lambda zod: zod.is_refined or zod.kind == "preprocess")
         follower.trace.escapes |= transformed | inspected
@@ -43,7 +43,7 @@ def trace_script(source: TypeScriptSource, keymap: KeyMap, call_id: str | None =
             follower.escape(Carried())
         return follower.run()
 
-    return source.store.remember(("script consumers", keymap.version, call_id, origin), work_out)
+    return source.store.remember(("script consumers", keymap.version, call_id, goal, origin), work_out)
 
 
 def _keys_with(reading: TracedSchema, keymap: KeyMap, test: Callable[[Zod], bool]) -> set[Keys]:
