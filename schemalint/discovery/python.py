@@ -52,7 +52,8 @@ class PythonSource:
     def read(self, files: Mapping[str, Scope]) -> Discovery:
         traced, found = self.traced, Discovery()
         found.errors = [failure for failure, paths in traced.broken.items() if not paths.isdisjoint(files)]
-        index, wanted = self.store.memo("python index", self._index), {}
+        index = self.store.memo("python index", self._index)
+        wanted: dict[str, Output] = {}
         for path, scope in files.items():
             wanted |= {schema_id: traced.outputs[schema_id] for schema_id in index.outputs.get(path, ())}
             if scope is Scope.EVERYTHING:
