@@ -44,7 +44,7 @@ class Facts:
 
     def content(self, path: str) -> str:
         try:
-            return digest(self._tree.read_text(path))
+            return self._tree.digest_of(path)
         except SchemalintError as error:
             return digest(str(error), self._tree.rough_text(path))
 

@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from pathlib import Path
 
+from schemalint.cache import digest
 from schemalint.errors import SchemalintError
 from schemalint.limits import MAX_FILE_BYTES
 from schemalint.tree.encoding import as_saved, decode
@@ -40,6 +41,7 @@ class Tree(ABC):
         self.root = root
         self.viewpoint = viewpoint or root
         self._texts: dict[str, str] = {}
+        self._digests: dict[str, str] = {}
         self._displayed: dict[str, str] = {}
         # The viewpoint as a prefix of the tree's paths, if it is inside the tree.
         is_inside = self.viewpoint.is_relative_to(root)
@@ -83,6 +85,12 @@ class Tree(ABC):
         if path not in self._texts:
             self._texts[path] = decode(self.read_bytes(path), path)
         return self._texts[path]
+
+    def digest_of(self, path: str) -> str:
+        """Of the text. It is kept, so that an edit to one buffer hashes no other file."""
+        if path not in self._digests:
+            self._digests[path] = digest(self.read_text(path))
+        return self._digests[path]
 
     def text_or_nothing(self, path: str) -> str:
         """For a search. A file that cannot be read is reported by whoever was asked to read it."""

@@ -49,6 +49,9 @@ class MemoryTree(Tree):
             return self._own[path]
         return self._under.read_text(path) if self._under and path not in self._own else super().read_text(path)
 
+    def digest_of(self, path: str) -> str:
+        return self._under.digest_of(path) if self._under and path not in self._own else super().digest_of(path)
+
     def _is_notebook_code(self, path: str) -> bool:
         """A fix gives a notebook's code, and an editor its JSON."""
         return is_notebook(path) and CELL_HEADING.match(self._own[path]) is not None
