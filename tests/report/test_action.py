@@ -70,5 +70,6 @@ def test_no_example_uses_an_action_on_a_retired_node(workspace):
 
 def test_the_gitlab_job_also_reports_on_the_target_branch(workspace):
     workspace.write(".gitlab-ci.yml", "")
+    workspace.write("a.schema.json", '{"type": "object", "properties": {"a": {"type": "string"}}}')
     for text in ((CHECKOUT / "fixtures/ci/gitlab-ci.yml").read_text(), workspace.report("init")["snippets"][1]["text"]):
         assert {"if": "$CI_COMMIT_BRANCH == $CI_DEFAULT_BRANCH"} in yaml.safe_load(text)["schemalint"]["rules"]

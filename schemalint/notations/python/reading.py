@@ -1,10 +1,11 @@
 """One schema as read from Python source, in a form that can be stored."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 from schemalint.errors import Failure
-from schemalint.schema import Location, Part, Schema, Send, Unknown
+from schemalint.schema import Location, Outline, Part, Schema, Send, Unknown
 from schemalint.schema.demand import Demand
 from schemalint.schema.location import TableMap
 from schemalint.schema.pointer import Json
@@ -27,6 +28,10 @@ class Reading:
     broken: set[Failure] = field(default_factory=set)
     # What stands behind each node, for editing. It is not stored.
     subjects: dict[str, list[Any]] = field(default_factory=dict)
+
+    @cached_property
+    def outline(self) -> Outline:
+        return Outline(self.document)
 
     def schema(self, path: str, name: str, sends: tuple[Send, ...] = ()) -> Schema:
         return Schema(

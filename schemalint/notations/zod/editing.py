@@ -10,7 +10,6 @@ from schemalint.languages.typescript.syntax import Call, Syntax, taken_key
 from schemalint.languages.typescript.values import Record, as_text
 from schemalint.notations.zod.drafting import Draft
 from schemalint.notations.zod.rendering import Rendering
-from schemalint.schema import Outline
 from schemalint.schema.pointer import Json, split
 from schemalint.schema.repair import AddMember, Describe, MakeNullable, MoveField, Repair
 
@@ -72,7 +71,7 @@ def _make_nullable(draft: Draft) -> TextEdit:
 
 
 def _describe(rendering: Rendering, repair: Describe) -> TextEdit:
-    draft, node = rendering.nodes[repair.pointer], Outline(rendering.document).at(repair.pointer)
+    draft, node = rendering.nodes[repair.pointer], rendering.outline.at(repair.pointer)
     value, old = _entry(draft).field("value"), node.description if node else ""
     if not value or value.kind not in _CHAINABLE or any(origin.edition.is_mini for origin in draft.origins):
         raise Declined("`.describe()` cannot be chained to it")

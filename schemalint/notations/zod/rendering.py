@@ -1,10 +1,12 @@
 """A Zod schema as a JSON Schema document, with the origin of each of its nodes."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 from schemalint.languages.typescript.unread import UnreadPart
 from schemalint.notations.zod.drafting import Draft, Drafter
 from schemalint.notations.zod.types import Zod
+from schemalint.schema import Outline
 from schemalint.schema.pointer import Json, join
 
 
@@ -12,6 +14,10 @@ from schemalint.schema.pointer import Json, join
 class Rendering:
     document: Json
     nodes: dict[str, Draft]
+
+    @cached_property
+    def outline(self) -> Outline:
+        return Outline(self.document)
 
     @property
     def gaps(self) -> list[tuple[str, UnreadPart]]:

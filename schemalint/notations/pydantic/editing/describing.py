@@ -8,7 +8,6 @@ from schemalint.languages.python.constants.code import Code
 from schemalint.notations.pydantic.editing.fields import annotation_of, own_field, typing_name
 from schemalint.notations.pydantic.editing.layout import insert, items, rewrite, source, spell
 from schemalint.notations.python.reading import Reading
-from schemalint.schema import Outline
 from schemalint.schema.repair import Describe
 
 
@@ -17,7 +16,7 @@ def describe(reading: Reading, repair: Describe) -> Patch:
     statement, module = plan.code.node, plan.code.module
     if not isinstance(statement, ast.AnnAssign):
         raise Declined("it is not a field of a class")
-    node = Outline(reading.document).at(repair.pointer)
+    node = reading.outline.at(repair.pointer)
     old = node.description if node else ""
     keyword = f"description={spell(old + repair.after(old), '')}"
     calls = (plan.code.at(inner) for inner in ast.walk(statement) if isinstance(inner, ast.Call))
