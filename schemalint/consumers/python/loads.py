@@ -145,6 +145,9 @@ class PythonLoads:
                 yield from self._classes.bindings(cls, name)
             case ast.Attribute(attr="choices" | "output_text" | "candidates" | "tool_calls" | "output_parsed"):
                 yield "model"
+            case ast.Attribute(attr="id" | "pk"):
+                # The database made a row's key, and no model did.
+                yield "code"
             case ast.Attribute(value) | ast.Subscript(value) | ast.Await(value) | ast.Starred(value):
                 yield "storage" if is_spelt("loading", f"{dotted(value)}.[]") else value
             case ast.IfExp(body=body, orelse=other):
