@@ -32,7 +32,7 @@ class Chooser:
 
     def templates(self, given: Path | PromptText | None = None) -> list[Template]:
         chosen = [replace(template, fixed=self._own_settings.holes) for template in self._choose(given)]
-        if all(template == chosen[0] for template in chosen):
+        if all(one == chosen[0] for one in chosen) or len({one.name for one in chosen}) > 1:
             return chosen
         return [replace(one, name=f"{one.name}, as each version has it") for one in chosen]
 
