@@ -19,19 +19,29 @@ def with_inferred_routes(found: Discovery, store: Callable[[], Store]) -> Discov
         routes = inferred_routes(store(), route, path)
         return [with_version(one, store(), path) if one.inferred else one for one in routes]
 
-    def widened(route: Route, path: str, beside: Iterable[Route]) -> list[Route]:
-        """A traced route of the same call says more about its target than a guess does."""
+    held = {
+        schema.id
+        for schema in found.schemas
+        if any(one.route.target and not one.route.asks_for_answer for one in schema.sends)
+    }
+
+    def widened(schema_id: str | None, route: Route, path: str, beside: Iterable[Route]) -> list[Route]:
+        """A traced route of the same call, or of an agent that holds the tool, says more than a guess does."""
+        if schema_id in held and not route.asks_for_answer:
+            return [route]
         traced = {one.target for one in beside}
         return [one for one in alternatives(route, path) if not one.inferred or one.target not in traced] or [route]
 
     def sends(schema: Schema) -> Iterator[Send]:
         for send in schema.sends:
             beside = (one.route for one in schema.sends if one.call == send.call)
-            routes = widened(send.route, send.location.path, beside) if send.call and send.location else [send.route]
+            path = send.location.path if send.call and send.location else None
+            routes = widened(schema.id, send.route, path, beside) if path else [send.route]
             yield from (replace(send, route=route) for route in routes)
 
     def completed(payload: Payload) -> Payload:
-        routes = (route for own in payload.routes for route in widened(own, payload.location.path, payload.routes))
+        path, traced = payload.location.path, payload.routes
+        routes = (route for own in traced for route in widened(payload.schema, own, path, traced))
         return replace(payload, routes=tuple(routes))
 
     schemas = [

@@ -73,3 +73,22 @@ def test_a_change_of_evidence_is_no_change_of_contract(workspace):
     workspace.commit()
     workspace.write("llm.py", "ChatAnthropic()")
     assert workspace.run("diff").code == 0
+
+
+def test_a_tool_whose_agent_is_known_gets_no_guess(workspace):
+    workspace.write("other.py", "def make():\n    return ChatGroq()")
+    workspace.write(
+        "app.py",
+        """
+        from langchain_core.tools import tool
+        from langchain_openai import ChatOpenAI
+        from pydantic import BaseModel
+        class Query(BaseModel):
+            text: str
+        @tool(args_schema=Query)
+        def search(text): ...
+        ChatOpenAI().bind_tools([search])
+        """,
+    )
+    (schema,) = workspace.report("list")["schemas"]
+    assert {send["target"] for send in schema["sends"]} - {None} == {"openai"}

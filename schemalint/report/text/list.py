@@ -55,7 +55,7 @@ def _call_details(call: ModelCall, details: CallDetails, tree: Tree) -> Iterator
 
 
 def _opening(prompt: Prompt) -> str:
-    text = " ".join(" ".join(message.text for message in prompt.messages).split())
+    text = " ".join(" ".join(message.text for message in prompt.taking().messages).split())
     return text if len(text) <= _PROMPT_SHOWN else f"{text[: _PROMPT_SHOWN - 3]}..."
 
 
