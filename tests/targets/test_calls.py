@@ -44,8 +44,8 @@ def test_the_tools_of_one_call_share_its_limits(workspace, path, tools, call, to
 
 
 @pytest.mark.parametrize(("wanted", "severities"), [("^6.0.0", ["note"]), ("^7.0.0", [])])
-def test_an_order_that_the_sdk_cannot_send_is_a_note(workspace, wanted, severities):
+def test_an_order_that_the_sdk_cannot_send_is_a_pedantic_note(workspace, wanted, severities):
     workspace.write("package.json", {"dependencies": {"ai": wanted}})
     workspace.write("a.ts", GRADE)
-    found = workspace.report("check", "--select", "conclusion-before-evidence")["findings"]
+    found = workspace.report("check", "--pedantic", "--select", "conclusion-before-evidence")["findings"]
     assert [finding["severity"] for finding in found] == severities
