@@ -25,7 +25,7 @@ class CallConsumers:
             for keys, kind, location, calls in trace.departures:
                 within = (self._prompted.get(one) for one in calls if kind == "unknown")
                 fed = next((other for other in within if other and other.id != call.id), None)
-                for portion in portions(keys) or [Portion(keymap.schema.id)]:
+                for portion in portions(keys) or [Portion(keymap.schema.id, keys if keymap.schema.partial else ())]:
                     plain = Exit(location or call.location, portion, kind)
                     exits.add(Exit(fed.location, portion, "fed", fed.id) if fed else plain)
         if call.unresolved:

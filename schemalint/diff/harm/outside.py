@@ -34,12 +34,12 @@ def _mcp_names(schema: Schema) -> set[str]:
 
 def _served(subject: Subject, search: Search) -> Iterator[Harm]:
     depth = subject.change.field.count(".") + 1
+    needs_holder = subject.change.kind in (*GONE_FIELD, Kind.UNDECIDED)
     served = [
         one.location
         for one in subject.exits
-        # A value that is served by itself goes under a name that the code chooses.
-        if one.kind == "served"
-        and (subject.change.kind not in GONE_FIELD or sum(key != "[]" for key in one.portion.keys) < depth)
+        # A value that is served by itself goes under a name that the code chooses, and shows no unread shape.
+        if one.kind == "served" and (not needs_holder or sum(key != "[]" for key in one.portion.keys) < depth)
     ]
     if served and not _has_client(subject, search, {place.path for place in served}):
         what = "may be" if subject.change.kind is Kind.UNDECIDED else "is"
