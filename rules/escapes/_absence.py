@@ -51,11 +51,15 @@ class Absence:
         return None if found is None or self._is_left_to_the_prompt(field) else found
 
     def _is_left_to_the_prompt(self, field: Field) -> bool:
-        """It names a fallback, or asks for a gap and so is `prompt-disagrees`' to report."""
+        """It names a fallback, allows a guess, or asks for a gap and so is `prompt-disagrees`' to report."""
 
         def settles(sentence: str) -> bool:
             if instructions.asks_for_null(sentence, field.name) or instructions.asks_to_omit(sentence, field.name):
                 return True
+            if instructions.gives_a_placeholder(sentence, field.name):
+                return True
+            if occasion := instructions.occasion_to_guess(sentence):
+                return may_concern(occasion, field, self._context)
             value = instructions.fallback(sentence)
             fits = value is not None and ("string" in field.node.types or value in ("0", "-1"))
             return fits and may_concern(sentence, field, self._context)
@@ -86,11 +90,21 @@ class Absence:
             return Grounds("its description says that it is copied from the input")
         if self._extracting and (is_fact or self._is_asked_for(field)):
             return Grounds(f"the prompt says {self._extracting}", self._extracting)
-        if not is_fact:
+        if not is_fact or said(self._context.instructions, partial(self._asks_to_compose, field)):
             return None
+        if quote := said(self._context.instructions, partial(self._asks_to_look_up, field)):
+            return Grounds(f"the prompt says {quote}", quote)
         if Tag.DOCUMENT in words(field.name).anywhere or task_of(field.owner, schema, words).reads_document:
             return Grounds("it is read from a document")
         return None if self._is_composed else Grounds()
+
+    def _asks_to_compose(self, field: Field, sentence: str) -> bool:
+        shared = set(self._words(instructions.thing_to_compose(sentence)).words) & set(self._words(field.name).words)
+        return any(Tag.FACT in self._words(word).whole for word in shared)
+
+    def _asks_to_look_up(self, field: Field, sentence: str) -> bool:
+        is_named = set(self._words(field.name).words) <= set(self._words(sentence).words)
+        return is_named and instructions.asks_to_look_up(sentence)
 
     def _is_asked_for(self, field: Field) -> bool:
         """Under a prompt that extracts: a detail, a quantity, or one of the specifications that it asks for."""

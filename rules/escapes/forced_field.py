@@ -5,10 +5,10 @@ address, the model writes a plausible one, and it parses like any other. The sam
 value that the prompt, its description or a boolean beside it makes conditional. A parent that can be null is no help
 when the input has some of its fields and not others.
 
-It is a warning when the prompt asks to extract, or the schema says that it reads a document, and a note when there is
-only the field's name to go by. What the model composes, scores or is told to invent is left alone, as are function
-arguments, and a field for which the description or the prompt names a fallback ("-1 if there is none"). Under
-`--pedantic`, every required string or number is reported.
+It is a warning when the prompt asks to extract or to search for it, or the schema says that it reads a document, and a
+note when there is only the field's name to go by. What the model composes, scores or is told to invent or guess is left
+alone, as are function arguments, and a field for which the description or the prompt names a fallback ("-1 if there is
+none"). Under `--pedantic`, every required string or number is reported.
 
 ## Bad
 

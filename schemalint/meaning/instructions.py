@@ -9,6 +9,7 @@ _EXTRACTING = re.compile(
     r"\b(?:extract(?:s|ing|ion)?|parse|transcribe|pull out"
     r"|(?:get|read|identify|find|return) (?:the|all|any)\b[^.]{0,60}\b(?:from|in|on) (?:the|this)"
     r" (?:following|text|document|image|e-?mail|receipt|invoice|page|message|article|transcript)"
+    r"|(?:given|from) (?:the following|this) (?:text|document|passage),? (?:create|fill in|return) an? \w+ object"
     r"|get the (?:information|details))\b",
     re.I,
 )
@@ -65,6 +66,10 @@ _CONDITIONAL = re.compile(
 _REAL_ADDRESS = re.compile(r"\b(?:verified|real|actual|existing|working) (?:\w+ )?(?:url|link)\b", re.I)
 _AS_GIVEN = re.compile(r"\bas (?:the|this) \w+ (?:gives|states|says|lists|shows|spells|prints)\b", re.I)
 _SEQUENCE = re.compile(r"\b(?:first|before|start by|begin by|step 1)\b|^1[.)]", re.I)
+_WRITTEN_STEP = re.compile(r"\d[.)] (?:write|think|explain|describe|analy[sz]e)\b", re.I)
+_LOOKING_UP = re.compile(r"\W*(?:\d+[.)] )?(?:search|look up|research)\b", re.I)
+_GUESSING = re.compile(r"\b(?:infer(?:ences?)?|guess|estimate)\b", re.I)
+_END_OF_OBJECT = re.compile(r"[,.:;]|\b(?:for|from|of|in|on|with|using|based|about|that)\b", re.I)
 
 
 def asks_to_extract(sentence: str) -> bool:
@@ -89,7 +94,24 @@ def asks_to_classify(sentence: str) -> bool:
 
 
 def sets_a_first_step(sentence: str) -> bool:
-    return bool(_SEQUENCE.search(sentence))
+    return bool(_SEQUENCE.search(sentence) or _WRITTEN_STEP.match(sentence))
+
+
+def thing_to_compose(sentence: str) -> str:
+    """What the model is to compose: "a price" in "Generate a price for this booking"."""
+    text = sentence.lstrip("-*0123456789.) ")
+    found = affirmed(_COMPOSING, text)
+    return _END_OF_OBJECT.split(text[found.end() :])[0] if found else ""
+
+
+def asks_to_look_up(sentence: str) -> bool:
+    return bool(_LOOKING_UP.match(sentence))
+
+
+def occasion_to_guess(sentence: str) -> str:
+    """The condition in "If nothing is found, make your best guess"."""
+    occasion, _, rest = sentence.partition(",")
+    return occasion if speaks_of_absence(occasion) and affirmed(_GUESSING, rest) else ""
 
 
 def speaks_of_absence(sentence: str) -> bool:
@@ -123,7 +145,7 @@ def _says(kind: int, sentence: str, name: str) -> re.Match[str] | None:
 
 
 @lru_cache(maxsize=256)
-def _about(name: str) -> tuple[re.Pattern[str], re.Pattern[str], re.Pattern[str]]:
+def _about(name: str) -> tuple[re.Pattern[str], ...]:
     field = rf"(?:the )?{MARKS}{spelling(name)}{MARKS}(?: (?:field|key|property|value))?"
     other = rf"{MARKS}\w+{MARKS}(?:,? and |,? or |, )"
     fields = rf"(?:{other}){{0,4}}{field}(?:(?:,? and |, ){MARKS}\w+{MARKS}){{0,4}}"
@@ -148,8 +170,12 @@ def _about(name: str) -> tuple[re.Pattern[str], re.Pattern[str], re.Pattern[str]
         rf"\b(?:provide|include|give|fill in|set|add) (?:an? )?{field},? only (?:if|when)\b",
         rf"{field} is (?:optional|only (?:required|needed))\b",
     )
-    first, second, third = (re.compile("|".join(ways), re.I) for ways in (nulls, omissions, conditions))
-    return first, second, third
+    placeholder = r"""(?:(?:-1|0(?:\.0)?|zero)(?!\.?\d)|(?:an? |the )?empty string|""|'')"""
+    placeholders = (
+        rf"\b(?:set|leave) {fields} (?:to|as|at) {placeholder}",
+        rf"\b(?:use|return|put) {placeholder} (?:for|as) {fields}",
+    )
+    return tuple(re.compile("|".join(ways), re.I) for ways in (nulls, omissions, conditions, placeholders))
 
 
 def asks_for_null(sentence: str, name: str) -> bool:
@@ -163,6 +189,11 @@ def asks_to_omit(sentence: str, name: str) -> bool:
 
 def makes_conditional(sentence: str, name: str) -> bool:
     return bool(re.search("only|optional", sentence, re.I) and _says(2, sentence, name))
+
+
+def gives_a_placeholder(sentence: str, name: str) -> bool:
+    """As in "If a city is named, set lat and lon to 0"."""
+    return bool(re.search("0|-1|zero|empty|\"\"|''", sentence, re.I) and _says(3, sentence, name))
 
 
 def condition_in(description: str) -> str | None:

@@ -1,11 +1,15 @@
 """What a schema as a whole asks of a model: to read a document, to make something up, or to call a function."""
 
+import re
 from dataclasses import dataclass
 from functools import lru_cache
 
+from schemalint.meaning.prose import spelling
 from schemalint.meaning.roles import owner_title
 from schemalint.meaning.words import Tag, Words
-from schemalint.schema import Node, Schema
+from schemalint.schema import Field, Node, Schema
+
+_TO_BE_READ = re.compile(r"\bto (?:be )?(?:pars|classif|categori[sz]|extract\b.{0,40}\bfrom\W*$)", re.I)
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,7 +36,15 @@ def is_function_call(schema: Schema, words: Words) -> bool:
     """Whether a schema holds a function's arguments. A tool such as `extract_invoice` is an output in disguise."""
     if not schema.sends or any(send.route.asks_for_answer for send in schema.sends):
         return False
-    return Tag.READING not in words(schema.short_name).anywhere | words(schema.outline.root.description).first
+    root = schema.outline.root
+    is_named_as_reading = Tag.READING in words(schema.short_name).anywhere | words(root.description).first
+    return not is_named_as_reading or any(map(_is_what_is_read, root.fields))
+
+
+def _is_what_is_read(parameter: Field) -> bool:
+    """A tool that is handed the text does the reading itself."""
+    source = rf"\bfrom (?:an? |the )?(?:given |provided )?{spelling(parameter.name)}"
+    return bool(_TO_BE_READ.search(parameter.node.description) or re.search(source, parameter.owner.description, re.I))
 
 
 def is_a_recording_tool(schema: Schema, words: Words) -> bool:

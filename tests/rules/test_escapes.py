@@ -177,3 +177,12 @@ def test_a_post_code_is_a_fact_and_a_post_id_is_not():
 @pytest.mark.parametrize("labels", [("portrait", "landscape", "square"), ("pie", "bar", "line", "table")])
 def test_ways_to_draw_something_need_no_escape(labels):
     assert reported("enum-without-escape", obj(type=enum(*labels))) == []
+
+
+@pytest.mark.parametrize(
+    ("about", "fields"),
+    [("Extract the sender.", ["email"]), ("Extract the company from an email address.", [])],
+)
+def test_a_tool_that_is_handed_its_input_is_no_extraction(about, fields):
+    tool = Send("call", route=Route(mode="tool"))
+    assert reported(FORCED, said(obj(email=TEXT), about), sends=(tool,)) == fields
