@@ -1,8 +1,9 @@
-"""A validator or refinement refuses values that the schema allows.
+"""A validator, a refinement or a check after parsing refuses values that the schema allows.
 
 The model is sent the schema and not the code. It writes a value that the decoder lets through, and parsing then fails,
 which costs a retry or the whole call. Tests against constants are read: membership, bounds, lengths and patterns. A
-bound that the description or the prompt states is only a note, since some targets cannot enforce one.
+bound that the description or the prompt states is only a note, since some targets cannot enforce one. After parsing,
+an `if` that raises counts where every value meets it, unless it is a threshold, such as a least confidence.
 
 ## Bad
 
@@ -42,6 +43,7 @@ from schemalint.wording import as_json
 
 from .._prompt import said
 from .._wording import as_enum, literals, named
+from ._demands import demands_on
 
 # For each keyword: how Pydantic spells it, and how Zod does.
 _SPELLINGS = {
@@ -58,8 +60,8 @@ _SPELLINGS = {
 @rule()
 def check(context: Context) -> Iterator[Problem]:
     schema = context.schema
-    for field in context.outline.fields if schema.demands else ():
-        unsaid = [demand for demand in schema.demands.get(field.pointer, ()) if not _is_declared(demand, field.node)]
+    for field in context.outline.fields:
+        unsaid = [demand for demand in demands_on(field, context) if not _is_declared(demand, field.node)]
         if not unsaid or schema.is_unknown(field.pointer):
             continue
         name, related = named(schema, field), ((unsaid[0].location, "refused here, after the model has answered"),)

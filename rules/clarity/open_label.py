@@ -35,6 +35,7 @@ from schemalint.schema import Field, Location, Node
 from schemalint.schema.pointer import Json
 
 from .._wording import as_enum, literals, named
+from ._demands import demands_on
 
 _FREE = frozenset({Tag.COMPOSED, Tag.EVIDENCE, Tag.FACT, Tag.DETAIL, Tag.IDENTIFIER})
 _BARE = {
@@ -62,7 +63,7 @@ def check(context: Context) -> Iterator[Problem]:
         kind = _BARE.get(node.types)
         if kind is None or node.members is not None or schema.is_unknown(field.pointer):
             continue
-        if any(demand.keyword == "enum" for demand in schema.demands.get(field.pointer, ())):
+        if any(demand.keyword == "enum" for demand in demands_on(field, context)):
             continue  # `hidden-constraint` reports it.
         subject = f"{named(schema, field)} can be any {'string' if kind is str else 'integer'}"
         found = _stated(field, kind, context) or _compared(field, kind, context)

@@ -33,7 +33,8 @@ from dataclasses import replace
 
 from schemalint.lint import Context, Problem, Unchecked, rule
 from schemalint.meaning import late_evidence
-from schemalint.meaning.roles import argues, follows_evidence
+from schemalint.meaning.roles import NUMBERS, argues, follows_evidence, is_conclusion
+from schemalint.meaning.task import is_function_call
 from schemalint.schema import Field, Location, Node
 from schemalint.targets.delivery import Delivery
 
@@ -49,6 +50,9 @@ def check(context: Context) -> Iterator[Problem | Unchecked]:
         if len(owner.fields) < 2 or not any(argues(field, words) for field in owner.fields):
             continue
         faults = _faults(owner, context)
+        if is_function_call(context.schema, words):
+            # A plain number given to a function is an amount that was asked for, and no judgement.
+            faults = [fault for fault in faults if is_conclusion(fault[0], words) or not fault[0].node.types <= NUMBERS]
         if not faults or follows_evidence(owner, words):
             continue
         if not _is_known_up_to(faults[0][0], context):

@@ -106,6 +106,9 @@ def _sign(store: Store, path: str, target: str, spelling: _Spelling) -> Sign | N
     is_doubtful = spelling.verb in ("builds", "imports") and provider.redirectable and not provider.self_hosted
     if is_doubtful and any(word in text for word in _REDIRECTIONS):
         return None
+    # Open weights that a local server's adapter names are not their vendor's API.
+    if spelling.verb == _NAMES_MODEL and any(one.self_hosted and name in path for name, one in providers().items()):
+        return None
     for found in re.finditer(spelling.pattern, text):
         start = text.rfind("\n", 0, found.start()) + 1
         line = text[start : found.end() + 40].partition("\n")[0]

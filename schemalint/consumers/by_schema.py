@@ -7,6 +7,7 @@ from schemalint.consumers.keymap import KeyMap
 from schemalint.consumers.model import Branch, FieldUsage, Read, State, Trace, Usage
 from schemalint.consumers.tracers import Tracers
 from schemalint.schema import Location, Schema
+from schemalint.schema.demand import Demand
 
 
 class SchemaUsage:
@@ -58,11 +59,16 @@ def _usage(trace: Trace, keymap: KeyMap) -> Usage:
     for keys, place in sorted(trace.branches, key=lambda pair: pair[::-1]):
         for field in keymap.fields_holding(keys):
             branches[field.pointer][trace.branches[keys, place]] = None
+    demands: dict[str, list[Demand]] = defaultdict(list)
+    for keys, place in sorted(trace.demands):
+        for field in keymap.fields(keys):
+            demands[field.pointer] += trace.demands[keys, place]
     taken = {field for keys, _ in (*trace.reads, *trace.branches) for field in keymap.fields_along(keys)}
     doubted = {field for keys in trace.escapes for field in (*keymap.fields_along(keys), *keymap.fields_below(keys))}
     fields = {}
     for field in keymap.schema.outline.fields:
         # Code that takes no field at all is a sketch, or was not understood.
         state = State.READ if field in taken else State.UNKNOWN if field in doubted or not taken else State.UNREAD
-        fields[field.pointer] = FieldUsage(state, tuple(reads[field.pointer].values()), tuple(branches[field.pointer]))
+        at = field.pointer
+        fields[at] = FieldUsage(state, tuple(reads[at].values()), tuple(branches[at]), tuple(demands[at]))
     return Usage(fields)

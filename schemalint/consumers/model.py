@@ -6,6 +6,7 @@ from enum import Enum
 from typing import Literal, NamedTuple, Protocol
 
 from schemalint.schema import Location
+from schemalint.schema.demand import Demand
 from schemalint.schema.pointer import Json
 
 # Keys or attribute names from the output's root down to one value.
@@ -50,6 +51,8 @@ class FieldUsage:
     state: State = State.UNKNOWN
     reads: tuple[Read, ...] = ()
     branches: tuple[Branch, ...] = ()
+    # What a reader tests of every value, and raises an error without.
+    demands: tuple[Demand, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -156,6 +159,7 @@ class Trace:
     # Each read, to whether it fails on null.
     reads: dict[tuple[Keys, Location], bool] = field(default_factory=dict)
     branches: dict[tuple[Keys, Location], Branch] = field(default_factory=dict)
+    demands: dict[tuple[Keys, Location], list[Demand]] = field(default_factory=dict)
     # Values that were dumped, stored or handed to unresolved code: whatever they hold may be read.
     escapes: set[Keys] = field(default_factory=set)
     departures: set[Departure] = field(default_factory=set)

@@ -15,7 +15,7 @@ from schemalint.notations.zod.types import Zod
 from schemalint.schema import Location, Part, Schema
 from schemalint.schema.demand import Demand
 from schemalint.schema.location import TableMap
-from schemalint.schema.pointer import join
+from schemalint.schema.pointer import join, split
 
 
 def zod_schema(zod: Zod, home: Syntax, references: References) -> tuple[Schema, list[Syntax | None]]:
@@ -47,14 +47,21 @@ def _demands(nodes: dict[str, Draft], references: References) -> dict[str, tuple
     """By the field that holds the refined value, which may be a branch of its union with null."""
     found: dict[str, list[Demand]] = {}
     for pointer, draft in nodes.items():
-        for origin in (origin for origin in draft.origins if origin.is_refined):
-            link: Zod | None = origin
-            while link:
-                for demand in demands_of(link.site, references.evaluator.value):
-                    if demand not in (own := found.setdefault(pointer.removesuffix("/anyOf/0"), [])):
+        for site in _refinement_sites(draft):
+            inner = {at: split(at)[-1] for at in nodes if at.rpartition("/")[0] == f"{pointer}/properties"}
+            for at, key in {pointer.removesuffix("/anyOf/0"): None, **inner}.items():
+                for demand in demands_of(site, references.evaluator.value, key):
+                    if demand not in (own := found.setdefault(at, [])):
                         own.append(demand)
-                link = link.parent
     return {pointer: tuple(own) for pointer, own in found.items()}
+
+
+def _refinement_sites(draft: Draft) -> Iterator[Syntax]:
+    for origin in (origin for origin in draft.origins if origin.is_refined):
+        link: Zod | None = origin
+        while link:
+            yield link.site
+            link = link.parent
 
 
 def _ahead_of_unknowns(rendering: Rendering) -> Iterator[str]:

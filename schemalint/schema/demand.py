@@ -8,11 +8,12 @@ from schemalint.schema.pointer import Json
 _BOUNDS = {">=": "minimum", ">": "exclusiveMinimum", "<=": "maximum", "<": "exclusiveMaximum"}
 _LENGTHS = {">=": ("minLength", 0), ">": ("minLength", 1), "<=": ("maxLength", 0), "<": ("maxLength", -1)}
 MIRRORED = {">=": "<=", ">": "<", "<=": ">=", "<": ">", "==": "=="}
+OPPOSITE = {">=": "<", ">": "<=", "<=": ">", "<": ">=", "==": "!=", "!=": "=="}
 
 
 @dataclass(frozen=True)
 class Demand:
-    """One test of a validator or refinement, as the keyword that would say it. A list's length is a `Length` too."""
+    """One test of a validator or a reader, as the keyword that would say it. A list's length is a `Length` too."""
 
     keyword: str
     value: Json

@@ -24,6 +24,7 @@ def targets(workspace):
         ("settings.yaml", "url: http://localhost:11434", {"ollama": "settings.yaml:1 calls `:11434`"}),
         ("llm.py", "OpenAI(base_url=url)", {None: None}),
         ("llm.py", "# was 'gpt-4o'\ntiktoken.encoding_for_model('gpt-4')", {None: None}),
+        ("ollama/llm.py", "THINKERS = ['deepseek-r1']", {None: None}),
         ("tests/test_llm.py", "ChatGroq()", {None: None}),
     ],
 )

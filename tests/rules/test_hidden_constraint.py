@@ -55,7 +55,93 @@ def test_validators(workspace, kind, body, offered):
         ("z.number().refine(v => v >= 1 && v <= 5).nullable()", ".min(1).max(5)"),
         ("z.number().max(5).refine(v => v <= 5)", ""),
         ("z.number().refine(v => v < 1 || v > 5)", ""),
+        ("z.number().superRefine((v, ctx) => { if (v < 1 || v > 5) ctx.addIssue({}) })", ".min(1).max(5)"),
+        ("z.string().superRefine((v, c) => { if (v && !KINDS.includes(v)) { c.addIssue({}) } })", 'z.enum(["a", "b"])'),
+        ("z.number().superRefine((v, c) => { if (lax) return; if (v > 5) c.addIssue({}) })", ""),
+        ("z.number().superRefine((v, c) => { if (v > 5 && strict) c.addIssue({}) })", ""),
+        ("z.object({ n: z.number() }).superRefine((o, c) => { if (o.n > 5) c.addIssue({}) })", ".max(5)"),
+        ("z.object({ n: z.number() }).refine((o) => o.n <= 5)", ".max(5)"),
     ],
 )
 def test_refinements(workspace, value, offered):
     assert advice(workspace, "s.ts", SCRIPT.format(value)) == offered
+
+
+ANNOTATED = """
+from typing import Annotated, Optional
+from pydantic import AfterValidator, BaseModel
+
+def small(v):
+    if v > 5:
+        raise ValueError
+    return v
+
+Small = Annotated[int, AfterValidator(small)]
+
+class Out(BaseModel):
+    value: {}
+"""
+READER = """
+from openai import OpenAI
+from pydantic import BaseModel
+
+class Out(BaseModel):
+    kind: str
+    stars: int
+
+def ask(text):
+    out = OpenAI().responses.parse(model="gpt-5", input=text, text_format=Out).output_parsed
+    {}
+"""
+SCRIPT_READER = """
+import {{ generateObject }} from "ai";
+import {{ z }} from "zod";
+export async function ask(prompt) {{
+  const schema = z.object({{ kind: z.string(), stars: z.number() }});
+  const {{ object: out }} = await generateObject({{ model: "openai/gpt-5", schema, prompt }});
+  {}
+}}
+"""
+
+
+@pytest.mark.parametrize(
+    ("kind", "offered"),
+    [
+        ("Annotated[int, AfterValidator(small)]", "Field(le=5)"),
+        ("Small | None", "Field(le=5)"),
+        ("Optional[Small]", "Field(le=5)"),
+        ("Annotated[int, AfterValidator(abs), AfterValidator(small)]", ""),
+        ("list[Small]", ""),
+    ],
+)
+def test_after_validators(workspace, kind, offered):
+    assert advice(workspace, "s.py", ANNOTATED.format(kind)) == offered
+
+
+@pytest.mark.parametrize(
+    ("code", "offered"),
+    [
+        ("if out.kind not in ('a', 'b'): raise ValueError", 'Literal["a", "b"]'),
+        ("n = out.stars\n    if not 1 <= n <= 5: raise ValueError", "Field(ge=1, le=5)"),
+        ("if out.stars < 3: raise ValueError", ""),
+        ("if out.kind not in ('a', 'b'): return None", ""),
+        ("if out.stars:\n        if out.kind not in ('a', 'b'): raise ValueError", ""),
+        ("if not out.stars: return\n    if out.kind not in ('a', 'b'): raise ValueError", ""),
+    ],
+)
+def test_checks_after_parsing(workspace, code, offered):
+    assert advice(workspace, "s.py", READER.format(code)) == offered
+
+
+@pytest.mark.parametrize(
+    ("code", "offered"),
+    [
+        ("if (!['a', 'b'].includes(out.kind)) throw new Error();", 'z.enum(["a", "b"])'),
+        ("if (out.stars < 1 || out.stars > 5) { throw new Error(); }", ".min(1).max(5)"),
+        ("if (out.stars < 3) throw new Error();", ""),
+        ("if (out.kind) { if (out.stars < 1 || out.stars > 5) throw new Error(); }", ""),
+        ("if (!out.kind) return; if (out.stars < 1 || out.stars > 5) throw new Error();", ""),
+    ],
+)
+def test_checks_after_parsing_in_a_script(workspace, code, offered):
+    assert advice(workspace, "s.ts", SCRIPT_READER.format(code)) == offered

@@ -1,6 +1,6 @@
 import pytest
 
-from schemalint.schema import Unknown
+from schemalint.schema import Route, Send, Unknown
 from tests.rules.schemas import FLAG, INTEGER, NUMBER, TEXT, enum, findings, many, obj, reported, said
 
 RULE = "conclusion-before-evidence"
@@ -92,3 +92,10 @@ def test_an_unread_base_class_may_hold_the_evidence():
 def test_scratchpad_advice_fits_the_target(target, advised):
     (finding,) = findings("no-scratchpad", obj(verdict=FLAG), targets=(target,))
     assert advised in finding.help
+
+
+@pytest.mark.parametrize(("name", "fields"), [("value", []), ("score", ["score"])])
+def test_an_amount_given_to_a_function_is_no_conclusion(name, fields):
+    tool = Send("call", route=Route(mode="tool"))
+    document = obj(**{name: INTEGER}, reason=TEXT)
+    assert reported("conclusion-before-evidence", document, sends=(tool,)) == fields

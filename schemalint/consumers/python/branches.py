@@ -1,10 +1,12 @@
 """Find the constants that code compares a value with, grouped by the chain, `match` or table that does it."""
 
 import ast
+from itertools import takewhile
 
 from schemalint.consumers.model import Keys
 from schemalint.consumers.python.held import Held
 from schemalint.consumers.python.worklist import Worklist
+from schemalint.languages.python.guards import Guards
 from schemalint.languages.python.nodes import is_sequence, last_name
 from schemalint.languages.python.scopes import ancestors, block_of, enclosing, locate, parent_of
 from schemalint.languages.python.values import Fragment
@@ -18,6 +20,7 @@ class Branches:
         self._tests: dict[Keys, dict[ast.If, list[ast.expr]]] = {}
 
     def note(self, node: ast.AST, held: Held) -> None:
+        self._note_guard(node, held.keys)
         match parent := parent_of(node):
             case ast.Compare(left, [ast.Eq() | ast.Is() | ast.NotEq() | ast.IsNot()], [right]):
                 self._compared(parent, [right if left is node else left], held.keys)
@@ -45,6 +48,24 @@ class Branches:
             for statement, values in tests.items():
                 arms = self._chain(statement, tests)
                 self._add(arms[0], values, keys, self._has_last_arm(arms))
+
+    def _note_guard(self, node: ast.AST, keys: Keys) -> None:
+        statement = next((one for one in ancestors(node) if isinstance(one, ast.stmt)), None)
+        if (
+            isinstance(statement, ast.If)
+            and isinstance(statement.body[-1], ast.Raise)
+            and _meets_every_value(statement)
+        ):
+            guards = Guards(ast.unparse(node), self._literal)
+            self._work.trace.demands[keys, locate(statement)] = list(guards.of([statement]))
+
+    def _literal(self, node: ast.expr) -> object:
+        """The one constant that an expression is, or the list of those that it holds."""
+        entries = self._entries(node)
+        each = [self._work.evaluator.constants(one) or [] for one in entries or [node]]
+        if any(len(values) != 1 for values in each):
+            return None
+        return [values[0] for values in each] if entries else each[0][0]
 
     def _compared(self, comparison: ast.Compare, values: list[ast.expr], keys: Keys) -> None:
         statement = next(ancestor for ancestor in ancestors(comparison) if not isinstance(ancestor, ast.BoolOp))
@@ -101,6 +122,20 @@ def _arms(statement: ast.If) -> list[ast.If]:
     while len(rest := arms[-1].orelse) == 1 and isinstance(rest[0], ast.If):
         arms.append(rest[0])
     return arms
+
+
+def _meets_every_value(guard: ast.If) -> bool:
+    """Whether it is under no condition, and after no test of a field that leaves the block."""
+    outer = takewhile(lambda node: not isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef), ancestors(guard))
+    if any(isinstance(node, ast.If | ast.Match) for node in outer):
+        return False
+    block = block_of(guard)
+    return not any(
+        isinstance(one, ast.If)
+        and isinstance(one.body[-1], ast.Return | ast.Continue)
+        and any(isinstance(part, ast.Attribute | ast.Subscript) for part in ast.walk(one.test))
+        for one in block[: block.index(guard)]
+    )
 
 
 def _refuses(block: list[ast.stmt]) -> bool:

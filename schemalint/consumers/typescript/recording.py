@@ -4,12 +4,14 @@ import re
 
 from schemalint.consumers.model import EACH, Keys, Tested, Trace
 from schemalint.languages.typescript.evaluation import Evaluator
+from schemalint.languages.typescript.guards import Guards
 from schemalint.languages.typescript.syntax import FUNCTIONS, Call, Syntax
 from schemalint.languages.typescript.values import Array, Record, constant
 
 EQUALITY = frozenset({"===", "==", "!==", "!="})
 CONDITIONS = frozenset({"if_statement", "while_statement", "do_statement", "ternary_expression"})
 _ARITHMETIC = frozenset({"-", "*", "/", "%", "**"})
+_GUARD_OR_BLOCK = frozenset({"if_statement", "statement_block"})
 _REFUSAL = re.compile(r"\bthrow\b|[nN]ever\b|[uU]nreachable")
 
 
@@ -69,6 +71,15 @@ def _earlier_arm(arm: Syntax) -> Syntax | None:
     return arm.outer.under("ternary_expression", "alternative")
 
 
+def _meets_every_value(guard: Syntax) -> bool:
+    """Whether it is under no condition, and after no test of a field that leaves the block."""
+    outer = guard.enclosing(FUNCTIONS | {"if_statement", "switch_statement"})
+    if outer and outer.kind not in FUNCTIONS:
+        return False
+    before = [each for each in guard.parent.children if each.start < guard.start] if guard.parent else []
+    return not any("." in each.field_text("condition") and _otherwise(each) for each in before)
+
+
 class Recorder:
     def __init__(self, evaluator: Evaluator) -> None:
         self._evaluator = evaluator
@@ -89,6 +100,9 @@ class Recorder:
             self.unsafe(keys, expression.field("property") or expression.field("index") or expression)
         if _is_null_test(use, parent):
             self._null_tests.setdefault(keys, []).append(use)
+        guard = use.enclosing(_GUARD_OR_BLOCK)
+        if guard and guard.kind == "if_statement" and "throw" in guard.text and _meets_every_value(guard):
+            self.trace.demands[keys, guard.location] = list(Guards(expression.text, self._evaluator.value).of(guard))
         if (operator := parent.field_text("operator")) in EQUALITY:
             head, has_default = _chain_around(parent)
             others = [side for side in parent.children if side is not use]

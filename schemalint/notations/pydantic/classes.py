@@ -25,7 +25,7 @@ from schemalint.notations.pydantic.defaults import is_field, read_default
 from schemalint.notations.pydantic.hooks import affected_by
 from schemalint.notations.pydantic.kinds import DATACLASS_DECORATORS, base_kind
 from schemalint.notations.pydantic.settings import read_config, read_setting
-from schemalint.notations.pydantic.validators import demands_of
+from schemalint.notations.pydantic.validators import annotated_demands, demands_of
 from schemalint.notations.python.gaps import changes, gap
 
 ReadBase = Callable[[Code, Sequence[Any]], Blueprint]
@@ -205,6 +205,7 @@ class ClassReader:
             return None
         location = statement.at(node.target).location
         plan = FieldPlan(name, statement, location, blueprint, self._annotations.read(annotation))
+        plan.demands = annotated_demands(annotation)
         earlier = blueprint.fields.get(name)
         # Pydantic 1 gives an `Optional` field the default None, unless `...` says that it is required.
         implied = None if blueprint.is_v1 and _admits_none(plan.annotation) else PydanticUndefined

@@ -1,15 +1,17 @@
-"""Read what a validator refuses, where it is a plain test against constants."""
+"""Find the validators of a class's fields, and read what they refuse."""
 
 import ast
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from functools import partial
 from typing import Any
 
 from schemalint.languages.python.constants.code import Code, Unreadable
-from schemalint.schema.demand import MIRRORED, Demand, comparison, membership
+from schemalint.languages.python.guards import Guards
+from schemalint.notations.pydantic.annotations import unquoted
+from schemalint.schema.demand import Demand
 
-_SIGNS = {ast.GtE: ">=", ast.Gt: ">", ast.LtE: "<=", ast.Lt: "<", ast.Eq: "==", ast.NotEq: "!="}
-_OPPOSITE = {">=": "<", ">": "<=", "<=": ">", "<": ">=", "==": "!=", "!=": "=="}
-_TIDYING = ("strip", "lower", "upper", "casefold", "title", "capitalize")
+_MAX_NESTING = 4
 
 
 def demands_of(method: Code, fields: Sequence[str]) -> Iterator[tuple[str, Demand]]:
@@ -25,90 +27,45 @@ def demands_of(method: Code, fields: Sequence[str]) -> Iterator[tuple[str, Deman
             named = {getattr(argument, "value", None) for argument in decorator.node.args}
             subjects = {name: given[0] for name in fields if name in named}
     for name, subject in subjects.items():
-        yield from ((name, demand) for demand in _Guards(method, subject).of(method.node.body))
+        yield from ((name, demand) for demand in Guards(subject, partial(_constant, method)).of(method.node.body))
 
 
-class _Guards:
-    def __init__(self, code: Code, subject: str) -> None:
-        self._code = code
-        self._subject = subject
+def annotated_demands(annotation: Code) -> tuple[Demand, ...]:
+    """Those of the first `AfterValidator` on a field's own value. A later one sees what the first made of it."""
+    with suppress(Unreadable):
+        after = next((one for one in _metadata(annotation) if one.callee == "pydantic.AfterValidator"), None)
+        function = after.at(after.node.args[0]).symbol if after and after.node.args else None
+        if isinstance(function, ast.FunctionDef) and function.args.args:
+            guards = Guards(function.args.args[0].arg, partial(_constant, annotation.defined(function)))
+            return tuple(guards.of(function.body))
+    return ()
 
-    def of(self, body: Sequence[ast.stmt]) -> Iterator[Demand]:
-        """The tests that every value meets, up to where it may be replaced or let through."""
-        for statement, following in zip(body, [*body[1:], None], strict=False):
-            match statement:
-                case ast.Assert(test):
-                    yield from self._holding(test, True)
-                case ast.If(test, [*_, ast.Raise()], others):
-                    yield from self._holding(test, False)
-                    yield from self.of(others)
-                case ast.If(test, [ast.Return()], []) if isinstance(following, ast.Raise):
-                    yield from () if self._was_let_through(body, statement) else self._holding(test, True)
-                case ast.If(test, inner, []) if self._is_about_presence(test):
-                    yield from self.of(inner) if self._is_present(test) else ()
-                case ast.Assign([target], value) if self._is_subject(target) and self._is_subject(value):
-                    continue
-                case _ if any(map(self._lets_through, ast.walk(statement))):
-                    return
 
-    def _was_let_through(self, body: Sequence[ast.stmt], last: ast.stmt) -> bool:
-        earlier = (one for one in body[: body.index(last)] if isinstance(one, ast.If))
-        return any(not self._is_about_presence(one.test) and isinstance(one.body[-1], ast.Return) for one in earlier)
-
-    def _lets_through(self, node: ast.AST) -> bool:
-        is_replaced = isinstance(getattr(node, "ctx", None), ast.Store) and ast.unparse(node) == self._subject
-        return is_replaced or isinstance(node, ast.Return)
-
-    def _is_subject(self, node: ast.AST) -> bool:
-        while isinstance(node, ast.Call) and isinstance(node.func, ast.Attribute) and node.func.attr in _TIDYING:
-            node = node.func.value
-        return isinstance(node, ast.Name | ast.Attribute) and ast.unparse(node) == self._subject
-
-    def _is_present(self, test: ast.AST) -> bool:
-        return ast.unparse(test) in (self._subject, f"{self._subject} is not None")
-
-    def _is_about_presence(self, test: ast.AST) -> bool:
-        return self._is_present(test) or ast.unparse(test) in (f"not {self._subject}", f"{self._subject} is None")
-
-    def _holding(self, test: ast.AST, outcome: bool) -> list[Demand]:
-        """What must be true of the value for a test to come out so."""
-        match test:
-            case ast.UnaryOp(ast.Not(), inner):
-                return self._holding(inner, not outcome)
-            case ast.BoolOp(sign, parts):
-                parts = [part for part in parts if not self._is_about_presence(part)]
-                is_each = isinstance(sign, ast.And) == outcome or len(parts) == 1
-                return [demand for part in parts for demand in self._holding(part, outcome)] if is_each else []
-            case ast.Compare(left, [ast.In() | ast.NotIn() as sign], [right]):
-                is_member = isinstance(sign, ast.In) == outcome and self._is_subject(left)
-                return membership(self._constant(right), self._code.at(test).location) if is_member else []
-            case ast.Compare(left, signs, rights) if outcome or len(signs) == 1:
-                links = zip([left, *rights], signs, rights, strict=False)
-                return [demand for link in links for demand in self._compared(*link, outcome)]
-            case ast.Call(_, [pattern, value]) if outcome and self._is_subject(value):
-                is_match = self._code.at(test).callee in ("re.match", "re.fullmatch", "re.search") and not test.keywords
-                text = self._constant(pattern) if is_match else None
-                return [Demand("pattern", text, self._code.at(test).location)] if isinstance(text, str) else []
+def _metadata(annotation: Code, depth: int = 0) -> list[Code]:
+    """What `Annotated` adds to a type, through aliases and a union with None."""
+    code = unquoted(annotation)
+    if depth > _MAX_NESTING:
         return []
+    match code.node:
+        case ast.Name() | ast.Attribute() if isinstance(alias := code.symbol, ast.Name):
+            return _metadata(code.assigned(alias), depth + 1)
+        case ast.BinOp(inner, _, ast.Constant(None)) | ast.BinOp(ast.Constant(None), _, inner):
+            return _metadata(code.at(inner), depth + 1)
+        case ast.Subscript(_, ast.Tuple([inner, *added])) if code.head.library_name == "typing.Annotated":
+            return [*_metadata(code.at(inner), depth + 1), *map(code.at, added)]
+        case ast.Subscript(_, inner) if code.head.library_name == "typing.Optional":
+            return _metadata(code.at(inner), depth + 1)
+    return []
 
-    def _compared(self, left: ast.AST, operator: ast.cmpop, right: ast.AST, outcome: bool) -> list[Demand]:
-        sign = _SIGNS.get(type(operator), "")
-        sign = sign if outcome else _OPPOSITE.get(sign, "")
-        for value, limit, way in ((left, right, sign), (right, left, MIRRORED.get(sign, ""))):
-            measured = value.args[0] if isinstance(value, ast.Call) and ast.unparse(value.func) == "len" else value
-            if self._is_subject(measured):
-                place = self._code.at(left).location
-                return comparison(way, self._constant(limit), place, of_length=measured is not value)
-        return []
 
-    def _constant(self, node: ast.AST) -> Any:
-        """A name with several definitions makes the test unknown, and not the schema."""
-        lookup = self._code.lookup
-        known, lookup.variants = lookup.variants, {}
-        try:
-            value = lookup.evaluate(self._code.at(node))
-            return None if lookup.variants else value
-        except Unreadable:
-            return None
-        finally:
-            lookup.variants = known
+def _constant(code: Code, node: ast.AST) -> Any:
+    """A name with several definitions makes the test unknown, and not the schema."""
+    lookup = code.lookup
+    known, lookup.variants = lookup.variants, {}
+    try:
+        value = lookup.evaluate(code.at(node))
+        return None if lookup.variants else value
+    except Unreadable:
+        return None
+    finally:
+        lookup.variants = known
