@@ -14,6 +14,7 @@ def asking(body):
         ("const prompt = `\n One \n`.trim();", "One"),
         ("const parts = ['One'];\nparts.push(text, 'Two');\nconst prompt = parts.join('\\n');", "One\n{text}\nTwo"),
         ("const prompt = ['red', 'tan'].map((one) => `- ${one}`).join(' ');", "- red - tan"),
+        (r"const prompt = `One\n   two ${text}`.replace(/\s+/g, ' ');", "One two {text}"),
         (r"const prompt = 'Read {{mail}} {{mail}}'.replace(/\{\{mail\}\}/g, text);", "Read {mail} {mail}"),
         (
             "const make = ({ x, tone = 'calm' }) => `Be ${tone}: ${x}`;\nconst prompt = make({ x: text });",

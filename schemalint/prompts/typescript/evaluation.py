@@ -144,6 +144,8 @@ class Evaluation:
         subject = self.value(call.receiver, frame) if call.receiver else None
         if subject and name in ("map", "filter") and arguments and not isinstance(subject, Record):
             return self._mapped(subject, arguments[0](), call) if name == "map" else _filtered(subject, call)
+        if isinstance(subject, Text) and not values.is_unknown(subject) and _collapses_space(call):
+            return subject.substitute(r"\s{2,}|[^\S ]", lambda _, old: written(" ", old.pieces[0].location))
         if subject and not isinstance(subject, Closure) and (not values.is_unknown(subject) or "trim" in name):
             method = "replaceAll" if name == "replace" and _is_global(call) else name
             if found := values.each_known(subject, partial(method_result, self._store, method, evaluated(), at), at):
@@ -203,6 +205,11 @@ class Evaluation:
 
 def _is_global(call: Call) -> bool:
     return bool(call.arguments) and "g" in call.arguments[0].field_text("flags")
+
+
+def _collapses_space(call: Call) -> bool:
+    given = [one.text.replace("'", '"') for one in call.arguments]
+    return call.name in ("replace", "replaceAll") and given == [r"/\s+/g", '" "']
 
 
 def _filtered(source: Value, call: Call) -> Value:
