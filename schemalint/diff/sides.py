@@ -6,7 +6,7 @@ from functools import cached_property
 from schemalint.config.loading import OWN_FILE, PYPROJECT, config_in
 from schemalint.errors import SchemalintError
 from schemalint.project import Project
-from schemalint.tree import Tree
+from schemalint.tree import FolderTree, Tree
 from schemalint.tree.git import GitTree, Repository, choose_base, pushed_commit
 
 _ANY_SUFFIX = ("",)
@@ -56,7 +56,9 @@ def git_sides(project: Project, against: str | None = None, *, staged: bool = Fa
         new = GitTree.at(disk, repository, head) if head else GitTree.index(disk, repository)
         return Sides(_as_it_was(project, old), project.over(new), base.label, settled, base.commit)
     absent = frozenset(repository.not_checked_out(disk.root))
-    return Sides(_as_it_was(project, old), project, base.label, settled, base.commit, absent)
+    # A file that only the base lists would look deleted, in every change.
+    now = project.over(disk.with_tracked(old)) if isinstance(disk, FolderTree) else project
+    return Sides(_as_it_was(project, old), now, base.label, settled, base.commit, absent)
 
 
 def _as_it_was(project: Project, tree: Tree) -> Project:

@@ -18,6 +18,7 @@ class FolderTree(Tree):
         self._extent = () if "" in extent else extent
         self._prefix = f"{root}/"
         self._walked: set[str] = set()
+        self._tracked: Tree | None = None
         self._listings: dict[tuple[str, tuple[str, ...]], list[str]] = {}
 
     def files(self, folder: str = "", suffixes: tuple[str, ...] = SOURCE_SUFFIXES) -> list[str]:
@@ -27,8 +28,15 @@ class FolderTree(Tree):
         if (folder, suffixes) not in self._listings:
             starts = [self.root / part for part in ([folder] if folder else self._extent or [""])]
             found = {path for start in starts for path in self._walk(str(start), IgnoreRules.above(start), suffixes)}
-            self._listings[folder, suffixes] = sorted(found)
+            tracked = set(self._tracked.files(folder, suffixes)) if self._tracked else set()
+            self._listings[folder, suffixes] = sorted({*found, *filter(self.is_file, tracked - found)})
         return self._listings[folder, suffixes]
+
+    def with_tracked(self, tracked: Tree) -> "FolderTree":
+        """As in git, no pattern ignores a file that is tracked."""
+        tree = self.reread()
+        tree._tracked = tracked
+        return tree
 
     def folders(self) -> list[Path]:
         """Those that a listing of the whole tree goes through."""

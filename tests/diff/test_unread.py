@@ -91,6 +91,12 @@ def test_layout_and_neighbours_edit_nothing(workspace, name):
     assert judged(workspace, BEHIND[name], after) == (0, [])
 
 
+@pytest.mark.parametrize(("labels", "code"), [("cat\ndog\n", 0), ("cat\n", 1)])
+def test_a_tracked_file_is_compared_although_a_pattern_ignores_it(workspace, labels, code):
+    ignored = {".gitignore": "*.txt\n", "k.txt": labels, "app.py": BEHIND["text"]["app.py"] + "# A note.\n"}
+    assert judged(workspace, BEHIND["text"], BEHIND["text"] | ignored)[0] == code
+
+
 def test_a_description_behind_a_schema_only_steers(workspace):
     code, changes = judged(workspace, BEHIND["argument"], swapped(BEHIND["argument"], "models.py", "Which", "What"))
     assert (code, kinds(changes)) == (0, ["description-changed"])
