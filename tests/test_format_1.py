@@ -1,6 +1,9 @@
 """Files as the first release wrote and read them. Users have these in their repositories: never edit the texts."""
 
+import json
 import tomllib
+
+import pytest
 
 from schemalint.config.loading import load_config
 from schemalint.contracts.snapshot import parse_snapshot, snapshot_text
@@ -158,3 +161,131 @@ def test_snapshots(workspace):
     assert last.schema is None
     assert (snapshot_text(first), snapshot_text(last)) == (SNAPSHOT, REMOVAL)
     assert "Totals are Money" in workspace.run("log").out
+
+
+# The first release named these after the code around them: `judge` is now `weigh`, and `obj` is each of its calls.
+RENAMED = {
+    "shapes.py": """\
+def obj(properties):
+    return {"type": "object", "properties": properties, "required": ["verdict"]}
+""",
+    "app.py": """\
+from openai import OpenAI
+from shapes import obj
+
+def ask(name, schema):
+    form = {"type": "json_schema", "json_schema": {"name": name, "schema": schema}}
+    return OpenAI().chat.completions.create(model="gpt-5", messages=[], response_format=form)
+
+def judge():
+    ask(name="weigh", schema={"type": "object", "properties": {"score": {"type": "integer"}}})
+    ask("plain", {"type": "object", "properties": {"verdict": {"type": "boolean"}}})
+
+def review():
+    return ask("review", obj({"verdict": {"type": "boolean"}}))
+
+def sort():
+    return ask("sort", obj({"verdict": {"type": "integer"}}))
+""",
+    "schemalint-baseline.json": """\
+{
+  "format_version": 1,
+  "findings": [
+    {"schema": "app.py::judge", "pointer": "", "rule": "target-ignores", "target": "openai", "keyword": "strict"},
+    {"schema": "shapes.py::obj", "pointer": "", "rule": "target-ignores", "target": "openai", "keyword": "strict"}
+  ]
+}
+""",
+    "contracts/judge/1.0.0.json": """\
+{
+  "type": "object",
+  "properties": {
+    "score": {
+      "type": "integer"
+    }
+  },
+  "x-schemalint": {
+    "format_version": 1,
+    "source": "app.py::judge"
+  }
+}
+""",
+    "contracts/judge_2/1.0.0.json": """\
+{
+  "type": "object",
+  "properties": {
+    "verdict": {
+      "type": "boolean"
+    }
+  },
+  "x-schemalint": {
+    "format_version": 1,
+    "source": "app.py::judge#2"
+  }
+}
+""",
+    "contracts/obj/1.0.0.json": """\
+{
+  "type": "object",
+  "required": [
+    "verdict"
+  ],
+  "x-schemalint": {
+    "format_version": 1,
+    "source": "shapes.py::obj",
+    "unknowns": [
+      {
+        "pointer": "",
+        "reason": "`properties` is a parameter",
+        "source": "properties  # 82d8c7a15297e7f1",
+        "affects": "shape"
+      }
+    ]
+  }
+}
+""",
+}
+
+
+@pytest.fixture
+def renamed(workspace):
+    for path, text in RENAMED.items():
+        workspace.write(path, text)
+    workspace.commit()
+    return workspace
+
+
+def at_fault(workspace, *flags):
+    return {finding["schema"].partition("::")[2] for finding in workspace.report("check", *flags)["findings"]}
+
+
+def test_a_baseline_with_former_ids(renamed):
+    assert at_fault(renamed, "--no-baseline") - at_fault(renamed) == {"weigh", "review", "sort"}
+    renamed.run("baseline", "--prune")
+    entries = json.loads(renamed.read("schemalint-baseline.json"))["findings"]
+    # The helper's dict is still a schema when its file is named.
+    kept = ["app.py::review", "app.py::sort", "app.py::weigh", "shapes.py::obj"]
+    assert [entry["schema"] for entry in entries] == kept
+
+
+def test_a_suppression_with_a_former_id(renamed):
+    before = at_fault(renamed, "--no-baseline")
+    renamed.write(
+        "schemalint.toml", '[[suppress]]\nrule = "target-ignores"\nschema = "app.py::judge"\nreason = "known"'
+    )
+    assert at_fault(renamed, "--no-baseline") == before - {"weigh"}
+
+
+def test_contracts_with_former_ids(renamed):
+    assert renamed.run("diff", "--all-versions").code == 0
+    renamed.write("app.py", RENAMED["app.py"].replace('"score"', '"mark"'))
+    assert renamed.run("diff", "--old", "judge@1.0.0").code == 1
+    assert renamed.run("diff", "--old", "judge_2@1.0.0").code == 0
+    renamed.run("release")
+    later = {
+        f"{file.parent.name} {file.stem}": json.loads(file.read_text())["x-schemalint"]["source"]
+        for file in renamed.root.glob("contracts/*/*.json")
+        if file.stem != "1.0.0"
+    }
+    assert later == {"judge 2.0.0": "app.py::weigh", "obj 1.0.1": "app.py::review"}
+    assert renamed.run("diff").code == 0

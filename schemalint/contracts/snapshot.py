@@ -9,7 +9,7 @@ from schemalint.contracts.versions import Version
 from schemalint.errors import SchemalintError, unreadable_version
 from schemalint.languages.documents.document import DocumentMap
 from schemalint.languages.documents.json_text import parse_json, read_json
-from schemalint.schema import Schema, Unknown
+from schemalint.schema import Location, Route, Schema, Send, Unknown
 from schemalint.schema.keywords import SNAPSHOT_KEY
 from schemalint.schema.pointer import Json
 from schemalint.schema.unknown import Affects, Fingerprint
@@ -42,6 +42,8 @@ def snapshot_text(snapshot: Snapshot) -> str:
         record["note"] = snapshot.note
     if snapshot.imported is not None:
         record["imported"] = snapshot.imported
+    if snapshot.schema and snapshot.schema.tool_names:
+        record["tools"] = sorted(snapshot.schema.tool_names)
     document = snapshot.schema.document if snapshot.schema else False
     if snapshot.schema is None:
         record["removed"] = True
@@ -72,12 +74,16 @@ def parse_snapshot(text: str, path: str, version: Version) -> Snapshot:
         raise SchemalintError(unreadable_version("snapshot format", found), path)
     source: Any = record.get("source")
     note, unknowns = record.get("note") or "", record.get("unknowns", [])
-    is_text = all(isinstance(value, str) for value in (source, note, record.get("imported") or ""))
+    tools = record.get("tools", [])
+    is_text = isinstance(tools, list) and all(
+        isinstance(value, str) for value in (source, note, record.get("imported") or "", *tools)
+    )
     if not (is_text and isinstance(unknowns, list) and all(_is_unknown(one, found) for one in unknowns)):
         raise SchemalintError(f"the `{SNAPSHOT_KEY}` object is damaged; restore the file from git", path)
     document = {keyword: value for keyword, value in file.value.items() if keyword != SNAPSHOT_KEY}
     gaps = tuple(Unknown(**unknown | {"behind": _fingerprint(unknown.get("behind"))}) for unknown in unknowns)
-    schema = Schema(path, None, document, "json", DocumentMap((("", file, ""),)), unknowns=gaps, is_literal=True)
+    sends = tuple(Send("recorded as a tool", Location(path), Route(mode="tool"), tool=name) for name in tools)
+    schema = Schema(path, None, document, "json", DocumentMap((("", file, ""),)), sends, unknowns=gaps, is_literal=True)
     return Snapshot(version, path, None if record.get("removed") else schema, source, note, record.get("imported"))
 
 

@@ -103,7 +103,9 @@ class Contracts:
         return self.recording(schema) or self.by_name(schema)
 
     def recording(self, schema: Schema) -> Contract | None:
-        return self._by_source.get(schema.id)
+        """Until its next release, a contract may hold the schema's former id."""
+        former = self._by_source.get(schema.former_id) if schema.former_id else None
+        return self._by_source.get(schema.id) or former
 
     def by_name(self, schema: Schema) -> Contract | None:
         if not self.existing:

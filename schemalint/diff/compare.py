@@ -48,9 +48,11 @@ class Comparer:
         if is_identical(old, new):
             return SchemaDiff(old, new, True, True)
         if self._rereader and is_format_1(old) and not is_format_1(new):
-            then = self._rereader.source_of(old.path)
+            then = self._rereader.source_of(old.path, new.id if new.former_id else None)
+            # The record of a helper that is given its properties holds none of them.
+            is_blank = then and then.former_id and "" in old.unknown_shapes and not old.outline.fields
             # The record stands wherever it says something else than the source of its time does.
-            if then and all(one.kind in _UNREAD for one in self._judged(old, then).changes):
+            if then and (is_blank or all(one.kind in _UNREAD for one in self._judged(old, then).changes)):
                 return self._judged(replace(old, document=then.document, unknowns=then.unknowns), new, old)
         return self._judged(old, new)
 
@@ -83,10 +85,7 @@ def _removal(old: Schema) -> Change:
 
 
 def _tool_renames(old: Schema, new: Schema) -> Iterator[Change]:
-    """A tool that only carries a call's answer has no callers of its own."""
-    before, after = (
-        {send.tool for send in one.sends if send.tool and not send.route.asks_for_answer} for one in (old, new)
-    )
+    before, after = old.tool_names, new.tool_names
     for was, now in zip(sorted(before - after), sorted(after - before), strict=False):
         message = f"the tool `{was}` is now named `{now}`"
         yield Change(Kind.TOOL_RENAMED, "", message, ("readers", "stored"), "new", "", new.locate(""), was, now)

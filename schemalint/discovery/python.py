@@ -68,7 +68,9 @@ class PythonSource:
                 unread[schema_id] = self._why_unread(schema_id, output)
             else:
                 sends = tuple(traced.sends.get(schema_id, ()))
-                found.schemas.append(reading.schema(output.anchor.path, output.name, sends))
+                schema = reading.schema(output.anchor.path, output.name, sends)
+                former_id = f"{output.written[0].path}::{output.written[1]}" if output.written else None
+                found.schemas.append(replace(schema, former_id=former_id) if former_id else schema)
         calls = (_as_read(call, unread) for path in files for call in index.calls.get(path, ()))
         found.calls = [call for call in calls if call.payloads]
         found.unresolved = list(filter(None, (call.unresolved for call in found.calls)))
@@ -109,6 +111,7 @@ class PythonSource:
             traced = {one.anchor: one for one in self.traced.outputs.values() if one.anchor.path == path}
             declared = sorted(Output(anchor(node), name) for name, node in declared_schemas(self.calls.names, module))
             outputs = named_apart([*traced.values(), *(one for one in declared if one.anchor not in traced)])
+            outputs = [traced.get(output.anchor, output) for output in outputs]
             return {f"{path}::{output.name}": output for output in outputs}, module.failure
 
         return self.store.remember(("python declared", path), work_out)

@@ -1,4 +1,4 @@
-"""Give subjects to the entries of a format-1 baseline, which name only a place."""
+"""Bring the entries of a format-1 baseline up to date: they name only a place, and some by a former id."""
 
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
@@ -12,6 +12,12 @@ from schemalint.schema import Schema
 from schemalint.tree.git import GitTree, Repository
 
 Check = Callable[[Project, Sequence[Schema]], Iterable[Finding]]
+
+
+def under_current_ids(entries: set[BaselineEntry], schemas: Sequence[Schema]) -> set[BaselineEntry]:
+    """An entry under a former id stays too, for schemas that this run does not see, until it is pruned."""
+    heirs = [schema for schema in schemas if schema.former_id]
+    return entries | {one._replace(schema=heir.id) for heir in heirs for one in entries if one.schema == heir.former_id}
 
 
 def migrated(

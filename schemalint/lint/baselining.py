@@ -42,7 +42,7 @@ def update_baseline(
     text = baseline_text(project)
     sides = conflict_sides(text or "")
     stored = {entry for side in sides or (text,) if side is not None for entry in parse_baseline(side, path)}
-    before = accepted_in(stored, checked.findings, project, options)
+    before = accepted_in(stored, checked.schemas, checked.findings, project, options)
     # A faulty suppression is repaired, not accepted.
     found = entries_for(finding for finding in checked.findings if not finding.rule.endswith("-suppression"))
     current = {entry._replace(via=options.via or "") if entry.target else entry for entry in found}

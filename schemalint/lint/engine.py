@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from schemalint.errors import SchemalintError
 from schemalint.lint.baseline import BaselineEntry, not_accepted, read_baseline
-from schemalint.lint.baseline_migration import migrated
+from schemalint.lint.baseline_migration import migrated, under_current_ids
 from schemalint.lint.context import Context
 from schemalint.lint.finding import CheckResult, Finding
 from schemalint.lint.markers import marker_faults
@@ -64,7 +64,7 @@ def check(
     unsuppressed = [finding for finding in harvest.findings if not suppressions.covers(finding)]
     suppressed = len(harvest.findings) - len(unsuppressed)
     unsuppressed = _once_for_each_factory(unsuppressed, schemas)
-    accepted = accepted_in(stored, unsuppressed, project, options) if stored else stored
+    accepted = accepted_in(stored, schemas, unsuppressed, project, options) if stored else stored
     new = list(not_accepted(unsuppressed, accepted)) if accepted else unsuppressed
     faulty = suppressions.faults(is_whole_project, targets_were_changed=bool(options.targets or options.via))
     return CheckResult(
@@ -103,11 +103,16 @@ def _once_for_each_factory(findings: list[Finding], schemas: Sequence[Schema]) -
 
 
 def accepted_in(
-    stored: set[BaselineEntry], findings: Sequence[Finding], project: Project, options: CheckOptions
+    stored: set[BaselineEntry],
+    schemas: Sequence[Schema],
+    findings: Sequence[Finding],
+    project: Project,
+    options: CheckOptions,
 ) -> set[BaselineEntry]:
     """The stored entries in today's format, as far as the findings of a check with these options bear on them."""
     plain = replace(options, use_baseline=False, survey=False, ask_server=None)
-    return migrated(stored, findings, project, lambda past, schemas: check(past, schemas, plain).findings)
+    entries = under_current_ids(stored, schemas)
+    return migrated(entries, findings, project, lambda past, then: check(past, then, plain).findings)
 
 
 def _planner(project: Project, schemas: Sequence[Schema], options: CheckOptions) -> Planner:

@@ -139,7 +139,12 @@ def _malformation(comment: IgnoreComment) -> str | None:
 
 def _names(entry: Suppression, schema: Schema) -> bool:
     """An entry names a schema by its id or its path, or names a class nested in it."""
-    ids = (schema.id, schema.path, *(f"{part.path}::{part.name}" for part in schema.parts))
+    ids = (
+        schema.id,
+        schema.former_id or schema.id,
+        schema.path,
+        *(f"{part.path}::{part.name}" for part in schema.parts),
+    )
     return any(_is_match(schema_id, entry) for schema_id in ids)
 
 
@@ -148,7 +153,7 @@ def _is_match(schema_id: str, entry: Suppression) -> bool:
 
 
 def _selects(entry: Suppression, finding: Finding, schema: Schema) -> bool:
-    ids = (schema.id, schema.path, f"{finding.location.path}::{finding.owner}")
+    ids = (schema.id, schema.former_id or schema.id, schema.path, f"{finding.location.path}::{finding.owner}")
     field = next(filter(None, map(schema.outline.field_at, lineage(finding.pointer))), None)
     return (
         any(_is_match(schema_id, entry) for schema_id in ids)

@@ -145,9 +145,12 @@ class Project:
             path, name = "", path.rpartition("/")[2]
         found = self.discover([path])
         declared = [schema for schema in found.schemas if schema.path == path or self.tree.is_folder(path)]
-        matches = [schema for schema in declared if not name or schema.short_name == name] or [
-            schema for schema in declared if schema.short_name.endswith(f".{name}")
-        ]
+        heirs = sorted((schema for schema in found.schemas if schema.former_id == schema_id), key=lambda one: one.id)
+        matches = (
+            [schema for schema in declared if not name or schema.short_name == name]
+            or heirs[:1]
+            or [schema for schema in declared if schema.short_name.endswith(f".{name}")]
+        )
         if len(matches) == 1:
             return matches[0]
         if matches:

@@ -53,6 +53,8 @@ class Schema:
     demands: Mapping[str, tuple[Demand, ...]] = field(default_factory=dict, repr=False)
     # The pointers of the fields that are declared ahead of every spread in their object that could not be read.
     ahead_of_unknowns: frozenset[str] = field(default=frozenset(), repr=False)
+    # The id that 0.1.0 gave it, where that was another. Stored baselines, contracts and suppressions still hold it.
+    former_id: str | None = None
 
     @cached_property
     def id(self) -> str:
@@ -65,6 +67,11 @@ class Schema:
     @property
     def partial(self) -> bool:
         return bool(self.unknowns)
+
+    @property
+    def tool_names(self) -> set[str]:
+        """The names that it is called by. A tool that only carries a call's answer has no callers of its own."""
+        return {send.tool for send in self.sends if send.tool and not send.route.asks_for_answer}
 
     @property
     def is_only_in_tools(self) -> bool:

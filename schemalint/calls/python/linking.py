@@ -117,7 +117,7 @@ class Linker:
             skipped=found.skipped,
             owner=anchor(owner) if owner else None,
             is_open=bool(given & _CHOOSERS) and any(not (one.target and one.model) for one in found.routes),
-            outputs=tuple((Output(anchor(one.node), _name(one.node, how.name)), how) for one, how in declared),
+            outputs=tuple((_output(one, how), how) for one, how in declared),
             slots=tuple((_slot(one), how) for one, how in origins if isinstance(one, Parameter | Member)),
             files=tuple((one.path, how) for one, how in origins if isinstance(one, Loaded)),
             untraced=next((one.reason for one, _ in origins if isinstance(one, Untraced)), found.untraced),
@@ -137,6 +137,12 @@ def _slot(value: Parameter | Member) -> Slot:
     function = scope_around(value.node).node
     is_required = isinstance(function, Function) and not value.key and not default_of(function, value.node)
     return Slot(anchor(value.node), value.key, anchor(function), is_required)
+
+
+def _output(declared: Declared, how: Handling) -> Output:
+    output = Output(anchor(declared.node), _name(declared.node, how.name))
+    written = declared.literal and (anchor(declared.literal), _name(declared.literal, how.envelope))
+    return output if written == (output.anchor, output.name) else output._replace(written=written)
 
 
 def _name(node: ast.AST, given: str | None) -> str:

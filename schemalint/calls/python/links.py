@@ -34,6 +34,8 @@ class Handling:
     is_exposed: bool | None = None
     # The code that converts, edits or picks it.
     edits: tuple[Anchor, ...] = ()
+    # The `name` of the dict around it.
+    envelope: str | None = None
 
     def around(self, inner: "Handling") -> "Handling":
         return Handling(
@@ -44,6 +46,7 @@ class Handling:
             self.is_converted or inner.is_converted,
             self.is_exposed if inner.is_exposed is None else inner.is_exposed,
             self.edits + inner.edits,
+            inner.envelope or self.envelope,
         )
 
     def then(self, **inner: Any) -> "Handling":
@@ -96,6 +99,8 @@ class Output(NamedTuple):
     name: str
     # The SDK or the method that all of its routes share, where that bears on how it is read.
     variant: str = ""
+    # For a dict that is named after its tool or its helper's call: where it is written, and the name of that place.
+    written: tuple[Anchor, str] | None = None
 
 
 class Slot(NamedTuple):

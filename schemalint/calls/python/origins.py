@@ -63,6 +63,8 @@ class Declared:
     """A schema in the project's code."""
 
     node: ast.AST
+    # The dict itself, where `node` may be the call of a helper that builds it.
+    literal: ast.AST | None = None
 
 
 @dataclass(frozen=True)
@@ -256,7 +258,7 @@ class Origins:
             return
         if isinstance(mapping.node, ast.expr) and not _SCHEMA_KEYS.isdisjoint(held):
             if not self._is_placeholder(mapping.node):
-                yield Declared(built_by(mapping)), how.then(is_exposed=self._is_exposed(mapping.node))
+                yield Declared(built_by(mapping), mapping.node), how.then(is_exposed=self._is_exposed(mapping.node))
             return
         for spread in spread_schemas(mapping.node):
             yield from self.of(spread, mapping.frame, how.then(edits=tuple(anchor(one.node) for one in held.values())))
@@ -265,7 +267,8 @@ class Origins:
         elif "name" in held:
             how = Handling(settings=(("strict", False),)).around(how)
         if "name" in held:
-            how = how.then(name=self._text(held["name"]))
+            name = self._text(held["name"])
+            how = how.then(name=name, envelope=name)
         if "type" in held and text_of(held["type"].node) == "json_object":
             how = how.then(settings=(("mode", "json-mode"),))
         for key, (node, frame) in entries:

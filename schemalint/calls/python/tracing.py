@@ -220,14 +220,25 @@ class PythonCalls:
 
 
 def named_apart(outputs: list[Output]) -> list[Output]:
-    """Number the expressions that would share an id, since they have no names of their own to tell them apart."""
+    """Number the expressions that would share an id, since they have no names of their own to tell them apart.
+
+    A dict is counted where it is written, even if it goes by another name, so that naming it renumbers no other.
+    """
     taken = {(output.anchor.path, output.name) for output in outputs if output.anchor.kind == "ClassDef"}
-    named = []
-    for at, base, variant in outputs:
+
+    def claim(at: Anchor, base: str) -> str:
         name, number = base, 1
         while at.kind != "ClassDef" and (at.path, name) in taken:
             number += 1
             name = f"{base}#{number}"
         taken.add((at.path, name))
-        named.append(Output(at, name, variant))
-    return named
+        return name
+
+    places = dict(output.written or (output.anchor, output.name) for output in outputs)
+    names = {at: claim(at, base) for at, base in places.items()}
+    return [
+        one._replace(name=claim(one.anchor, one.name), written=(one.written[0], names[one.written[0]]))
+        if one.written
+        else one._replace(name=names[one.anchor])
+        for one in outputs
+    ]
