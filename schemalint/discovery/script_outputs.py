@@ -18,7 +18,7 @@ from schemalint.languages.typescript.modules import Lookup
 from schemalint.languages.typescript.references import References
 from schemalint.languages.typescript.syntax import Call, Extent, Script, Syntax
 from schemalint.languages.typescript.values import Function, Record, SchemaValue, constant
-from schemalint.schema import Location, Route, Send, Unknown
+from schemalint.schema import Location, Route, Schema, Send, Unknown
 
 _REWRITTEN = "the code rewrites the schema before it is sent"
 
@@ -47,6 +47,11 @@ class ScriptOutput:
     is_guess: bool = False
     # The name that an MCP tool is registered under.
     tool: str | None = None
+
+    @property
+    def is_example(self) -> bool:
+        schema = self.declaration.schema if self.declaration else None
+        return isinstance(schema, Schema) and schema.library == "prompt"
 
     def sends(self, call_id: str | None) -> list[Send]:
         place, routes = self.payload.location, self.payload.routes

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from schemalint.calls.typescript.json_modes import PromptExample
 from schemalint.calls.typescript.naming import Naming, declared_name, heading, naming_of, naming_of_literal
 from schemalint.calls.typescript.requests import SdkRequest
 from schemalint.discovery.zod_schemas import zod_schema
@@ -18,6 +19,8 @@ from schemalint.languages.typescript.syntax import Extent, Script, Syntax
 from schemalint.languages.typescript.values import Record, SchemaValue, Value
 from schemalint.notations.json_literal import typescript_editing
 from schemalint.notations.json_literal.typescript import read_object
+from schemalint.notations.prompt_shape.editing import patch_example
+from schemalint.notations.prompt_shape.reading import ExampleShape
 from schemalint.notations.typebox import editing as typebox_editing
 from schemalint.notations.typebox.builders import Box, typebox_module
 from schemalint.notations.zod import editing as zod_editing
@@ -53,6 +56,8 @@ class TracedSchema:
         return render(self.value) if isinstance(self.value, Zod) else Rendering(None, {})
 
     def patch(self, repair: Repair) -> Patch:
+        if isinstance(self.value, PromptExample):
+            return patch_example(ExampleShape(self.value.shown), repair)
         if not isinstance(self.value, JsonSchema):
             return zod_editing.patch(self.rendering, repair, self.evaluator)
         reading = read_object(self.value)
@@ -74,6 +79,11 @@ class Declaration:
 
 def declaration_of(value: SchemaValue, home: Syntax, references: References) -> Declaration:
     path = home.script.path
+    if isinstance(value, PromptExample):
+        shape = ExampleShape(value.shown)
+        places = TableMap({"": heading(home), **shape.locations})
+        schema = Schema(path, None, shape.document, "zod", places, library="prompt")
+        return Declaration(home.extent, naming_of(home), schema, frozenset({path, value.shown.path}))
     naming = naming_of(home) if isinstance(value, Zod) else naming_of_literal(home, references.evaluator)
     try:
         if isinstance(value, Zod):

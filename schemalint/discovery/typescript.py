@@ -192,9 +192,20 @@ class TypeScriptSource:
         return traced.patch(repair)
 
 
+def _without_spare_examples(outputs: list[ScriptOutput]) -> list[ScriptOutput]:
+    """The schema that parses a reply says more than the example that asks for it."""
+
+    def places(output: ScriptOutput) -> list[Extent]:
+        request = output.trail.call if output.trail and not output.trail.chain else None
+        return list(filter(None, (output.call and output.call[0], request)))
+
+    shaped = {place for each in outputs if each.declaration and not each.is_example for place in places(each)}
+    return [each for each in outputs if not each.is_example or shaped.isdisjoint(places(each))]
+
+
 def _settled(scripts: Sequence[ScriptOutputs]) -> list[ScriptOutput]:
     """A guess about a call gives way to a traced schema, and answers for a call that is otherwise unresolved."""
-    outputs = [output for script in scripts for output in script.outputs]
+    outputs = _without_spare_examples([output for script in scripts for output in script.outputs])
     disowned = [extent for script in scripts for extent in script.disowned]
     proven = {each.entry for each in outputs if each.declaration and not each.is_guess}
     guessed = {each.entry for each in outputs if each.declaration} - proven

@@ -5,6 +5,7 @@ from posixpath import commonpath
 from schemalint.store import Store
 
 DATA_SUFFIXES = (".json", ".jsonc", ".jsonl", ".yaml", ".yml", ".toml", ".ini", ".csv", ".tsv", ".txt", ".md")
+TEXT_SUFFIXES = (".txt", ".md", ".mdx", ".prompt", ".jinja", ".jinja2", ".j2", ".tmpl", ".tpl", ".xml", ".html")
 
 
 def may_name(text: str, path: str) -> bool:

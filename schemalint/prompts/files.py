@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from schemalint.errors import SchemalintError
-from schemalint.languages.data_files import files_named
+from schemalint.languages.data_files import TEXT_SUFFIXES, files_named
 from schemalint.prompts.documents import document_value, read_documents
 from schemalint.prompts.text import HOLE, Text, Transcript, hole, written
 from schemalint.prompts.values import Value, as_text, either, join, listed
@@ -11,7 +11,6 @@ from schemalint.schema import Location
 from schemalint.store import Store
 from schemalint.tree.base import JSON_SUFFIXES, YAML_SUFFIXES
 
-TEXT_SUFFIXES = (".txt", ".md", ".mdx", ".prompt", ".jinja", ".jinja2", ".j2", ".tmpl", ".tpl", ".xml", ".html")
 _DATA = JSON_SUFFIXES + YAML_SUFFIXES
 
 

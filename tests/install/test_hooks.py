@@ -61,6 +61,24 @@ def test_a_break_is_blocked_until_it_is_released(guarded):
     assert commit(guarded).returncode == 0
 
 
+def notebook(*fields):
+    source = ["from openai import OpenAI\n", "from pydantic import BaseModel\n", "class Review(BaseModel):\n"]
+    call = 'OpenAI().responses.parse(model="gpt-5", input="Judge it.", text_format=Review)'
+    cells = (["%pip install openai"], [*source, *(f"    {field}\n" for field in fields)], [call])
+    return {"nbformat": 4, "metadata": {}, "cells": [{"cell_type": "code", "source": one} for one in cells]}
+
+
+def test_a_notebook_is_checked_and_compared(guarded):
+    guarded.write("review.ipynb", notebook("verdict: bool", "reasoning: str"))
+    blocked = commit(guarded)
+    assert (blocked.returncode, "conclusion-before-evidence" in blocked.stdout) == (1, True)
+    guarded.write("review.ipynb", notebook("reasoning: str", "verdict: bool"))
+    assert commit(guarded).returncode == 0
+    guarded.write("review.ipynb", notebook("reasoning: str"))
+    blocked = commit(guarded)
+    assert (blocked.returncode, "field-removed" in blocked.stdout) == (1, True)
+
+
 def test_a_commit_that_only_deletes_a_schema_is_blocked(guarded):
     file = guarded.write("review.json", REASON_FIRST)
     assert commit(guarded).returncode == 0

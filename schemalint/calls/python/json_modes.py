@@ -7,7 +7,7 @@ from dataclasses import replace
 from schemalint.calls.python.links import Handover
 from schemalint.calls.python.upstream import Source, Upstream
 from schemalint.calls.spellings import catalog
-from schemalint.languages.json_examples import example_in
+from schemalint.languages.example_sources import ShownExample, shown_by
 from schemalint.languages.python.evaluator import Evaluator
 from schemalint.languages.python.nodes import (
     Function,
@@ -18,8 +18,9 @@ from schemalint.languages.python.nodes import (
     template_of,
     text_of,
 )
-from schemalint.languages.python.scopes import parent_of, scope_around
+from schemalint.languages.python.scopes import module_of, parent_of, scope_around
 from schemalint.languages.python.values import Fragment
+from schemalint.store import Store
 
 _ONLY_JSON = ("json", "json_object", "application/json")
 _NO_SHAPE = "the call asks for JSON, and neither a schema nor an example in its prompt was found"
@@ -39,7 +40,7 @@ class JsonModes:
         request, examples = found.call, dict[ast.Call, ast.AST]()
         found = replace(found, routes=routes, unsent="shown", request=request)
         for node, _, callers in self._upstream.of([*request.args, *request.keywords], _parts):
-            if example_in(template_of(node)):
+            if example_behind(node, self._evaluator.program.store):
                 examples.setdefault(callers[-1] if callers else request, node)
         reason = "an example in the prompt of a call in JSON mode"
         for call, node in examples.items():
@@ -59,6 +60,13 @@ class JsonModes:
             case [("type", Fragment(kind))]:
                 return text_of(kind)
         return None
+
+
+def example_behind(node: ast.AST, store: Store) -> ShownExample | None:
+    if not (text := template_of(node)):
+        return None
+    module = module_of(node)
+    return shown_by(store, text, module.path, module.text, module.span(node))
 
 
 def _has_schema(found: Handover) -> bool:

@@ -9,6 +9,7 @@ from schemalint.calls.spellings import Spelling, catalog
 from schemalint.calls.typescript.arguments import SchemaArgument
 from schemalint.calls.typescript.bodies import in_bodies, may_hold_a_body
 from schemalint.calls.typescript.guesses import guessed_arguments, in_tool_classes, may_hold_a_guess
+from schemalint.calls.typescript.json_modes import json_mode_requests, may_ask_for_json
 from schemalint.calls.typescript.replies import may_parse_a_reply, reply_parsers
 from schemalint.config.discovery import DiscoverySettings
 from schemalint.languages.typescript.evaluation import Evaluator
@@ -34,7 +35,7 @@ def may_hold_argument(text: str, settings: DiscoverySettings, *, guesses: bool) 
         return True
     if any(name in text and needs in text for name, needs in _phrases()) or may_hold_a_body(text):
         return True
-    return guesses and (may_hold_a_guess(text) or may_parse_a_reply(text))
+    return guesses and (may_hold_a_guess(text) or may_parse_a_reply(text) or may_ask_for_json(text))
 
 
 def schema_arguments(script: Script, evaluator: Evaluator, settings: DiscoverySettings) -> Iterator[SchemaArgument]:
@@ -59,6 +60,7 @@ def schema_arguments(script: Script, evaluator: Evaluator, settings: DiscoverySe
     yield from in_tool_classes(script)
     yield from (each for each in guessed_arguments(script, evaluator) if each.expression not in taken)
     yield from reply_parsers(script, evaluator)
+    yield from json_mode_requests(script, evaluator)
 
 
 def _calls(dotted: str, script: Script, evaluator: Evaluator) -> Iterator[Call]:

@@ -37,7 +37,7 @@ def reply_parsers(script: Script, evaluator: Evaluator) -> Iterator[SchemaArgume
             if not call.receiver or call.receiver.text == "JSON" or not call.arguments:
                 continue
             requests = list(requests_behind(call.arguments[0], evaluator))
-            if not any(_sends_a_schema(request, evaluator) for request in requests):
+            if not any(sends_a_schema(request, evaluator) for request in requests):
                 reason = "parses the reply of a model"
                 yield from (
                     SchemaArgument(
@@ -47,7 +47,7 @@ def reply_parsers(script: Script, evaluator: Evaluator) -> Iterator[SchemaArgume
                 )
 
 
-def _sends_a_schema(request: Call, evaluator: Evaluator) -> bool:
+def sends_a_schema(request: Call, evaluator: Evaluator) -> bool:
     names = (leaf for leaf in request.syntax.leaves() if leaf.kind in NAMES)
     declared = filter(None, map(evaluator.scopes.declaration, names))
     values = filter(None, (each.parent and each.parent.field("value") for each in declared))
@@ -80,7 +80,7 @@ def is_request(call: Call, evaluator: Evaluator) -> bool:
 def _sources(node: Syntax, evaluator: Evaluator) -> list[Syntax]:
     if node.kind in NAMES:
         declared = evaluator.scopes.declaration(node)
-        return _given_to(declared, evaluator) if declared else []
+        return given_to(declared, evaluator) if declared else []
     if call := Call.at(node):
         callees = evaluator.value(call.callee).options if _may_ask(call, evaluator) else ()
         functions = [each for each in callees if isinstance(each, Function)]
@@ -101,7 +101,7 @@ def _may_ask(call: Call, evaluator: Evaluator) -> bool:
     return bool(is_local or (call.syntax.outer.kind == "await_expression" and _ASKS.search(call.callee.text[-60:])))
 
 
-def _given_to(declared: Syntax, evaluator: Evaluator) -> list[Syntax]:
+def given_to(declared: Syntax, evaluator: Evaluator) -> list[Syntax]:
     holder = declared
     while holder.parent and (holder is declared or holder.kind.endswith("_pattern")):
         holder = holder.parent

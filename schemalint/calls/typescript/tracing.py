@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 from schemalint.calls.typescript.arguments import SchemaArgument
 from schemalint.calls.typescript.holders import calls_around
+from schemalint.calls.typescript.json_modes import EXAMPLE, example_sent
 from schemalint.calls.typescript.requests import SdkRequest
 from schemalint.calls.typescript.unwrapping import STRATEGIES, Given, unwrapped
 from schemalint.languages.paths import is_test_path
@@ -47,6 +48,8 @@ class SentValue:
     def home(self) -> Syntax | None:
         """The expression that declares the schema. What a wrapper builds is a different schema for each caller."""
         site = self.schema.site if self.schema else None
+        if self.request.argument.spelling is EXAMPLE:
+            return site
         if site and site.under("rest_pattern"):
             argument = self.request.argument
             entries = (keys_of(argument.expression.inner).get(key) for key in argument.spelling.keywords)
@@ -149,6 +152,8 @@ class WrapperTracer:
 
 def values_sent(request: SdkRequest) -> Iterator[Given]:
     spelling, expression = request.argument.spelling, request.argument.expression
+    if spelling is EXAMPLE:
+        return iter([Given(example_sent(expression, request.chain, request.evaluator))])
     value = request.value(expression)
     if spelling.keywords:
         value = Choice.of(expression, (value.member(key, expression) for key in spelling.keywords))

@@ -3,23 +3,21 @@
 from schemalint.languages.editing.flow import FlowEditor
 from schemalint.languages.editing.layout import Entry, Layout
 from schemalint.languages.editing.patch import Declined, Patch
-from schemalint.languages.python.nodes import template_of
-from schemalint.notations.python.reading import Reading
+from schemalint.notations.prompt_shape.reading import ExampleShape
 from schemalint.schema.repair import MoveField, Repair
 
 
-def patch_example(reading: Reading, repair: Repair) -> Patch:
-    if not isinstance(repair, MoveField) or repair.pointer not in reading.subjects:
+def patch_example(shape: ExampleShape, repair: Repair) -> Patch:
+    if not isinstance(repair, MoveField) or repair.pointer not in shape.parts:
         raise Declined("the shape is given in a prompt, whose wording is yours to choose")
-    code, holder = reading.subjects[repair.pointer.rsplit("/", 2)[0]][0]
-    module, written = code.module, template_of(code.node)[holder.start : holder.end]
-    if (start := module.text.find(written, *module.span(code.node))) < 0:
+    shown, holder = shape.shown, shape.parts[repair.pointer.rsplit("/", 2)[0]]
+    if (start := shown.source.find(shown.prompt[holder.start : holder.end], *shown.span)) < 0:
         raise Declined("the example is written with escapes, or in several strings")
     shift = start - holder.start
     entries = {member.key: Entry(member.start + shift, member.end + shift) for member in holder.members}
-    moved, before = (entries[reading.subjects[pointer][0][1].key] for pointer in (repair.pointer, repair.before))
+    moved, before = (entries[shape.parts[pointer].key] for pointer in (repair.pointer, repair.before))
     if moved.start < before.start:
         raise Declined("it would change nothing")
     return Patch(
-        tuple(FlowEditor(Layout(module.path, module.text, "//", start, [*entries.values()])).move(moved, before))
+        tuple(FlowEditor(Layout(shown.path, shown.source, "//", start, [*entries.values()])).move(moved, before))
     )

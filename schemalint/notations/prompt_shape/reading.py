@@ -4,10 +4,8 @@ import json
 import re
 from contextlib import suppress
 
-from schemalint.languages.json_examples import Example, example_in
-from schemalint.languages.python.constants.code import Code, Unreadable
-from schemalint.languages.python.nodes import template_of
-from schemalint.notations.python.reading import Reading
+from schemalint.languages.example_sources import ShownExample
+from schemalint.languages.json_examples import Example
 from schemalint.schema import Location
 from schemalint.schema.pointer import Json, join
 
@@ -24,24 +22,21 @@ _TYPES = {
 _TYPE = re.compile("<?(?:" + "|".join(f"(?P<{name}>{words})" for name, words in _TYPES.items()) + r")\b", re.IGNORECASE)
 
 
-def read_example(code: Code) -> Reading:
-    if (example := example_in(template_of(code.node))) is None:
-        raise Unreadable("the text shows no JSON")
-    reading = Reading(locations={"": code.location}, paths={code.module.path}, library="prompt")
-    is_schema = {"type", "properties"} <= {member.key for member in example.members}
-    reading.document = _as_json(example) if is_schema else _Shape(code, reading).of(example, "")
-    return reading
+class ExampleShape:
+    """The schema, the place of each field, and the part of the example behind each node."""
 
+    def __init__(self, shown: ShownExample) -> None:
+        self.shown = shown
+        self.locations: dict[str, Location] = {}
+        self.parts: dict[str, Example] = {}
+        self._at, self._end = shown.span
+        is_schema = {"type", "properties"} <= {member.key for member in shown.example.members}
+        self.document = _as_json(shown.example) if is_schema else self._node(shown.example, "")
 
-class _Shape:
-    def __init__(self, code: Code, reading: Reading) -> None:
-        self._code, self._reading = code, reading
-        self._at, self._end = code.module.span(code.node)
-
-    def of(self, example: Example, pointer: str) -> Json:
-        self._reading.subjects[pointer] = [(self._code, example)]
+    def _node(self, example: Example, pointer: str) -> Json:
+        self.parts[pointer] = example
         if example.text == "[":
-            items = {"items": self.of(example.members[0], join(pointer, "items"))} if example.members else {}
+            items = {"items": self._node(example.members[0], join(pointer, "items"))} if example.members else {}
             node = {"type": "array", **items}
         elif example.text == "{":
             fields = {
@@ -56,12 +51,12 @@ class _Shape:
 
     def _field(self, member: Example, pointer: str) -> Json:
         """Escapes keep the text apart from its source, in which the keys still come in the same order."""
-        text, name = self._code.module.text, str(member.key)
+        text, name = self.shown.source, str(member.key)
         if key := re.compile(rf"""{re.escape(name)}\\?["']?\??\s*:""").search(text, self._at, self._end):
             self._at, start = key.end(), key.start()
             line, column = text.count("\n", 0, start) + 1, start - text.rfind("\n", 0, start)
-            self._reading.locations[pointer] = Location(self._code.module.path, line, column, len(name))
-        return self.of(member, pointer)
+            self.locations[pointer] = Location(self.shown.path, line, column, len(name))
+        return self._node(member, pointer)
 
 
 def _scalar(written: str, remark: str) -> dict[str, Json]:

@@ -3,6 +3,7 @@
 import ast
 import warnings
 
+from schemalint.calls.python.json_modes import example_behind
 from schemalint.calls.python.links import Output
 from schemalint.calls.python.tracing import PythonCalls
 from schemalint.languages.editing.patch import Declined, Patch
@@ -12,7 +13,7 @@ from schemalint.notations.dspy.editing import patch_text
 from schemalint.notations.dspy.reading import draft_signature, is_signature
 from schemalint.notations.json_literal.python import literal_in, read_literal
 from schemalint.notations.prompt_shape.editing import patch_example
-from schemalint.notations.prompt_shape.reading import read_example
+from schemalint.notations.prompt_shape.reading import ExampleShape
 from schemalint.notations.pydantic import editing
 from schemalint.notations.pydantic.drafting import Drafting
 from schemalint.notations.pydantic.reader import draft_type, generated
@@ -21,6 +22,7 @@ from schemalint.notations.python.reading import Reading
 from schemalint.notations.signature.editing import is_parameter, patch_parameter
 from schemalint.notations.signature.reading import draft_function, draft_type_table, is_type_table
 from schemalint.schema.repair import AddMember, Describe, Repair
+from schemalint.store import Store
 
 
 def read(calls: PythonCalls, output: Output) -> Reading:
@@ -30,7 +32,7 @@ def read(calls: PythonCalls, output: Output) -> Reading:
     try:
         # Pydantic warns of its own deprecations, which are no concern here.
         with warnings.catch_warnings(action="ignore"):
-            reading = _read(drafting, code, output)
+            reading = _read(drafting, code, output, calls.program.store)
         for use, chosen in list(drafting.lookup.variants.items()):
             reason = f"`{code.at(use).text}` has more than one definition"
             reading.unknowns.append(gap(code.at(use), reason, "variant", [chosen]).at(""))
@@ -42,7 +44,7 @@ def read(calls: PythonCalls, output: Output) -> Reading:
     return reading
 
 
-def _read(drafting: Drafting, code: Code, output: Output) -> Reading:
+def _read(drafting: Drafting, code: Code, output: Output, store: Store) -> Reading:
     name = output.name.partition("#")[0]
     if isinstance(code.node, Function):
         return generated(drafting, draft_function(drafting, code, name, output.variant), code, "function")
@@ -50,7 +52,7 @@ def _read(drafting: Drafting, code: Code, output: Output) -> Reading:
         root = draft_signature(drafting, code, output.name, reasons=output.variant == "reasoning")
         return generated(drafting, root, code, "dspy")
     if isinstance(code.node, ast.Constant | ast.JoinedStr):
-        return read_example(code)
+        return _read_example(code, store)
     if code.is_mapping and is_type_table(code):
         return generated(drafting, draft_type_table(drafting, code, name), code, "function")
     if literal := literal_in(code):
@@ -58,11 +60,19 @@ def _read(drafting: Drafting, code: Code, output: Output) -> Reading:
     return generated(drafting, draft_type(drafting, code, output.name), code)
 
 
+def _read_example(code: Code, store: Store) -> Reading:
+    if (shown := example_behind(code.node, store)) is None:
+        raise Unreadable("the text shows no JSON")
+    shape = ExampleShape(shown)
+    locations, paths = {"": code.location, **shape.locations}, {code.module.path, shown.path}
+    return Reading(shape.document, locations, library="prompt", paths=paths, subjects={"": [shape]})
+
+
 def patch(calls: PythonCalls, output: Output, reading: Reading, repair: Repair) -> Patch:
     """Raises `Declined`."""
     try:
         if reading.library == "prompt":
-            return patch_example(reading, repair)
+            return patch_example(reading.subjects[""][0], repair)
         if output.anchor.kind == "Constant" and repair.pointer.count("/") <= 2:
             return patch_text(reading, repair)
         if is_parameter(reading, repair.pointer) and not isinstance(repair, AddMember | Describe):

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 
+from schemalint.languages.data_files import TEXT_SUFFIXES
 from schemalint.languages.paths import is_test_path
 from schemalint.languages.typescript.declarations import place_in
 from schemalint.languages.typescript.modules import Lookup, import_lookup, is_specifier
@@ -10,7 +11,7 @@ from schemalint.languages.typescript.references import References
 from schemalint.languages.typescript.scopes import parameters
 from schemalint.languages.typescript.syntax import CLASSES, FUNCTIONS, PARAMETERS, Call, Script, Syntax, taken_key
 from schemalint.prompts import values
-from schemalint.prompts.files import TEXT_SUFFIXES, loaded, parsed
+from schemalint.prompts.files import loaded, parsed
 from schemalint.prompts.spellings import names_instructions
 from schemalint.prompts.text import written
 from schemalint.prompts.typescript.context import Closure, Evaluate, Frame, unknown
