@@ -39,6 +39,7 @@ PROJECTS = {
     "helper": {"a.ts": script("prompt(text)", f"const prompt = (text) => `${{text}} {ASKS}`;")},
     "import": {"a.ts": script("PROMPT", 'import { PROMPT } from "./p";'), "p.ts": f"export const PROMPT = `{ASKS}`;"},
     "wrapper": {"a.ts": f"{WRAPPER}export const judge = () => ask(`{ASKS}`);"},
+    "field": {"a.ts": f"{HEAD}class Judge {{ rules = `{ASKS}`; async run() {{ return {request('this.rules')}; }} }}"},
     "gemini": {"a.ts": GEMINI},
     "read": {"a.ts": script('readFileSync(`${root}/prompts/judge.md`, "utf8")'), "prompts/judge.md": ASKS},
     "bundled": {"a.ts": script("prompt", 'import prompt from "./judge.txt";'), "judge.txt": ASKS},

@@ -141,7 +141,9 @@ def _slot(value: Parameter | Member) -> Slot:
 
 def _output(declared: Declared, how: Handling) -> Output:
     output = Output(anchor(declared.node), _name(declared.node, how.name))
-    written = declared.literal and (anchor(declared.literal), _name(declared.literal, how.envelope))
+    if declared.literal is None:
+        return output
+    written = anchor(declared.literal), _name(declared.literal, how.envelope)
     return output if written == (output.anchor, output.name) else output._replace(written=written)
 
 

@@ -11,7 +11,7 @@ from schemalint.languages.example_sources import ShownExample, shown_by
 from schemalint.languages.typescript.evaluation import Evaluator
 from schemalint.languages.typescript.modules import import_lookup
 from schemalint.languages.typescript.scopes import parameters, returns
-from schemalint.languages.typescript.syntax import FUNCTIONS, NAMES, Call, Script, Syntax, unescape
+from schemalint.languages.typescript.syntax import CLASSES, FUNCTIONS, NAMES, Call, Script, Syntax, unescape
 from schemalint.languages.typescript.values import Function, Namespace, Opaque, Record, SchemaValue, Value
 from schemalint.schema import Route
 
@@ -115,7 +115,16 @@ def _parts(node: Syntax, evaluator: Evaluator) -> list[Syntax]:
         is_reply = node.outer.kind == "await_expression" and not re.search("(?i)read|load|prompt|render", call.name)
         return [] if is_reply else [*results, *filter(None, [call.receiver]), *call.arguments]
     if node.kind == "member_expression":
-        holders = (each for each in evaluator.value(node.children[0]).options if isinstance(each, Record))
-        entries = [each.entries[key].site for each in holders if (key := node.field_text("property")) in each.entries]
-        return entries or node.children[:1]
+        return _member(node.children[0], node.field_text("property"), evaluator)
     return node.children[1:] if node.kind == "pair" else node.children
+
+
+def _member(holder: Syntax, name: str, evaluator: Evaluator) -> list[Syntax]:
+    """The entry of an object, or what a class puts in its own field. Failing those, all that the holder is made of."""
+    if holder.kind == "this" and (cls := holder.enclosing(CLASSES)):
+        uses = [use.under("member_expression") or use for use in holder.script.occurrences(name, cls)]
+        setters = (use.under("public_field_definition") or use.under("assignment_expression", "left") for use in uses)
+        return [each.children[-1] for each in setters if each]
+    records = [each for each in evaluator.value(holder).options if isinstance(each, Record)]
+    keys = (each.entries[name].site for each in records if name in each.entries)
+    return [key.under("pair") or key for key in keys] if records else [holder]
