@@ -234,8 +234,10 @@ def named_apart(outputs: list[Output]) -> list[Output]:
         taken.add((at.path, name))
         return name
 
-    places = dict(output.written or (output.anchor, output.name) for output in outputs)
-    names = {at: claim(at, base) for at, base in places.items()}
+    names: dict[Anchor, str] = {}
+    for at, base in (output.written or (output.anchor, output.name) for output in outputs):
+        names[at] = names.get(at) or claim(at, base)
+    taken &= {(one.anchor.path, names[one.anchor]) for one in outputs if not one.written}
     return [
         one._replace(name=claim(one.anchor, one.name), written=(one.written[0], names[one.written[0]]))
         if one.written
