@@ -3,8 +3,12 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Hashable, Sequence
+from contextlib import suppress
+from dataclasses import replace
 
+from schemalint.contracts.store import Contract, Contracts
 from schemalint.diff.compare import fingerprint
+from schemalint.errors import SchemalintError
 from schemalint.project.listing import outermost
 from schemalint.schema import Schema
 
@@ -80,6 +84,20 @@ def renumbered(old: Collection[Schema], new: Collection[Schema]) -> dict[Schema,
             dict(zip(before, after, strict=True)) if len(before) == len(after) else follow(before, after)
         )
     return successors
+
+
+def renamed_tools(contracts: Contracts, schemas: Sequence[Schema]) -> dict[Schema, Contract]:
+    """A tool's id is its name, so under a new one it is matched with a contract of its file that has lost its tool."""
+    ids, paths = {one.id for one in schemas}, {one.path for one in schemas}
+    gone: dict[Schema, Contract] = {}
+    for contract in contracts.recorded.values():
+        path, _, name = (contract.source or "").partition("::")
+        with suppress(SchemalintError):
+            last = contract.snapshot(contract.versions[-1]).schema
+            if last and last.tool_names and path in paths and contract.source not in ids:
+                gone[replace(last, path=path, name=name)] = contract
+    come = [one for one in schemas if one.tool_names and not contracts.of(one)]
+    return {now: gone[was] for was, now in follow(list(gone), come).items()}
 
 
 def mere_parts(schemas: Collection[Schema]) -> set[Schema]:

@@ -8,7 +8,7 @@ from schemalint.contracts.store import NOTHING_RECORDED, Contracts
 from schemalint.diff.compare import Comparer
 from schemalint.diff.harm.judging import Judge
 from schemalint.diff.model import DiffResult, SchemaDiff
-from schemalint.diff.moved_schemas import mere_parts
+from schemalint.diff.moved_schemas import mere_parts, renamed_tools
 from schemalint.diff.options import DiffOptions
 from schemalint.diff.releases.gates import Gates
 from schemalint.diff.releases.ledger import Ledger
@@ -148,8 +148,9 @@ def _against_every_version(project: Project, request: Request, options: DiffOpti
     listed = list_schemas(project, request)
     contracts, comparer = Contracts(project.tree, project.config), Comparer(project.config, options.semantics, project)
     diffs, errors = [], list(listed.errors)
+    renamed = renamed_tools(contracts, [schema for schema in listed.schemas if request.covers(schema.path)])
     for schema in listed.schemas:
-        contract = contracts.of(schema)
+        contract = contracts.of(schema) or renamed.get(schema)
         for version in contract.versions if contract else ():
             try:
                 if contract and (recorded := contract.snapshot(version).schema):

@@ -26,8 +26,8 @@ def test_a_new_name_breaks_the_record(workspace, path, code, contract):
     compare = ("diff", "--old", f"{contract}@1.0.0", "--new", path)
     assert workspace.run(*compare).code == 0
     workspace.write(path, code.replace("weigh", "measure"))
-    changed = workspace.run(*compare)
-    assert (changed.code, "the tool `weigh` is now named `measure`" in changed.out) == (1, True)
+    for changed in (workspace.run(*compare), workspace.run("diff", "--all-versions")):
+        assert (changed.code, "the tool `weigh` is now named `measure`" in changed.out) == (1, True)
 
 
 def test_a_tool_that_is_renamed_again_after_its_release(workspace):
