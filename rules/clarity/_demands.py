@@ -5,13 +5,17 @@ from schemalint.lint import Context
 from schemalint.schema import Field
 from schemalint.schema.demand import Demand
 
+_TESTABLE = ({"string"}, {"integer"}, {"number"}, {"integer", "number"}, {"array"})
+
 
 def demands_on(field: Field, context: Context) -> list[Demand]:
-    own = context.schema.demands.get(field.pointer, ())
-    if field.node.members is not None or field.node.types <= {"boolean", "object", "null"}:
-        return list(own)
-    later = [one for one in context.readers.of(field.pointer).demands if not is_test_path(one.location.path)]
-    kept = [*own, *(one for one in later if _is_about_form(one, later))]
+    # Of a union, a reader may be testing one branch alone.
+    is_open = field.node.members is None and field.node.types - {"null"} in _TESTABLE
+    readers = context.readers.of(field.pointer).demands if is_open else ()
+    later = [one for one in readers if not is_test_path(one.location.path)]
+    found = [*context.schema.demands.get(field.pointer, ()), *(one for one in later if _is_about_form(one, later))]
+    # A list that has to be empty is where the model owns up to faults, which a bound would only hide.
+    kept = [one for one in found if (one.keyword, one.value) != ("maxLength", 0)]
     # A validator is a reader too, and several readers may make the same test.
     return list({(one.keyword, repr(one.value)): one for one in kept}.values())
 

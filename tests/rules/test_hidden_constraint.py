@@ -37,6 +37,7 @@ def advice(workspace, path, text):
         ("float", "if v < 1 or v > 9: raise ValueError", "Field(ge=1, le=9)"),
         ("int", "if not 1 <= v < 6: raise ValueError", "Field(ge=1, lt=6)"),
         ("list[str]", "if len(v) > 3: raise ValueError", "Field(max_length=3)"),
+        ("list[str]", "if len(v) > 0: raise ValueError", ""),
         ("str", "assert re.match('^a+$', v)", "Field(pattern='^a+$')"),
         ("str", "if v not in KINDS: return 'a'", ""),
         ("int", "v = min(v, 5); assert v <= 5", ""),
@@ -145,3 +146,8 @@ def test_checks_after_parsing(workspace, code, offered):
 )
 def test_checks_after_parsing_in_a_script(workspace, code, offered):
     assert advice(workspace, "s.ts", SCRIPT_READER.format(code)) == offered
+
+
+def test_a_check_after_parsing_says_nothing_of_a_union(workspace):
+    reader = READER.replace("kind: str", "kind: str | list[str]")
+    assert advice(workspace, "s.py", reader.format("if out.kind not in ('a', 'b'): raise ValueError")) == ""
