@@ -61,7 +61,9 @@ class CallChanges:
                     self._add(key, SchemaDiff(now.schema, now.schema, changes=(change,)), new.call)
             self._unread(was, now, old.call, new.call)
         answers = [[one for one in call.sent if one.is_answer] for call in (old, new)]
-        if answers[0] and new.sent and not answers[1] and {one.key for one in old.sent} > {one.key for one in new.sent}:
+        kept = {one.key for one in new.sent}
+        is_gone = answers[0] and not answers[1] and kept.isdisjoint(one.key for one in answers[0])
+        if is_gone and kept and {one.key for one in old.sent} > kept:
             self._dropped(answers[0][0], new.call)
 
     def _add(self, key: Hashable, diff: SchemaDiff, call: ModelCall) -> None:

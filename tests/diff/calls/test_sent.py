@@ -205,3 +205,10 @@ def test_a_contract_follows_the_call_unless_its_schema_is_still_sent(workspace, 
     edit(workspace, before, after)
     assert [workspace.run(command).code for command in ("diff", "release", "diff")] == [1, 0, 0]
     assert {one.name: len(list(one.iterdir())) for one in (workspace.root / "contracts").iterdir()} == versions
+
+
+def test_a_schema_that_a_call_still_sends_as_a_tool_is_not_called_dropped(workspace):
+    call = 'OpenAI().chat.completions.parse(model="gpt-4o", {})'
+    before = swapped(PYTHON, "app.py", PARSE, call.format("response_format=Ticket, tools=[Ticket, Brief]"))
+    _, changes = judged(workspace, before, swapped(PYTHON, "app.py", PARSE, call.format("tools=[Ticket]")))
+    assert [change for change in changes if "no longer asks" in change["message"]] == []
