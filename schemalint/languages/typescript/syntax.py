@@ -132,7 +132,7 @@ class Script:
 class Syntax:
     """A node that knows its file and its parent. There is one object to a node, so they compare by identity."""
 
-    __slots__ = ("_children", "_fields", "_tokens", "end", "kind", "node", "parent", "script", "start")
+    __slots__ = ("_children", "_fields", "_location", "_tokens", "end", "kind", "node", "parent", "script", "start")
 
     def __init__(self, script: Script, node: Node, parent: Syntax | None) -> None:
         self.script = script
@@ -144,6 +144,7 @@ class Syntax:
         self._tokens: list[Syntax] | None = None
         self._children: list[Syntax] | None = None
         self._fields: dict[str, Syntax | None] = {}
+        self._location: Location | None = None
 
     def __repr__(self) -> str:
         return f"<{self.kind} at {self.location}>"
@@ -154,7 +155,9 @@ class Syntax:
 
     @property
     def location(self) -> Location:
-        return self.script.locate(self.start, self.end)
+        if self._location is None:
+            self._location = self.script.locate(self.start, self.end)
+        return self._location
 
     @property
     def extent(self) -> Extent:

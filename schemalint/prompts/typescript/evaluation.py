@@ -34,9 +34,13 @@ class Evaluation:
         self._evaluator, self._store = references.evaluator, references.evaluator.files.store
         self._variables = Variables(self.value)
         self._bindings = Bindings(references, self.value, self._variables)
-        self._known: dict[tuple[Syntax, Frame | None], Value] = {}
+        self._known: dict[tuple[Syntax, Frame | None], Value | None] = {}
         self._running: list[Syntax] = []
         self._depth = 0
+
+    @property
+    def steps(self) -> int:
+        return len(self._known)
 
     def value(self, node: Syntax, frame: Frame | None) -> Value:
         key = node, _ = node.inner, frame
@@ -44,11 +48,11 @@ class Evaluation:
             if self._depth > _MAX_DEPTH or len(self._known) > _MAX_STEPS:
                 return unknown(node)
             # What a circle finds.
-            self._known[key] = unknown(node)
+            self._known[key] = None
             self._depth += 1
             self._known[key] = values.passing(self._value(node, frame) or unknown(node), node.location)
             self._depth -= 1
-        return self._known[key]
+        return self._known[key] or unknown(node)
 
     def arguments(self, call: Call, frame: Frame | None) -> list[Callable[[], Value]]:
         return [partial(self.value, one, frame) for one in call.arguments]

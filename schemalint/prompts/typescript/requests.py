@@ -17,6 +17,7 @@ from schemalint.prompts.values import Record, Value, record
 
 _MAX_REQUESTS = 40
 _MAX_PLACES = 60
+_MAX_FURTHER_STEPS = 400
 
 
 def script_prompt(requests: Sequence[SdkRequest], call: ModelCall) -> Prompt | None:
@@ -25,7 +26,7 @@ def script_prompt(requests: Sequence[SdkRequest], call: ModelCall) -> Prompt | N
     if not requests:
         return None
     reader, some = _Reader(References(requests[0].evaluator)), requests[:_MAX_REQUESTS]
-    return best_of(map(reader.at_library, some), map(reader.where_chosen, some), call.location)
+    return best_of(reader.at_libraries(some), map(reader.where_chosen, some), call.location)
 
 
 class _Reader:
@@ -34,7 +35,13 @@ class _Reader:
         self._evaluation = Evaluation(references)
         self._messages = Messages(references.evaluator.files.store)
 
-    def at_library(self, request: SdkRequest) -> list[Message]:
+    def at_libraries(self, requests: Sequence[SdkRequest]) -> Iterator[list[Message]]:
+        """The requests of one call mostly say the same, so those after the first share a small allowance."""
+        yield self._at_library(requests[0])
+        limit = self._evaluation.steps + _MAX_FURTHER_STEPS
+        yield from (self._at_library(request) for request in requests[1:] if self._evaluation.steps < limit)
+
+    def _at_library(self, request: SdkRequest) -> list[Message]:
         if not (call := request.call):
             return []
         frame = None
