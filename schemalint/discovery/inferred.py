@@ -27,9 +27,9 @@ def with_inferred_routes(found: Discovery, store: Callable[[], Store]) -> Discov
 
     def widened(schema_id: str | None, route: Route, path: str, beside: Iterable[Route]) -> list[Route]:
         """A traced route of the same call, or of an agent that holds the tool, says more than a guess does."""
-        if schema_id in held and not route.asks_for_answer:
-            return [route]
         traced = {one.target for one in beside}
+        if schema_id in held and not route.asks_for_answer and traced == {None}:
+            return [route]
         return [one for one in alternatives(route, path) if not one.inferred or one.target not in traced] or [route]
 
     def sends(schema: Schema) -> Iterator[Send]:
