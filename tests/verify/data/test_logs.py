@@ -190,7 +190,7 @@ def test_logs_with_different_instructions_are_paired_and_scored(workspace):
 def test_a_logs_messages_are_sent_once_each_and_its_outputs_are_no_labels(workspace, stub):
     workspace.write("ticket.json", CLOSED)
     workspace.write("log.jsonl", jsonl([conversation("Route it.", "Invoice", "shipping")] * 3))
-    [run] = workspace.report("verify", "ticket.json", "--cases", "log.jsonl", *stub.flags)["runs"]
+    [run] = workspace.report("verify", "ticket.json", "--cases", "log.jsonl", "--no-derive", *stub.flags)["runs"]
     assert [asked.body["messages"] for asked in stub.requests] == [[SYSTEM, {"role": "user", "content": "Invoice"}]]
     assert (counts(run["valid"]), run["score"]) == ((1, 1), {})
 
