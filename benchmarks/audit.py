@@ -3,7 +3,7 @@
 Usage: audit.py PYTHON_PROJECT [PROJECT ...]
 
 Each is a git checkout; its files are copied, never changed. The hooks run after an edit to the file with the most
-findings. Times are the best of a few, by the clock.
+findings. Times are the better of two, by the clock.
 """
 
 import ast
@@ -23,7 +23,7 @@ from pathlib import Path
 
 from installed import as_installed
 
-REPEATS = 3
+REPEATS = 2
 COLD_FIRST, COLD_OTHERS, WARM, HOOK = 1.5, 2.0, 0.25, 0.45
 MEMORY_MB = 500
 
