@@ -3,7 +3,7 @@
 from collections.abc import Collection, Hashable, Iterable, Mapping
 from dataclasses import dataclass, field
 from enum import Enum
-from typing import Literal, NamedTuple, Protocol
+from typing import Literal, NamedTuple
 
 from schemalint.schema import Location
 from schemalint.schema.demand import Demand
@@ -108,31 +108,54 @@ class Load(NamedTuple):
     location: Location
     into: str
     source: Source
+    # The code that loads the value also writes the field into it, so the field cannot be missing.
+    supplies_field: bool = False
+    # For a cast, which refuses nothing: the reads of the field that follow it.
+    unchecked_reads: tuple[Read, ...] = ()
+
+
+class Construction(NamedTuple):
+    """An instance that code builds with every field spelt out. A field's value is given if it is a plain string."""
+
+    location: Location
+    fields: Mapping[str, str | None]
 
 
 class Converter(NamedTuple):
-    """Code that sees a value before its type is checked: a field's own or, if `is_whole`, the object's."""
+    """Code that can replace a value: a field's own or, if `is_whole`, the object's."""
 
     location: Location
     last_line: int
     text: str
     is_whole: bool
     takes_all: bool = False
+    # It sees the value before its type is checked.
+    runs_first: bool = True
 
     def holds(self, place: Location) -> bool:
         return place.path == self.location.path and self.location.line <= place.line <= self.last_line
 
 
-class Loads(Protocol):
+class Loads:
     """The ways into one field of a schema, other than from a model. `names` are the field's, in code."""
 
-    def loads(self, names: Collection[str]) -> Iterable[Load]: ...
+    def loads(self, names: Collection[str]) -> Iterable[Load]:
+        return ()
 
-    def converters(self, names: Collection[str]) -> Iterable[Converter]: ...
+    def converters(self, names: Collection[str]) -> Iterable[Converter]:
+        return ()
 
-    def declares(self, name: str) -> bool: ...
+    def served(self, names: Collection[str]) -> Iterable[Location]:
+        """The routes that are declared to answer with it."""
+        return ()
 
-    def constructions(self) -> Iterable[tuple[Location, set[str]]]: ...
+    def declares(self, name: str) -> bool:
+        """Whether code still has a name that the schema lacks: as a property, say, or an injected parameter."""
+        return False
+
+    def constructions(self) -> Iterable[Construction]:
+        """In tests too. A compiler checks those of a script."""
+        return ()
 
 
 class Assumption(NamedTuple):

@@ -53,17 +53,30 @@ class Tracers:
 
         return trace_script(self.typescript(), keymap, call.id, goal)
 
-    def loads(self, schema: Schema, pointer: str, requests: Collection[tuple[str, int]]) -> Loads | None:
+    def loads(self, schema: Schema, pointer: str, requests: Callable[[], Collection[tuple[str, int]]]) -> list[Loads]:
+        """One for each language that may load it. `requests` gives the path and line of each model call."""
+        found: list[Loads] = []
+        is_file, place = schema.language in ("json", "yaml"), schema.locate(pointer)
+        readers = readers_of(self.store, schema.path, self.readers) if is_file else {}
+        in_python = [path for path in readers if _is_python(path)]
+        if in_python or (schema.language == "python" and _is_python(place.path) and self.python().output(schema)):
+            from schemalint.consumers.python.loads import ClassLoads, DocumentLoads
+            from schemalint.consumers.python.provenance import Provenance
+
+            provenance = Provenance(self.python().calls.callers, requests())
+            if is_file or schema.is_literal:
+                found.append(DocumentLoads(provenance, place, schema.short_name, in_python))
+            else:
+                found.append(ClassLoads(provenance, place))
         if schema.language == "zod" and (reading := self.typescript().traced(schema)):
             from schemalint.consumers.typescript.loads import ScriptLoads
 
-            return ScriptLoads(reading, pointer, requests)
-        place = schema.locate(pointer)
-        if schema.language == "python" and _is_python(place.path) and self.python().output(schema):
-            from schemalint.consumers.python.loads import PythonLoads
+            found.append(ScriptLoads(reading, KeyMap(schema), pointer, requests()))
+        if in_scripts := [path for path in readers if path.lower().endswith(SCRIPT_SUFFIXES)]:
+            from schemalint.consumers.typescript.validators import ImportedLoads
 
-            return PythonLoads(self.python().calls.callers, place, requests)
-        return None
+            found.append(ImportedLoads(self.typescript().new_evaluator(), schema, in_scripts, requests()))
+        return found
 
     def assumptions(self, read: Location, depth: int) -> Iterable[Assumption]:
         if _is_python(read.path):

@@ -15,6 +15,10 @@ def is_spelt(group: str, name: str) -> bool:
     return any(re.search(rf"(^|\.)({pattern})$", name) for pattern in _DATA["spellings"][group])
 
 
+def is_serving(name: str, file_text: str) -> bool:
+    return is_spelt("serving", name) or (is_spelt("serving_over_mcp", name) and "mcp" in file_text.lower())
+
+
 def exit_kind(callee: str) -> ExitKind:
     kinds: tuple[ExitKind, ...] = ("logged", "served", "stored")
     return next((kind for kind in kinds if is_spelt(kind, callee)), "unknown")

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from schemalint.contracts.store import Contract, Contracts
 from schemalint.contracts.versions import Version, VersionRange
-from schemalint.diff.moved_schemas import follow, mere_parts
+from schemalint.diff.moved_schemas import follow, mere_parts, renamed_tools
 from schemalint.diff.pairing import Versions
 from schemalint.discovery.model import Discovery, Scope
 from schemalint.errors import SchemalintError
@@ -31,12 +31,15 @@ def recorded_version(name: str, project: Project) -> tuple[Contract, Version]:
 
 def current_schema(contract: Contract, project: Project) -> Schema:
     """The schema that a contract records, as it is now."""
-    source = contract.snapshot(contract.versions[-1]).source
-    if project.tree.holds(path := source.partition("::")[0]) and project.tree.is_file(path):
-        return project.find(source)
-    contracts = Contracts(project.tree, project.config)
-    for schema in project.discover().schemas:
-        if (found := contracts.of(schema)) and found.name == contract.name:
+    last = contract.snapshot(contract.versions[-1])
+    # A tool's id is its name, which may be the very thing that changed.
+    is_tool, path = last.schema and last.schema.tool_names, last.source.partition("::")[0]
+    if not is_tool and project.tree.holds(path) and project.tree.is_file(path):
+        return project.find(last.source)
+    contracts, schemas = Contracts(project.tree, project.config), project.discover().schemas
+    renamed = renamed_tools(contracts, schemas)
+    for schema in schemas:
+        if (found := contracts.of(schema) or renamed.get(schema)) and found.name == contract.name:
             return schema
     raise SchemalintError(f"cannot find the schema that `{contract.name}` records; name it with --new")
 

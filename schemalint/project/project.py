@@ -232,12 +232,13 @@ class Project:
         """
         return self._usage.of(schema, shape or schema)
 
-    def loads(self, schema: Schema, pointer: str) -> Loads | None:
+    def loads(self, schema: Schema, pointer: str) -> list[Loads]:
         """The ways in which values other than a model's get into the field at `pointer`."""
-        calls = (
-            self.store.memo("all calls", lambda: self.discover().calls) if schema.language in ("python", "zod") else ()
-        )
-        return self._tracers.loads(schema, pointer, {(call.location.path, call.location.line) for call in calls})
+
+        def requests() -> set[tuple[str, int]]:
+            return {(call.location.path, call.location.line) for call in self.discover().calls}
+
+        return self._tracers.loads(schema, pointer, lambda: self.store.memo("places of calls", requests))
 
     def assumptions(self, read: Location, depth: int) -> Iterable[Assumption]:
         """The types that the code after a read needs of the value or, `depth` lists down, of its elements."""

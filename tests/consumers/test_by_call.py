@@ -124,8 +124,13 @@ def test_exits(in_python, in_script, expected):
 
 def test_what_a_route_or_a_tool_returns_is_served():
     assert exits(python("return plan", "@app.post('/plan')")) == exits(script("return plan", "POST")) == "served:"
-    tool = script("tool({ execute: async () => plan.kind })")
+    tool = script("mcp.addTool({ execute: async () => plan.kind })")
     assert exits(python("return plan.kind", "@mcp.tool()")) == exits(tool) == "served:kind"
+
+
+def test_what_the_programs_own_tool_returns_is_not_served():
+    assert "served" not in exits(script("tool({ execute: async () => plan.kind })"))
+    assert "served" not in exits(python("return plan.kind", "@tool"))
 
 
 def test_of_the_calls_through_one_wrapper_only_the_one_that_gets_the_value_is_fed():

@@ -26,7 +26,7 @@ def test_a_new_name_breaks_the_record(workspace, path, code, contract):
     compare = ("diff", "--old", f"{contract}@1.0.0", "--new", path)
     assert workspace.run(*compare).code == 0
     workspace.write(path, code.replace("weigh", "measure"))
-    for changed in (workspace.run(*compare), workspace.run("diff", "--all-versions")):
+    for changed in (workspace.run(*compare), workspace.run(*compare[:3]), workspace.run("diff", "--all-versions")):
         assert (changed.code, "the tool `weigh` is now named `measure`" in changed.out) == (1, True)
 
 

@@ -45,6 +45,8 @@ SCRIPT = """
 TYPESCRIPT = {"shapes.ts": SHAPES, "app.ts": SCRIPT}
 RENAME = "models.py", "next_step", "follow_up"
 NEW_FIELD = "models.py", "# more", "tone: str"
+OBJECTS = "models.py", "list[str]", "list[dict[str, str]]"
+NULLABLE = "models.py", "gist: str", "gist: str | None"
 
 
 def gate(workspace, before, *edit):
@@ -76,6 +78,15 @@ def test_a_break_that_hurts_nobody_is_shown_with_the_reason(workspace):
         ("tests/test_app.py", "from app import digest\ndef test():\n    assert digest('').next_step", True),
         ("tests/test_app.py", "from models import Digest\nD = Digest(gist='', next_step='')", True),
         ("job.py", "def show(row):\n    return row['gist'] + row.get('next_step')", True),
+        ("job.py", "from app import digest\nprint('{gist} {next_step}'.format(**digest('').model_dump()))", True),
+        ("job.py", "from app import digest\ndef show(next_step, **_): ...\nshow(**digest('').model_dump())", True),
+        ("job.py", "from app import digest\nprint(digest('').model_dump(include={'next_step'}))", True),
+        ("tests/test_app.py", "from models import Digest\nDigest.model_validate({'next_step': ''})", True),
+        ("run.sh", "curl localhost | jq -r '.next_step'", True),
+        ("src/main.rs", "struct Digest {\n    gist: String,\n    next_step: String,\n}", True),
+        ("Card.kt", "data class Digest(val gist: String, val next_step: String)", True),
+        ("prompts/digest.txt", "Give the gist and the next_step.", True),
+        ("prompts/wizard.txt", "Say what the next_step is.", False),
         ("web/card.ts", "const show = (d) => d.follow_up ?? d.next_step;", False),
         ("web/card.ts", "// d.next_step is gone", False),
         ("migrations/1.py", "def up(row):\n    row['gist'] + row['next_step']", False),
@@ -105,7 +116,11 @@ def test_a_prompt_is_left_behind(workspace, text, old, new, code):
 
 @pytest.mark.parametrize(
     ("path", "text"),
-    [("web/a.ts", 'if (d.mood === "cross") alert();'), ("job.py", "from models import Mood\nWORST = Mood.CROSS")],
+    [
+        ("web/a.ts", 'if (d.mood === "cross") alert();'),
+        ("job.py", "from models import Mood\nWORST = Mood.CROSS"),
+        ("tests/test_app.py", "from models import Digest\nONE = Digest(gist='', mood='cross')"),
+    ],
 )
 def test_a_member_is_left_behind(workspace, path, text):
     assert places(gate(workspace, added(PYTHON, path, text), "models.py", 'CROSS = "cross"', "")[1], "left_behind") == [
@@ -121,6 +136,9 @@ def test_a_member_is_left_behind(workspace, path, text):
         ("[f'- {t}' for t in digest('').topics]", 1),
         ("digest('').topics[0] == 'tax'", 1),
         ("', '.join(t.gist for t in digest('').topics)", 0),
+        ("'tax' in digest('').topics", 1),
+        ("map(str.lower, digest('').topics)", 1),
+        ("{t: 1 for t in digest('').topics}", 1),
         ("len(digest('').topics)", 0),
     ],
 )
@@ -138,6 +156,47 @@ def test_items_that_became_objects_in_a_script(workspace, use, code):
     assert (
         gate(workspace, before, "shapes.ts", "array(z.string())", "array(z.object({ label: z.string() }))")[0] == code
     )
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "edit", "code"),
+    [
+        ("a.html", "{% for t in digest.topics %}<li>{{ t }}</li>{% endfor %}", OBJECTS, 1),
+        ("a.html", "{% for t in digest.topics %}<li>{{ t.name }}</li>{% endfor %}", OBJECTS, 0),
+        ("a.tsx", "const show = (digest) => digest.topics.map((t) => t.toUpperCase());", OBJECTS, 1),
+        ("a.tsx", "const show = (digest) => digest.topics.map((t) => t.name.toUpperCase());", OBJECTS, 0),
+        ("a.ts", "const show = (digest) => digest.gist.trim();", NULLABLE, 1),
+        ("a.ts", "const show = (digest) => digest.gist && digest.gist.trim();", NULLABLE, 0),
+        ("app.py", "d = digest('')\nDONE = d.topics and (len(d.gist) == 0 or d.gist in ['{}'])", NULLABLE, 1),
+        ("app.py", "d = digest('')\nDONE = d.topics and (d.gist is None or len(d.gist) == 0)", NULLABLE, 0),
+    ],
+)
+def test_a_reader_assumes_the_old_type(workspace, path, text, edit, code):
+    found, changes = gate(workspace, added(PYTHON, path, text), *edit)
+    assert (found, places(changes, "left_behind")) == (code, [path] * code)
+
+
+def test_items_that_became_strings(workspace):
+    before = added(swapped(PYTHON, *OBJECTS), "app.py", "print([t['name'] for t in digest('').topics])")
+    assert gate(workspace, before, "models.py", "list[dict[str, str]]", "list[str]")[0] == 1
+
+
+def test_a_description_is_left_behind(workspace):
+    before = swapped(PYTHON, "models.py", "gist: str", "gist: str = Field(description='Without the next_step')")
+    assert places(gate(workspace, before, "models.py", "next_step: ", "follow_up: ")[1], "left_behind") == ["models.py"]
+
+
+@pytest.mark.parametrize(("kept", "code"), [({}, 1), ({"app/lib/shapes.ts": "export type Draft = {};"}, 0)])
+def test_a_deleted_file_that_is_still_imported(workspace, kept, code):
+    card = {"card.tsx": 'import { Draft } from "@/lib/shapes";'}
+    before = {"lib/shapes.ts": SHAPES, "lib/app.ts": SCRIPT, **card}
+    assert judged(workspace, before, card | kept, "--fail-on", "harm")[0] == code
+
+
+def test_a_reader_of_an_experimental_stream(workspace):
+    before = swapped(TYPESCRIPT, "app.ts", "{ object } = await generateObject", "r = await experimental_streamObject")
+    before = swapped(before, "app.ts", "return object.gist", "for await (const o of r.partialObjectStream) say(o.gist)")
+    assert gate(workspace, before, "shapes.ts", "gist", "abstract")[0] == 1
 
 
 STORE = "import json\nfrom pathlib import Path\nfrom pydantic import *\nfrom models import Digest\n"
@@ -216,6 +275,17 @@ def test_old_outputs_are_loaded_by_a_script(workspace, text, field, code):
 def test_readers_are_judged_after_transforms(workspace, new, code):
     before = swapped(TYPESCRIPT, "app.ts", "object.gist", "object.gist.trim()")
     assert gate(workspace, before, "shapes.ts", "gist: z.string()", f"gist: {new}")[0] == code
+    assert workspace.run("diff").code == code
+
+
+@pytest.mark.parametrize(
+    ("body", "code"), [("return v or ''", 0), ("return '' if v is None else v", 0), ("if v is None: return v", 1)]
+)
+def test_readers_are_judged_after_validators(workspace, body, code):
+    before = added(PYTHON, "app.py", "print(digest('').gist.strip())")
+    mend = validator("field_validator('gist', ", body).replace("before", "after")
+    after = swapped(swapped(before, *NULLABLE), "models.py", "# more", mend)
+    assert [judged(workspace, before, after, "--fail-on", "harm")[0], workspace.run("diff").code] == [code, code]
 
 
 SERVED = swapped(PYTHON, "app.py", "def digest", '@api.post("/digest")\n    def digest')
@@ -226,6 +296,9 @@ SERVED = swapped(PYTHON, "app.py", "def digest", '@api.post("/digest")\n    def 
     [
         (SERVED, RENAME, 1),
         (SERVED, NEW_FIELD, 0),
+        (added(PYTHON, "app.py", "@api.get('/', response_model=list[Digest])\ndef past(): ..."), RENAME, 1),
+        (added(SERVED, "web/card.ts", "const show = (data) => data.follow_up;"), RENAME, 0),
+        (swapped(PYTHON, "app.py", "def digest", "@tool\n    def digest"), RENAME, 0),
         (added(SERVED, "web/card.ts", "const show = (digest) => digest.gist;"), RENAME, 0),
         (
             {"a.schema.json": '{"type": "object", "properties": {"a": {}, "b": {}}}'},

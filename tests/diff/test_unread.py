@@ -102,6 +102,30 @@ def test_a_description_behind_a_schema_only_steers(workspace):
     assert (code, kinds(changes)) == (0, ["description-changed"])
 
 
+SETTINGS = """
+class Kinds(BaseModel):
+    names: list[str] = ["cat", "dog"]
+    port: int = 80
+class Settings(BaseModel):
+    kinds: Kinds = Field(default_factory=Kinds)
+class Purr(BaseModel):
+    loud: bool
+    async def __call__(self):
+        return "prr"
+class Tag(BaseModel):
+    kind: Literal[tuple(sorted(Settings().kinds.names))]
+    tool: other.union([Purr])
+"""
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "code"), [("80", "81", 0), ("prr", "mew", 0), ("dog", "cow", 1), ("loud", "soft", 1)]
+)
+def test_only_the_setting_that_is_taken_and_the_fields_of_a_tool_count(workspace, old, new, code):
+    before = python("import other" + SETTINGS)
+    assert judged(workspace, before, swapped(before, "models.py", old, new))[0] == code
+
+
 def callers(*arguments):
     ask = "def ask(labels):\n    class Tag(BaseModel):\n        kind: Literal[tuple(labels)]\n"
     send = '    return openai.OpenAI().responses.parse(input="", text_format=Tag)\n'

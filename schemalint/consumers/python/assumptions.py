@@ -35,6 +35,8 @@ def _needed(node: ast.AST, level: int) -> frozenset[str] | None:
     """The types for which a use makes sense."""
     parent = parent_of(node)
     called = last_name(parent) if isinstance(parent, ast.Call) and node in parent.args else ""
+    if level == 1 and _takes_items_as_text(node):
+        return frozenset({"string"})
     if level:
         return {"join": frozenset({"string"}), "set": _SCALARS, "sum": frozenset({"number"})}.get(
             called if level == 1 else ""
@@ -52,11 +54,26 @@ def _needed(node: ast.AST, level: int) -> frozenset[str] | None:
             return {str: frozenset({"string"}), int: frozenset({"number"}), float: frozenset({"number"})}.get(
                 type(value)
             )
+        case ast.Subscript(value, index) if value is node and text_of(index) is not None:
+            return frozenset({"object"})
+        case ast.Subscript(slice=index) | ast.DictComp(key=index) if index is node:
+            return _SCALARS
+        case ast.Attribute(attr=name) if name in ("get", "items", "keys", "values"):
+            return frozenset({"object"})
         case ast.FormattedValue(conversion=-1) if not _is_logged(parent):
             return _SCALARS | {"array"}
         case ast.For(iter=source) | ast.comprehension(iter=source) if source is node:
             return frozenset({"array"})
     return frozenset({"array"}) if called == "join" else None
+
+
+def _takes_items_as_text(items: ast.AST) -> bool:
+    match parent_of(items):
+        case ast.Compare(left, [ast.In() | ast.NotIn()], [right]):
+            return right is items and text_of(left) is not None
+        case ast.Call(ast.Name("map"), [ast.Attribute(ast.Name("str")), given]):
+            return given is items
+    return False
 
 
 def _is_logged(part: ast.AST) -> bool:

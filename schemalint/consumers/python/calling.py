@@ -1,6 +1,8 @@
 """Follow a value into the call to which it is passed."""
 
 import ast
+import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from schemalint.consumers.python.access import Access
@@ -9,7 +11,16 @@ from schemalint.consumers.python.storing import Storing
 from schemalint.consumers.python.worklist import Worklist
 from schemalint.consumers.vocabulary import NAMES, exit_kind
 from schemalint.languages.python.arguments import parameter_for, passed_by_position, receiver
-from schemalint.languages.python.nodes import FunctionOrLambda, decorators, dotted, is_validator, keyword_of, last_name
+from schemalint.languages.python.nodes import (
+    Function,
+    FunctionOrLambda,
+    decorators,
+    dotted,
+    is_validator,
+    keyword_of,
+    last_name,
+    parameters,
+)
 from schemalint.languages.python.scopes import parent_of
 from schemalint.languages.python.values import External, Fragment, Frame, Invocation, Member, Parameter
 
@@ -34,6 +45,9 @@ class Calling:
             return
         if self._parses(call, argument, held) or self._follows_standard(call, argument, held):
             return
+        if not held.layers and any(keyword.arg is None and keyword.value is argument for keyword in call.keywords):
+            for name in self._keywords_needed(call, held):
+                self._access.values_at(argument, name, held)
         if not (self._enters(Invocation.of(call), argument, held) or self._fills(call, held)):
             self._work.escape(held)
 
@@ -55,6 +69,18 @@ class Calling:
         if parses:
             self._work.follow(call, held._replace(form="parsed"))
         return parses
+
+    def _keywords_needed(self, call: ast.Call, held: Held) -> Iterator[str]:
+        """What `**output` must supply: the holes of a template, or the parameters of a function."""
+        if isinstance(call.func, ast.Attribute) and call.func.attr == "format":
+            texts = self._work.evaluator.constants(call.func.value, held.frame) or ()
+            names = [name for text in texts for name in re.findall(r"(?<!\{)\{(\w+)", str(text))]
+        else:
+            functions = (one.node for one in self._work.callers.callees(call.func, held.frame) or ())
+            names = [
+                one.arg for function in functions if isinstance(function, Function) for one in parameters(function)
+            ]
+        return (name for name in names if not keyword_of(call, name))
 
     def _is_schema(self, node: ast.expr, held: Held) -> bool:
         values = [value for value in self._work.evaluator.values(node, held.frame) if not isinstance(value, Member)]

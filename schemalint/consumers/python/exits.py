@@ -5,10 +5,10 @@ import ast
 from schemalint.consumers.model import Departure, ExitKind
 from schemalint.consumers.python.held import Held
 from schemalint.consumers.python.worklist import Worklist
-from schemalint.consumers.vocabulary import NAMES, exit_kind, is_spelt
+from schemalint.consumers.vocabulary import NAMES, exit_kind, is_serving, is_spelt
 from schemalint.languages.python.nodes import dotted, is_class_name, keyword_of, last_name
 from schemalint.languages.python.program import anchor
-from schemalint.languages.python.scopes import locate, parent_of, scope_around
+from schemalint.languages.python.scopes import locate, module_of, parent_of, scope_around
 
 
 def call_around(node: ast.AST) -> ast.Call | None:
@@ -28,7 +28,7 @@ def leave(work: Worklist, node: ast.AST, held: Held) -> None:
             return None
         case ast.Return() | ast.Yield():
             decorators = getattr(scope_around(node).home.node, "decorator_list", ())
-            kind = "served" if any(is_spelt("serving", dotted(one)) for one in decorators) else kind
+            kind = "served" if any(is_serving(dotted(one), module_of(node).text) for one in decorators) else kind
         case ast.Assign([ast.Subscript(container)]):
             kind = exit_kind(f"{dotted(container)}.[]")
         case ast.keyword(name) if name in NAMES["settings"]:

@@ -1,100 +1,125 @@
-"""Where values are put into a schema's class, or a class that holds it, and whether they come from storage."""
+"""Where values are put into a schema's class, or a class that holds it."""
 
 import ast
-from collections.abc import Collection, Iterator
+import re
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import replace
 
-from schemalint.consumers.model import Converter, Load, Source
+from schemalint.consumers.model import Construction, Converter, Load, Loads
+from schemalint.consumers.python.provenance import Provenance
+from schemalint.consumers.python.validators import validations
 from schemalint.consumers.vocabulary import NAMES, is_spelt
-from schemalint.languages.python.callers import Callers
+from schemalint.languages.data_files import may_name
+from schemalint.languages.python.arguments import argument_at, parameter_for, position_of
 from schemalint.languages.python.nodes import (
     Definition,
     Function,
+    assigned_to,
     dotted,
     is_validator,
     last_name,
-    name_words,
     parameters,
     text_of,
 )
-from schemalint.languages.python.scopes import (
-    ancestors,
-    class_of,
-    enclosing,
-    locate,
-    module_of,
-    parent_of,
-    scope_around,
-)
-from schemalint.languages.python.values import Fragment
-from schemalint.languages.python.variables import definitions, holder_uses
+from schemalint.languages.python.scopes import ancestors, enclosing, locate, module_of, parent_of, scope_around
+from schemalint.languages.python.values import Invocation
+from schemalint.languages.python.variables import definitions, holder_uses, uses, value_of
 from schemalint.schema import Location
 from schemalint.tree.base import PYTHON_SUFFIXES
 
 _MAX_CLASSES = 50
-_MAX_STEPS = 300
+_MAX_MENTIONS = 500
+_PARSERS = NAMES["parsing"] | {"from_orm"}
+_GENERIC = ast.Subscript | ast.BinOp | ast.Tuple
+Arguments = Mapping[ast.arg, ast.expr]
 
 
-class PythonLoads:
-    """`requests` holds the path and line of each model call, whose result is no old output."""
+class DocumentLoads(Loads):
+    """For a JSON Schema. `place` is where its literal starts or, with `readers`, any place in its file."""
 
-    def __init__(self, callers: Callers, place: Location, requests: Collection[tuple[str, int]]) -> None:
-        self._callers = callers
-        self._classes, self._program = callers.evaluator.classes, callers.evaluator.program
-        self._requests = requests
+    def __init__(self, provenance: Provenance, place: Location, name: str, readers: Collection[str] = ()) -> None:
+        self._provenance, self._place, self._name, self._readers = provenance, place, name, readers
+
+    def loads(self, names: Collection[str]) -> Iterator[Load]:
+        module, path = self._provenance.callers.evaluator.program.module, self._place.path
+        words = (word for reader in self._readers for word in module(reader).words.items())
+        seeds = [node for text, nodes in words if may_name(text, path) for node in nodes if text_of(node)]
+        if path.endswith(PYTHON_SUFFIXES):
+            literals = (one for one in ast.walk(module(path).syntax) if isinstance(one, ast.Dict))
+            seeds += [one for one in literals if _spans(one, self._place.line)][-1:]
+        return validations(self._provenance, seeds, self._name)
+
+
+class ClassLoads(Loads):
+    """`place` is that of the field that changed."""
+
+    def __init__(self, provenance: Provenance, place: Location) -> None:
+        self._provenance, self._callers = provenance, provenance.callers
+        self._classes, self._program = self._callers.evaluator.classes, self._callers.evaluator.program
         nodes = ast.walk(self._program.module(place.path).syntax)
         around = [one for one in nodes if isinstance(one, Definition) and _spans(one, place.line)]
         self._home = around[-1] if around else None
         self._owner = self._home if isinstance(self._home, ast.ClassDef) else None
+        self._mentioned: dict[ast.ClassDef, list[ast.expr]] = {}
 
     def declares(self, name: str) -> bool:
-        """Whether code still has a name that the schema lacks: as a property, say, or an injected parameter."""
         if isinstance(self._home, Function):
             return any(one.arg == name for one in parameters(self._home))
         return bool(self._owner and self._classes.declared(self._owner, name))
 
     def loads(self, names: Collection[str]) -> Iterator[Load]:
-        """`names` are those of the field that changed, and none if the whole class did."""
-        if self._owner is None:
-            return
-        # Each class, to the fields through which the change reaches it.
-        reached = dict.fromkeys(self._family(self._owner, names), frozenset(names))
-        pending = list(reached)
-        for cls in pending:
-            for node in self._mentions(cls):
-                if (field := _field_typed_by(node)) and len(pending) < _MAX_CLASSES:
-                    holder, name = field
-                    for one in self._family(holder, [name]):
-                        pending += [] if one in reached else [one]
-                        reached[one] = reached.get(one, frozenset()) | {name}
-                for call, values in _fillings(node, reached[cls]):
-                    yield Load(locate(call), cls.name, self._source(values, reached))
+        reached = self._reached(names)
+        provenance = replace(self._provenance, classes={cls.name for cls in reached})
+        for cls, fields in reached.items():
+            for mention in self._mentions(cls):
+                if last_name(parent_of(mention)) in ("model_json_schema", "schema"):
+                    yield from validations(provenance, [mention], cls.name)
+                for node, arguments in [(mention, {}), *self._in_helpers(mention)]:
+                    for call, values in _fillings(node, fields):
+                        source = replace(provenance, arguments=arguments).of(values)
+                        yield Load(locate(mention if arguments else call), cls.name, source, _supplies(call, names))
 
-    def constructions(self) -> Iterator[tuple[Location, set[str]]]:
-        """The calls of the class that list all their fields, in tests too, each with those fields."""
+    def served(self, names: Collection[str]) -> Iterator[Location]:
+        for mention in (one for cls in self._reached(names) for one in self._mentions(cls)):
+            whole = _type_around(mention)
+            parent, route = parent_of(whole), next((one for one in ancestors(whole) if isinstance(one, Function)), None)
+            is_declared = getattr(parent, "arg", "") == "response_model" or whole is getattr(route, "returns", None)
+            if route and is_declared and mention.lineno < route.body[0].lineno and _is_route(route):
+                yield locate(mention)
+
+    def constructions(self) -> Iterator[Construction]:
         for cls in self._family(self._owner, ()) if self._owner else ():
-            for path in self._program.store.files_with(PYTHON_SUFFIXES, cls.name, rf"{cls.name}\("):
+            for path in self._program.store.files_with(PYTHON_SUFFIXES, cls.name, rf"{cls.name}[(.]"):
                 for node, _ in self._callers.references_in(path, cls):
-                    call = parent_of(node)
-                    if isinstance(call, ast.Call) and call.func is node and not call.args and not _must_fail(call):
-                        given = {keyword.arg or "" for keyword in call.keywords}
-                        yield from () if "" in given else [(locate(node), given)]
+                    if (given := _listed_fields(node)) is not None and not _must_fail(node):
+                        yield Construction(locate(node), {name: text_of(value) for name, value in given.items()})
 
     def converters(self, names: Collection[str]) -> Iterator[Converter]:
-        """The validators that see a field's value before its type is checked, and its aliases."""
         if self._owner is None:
             return
         for method in self._classes.methods(self._owner):
             for decorator in getattr(method, "decorator_list", ()) if is_validator(method) else ():
                 fields = {text_of(one) for one in getattr(decorator, "args", ())}
-                if _runs_first(decorator) and (not fields or not fields.isdisjoint({"*", *names})):
-                    yield _converter(method, is_whole=not fields)
+                if not fields or not fields.isdisjoint({"*", *names}):
+                    yield _converter(method, is_whole=not fields, runs_first=_runs_first(decorator))
         for target in (one for name in names for one in self._classes.declared(self._owner, name)):
             for call in self._calls_in(parent_of(target)):
                 if last_name(call) == "AliasChoices":
                     yield _converter(call, is_whole=True)
-                elif last_name(call) in ("BeforeValidator", "WrapValidator", "PlainValidator") and call.args:
-                    found = self._callers.callees(call.args[0], None) or ()
-                    yield from (_converter(one.node, is_whole=False) for one in found)
+                elif re.fullmatch("(Before|Wrap|Plain|After)Validator", last_name(call)) and call.args:
+                    found, is_early = self._callers.callees(call.args[0], None), last_name(call) != "AfterValidator"
+                    yield from (_converter(one.node, is_whole=False, runs_first=is_early) for one in found or ())
+
+    def _reached(self, names: Collection[str]) -> dict[ast.ClassDef, frozenset[str]]:
+        """Each class that holds the field, to its own fields through which it does."""
+        reached = dict.fromkeys(self._family(self._owner, names) if self._owner else (), frozenset(names))
+        pending = list(reached)
+        for cls in pending:
+            for holder, name in filter(None, map(_field_typed_by, self._mentions(cls))):
+                for one in self._family(holder, [name]) if len(pending) < _MAX_CLASSES else ():
+                    pending += [] if one in reached else [one]
+                    reached[one] = reached.get(one, frozenset()) | {name}
+        return reached
 
     def _calls_in(self, declaration: ast.AST) -> Iterator[ast.Call]:
         """Also those in the aliases that it names."""
@@ -109,100 +134,53 @@ class PythonLoads:
 
         return [cls, *filter(inherits, self._classes.descendants(cls))]
 
-    def _mentions(self, cls: ast.ClassDef) -> Iterator[ast.AST]:
-        yield from (reference.node for reference in self._callers.references(cls))
+    def _mentions(self, cls: ast.ClassDef) -> list[ast.expr]:
+        """Also through aliases such as `Steps = list[Step]`, and in quoted annotations."""
+        if cls in self._mentioned:
+            return self._mentioned[cls]
+        found = self._mentioned[cls] = [reference.node for reference in self._callers.references(cls)]
+        for node in found:
+            alias = assigned_to(parent_of(_type_around(node)))
+            if isinstance(alias, ast.Name) and not scope_around(alias).parent and len(found) < _MAX_MENTIONS:
+                found += [one for one in (*uses(alias), *self._callers.uses_elsewhere(alias)) if one not in found]
         own = (one for method in self._classes.methods(cls) if not is_validator(method) for one in ast.walk(method))
-        yield from (one for one in own if isinstance(one, ast.Name) and one.id == "cls")
-        quoted = (one for one in module_of(cls).mentions(cls.name) if text_of(one))
-        yield from filter(_field_typed_by, quoted)
+        found += (one for one in own if isinstance(one, ast.Name) and one.id == "cls")
+        for module in dict.fromkeys(map(self._program.module, self._callers.files_naming(cls))):
+            quoted = (one for one in ast.walk(module.syntax) if isinstance(one, ast.Constant) and text_of(one))
+            named = (one for one in quoted if cls.name in re.findall(r"\w+", text_of(one) or ""))
+            found += (one for one in named if _field_typed_by(one) and not enclosing(one, ast.Call))
+        return found
 
-    def _source(self, values: list[ast.AST], classes: Collection[ast.ClassDef]) -> Source:
-        pending, found = list(values), set[Source]()
-        for node in pending:
-            for lead in self._behind(node, {cls.name for cls in classes}) if len(pending) < _MAX_STEPS else ():
-                if isinstance(lead, str):
-                    found.add(lead)
-                elif lead not in pending:
-                    pending.append(lead)
-        order: tuple[Source, ...] = ("storage", "model", "unknown")
-        return next((one for one in order if one in found), "code")
-
-    def _behind(self, node: ast.AST, classes: set[str]) -> Iterator[ast.AST | Source]:
-        """One step back towards where a value was made."""
-        match node:
-            case ast.Call():
-                yield from self._result(node, classes)
-            case ast.Name(ctx=ast.Load()):
-                yield from definitions(node)
-            case ast.Name() | ast.Attribute(ctx=ast.Store()):
-                giver = next(one for one in ancestors(node) if not isinstance(one, ast.Tuple | ast.List))
-                given = (getattr(giver, part, None) for part in ("value", "iter", "context_expr"))
-                yield from filter(None, given)
-            case ast.arg():
-                yield from self._given(node)
-            case ast.Attribute(ast.Name("self"), name) if cls := enclosing(node, ast.ClassDef):
-                yield "storage" if self._is_table(cls) else "unknown"
-                yield from self._classes.bindings(cls, name)
-            case ast.Attribute(attr="choices" | "output_text" | "candidates" | "tool_calls" | "output_parsed"):
-                yield "model"
-            case ast.Attribute(attr="id" | "pk"):
-                # The database made a row's key, and no model did.
-                yield "code"
-            case ast.Attribute(value) | ast.Subscript(value) | ast.Await(value) | ast.Starred(value):
-                yield "storage" if is_spelt("loading", f"{dotted(value)}.[]") else value
-            case ast.IfExp(body=body, orelse=other):
-                yield from (body, other)
-            case ast.ListComp(element) | ast.GeneratorExp(element) | ast.DictComp(value=element):
-                yield element
-            case ast.Dict() | ast.List() | ast.Tuple() | ast.BoolOp() | ast.NamedExpr():
-                yield from ast.iter_child_nodes(node)
-
-    def _result(self, call: ast.Call, classes: set[str]) -> Iterator[ast.AST | Source]:
-        path, given = module_of(call).path, [*call.args, *(keyword.value for keyword in call.keywords)]
-        is_request = any((path, line) in self._requests for line in range(call.lineno, (call.end_lineno or 0) + 1))
-        if is_request or any(last_name(one) in classes and not isinstance(one, ast.Call) for one in given):
-            yield "model"
-        elif is_spelt("loading", dotted(call.func)):
-            yield "storage"
-        elif last_name(call) in NAMES["parsing"] | NAMES["same_value_functions"] | {"dict", "enumerate", "zip", "load"}:
-            yield from call.args
-        elif functions := [one.node for one in self._callers.callees(call.func, None) or ()]:
-            ends = (one for function in functions if isinstance(function, Function) for one in ast.walk(function))
-            yield from (one.value for one in ends if isinstance(one, ast.Return | ast.Yield) and one.value)
-        else:
-            yield call.func.value if isinstance(call.func, ast.Attribute) else "unknown"
-
-    def _given(self, parameter: ast.arg) -> Iterator[ast.AST | Source]:
-        function = scope_around(parameter).node
-        typed = (one for one in ast.walk(parameter) if isinstance(one, ast.Name | ast.Attribute))
-        values = (value for one in typed for value in self._callers.evaluator.sources(one))
-        if any(isinstance(one, Fragment) and self._is_table(one.node) for one in values):
-            yield "storage"
-        elif not isinstance(function, Function):
-            yield "unknown"
-        elif any(is_spelt("consuming", dotted(one)) for one in function.decorator_list):
-            yield "storage"
-        elif parameter.arg == "self":
-            yield "storage" if self._is_table(class_of(function)) else "unknown"
-        elif given := self._callers.arguments_for(function, parameter):
-            yield from given
-        else:
-            yield "unknown" if name_words(parameter.arg).isdisjoint(NAMES["stored_words"]) else "storage"
-
-    def _is_table(self, node: ast.AST | None) -> bool:
-        if not isinstance(node, ast.ClassDef):
-            return False
-        has_base = any(dotted(base).endswith(("models.Model", "db.Model")) for base in node.bases)
-        is_declared = any(keyword.arg == "table" for keyword in node.keywords)
-        return has_base or is_declared or bool(self._classes.declared(node, "__tablename__"))
+    def _in_helpers(self, mention: ast.expr) -> Iterator[tuple[ast.AST, Arguments]]:
+        """The uses of a class in a function such as `read(path, Digest)`, each with that call's arguments."""
+        call = parent_of(parent) if isinstance(parent := parent_of(mention), ast.keyword) else parent
+        if not isinstance(call, ast.Call) or call.func is mention:
+            return
+        invocation = Invocation.of(call)
+        for helper, _ in self._callers.callees(invocation.callee, None) or ():
+            if isinstance(helper, Function) and (taker := parameter_for(invocation, helper, mention)):
+                given = {one: argument_at(invocation, one.arg, position_of(helper, one)) for one in parameters(helper)}
+                yield from ((use, {one: value for one, value in given.items() if value}) for use in uses(taker))
 
 
-def _spans(node: Definition, line: int) -> bool:
+def _spans(node: ast.stmt | ast.expr, line: int) -> bool:
     return node.lineno <= line <= (node.end_lineno or 0)
+
+
+def _type_around(node: ast.AST) -> ast.AST:
+    """`list[Step] | None`, for the `Step` in it."""
+    return next(one for one in (node, *ancestors(node)) if not isinstance(parent_of(one), _GENERIC))
+
+
+def _is_route(function: Function) -> bool:
+    return any(is_spelt("serving", dotted(one)) for one in function.decorator_list)
 
 
 def _field_typed_by(node: ast.AST) -> tuple[ast.ClassDef, str] | None:
     """The class and the field in whose annotation a name stands. A dataclass checks nothing."""
+    whole = _type_around(node)
+    if isinstance(holder := parent_of(whole), ast.ClassDef) and last_name(whole) == "RootModel":
+        return holder, "root"
     line = enclosing(node, ast.AnnAssign)
     if line is None or line.annotation not in (node, *ancestors(node)):
         return None
@@ -218,20 +196,57 @@ def _fillings(node: ast.AST, fields: Collection[str]) -> Iterator[tuple[ast.AST,
         named: list[ast.AST] = [one.value for one in parent.keywords if one.arg in fields]
         yield from [(node, named or spread)] if named or spread else ()
         return
-    outer = next((one for one in ancestors(node) if not isinstance(one, ast.Subscript | ast.BinOp | ast.Tuple)), None)
+    outer = parent_of(_type_around(node))
     if isinstance(outer, ast.Call) and last_name(outer) in ("parse_obj_as", "parse_raw_as"):
         yield outer, [*outer.args[1:]]
     is_adapter = isinstance(outer, ast.Call) and last_name(outer) == "TypeAdapter"
-    for validator in (outer, *holder_uses(outer)) if outer and is_adapter else (node,):
+    for validator in (outer, *holder_uses(outer)) if is_adapter else (node,):
         method = parent_of(validator)
         if isinstance(method, ast.Attribute) and isinstance(call := parent_of(method), ast.Call):
-            if method.attr in NAMES["parsing"] | {"from_orm"}:
-                yield method, [*call.args[:1]]
+            if method.attr in _PARSERS:
+                # With `map`, the method is itself the first argument.
+                yield method, [*call.args[:1]] if call.func is method else [*call.args[1:]]
             elif method.attr == "parse_file":
                 yield method, [call]
 
 
-def _must_fail(call: ast.Call) -> bool:
+def _supplies(call: ast.AST, names: Collection[str]) -> bool:
+    """Whether the function that loads a value also writes the field into it."""
+    home = scope_around(call).home.node
+    for node in ast.walk(home if isinstance(home, Function) else parent_of(call)):
+        match node:
+            case ast.Dict(keys) if any(text_of(key) in names for key in keys):
+                return True
+            case ast.Subscript(slice=key, ctx=ast.Store()) | ast.Call(ast.Attribute(attr="setdefault"), [key, *_]):
+                if text_of(key) in names:
+                    return True
+            case ast.keyword(name) if name in names and parent_of(node) is parent_of(call):
+                return True
+    return False
+
+
+def _listed_fields(mention: ast.AST) -> dict[str, ast.expr] | None:
+    """The fields of `Digest(a=1)`, `Digest(**{"a": 1})` or `Digest.model_validate({"a": 1})`, if all are spelt out."""
+    match parent_of(mention), parent_of(parent_of(mention)):
+        case (ast.Call(callee, [], [ast.keyword(None, data)]), _) if callee is mention:
+            return _entries(data)
+        case (ast.Call(callee, [], keywords), _) if callee is mention:
+            return None if any(one.arg is None for one in keywords) else {one.arg or "": one.value for one in keywords}
+        case ast.Attribute(attr="model_validate" | "parse_obj"), ast.Call(args=[data]):
+            return _entries(data)
+    return None
+
+
+def _entries(data: ast.expr) -> dict[str, ast.expr] | None:
+    """Of a literal, or of a variable that holds one and is used for nothing else."""
+    if isinstance(data, ast.Name) and len(found := definitions(data)) == 1 and uses(found[0]) == [data]:
+        data = value_of(found[0]) or data
+    if not isinstance(data, ast.Dict) or not all(map(text_of, data.keys)):
+        return None
+    return {text_of(key) or "": value for key, value in zip(data.keys, data.values, strict=True)}
+
+
+def _must_fail(call: ast.AST) -> bool:
     items = (item for one in ancestors(call) if isinstance(one, ast.With) for item in one.items)
     return any("raises" in last_name(item.context_expr).lower() for item in items)
 
@@ -241,6 +256,7 @@ def _runs_first(decorator: ast.AST) -> bool:
     return settings.get("mode") in ("before", "wrap", "plain") or settings.get("pre") is True
 
 
-def _converter(node: ast.AST, *, is_whole: bool) -> Converter:
+def _converter(node: ast.AST, *, is_whole: bool, runs_first: bool = True) -> Converter:
     start, end = module_of(node).span(node)
-    return Converter(locate(node), getattr(node, "end_lineno", 0), module_of(node).text[start:end], is_whole)
+    text = module_of(node).text[start:end]
+    return Converter(locate(node), getattr(node, "end_lineno", 0), text, is_whole, runs_first=runs_first)

@@ -18,14 +18,14 @@ _LEAVING = (ast.Return, ast.Raise, ast.Continue, ast.Break, ast.Assign)
 class Nulls:
     def __init__(self) -> None:
         self._risks: list[tuple[ast.AST, Held]] = []
-        self._tests: dict[Keys, list[ast.AST]] = defaultdict(list)
+        self._tests: dict[Keys, list[tuple[ast.AST, ast.AST]]] = defaultdict(list)
 
     def note(self, node: ast.AST, held: Held) -> None:
         if self._fails(node):
             if not held.guarded and held.keys[-1] != EACH:
                 self._risks.append((node, held))
         elif test := self._test_of(node):
-            self._tests[held.keys].append(test)
+            self._tests[held.keys].append((test, node))
 
     def unguarded(self) -> dict[tuple[Keys, Location], bool]:
         return {(held.keys, locate(node)): True for node, held in self._risks if not self._is_guarded(node, held)}
@@ -64,12 +64,14 @@ class Nulls:
     def _is_guarded(self, node: ast.AST, held: Held) -> bool:
         places = [node, *held.calls]
         is_caught = any(_catches_null(ancestor) for ancestor in ancestors(node))
-        return is_caught or any(self._governs(test, place) for test in self._tests[held.keys] for place in places)
+        return is_caught or any(self._governs(*test, place) for test in self._tests[held.keys] for place in places)
 
-    def _governs(self, test: ast.AST, node: ast.AST) -> bool:
+    def _governs(self, test: ast.AST, tested: ast.AST, node: ast.AST) -> bool:
         around = set(ancestors(node))
         if test in around:
-            return not isinstance(test, ast.BoolOp) or position(node) >= end_position(test.values[0])
+            # Within one condition, only what is evaluated first protects.
+            shares_condition = isinstance(test, ast.BoolOp) or getattr(test, "test", None) in around
+            return not shares_condition or position(node) >= end_position(tested)
         stops = isinstance(test, ast.Assert) or (isinstance(test, ast.If) and isinstance(test.body[-1], _LEAVING))
         return stops and parent_of(test) in around and position(test) < position(node)
 

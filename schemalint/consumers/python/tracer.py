@@ -13,7 +13,7 @@ from schemalint.consumers.python.returning import Returning
 from schemalint.consumers.python.storing import Storing
 from schemalint.consumers.python.worklist import Worklist
 from schemalint.consumers.vocabulary import NAMES
-from schemalint.languages.python.nodes import FunctionOrLambda, text_of
+from schemalint.languages.python.nodes import FunctionOrLambda, keyword_of, text_of
 from schemalint.languages.python.program import anchor
 from schemalint.languages.python.scopes import parent_of
 
@@ -156,6 +156,8 @@ class Tracer:
             # The keys that are then taken are still of interest to the differ.
             work.escape(held)
             work.follow(call, held)
+            for key in getattr(keyword_of(call, "include"), "elts", ()):
+                self.access.values_at(key, text_of(key) or "", held)
         elif name not in NAMES["blind_methods"] and (held.form == "parsed" or name not in NAMES["metadata"]):
             work.escape(held)
 

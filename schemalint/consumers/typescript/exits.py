@@ -2,7 +2,7 @@
 
 from schemalint.consumers.model import Departure, ExitKind
 from schemalint.consumers.typescript.carried import Carried
-from schemalint.consumers.vocabulary import NAMES, exit_kind, is_spelt
+from schemalint.consumers.vocabulary import NAMES, exit_kind, is_serving, is_spelt
 from schemalint.languages.typescript.references import returning
 from schemalint.languages.typescript.syntax import Call, Syntax
 
@@ -35,7 +35,7 @@ def _returned_kind(function: Syntax) -> ExitKind:
     call, holder = Call.taking(function), function.outer.parent or function
     name = function.field_text("name") or holder.field_text("key") or holder.field_text("name")
     spellings = [_dotted(call.callee)] if call else [f"{name}:", f"{name}()"]
-    return "served" if any(is_spelt("serving", each) for each in spellings) else "unknown"
+    return "served" if any(is_serving(each, function.script.text) for each in spellings) else "unknown"
 
 
 def _dotted(callee: Syntax) -> str:

@@ -1,60 +1,99 @@
-"""Where values are parsed by a Zod schema, or by one that holds it, and whether they come from storage."""
+"""Where values are parsed by a Zod schema, or by one that holds it, or are taken for its type with no check."""
 
 import re
 from collections.abc import Collection, Iterator
+from dataclasses import replace
 
 from schemalint.calls.typescript.naming import declared_name
-from schemalint.consumers.model import Converter, Load, Source
-from schemalint.consumers.vocabulary import NAMES, is_spelt
+from schemalint.consumers.keymap import KeyMap
+from schemalint.consumers.model import EACH, Converter, Load, Loads, Read
+from schemalint.consumers.typescript.carried import Carried
+from schemalint.consumers.typescript.following import Follower
+from schemalint.consumers.typescript.provenance import Provenance
+from schemalint.consumers.typescript.seeds import inferred_types
+from schemalint.consumers.typescript.validators import validations
 from schemalint.discovery.script_schemas import TracedSchema
 from schemalint.languages.paths import is_test_path
 from schemalint.languages.typescript.references import References
 from schemalint.languages.typescript.scopes import parameters, returns
-from schemalint.languages.typescript.syntax import FUNCTIONS, PARAMETERS, Call, Syntax
+from schemalint.languages.typescript.syntax import FUNCTIONS, Call, Syntax, keys_of
 from schemalint.languages.typescript.values import Function
 from schemalint.notations.zod.types import Zod
 from schemalint.schema.pointer import lineage
 
 _PARSERS = ("parse", "parseAsync", "safeParse", "safeParseAsync")
-_MAX_STEPS = 300
+_MAX_HOLDERS = 300
 
 
-class ScriptLoads:
+class ScriptLoads(Loads):
     """`pointer` is that of the field that changed. `requests` holds the path and line of each model call."""
 
-    def __init__(self, reading: TracedSchema, pointer: str, requests: Collection[tuple[str, int]]) -> None:
+    def __init__(
+        self, reading: TracedSchema, keymap: KeyMap, pointer: str, requests: Collection[tuple[str, int]]
+    ) -> None:
         self._evaluator = reading.evaluator
         self._references = References(reading.evaluator)
-        self._requests = requests
+        self._provenance = Provenance(self._references, requests)
         self._home = reading.home
         nodes = reading.rendering.nodes
         self._around = [(at, origin) for at in lineage(pointer) if at in nodes for origin in nodes[at].origins]
-        self._pointer = pointer
+        self._keymap, self._pointer = keymap, pointer
 
     def loads(self, names: Collection[str]) -> Iterator[Load]:
         sites = (one.site for _, origin in self._around for one in _with_parents(origin))
         pending = list(dict.fromkeys(site for site in (self._home, *sites) if declared_name(site)))
         for site in pending:
-            for use in self._uses(site):
+            name = declared_name(site) or ""
+            mentions = [use for use in self._uses(site) if not is_test_path(use.script.path)]
+            yield from validations(self._provenance, mentions, name)
+            for use in mentions:
                 whole = _schema_around(use)
-                call = Call.at(whole)
-                if is_test_path(use.script.path) or _leaves_out(use, whole, names):
+                if _leaves_out(use, whole, names):
                     continue
-                if call and call.name in _PARSERS and call.arguments:
-                    yield Load(call.name_node.location, declared_name(site) or "", self._source(call.arguments[0]))
-                elif declared_name(whole) and whole not in pending and len(pending) < _MAX_STEPS:
-                    pending.append(whole)
+                yield from self._parsed_by(whole, name, names)
+                if (query := use.under("type_query")) and site is self._home:
+                    yield from self._casts(query, name)
+                elif declared_name(whole) and not _is_parse(whole) and whole not in pending:
+                    pending += [whole] if len(pending) < _MAX_HOLDERS else []
+
+    def _parsed_by(self, schema: Syntax, name: str, names: Collection[str]) -> Iterator[Load]:
+        if _is_parse(schema) and (call := Call.at(schema)):
+            for value in call.arguments[:1]:
+                supplies = not keys_of(value.inner).keys().isdisjoint(names)
+                yield Load(call.name_node.location, name, self._provenance.of(value), supplies)
+        elif (method := schema.under("member_expression", "object")) and (taker := Call.taking(method)):
+            if method.field_text("property") in _PARSERS and taker.receiver:
+                yield Load(schema.location, name, self._provenance.of(taker.receiver))
+        elif (taker := Call.taking(schema)) and isinstance(helper := self._evaluator.value(taker.callee), Function):
+            provenance = replace(self._provenance, call=(helper.syntax, taker))
+            for parameter in parameters(helper.syntax)[taker.arguments.index(schema.outer) :][:1]:
+                inner = map(_schema_around, self._evaluator.scopes.uses(parameter.field("pattern") or parameter))
+                values = (one for whole in filter(_is_parse, inner) for one in whole.children[-1].children[:1])
+                yield from (Load(schema.location, name, provenance.of(value)) for value in values)
+
+    def _casts(self, query: Syntax, name: str) -> Iterator[Load]:
+        """The stored values that are said to have the schema's type, where the field is then read."""
+        for mention in inferred_types(query, self._evaluator):
+            for value, wrap in () if is_test_path(mention.script.path) else _typed_as(mention):
+                if self._is_unparsed(value) and (reads := self._reads(value, wrap)):
+                    yield Load(mention.location, name, self._provenance.of(value), unchecked_reads=reads)
+
+    def _is_unparsed(self, value: Syntax) -> bool:
+        call = Call.at(value.inner)
+        return not call or call.name not in _PARSERS or call.callee.text == "JSON.parse"
+
+    def _reads(self, value: Syntax, wrap: tuple[str, ...]) -> tuple[Read, ...]:
+        follower = Follower(self._evaluator, self._keymap, set(), "reads")
+        follower.follow(value, Carried(wrap=wrap))
+        return tuple(
+            Read(place, fails)
+            for (keys, place), fails in follower.run().reads.items()
+            if any(field.pointer == self._pointer for field in self._keymap.fields_holding(keys))
+        )
 
     def _uses(self, site: Syntax) -> list[Syntax]:
         holder = site.outer.under("variable_declarator", "value")
         return self._references.of_value(site, self._evaluator.value(holder.children[0] if holder else site)).certain
-
-    def declares(self, name: str) -> bool:
-        return False
-
-    def constructions(self) -> tuple[()]:
-        """The compiler checks those."""
-        return ()
 
     def converters(self, names: Collection[str]) -> Iterator[Converter]:
         for at, origin in self._around:
@@ -66,68 +105,32 @@ class ScriptLoads:
                 end = code.location.line + code.text.count("\n")
                 yield Converter(code.location, end, code.text, is_whole, takes_all=origin.kind == "catch")
 
-    def _source(self, value: Syntax) -> Source:
-        pending, found = [value], set[Source]()
-        for node in pending:
-            for lead in self._behind(node.inner) if len(pending) < _MAX_STEPS else ():
-                if isinstance(lead, str):
-                    found.add(lead)
-                elif lead not in pending:
-                    pending.append(lead)
-        order: tuple[Source, ...] = ("storage", "model", "unknown")
-        return next((one for one in order if one in found), "code")
 
-    def _behind(self, node: Syntax) -> Iterator[Syntax | Source]:
-        """One step back towards where a value was made."""
-        if call := Call.at(node):
-            yield from self._result(call)
-        elif node.kind in ("identifier", "shorthand_property_identifier"):
-            if declared := self._evaluator.scopes.declaration(node):
-                yield from self._bound(declared)
-            else:
-                yield "unknown"
-        elif node.kind in ("member_expression", "subscript_expression"):
-            yield node.children[0]
-        elif node.kind not in FUNCTIONS:
-            yield from (one for one in node.children if one is not node.field("condition"))
+def _is_parse(whole: Syntax) -> bool:
+    return bool((call := Call.at(whole)) and call.name in _PARSERS)
 
-    def _result(self, call: Call) -> Iterator[Syntax | Source]:
-        at = call.name_node.location
-        if (at.path, at.line) in self._requests or call.name in ("generateText", "generateObject"):
-            yield "model"
-        elif is_spelt("loading", re.sub(r"[\s?!]", "", call.callee.text)):
-            yield "storage"
-        elif call.callee.text in ("JSON.parse", "String", *NAMES["passing_through"]):
-            yield from call.arguments[:1]
-        elif isinstance(function := self._evaluator.value(call.callee), Function):
-            yield from returns(function.syntax)
-        else:
-            yield call.receiver or "unknown"
 
-    def _bound(self, name: Syntax) -> Iterator[Syntax | Source]:
-        for holder in (name, *name.ancestors()):
-            function = holder.parent if holder.parent and holder.parent.field("parameter") is holder else None
-            if function or holder.kind in PARAMETERS:
-                yield from self._given(holder, function or holder.enclosing(FUNCTIONS), name.text)
-                return
-            if holder.kind in ("variable_declarator", "for_in_statement"):
-                later = (use.under("assignment_expression", "left") for use in self._evaluator.scopes.uses(name))
-                given = (holder.field("value") or holder.field("right"), *(one.field("right") for one in later if one))
-                yield from filter(None, given)
-                return
+def _typed_as(mention: Syntax) -> Iterator[tuple[Syntax, tuple[str, ...]]]:
+    """The values that a mention of a type is applied to: by a cast, a variable, a return type or `get<T>()`."""
+    wrap: tuple[str, ...] = ()
+    holder = mention.parent
+    while holder and (holder.kind in ("array_type", "union_type", "type_annotation") or _is_promise(holder)):
+        wrap += (EACH,) if holder.kind == "array_type" else ()
+        holder = holder.parent
+    if holder is None:
+        return
+    if holder.kind == "as_expression":
+        yield holder.children[0], wrap
+    elif holder.kind == "type_arguments" and holder.parent and Call.at(holder.parent):
+        yield holder.parent, wrap
+    elif holder.kind == "variable_declarator" and (value := holder.field("value")):
+        yield value, wrap
+    elif holder.kind in FUNCTIONS:
+        yield from ((value, wrap) for value in returns(holder))
 
-    def _given(self, parameter: Syntax, function: Syntax | None, name: str) -> Iterator[Syntax | Source]:
-        if function is None or parameter not in parameters(function):
-            yield "unknown"
-        elif (taker := Call.taking(function)) and taker.receiver:
-            yield "storage" if is_spelt("consuming", taker.callee.text) else taker.receiver
-        else:
-            index = parameters(function).index(parameter)
-            calls = filter(None, map(Call.at, self._references.callers(function).certain))
-            given = [one for call in calls for one in call.arguments[index : index + 1]]
-            yield from given
-            if not given:
-                yield "storage" if name.lower() in NAMES["stored_words"] else "unknown"
+
+def _is_promise(node: Syntax) -> bool:
+    return (node.under("generic_type") or node).field_text("name") == "Promise"
 
 
 def _with_parents(schema: Zod | None) -> Iterator[Zod]:

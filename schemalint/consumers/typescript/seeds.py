@@ -114,13 +114,18 @@ def _start_at_other_uses(follower: Follower, reading: TracedSchema) -> bool:
     return is_whole
 
 
-def _typed_by(query: Syntax, evaluator: Evaluator) -> Iterator[tuple[Syntax, Carried]]:
-    """The parameters and variables that are declared as `z.infer<typeof schema>`, or as an alias of that."""
+def inferred_types(query: Syntax, evaluator: Evaluator) -> Iterator[Syntax]:
+    """The mentions of `z.infer<typeof schema>`, or of an alias of that."""
     inferred = query.parent and query.parent.under("generic_type")
     if not inferred or not inferred.field_text("name").endswith(("infer", "output", "TypeOf")):
         return
     alias = inferred.under("type_alias_declaration", "value")
-    for mention in _mentions_of_type(alias.children[0], evaluator) if alias else [inferred]:
+    yield from _mentions_of_type(alias.children[0], evaluator) if alias else [inferred]
+
+
+def _typed_by(query: Syntax, evaluator: Evaluator) -> Iterator[tuple[Syntax, Carried]]:
+    """The parameters and variables that are declared as the schema's type."""
+    for mention in inferred_types(query, evaluator):
         listed = mention.under("array_type")
         annotation = (listed or mention).under("type_annotation")
         holder = annotation and annotation.parent

@@ -1,10 +1,9 @@
-"""Whether code that runs before validation takes the old values that a change refuses."""
+"""Whether a validator takes the old values that a change refuses, or keeps new ones from readers."""
 
 import re
 
 from schemalint.consumers.model import Converter
-from schemalint.diff.harm.subject import GONE_FIELD, GONE_MEMBER
-from schemalint.diff.kinds import Kind
+from schemalint.diff.kinds import GONE_FIELD, GONE_MEMBER, NEEDED_FIELD, Kind
 from schemalint.diff.model import Change
 
 _REFUSES = re.compile(r"\b(raise|throw|assert)\b")
@@ -20,16 +19,19 @@ _SIGNS = {
     Kind.CONSTRAINT_TIGHTENED: r"\b(min|max|clamp|slice|substring|shorten)\(|\[:",
     Kind.CONSTRAINT_CHANGED: r"\b(min|max|clamp)\(",
 }
-_MISSING = (Kind.REQUIRED_FIELD_ADDED, Kind.BECAME_REQUIRED)
+_REPLACES_NULL = re.compile(
+    r"(?:return|lambda \w+:) \w+ or (?!None)|if (?:not (\w+)|(\w+) is None):\s*return (?!None\b|\1\b|\2\b)"
+    r"|(?:return|:) (?!None\b)\S+ if \w+ is None else|if \w+(?: is not None)? else (?!None\b)"
+)
 
 
 def takes_old_values(converter: Converter, change: Change, name: str) -> bool:
     """`name` is the field's, now."""
-    if converter.takes_all:
-        return True
+    if converter.takes_all or not converter.runs_first:
+        return converter.takes_all
     if change.kind in GONE_FIELD:
         return converter.is_whole and _names(converter, change.old)
-    if change.kind in _MISSING:
+    if change.kind in NEEDED_FIELD:
         return converter.is_whole and _names(converter, name) and not converter.text.startswith("AliasChoices")
     if converter.is_whole and not _names(converter, name):
         return False
@@ -37,6 +39,10 @@ def takes_old_values(converter: Converter, change: Change, name: str) -> bool:
         return True
     sign = _SIGNS.get(change.kind)
     return bool(sign and re.search(sign, converter.text)) and not _REFUSES.search(converter.text)
+
+
+def replaces_null(converter: Converter) -> bool:
+    return not converter.is_whole and _REPLACES_NULL.search(converter.text) is not None
 
 
 def _names(converter: Converter, word: object) -> bool:

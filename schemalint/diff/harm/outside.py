@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from schemalint.consumers.documents import readers_of
 from schemalint.diff.harm.search import Search
-from schemalint.diff.harm.subject import GONE_FIELD, NEW_FIELD, Subject
-from schemalint.diff.kinds import Kind
+from schemalint.diff.harm.subject import Subject
+from schemalint.diff.kinds import GONE_FIELD, NEW_FIELD, Kind
 from schemalint.diff.model import Harm
 from schemalint.languages.paths import is_test_path
 from schemalint.schema import Schema
@@ -41,6 +41,7 @@ def _served(subject: Subject, search: Search) -> Iterator[Harm]:
         # A value that is served by itself goes under a name that the code chooses, and shows no unread shape.
         if one.kind == "served" and (not needs_holder or sum(key != "[]" for key in one.portion.keys) < depth)
     ]
+    served += [place for one in subject.loads for place in one.served(subject.names)]
     if served and not _has_client(subject, search, {place.path for place in served}):
         what = "may be" if subject.change.kind is Kind.UNDECIDED else "is"
         yield Harm(

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from schemalint.calls.model import ModelCall
-from schemalint.diff.harm.search import is_distinctive
+from schemalint.diff.harm.search import as_word, is_distinctive
 from schemalint.diff.model import LeftBehind
 from schemalint.project import Project
 from schemalint.schema import Schema
@@ -17,8 +17,7 @@ def stale_prompts(project: Project, calls: Iterable[ModelCall], name: str, schem
         return
     word = re.escape(name)
     marked = rf"""(?<=[`"']){word}(?=[`"'])|(?<=\*\*){word}(?=:?\*\*)|\b{word}(?= (?:field|key|property)\b)"""
-    bare = rf"(?<![\w<{{/.-]){word}(?![\w>}}-])"
-    pattern = re.compile(bare if is_distinctive(name) and " " not in name else marked)
+    pattern = re.compile(as_word(name) if is_distinctive(name) and " " not in name else marked)
     for call in calls:
         prompt = project.prompt(call)
         pieces = prompt.pieces if prompt else []
@@ -27,6 +26,15 @@ def stale_prompts(project: Project, calls: Iterable[ModelCall], name: str, schem
                 is_label = following and following.is_hole and not piece.text[found.end() :].strip("\"'`*:= ")
                 if not is_label:
                     yield LeftBehind(piece.locate(found.start(), len(name)), f"prompt still names `{name}`")
+
+
+def stale_descriptions(name: str, schema: Schema) -> Iterator[LeftBehind]:
+    """A description is sent to the model as a prompt is."""
+    if name in _vocabulary(schema) or not is_distinctive(name) or " " in name:
+        return
+    for field in schema.outline.fields:
+        if re.search(as_word(name), field.node.description):
+            yield LeftBehind(schema.locate(field.pointer), f"has a description that still names `{name}`")
 
 
 def _sent_by(call: ModelCall, project: Project) -> list[Schema]:

@@ -8,12 +8,11 @@ from itertools import groupby
 from schemalint.consumers.model import FieldUsage, Read, State, Usage
 from schemalint.diff.changes.arrays import elements
 from schemalint.diff.changes.values import Value
-from schemalint.diff.harm.subject import GONE_FIELD, GONE_MEMBER, RETYPED
-from schemalint.diff.kinds import Kind
+from schemalint.diff.kinds import GONE_FIELD, GONE_MEMBER, RETYPED, Kind
 from schemalint.diff.model import Change, LeftBehind
 from schemalint.languages.comments import LEFT_BEHIND, ignore_comments
 from schemalint.project import Project
-from schemalint.schema import Schema
+from schemalint.schema import Location, Schema
 from schemalint.schema.values import value_key
 from schemalint.wording import listing, shown
 
@@ -71,7 +70,7 @@ class Readers:
             places = (place for value, place in tests if value_key(value) == value_key(change.old))
             yield from (LeftBehind(place, f"still compares `{name}` with {shown(change.old)}") for place in places)
         elif change.kind in RETYPED:
-            yield from self._misuses(change, usage, old_pointer, new_pointer)
+            yield from self.misuses(change, [read.location for read in usage.reads], old_pointer, new_pointer)
             yield from self._incomplete_branches(change, usage, old_pointer) if change.kind in _NEW_MEMBER else ()
         elif change.kind in _NEW_MEMBER:
             yield from self._incomplete_branches(change, usage, old_pointer)
@@ -86,14 +85,16 @@ class Readers:
         line = self.project.tree.read_text(read.location.path).split("\n")[read.location.line - 1]
         return any(f"{before}{name}" in line for before in ".'\"")
 
-    def _misuses(self, change: Change, usage: FieldUsage, old_pointer: str, new_pointer: str) -> Iterator[LeftBehind]:
+    def misuses(
+        self, change: Change, reads: list[Location], old_pointer: str, new_pointer: str
+    ) -> Iterator[LeftBehind]:
         """Uses that made sense for the old type, and do not for the new."""
         name = change.field.rpartition(".")[2]
         depth = name.count("[]")
         was, now = _types(self.old, old_pointer, depth), _types(self.new, new_pointer, depth)
         what = f"{'the items of ' if depth else ''}`{name.replace('[]', '')}`"
-        for read in usage.reads if was and now else ():
-            for use in self.project.assumptions(read.location, depth):
+        for read in reads if was and now else ():
+            for use in self.project.assumptions(read, depth):
                 if was <= use.types and not now <= use.types:
                     yield LeftBehind(use.location, f"still treats {what} as {change.old}")
 

@@ -18,6 +18,8 @@ _OTHERS = (
     *(".vue", ".svelte", ".astro", ".go", ".rb", ".erb", ".java", ".kt", ".swift", ".rs", ".cs", ".php", ".dart"),
     *(".ex", ".exs", ".scala", ".sh", ".sql"),
 )
+# Here a field of a struct is filled from the JSON key of its name.
+_DECODED_BY_NAME = (".rs", ".kt", ".swift")
 _PROSE = (".md", ".txt", ".yaml", ".yml")
 _PAST = re.compile(r"(^|/)(migrations?|alembic|dist|build|vendor)/|\.min\.js$")
 _COMMENT = re.compile(r"\s*(#|//|/\*|\*|--|<!--)")
@@ -51,12 +53,21 @@ def is_distinctive(name: str) -> bool:
     return len(_words(name)) > 1
 
 
+def as_word(name: str) -> str:
+    """A pattern for a name in prose. A tag or a hole names an input."""
+    return rf"(?<![\w<{{/.-]){re.escape(name)}(?![\w>}}-])"
+
+
 def _words(name: str) -> set[str]:
     return {word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", name)}
 
 
 def _language(path: str) -> tuple[str, ...] | None:
     return next((group for group in (PYTHON_SUFFIXES, SCRIPT_SUFFIXES) if path.lower().endswith(group)), None)
+
+
+def _is_prompt(path: str) -> bool:
+    return path.endswith(_PROSE + _TEMPLATES) and "prompt" in path
 
 
 def _read_patterns(name: str, path: str) -> list[str]:
@@ -71,6 +82,10 @@ def _read_patterns(name: str, path: str) -> list[str]:
     if path.endswith(_TEMPLATES + _PROSE):
         return [*patterns, rf"(?P<of>)(?:\{{\{{?[-#]?|\{{%-? (?:if|for \w+ in))\s*{word}\s*[}}|%.]"]
     tag = rf"""(?P<of>)(?:json:|SerializedName\(|JsonProperty\w*\(|rename = |->>?\s*|case \w+ = )["']{word}["',]"""
+    if path.endswith(_DECODED_BY_NAME):
+        patterns.append(rf"(?P<of>)(?:^\s*|\b(?:pub|val|var|let) ){word}:\s*\[?[A-Za-z]\w*[^\"=]*$")
+    if path.endswith(".sh"):
+        patterns.append(rf"\bjq\b.*(?P<of>)\.{word}\b")
     return patterns if _language(path) else [*patterns, tag]
 
 
@@ -126,11 +141,17 @@ class Search:
             if not any(re.search(pattern, line) for pattern in _read_patterns(sought.name, path))
         ]
 
-    def readers(self, sought: Sought, *, is_gone: bool = True) -> Iterator[tuple[Location, str]]:
-        """The reads of a field that the evidence ties to this schema, each with its line."""
+    def readers(
+        self, sought: Sought, *, is_gone: bool = True, is_foreign: bool = False
+    ) -> Iterator[tuple[Location, str]]:
+        """The reads of a field that the evidence ties to this schema, each with its line.
+
+        `is_foreign` leaves out those in the schema's own language.
+        """
         namesakes = self._namesakes(sought) if is_gone else []
         beside: dict[tuple[str, str], set[str]] = defaultdict(set)
-        hits = list(self._reads(sought.name))
+        own = _language(sought.home) if is_foreign else ()
+        hits = [hit for hit in self._reads(sought.name) if _language(hit.location.path) != own]
         for sibling in sought.siblings if hits else ():
             for hit in self._reads(sibling):
                 beside[hit.location.path, hit.receiver].add(sibling)
@@ -152,6 +173,47 @@ class Search:
         is_foreign = _language(hit.location.path) != _language(sought.home)
         text = self._texts[hit.location.path]
         return is_distinctive(sought.name) and (is_foreign or any(word in text for word in related))
+
+    def prompts(self, sought: Sought) -> Iterator[LeftBehind]:
+        """The files of prompts that name a field beside its siblings, once no code has that name."""
+        if not is_distinctive(sought.name) or self._namesakes(sought):
+            return
+        for path, number, line in self._lines(sought.name):
+            found = re.search(as_word(sought.name), line) if _is_prompt(path) else None
+            if found and any(re.search(as_word(one), self._texts[path]) for one in sought.siblings):
+                place = Location(path, number, found.start() + 1, len(sought.name))
+                yield LeftBehind(place, f"prompt still names `{sought.name}`")
+
+    def items_as_text(self, sought: Sought) -> Iterator[LeftBehind]:
+        """The lines that join the items of a list and, in a template, the loops that print each whole."""
+        word = re.escape(sought.name)
+        joined = rf"\b{word}\b\W{{0,4}}join\b|\bjoin\([\w.\[\]\"']*\b{word}\W*\)"
+        for place, line in self.readers(sought, is_gone=False):
+            loop = re.search(rf"(?:for |v-for=.)(\w+) in [\w.]*\b{word}\b", line)
+            body = "\n".join(self._texts[place.path].split("\n")[place.line - 1 :][:_NEAR])
+            if re.search(joined, line) or (
+                loop and re.search(rf"\{{\{{-?\s*{loop[1]}\s*(\}}|\|\s*(?!tojson)\w)", body)
+            ):
+                yield LeftBehind(place, f"still treats the items of `{sought.name}` as text")
+
+    def unguarded(self, sought: Sought) -> Iterator[LeftBehind]:
+        """Calls of a value's method in another language, with no mention of it just before that could be a test."""
+        word = re.escape(sought.name)
+        for place, line in self.readers(sought, is_gone=False, is_foreign=True):
+            is_alone = len(re.findall(rf"\b{word}\b", self._around(place.path, place.line, 0))) == 1
+            if is_alone and _language(place.path) and re.search(rf"""\b{word}(?:["']\])?\.\w+\(""", line):
+                yield LeftBehind(place, f"uses `{sought.name}` with no test for null")
+
+    def imports(self, gone: str) -> Iterator[LeftBehind]:
+        """The imports of a file that was deleted, unless another now answers to the same folder and name."""
+        steps = re.sub(r"(/__init__|/index)?\.\w+$", "", gone).split("/")[-2:]
+        if len(steps) < 2 or any(f"/{'/'.join(steps)}{end}" in f"/{path}" for path in self._texts for end in "./"):
+            return
+        spelt = rf"""\bfrom ["']?[\w@~./-]*\b({"[./]".join(map(re.escape, steps))})(?:\.js)?(?:["']| import\b)"""
+        for path, number, line in self._lines(steps[-1]):
+            if _language(path) == _language(gone) and (found := re.search(spelt, line)):
+                place = Location(path, number, found.start(1) + 1, len(found[1]))
+                yield LeftBehind(place, f"still imports `{gone}`")
 
     def comparisons(self, sought: Sought, member: object) -> Iterator[LeftBehind]:
         """Tests of a field against a member that nothing in the schema's language lists any more."""

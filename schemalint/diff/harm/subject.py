@@ -1,20 +1,16 @@
 """One change with what surrounds it: its field, its calls, and where their output goes."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from schemalint.calls.model import ModelCall
 from schemalint.consumers.model import Converter, Exit, Loads
+from schemalint.diff.harm.conversion import takes_old_values
 from schemalint.diff.harm.search import Sought
-from schemalint.diff.kinds import Kind
+from schemalint.diff.kinds import GONE_FIELD, Kind
 from schemalint.diff.model import Change
 from schemalint.project import Project
-from schemalint.schema import Schema
-
-GONE_FIELD = (Kind.FIELD_REMOVED, Kind.FIELD_RENAMED)
-GONE_MEMBER = (Kind.ENUM_VALUE_REMOVED, Kind.ENUM_VALUE_RENAMED, Kind.VARIANT_REMOVED)
-NEW_FIELD = (Kind.REQUIRED_FIELD_ADDED, Kind.OPTIONAL_FIELD_ADDED)
-RETYPED = (Kind.TYPE_CHANGED, Kind.TYPE_WIDENED)
+from schemalint.schema import Location, Schema
 
 
 @dataclass
@@ -50,18 +46,27 @@ class Subject:
         return list(self.change.calls) or (self.project.calls_of(self.new) if self.new else [])
 
     @cached_property
-    def loads(self) -> Loads | None:
-        return self.project.loads(self.new, self.new_pointer) if self.new else None
+    def loads(self) -> list[Loads]:
+        return self.project.loads(self.new, self.new_pointer) if self.new else []
 
     @cached_property
     def converters(self) -> list[Converter]:
-        return list(self.loads.converters(self.names)) if self.loads else []
+        return [converter for one in self.loads for converter in one.converters(self.names)]
+
+    @cached_property
+    def converter(self) -> Converter | None:
+        """The one that takes every old value, if any does."""
+        name = self.names[0] if self.names else ""
+        return next((one for one in self.converters if takes_old_values(one, self.change, name)), None)
+
+    def converts_at(self, place: Location) -> bool:
+        return any(one.runs_first and one.holds(place) for one in self.converters)
 
     @property
     def is_kept_in_code(self) -> bool:
         """Whether a field that is gone from the output is still an attribute, as it is under a new alias."""
         name = self.old.field_name(self.old_pointer)
-        return bool(self.change.kind in GONE_FIELD and name and self.loads and self.loads.declares(name))
+        return bool(self.change.kind in GONE_FIELD and name and any(one.declares(name) for one in self.loads))
 
     @cached_property
     def sought(self) -> Sought | None:
@@ -103,4 +108,5 @@ class Subject:
         names = frozenset(field.name for field in schema.outline.root.fields)
         owners = self.sought.owners if self.sought else frozenset({schema.short_name})
         top = [Sought(name, schema.path, names - {name}, owners) for name in sorted(names)]
-        return [*filter(None, [self.sought]), *top]
+        own = self.sought and replace(self.sought, name=self.sought.successor or self.sought.name, successor="")
+        return [*filter(None, [own]), *top]

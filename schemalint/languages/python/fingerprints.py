@@ -133,7 +133,7 @@ class Fingerprints:
                     one for one in self._named(part, is_narrow) if not (_is_within(one, node) or _picks(part, one))
                 ]
                 leads += [_Lead(one, is_narrow, is_text, lead.accumulates) for one in found]
-                leads += [_Lead(one, False, is_text) for one in members]
+                leads += [_Lead(one, is_narrow, is_text) for one in members]
             children = _parts(part)
             pending += [
                 (one, bool(members) or (is_narrow and not _is_argument(one)), is_text or _is_text(one))
@@ -190,13 +190,18 @@ class Fingerprints:
 def _parts(node: ast.AST) -> Iterator[ast.AST]:
     """A method counts where it is named, unless a library calls it. Logging, raising and signatures give no value."""
     for child in ast.iter_child_nodes(node):
-        is_method = isinstance(node, ast.ClassDef) and isinstance(child, Function) and not _HOOK.search(child.name)
+        is_method = isinstance(node, ast.ClassDef) and isinstance(child, Function) and not _is_hook(child)
         is_aside = isinstance(child, ast.Raise) or (
             isinstance(child, ast.Expr) and _LOGGING.search(dotted(child.value))
         )
         is_aside = is_aside or child in (getattr(node, "returns", None), isinstance(node, ast.arg) and node.annotation)
         if not (is_method or is_aside or isinstance(child, ast.expr_context)):
             yield child
+
+
+def _is_hook(method: Function) -> bool:
+    """No library awaits anything to make a schema, so an asynchronous `__call__` is a tool's work."""
+    return isinstance(method, ast.FunctionDef) and _HOOK.search(method.name) is not None
 
 
 def _is_step(subject: Symbol | str) -> bool:
@@ -230,7 +235,9 @@ def _zipped(binding: ast.AST, source: ast.AST | None) -> ast.AST | None:
 
 
 def _is_argument(node: ast.AST) -> bool:
-    return isinstance(call := getattr(node, "parent", None), ast.Call) and node is not call.func
+    """A `default_factory` is none, since it makes the very object of which an attribute is taken."""
+    is_factory = isinstance(node, ast.keyword) and node.arg == "default_factory"
+    return isinstance(call := getattr(node, "parent", None), ast.Call) and node is not call.func and not is_factory
 
 
 def _is_within(symbol: Symbol | str, code: ast.AST) -> bool:

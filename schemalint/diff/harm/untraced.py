@@ -1,0 +1,117 @@
+"""What is left behind where no trace from a call reaches: prompts, templates, tests and other languages."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from schemalint.consumers.model import Construction
+from schemalint.diff.harm.prompts import stale_descriptions, stale_prompts
+from schemalint.diff.harm.readers import Readers
+from schemalint.diff.harm.search import Search, Sought
+from schemalint.diff.harm.subject import Subject
+from schemalint.diff.kinds import GONE_FIELD, GONE_MEMBER, NEEDED_FIELD, RETYPED, Kind
+from schemalint.diff.model import LeftBehind
+from schemalint.languages.paths import is_test_path
+from schemalint.schema import Location
+from schemalint.tree.base import PYTHON_SUFFIXES
+from schemalint.wording import shown
+
+
+@dataclass
+class Untraced:
+    subject: Subject
+    search: Search
+    # None where the schema is gone, or readers get what they always did.
+    readers: Readers | None
+
+    @property
+    def searched(self) -> str:
+        change = self.subject.change
+        if change.kind is Kind.SCHEMA_REMOVED:
+            return self.search.account(self.subject.old.short_name)
+        return self.search.account(change.old) if change.kind in GONE_FIELD + GONE_MEMBER else ""
+
+    def left_behind(self) -> Iterator[LeftBehind]:
+        subject, change, sought = self.subject, self.subject.change, self.subject.sought
+        if subject.new is None:
+            yield from self._uses_of_schema()
+            return
+        if change.kind in (*GONE_FIELD, *GONE_MEMBER, Kind.TOOL_RENAMED) and isinstance(change.old, str):
+            yield from stale_prompts(subject.project, [*subject.calls, *subject.fed], change.old, subject.new)
+            yield from stale_descriptions(change.old, subject.new) if change.kind in GONE_FIELD else ()
+        if "stored" in change.audiences and not subject.converter:
+            yield from self._constructions()
+        if sought is None or self.readers is None:
+            return
+        if change.kind in GONE_FIELD:
+            yield from self._old_reads(sought, self.readers)
+            yield from self.search.prompts(sought)
+        elif change.kind in GONE_MEMBER:
+            yield from self.search.comparisons(sought, change.old)
+            yield from self._old_constants()
+        elif change.kind in RETYPED:
+            yield from self._misuses(sought, self.readers)
+        elif change.kind is Kind.BECAME_NULLABLE and not change.field.endswith(("]", "*")):
+            yield from self.search.unguarded(sought)
+
+    def _uses_of_schema(self) -> Iterator[LeftBehind]:
+        old, project = self.subject.old, self.subject.project
+        if old.language not in ("python", "zod"):
+            return
+        module = re.sub(r"/(__init__|index)$", "", old.path.rpartition(".")[0]).rpartition("/")[2]
+        if old.short_name.isidentifier():
+            yield from self.search.uses(old.short_name, old.path, [module])
+        if not project.tree.is_file(old.path):
+            yield from self.search.imports(old.path)
+
+    def _old_reads(self, sought: Sought, readers: Readers) -> Iterator[LeftBehind]:
+        is_followed = self.subject.old_pointer in readers.usage.unread
+        for place, _ in self.search.readers(sought):
+            if not reads_what_is_kept(place, self.subject) and (not is_followed or is_test_path(place.path)):
+                yield LeftBehind(place, f"still reads `{sought.name}`")
+
+    def _misuses(self, sought: Sought, readers: Readers) -> Iterator[LeftBehind]:
+        change = self.subject.change
+        places = list(self.search.readers(sought, is_gone=False, is_foreign=True))
+        yield from readers.misuses(
+            change, [place for place, _ in places], self.subject.old_pointer, self.subject.new_pointer
+        )
+        if change.field.endswith("]") and change.new == "object":
+            yield from self.search.items_as_text(sought)
+
+    def _old_constants(self) -> Iterator[LeftBehind]:
+        """`Topic.BILLING`, where that member of an enum class is gone."""
+        subject, change = self.subject, self.subject.change
+        assert subject.new
+        path, owner = change.location.path, subject.new.owner(change.pointer)
+        before = subject.earlier.tree.text_or_nothing(path) if subject.earlier else ""
+        for name in re.findall(rf"""(?m)^\s+(\w+)\s*=\s*["']{re.escape(str(change.old))}["']""", before):
+            if not re.search(rf"(?m)^\s+{name}\s*=", subject.project.tree.text_or_nothing(path)):
+                yield from self.search.uses(f"{owner}.{name}", path)
+
+    def _constructions(self) -> Iterator[LeftBehind]:
+        """Code that builds an instance field by field, and would now be refused."""
+        subject = self.subject
+        if subject.names and subject.change.kind in NEEDED_FIELD + GONE_FIELD + GONE_MEMBER:
+            built = (construction for one in subject.loads for construction in one.constructions())
+            yield from (LeftBehind(one.location, fault) for one in built if (fault := self._fault_in(one)))
+
+    def _fault_in(self, built: Construction) -> str:
+        change, names = self.subject.change, self.subject.names
+        if change.kind in NEEDED_FIELD:
+            return (
+                f"builds one without `{names[0]}`" if built.fields.keys().isdisjoint({*names, str(change.new)}) else ""
+            )
+        if change.kind in GONE_MEMBER:
+            is_stale = change.old is not None and built.fields.get(names[0]) == change.old
+            return f"still gives `{names[0]}` the value {shown(change.old)}" if is_stale else ""
+        is_stale = names[-1] in built.fields and (len(names) > 1 or change.kind is Kind.FIELD_REMOVED)
+        return f"still passes `{names[-1]}`" if is_stale else ""
+
+
+def reads_what_is_kept(place: Location, subject: Subject) -> bool:
+    """Those who get the JSON, in Python too, read it by key."""
+    if not (place.path.endswith(PYTHON_SUFFIXES) and subject.is_kept_in_code):
+        return False
+    line = subject.project.tree.read_text(place.path).split("\n")[place.line - 1]
+    return not re.search(rf"""["']{re.escape(str(subject.change.old))}["']""", line)
