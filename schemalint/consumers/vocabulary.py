@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+from functools import lru_cache
 from pathlib import Path
 
 from schemalint.consumers.model import ExitKind
@@ -11,6 +12,7 @@ NAMES = {group: frozenset(text.split()) for group, text in _DATA["names"].items(
 FORMS = _DATA["forms"]
 
 
+@lru_cache(maxsize=4096)
 def is_spelt(group: str, name: str) -> bool:
     return any(re.search(rf"(^|\.)({pattern})$", name) for pattern in _DATA["spellings"][group])
 

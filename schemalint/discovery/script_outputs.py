@@ -9,6 +9,7 @@ from schemalint.calls.typescript.naming import scope_name
 from schemalint.calls.typescript.recognition import schema_arguments
 from schemalint.calls.typescript.requests import SdkRequest
 from schemalint.calls.typescript.tracing import SentValue, WrapperTracer
+from schemalint.calls.typescript.trails import Trail
 from schemalint.config.discovery import DiscoverySettings
 from schemalint.discovery.script_schemas import Declaration, declaration_of, declared_in, schemas_in
 from schemalint.errors import Failure
@@ -21,16 +22,6 @@ from schemalint.languages.typescript.values import Function, Record, SchemaValue
 from schemalint.schema import Location, Route, Schema, Send, Unknown
 
 _REWRITTEN = "the code rewrites the schema before it is sent"
-
-
-@dataclass(frozen=True)
-class Trail:
-    """An `SdkRequest` by its places in the source. `index` counts the schema arguments of the file."""
-
-    path: str
-    index: int
-    call: Extent | None
-    chain: tuple[tuple[Extent, Extent], ...]
 
 
 @dataclass(frozen=True)
@@ -74,17 +65,17 @@ class OutputSearch:
     def __init__(self, script: Script, evaluator: Evaluator, settings: DiscoverySettings) -> None:
         self._script = script
         self._evaluator = evaluator
-        self._references = References(evaluator, seeks_hidden_users=evaluator.files.store.compares)
+        self._references = References(evaluator)
         self._settings = settings
         self._declarations: dict[Hashable, Declaration] = {}
         self._unknowns: dict[Hashable, Unknown] = {}
 
     def sent(self) -> Iterator[ScriptOutput]:
         tracer = WrapperTracer(self._references)
-        arguments = enumerate(schema_arguments(self._script, self._evaluator, self._settings))
-        found = [(sent, index) for index, argument in arguments for sent in tracer.follow(argument)]
-        read = {call.syntax for sent, _ in found if sent.schema for _, call in sent.request.chain}
-        yield from (self._delivered(sent, tracer.routes(sent), index, read) for sent, index in found)
+        arguments = schema_arguments(self._script, self._evaluator, self._settings)
+        found = [sent for argument in arguments for sent in tracer.follow(argument)]
+        read = {call.syntax for sent in found if sent.schema for _, call in sent.request.chain}
+        yield from (self._delivered(sent, tracer.routes(sent), read) for sent in found)
 
     def declared(self, reason: str = "") -> Iterator[ScriptOutput]:
         for schema in declared_in(self._script, self._evaluator):
@@ -110,7 +101,7 @@ class OutputSearch:
             self._declarations[home, use] = declaration_of(schema, home, self._references)
         return self._declarations[home, use]
 
-    def _delivered(self, sent: SentValue, routes: tuple[Route, ...], index: int, read: set[Syntax]) -> ScriptOutput:
+    def _delivered(self, sent: SentValue, routes: tuple[Route, ...], read: set[Syntax]) -> ScriptOutput:
         request, argument = sent.request, sent.request.argument
         site, reason = argument.site, argument.reason
         if request.chain:
@@ -131,7 +122,7 @@ class OutputSearch:
                     sent.problem or _REWRITTEN, sites, callers, self._references, compared=read
                 )
             payload = replace(payload, unread=self._unknowns[key])
-        place, trail = _place(request.model_call), _trail(request, index)
+        place, trail = _place(request.model_call), Trail.of(request)
         return ScriptOutput(
             declaration, payload, reason, place, request.entry.extent, trail, argument.is_guess, _mcp_name(request)
         )
@@ -154,8 +145,3 @@ def _mcp_name(request: SdkRequest) -> str | None:
     first = request.value(call.arguments[0])
     name = constant(first.member("name", call.syntax) if isinstance(first, Record) else first)
     return name if isinstance(name, str) else None
-
-
-def _trail(request: SdkRequest, index: int) -> Trail:
-    chain = tuple((wrapper.extent, call.syntax.extent) for wrapper, call in request.chain)
-    return Trail(request.argument.site.script.path, index, request.call.syntax.extent if request.call else None, chain)

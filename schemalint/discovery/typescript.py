@@ -7,19 +7,20 @@ from dataclasses import dataclass, field, replace
 from schemalint.calls.model import ModelCall, Payload, call_ids
 from schemalint.calls.typescript.markers import markers
 from schemalint.calls.typescript.naming import names_for
-from schemalint.calls.typescript.recognition import may_hold_argument, schema_arguments
-from schemalint.calls.typescript.requests import SdkRequest
+from schemalint.calls.typescript.recognition import may_hold_argument
 from schemalint.calls.typescript.tracing import SentValue, values_sent
+from schemalint.calls.typescript.trails import Requests, Trail
 from schemalint.config import Config
 from schemalint.discovery.model import Discovery, Scope
-from schemalint.discovery.script_outputs import OutputSearch, ScriptOutput, ScriptOutputs, Trail, marked_schemas
+from schemalint.discovery.script_outputs import OutputSearch, ScriptOutput, ScriptOutputs, marked_schemas
 from schemalint.discovery.script_schemas import TOO_DEEP, Declaration, TracedSchema, declared_in, library
 from schemalint.errors import Failure
 from schemalint.languages.editing.patch import Declined, Patch
 from schemalint.languages.paths import is_test_path
 from schemalint.languages.typescript.evaluation import Evaluator
 from schemalint.languages.typescript.files import Files
-from schemalint.languages.typescript.syntax import Call, Extent, Script
+from schemalint.languages.typescript.syntax import Extent, Script
+from schemalint.languages.typescript.values import SchemaValue
 from schemalint.schema import Schema
 from schemalint.schema.repair import Repair
 from schemalint.store import Store
@@ -34,7 +35,7 @@ class Origin:
     """A `TracedSchema` by its places in the source. `declaring` are the files whose markers or config name it."""
 
     extent: Extent
-    trails: tuple[Trail | None, ...]
+    trails: tuple[Trail, ...]
     declaring: tuple[str, ...]
 
 
@@ -136,28 +137,17 @@ class TypeScriptSource:
         for path in named:
             yield from (self._in_file(path, Scope.EVERYTHING) or ScriptOutputs()).failures
         for path, script in self._scripts.items():
+            if not script.failures:
+                continue
             concerned = {path, *(output.payload.location.path for output in script.outputs)}
             concerned.update(*(output.declaration.paths for output in script.outputs if output.declaration))
             yield from (each for each in script.failures if each.path in files or not concerned.isdisjoint(files))
 
-    def requests(self, call_id: str) -> list[SdkRequest]:
-        """The SDK requests behind a call. Ask further questions of their `evaluator`, which they share."""
+    def requests(self, call_id: str) -> Requests:
+        """The SDK requests behind a call. Ask further questions of their `evaluator`."""
         path = call_id.partition("::")[0]
         catalog = self._untraced(path) if is_test_path(path) else self._traced
-        return self._requests((each.trail for each in catalog.of_call.get(call_id, ())), self.new_evaluator())
-
-    def _requests(self, trails: Iterable[Trail | None], evaluator: Evaluator) -> list[SdkRequest]:
-        return [self._request(trail, evaluator) for trail in dict.fromkeys(trails) if trail]
-
-    def _request(self, trail: Trail, evaluator: Evaluator) -> SdkRequest:
-        def call_at(extent: Extent) -> Call:
-            return next(filter(None, [Call.at(evaluator.files.at(extent))]))
-
-        script = evaluator.files.parsed(trail.path)
-        assert isinstance(script, Script)
-        argument = list(schema_arguments(script, evaluator, self._settings))[trail.index]
-        chain = tuple((evaluator.files.at(wrapper), call_at(call)) for wrapper, call in trail.chain)
-        return SdkRequest(argument, trail.call and call_at(trail.call), chain, evaluator)
+        return Requests(_trails(catalog.of_call.get(call_id, ())), self.new_evaluator())
 
     def origin(self, schema: Schema, call_id: str | None = None) -> Origin | None:
         """Where this tree declares a schema, and sends it in one call or in all."""
@@ -167,7 +157,7 @@ class TypeScriptSource:
             return None
         outputs = [output for output, call in catalog.of_schema[schema.id] if call_id in (None, call)]
         declaring = tuple(each.payload.location.path for each in outputs if not each.trail)
-        return Origin(catalog.declarations[schema.id].extent, tuple(each.trail for each in outputs), declaring)
+        return Origin(catalog.declarations[schema.id].extent, _trails(outputs), declaring)
 
     def traced(self, schema: Schema) -> TracedSchema | None:
         origin = self.origin(schema)
@@ -175,14 +165,11 @@ class TypeScriptSource:
 
     def retraced(self, origin: Origin) -> TracedSchema | None:
         evaluator = self.new_evaluator()
-        home, requests = evaluator.files.at(origin.extent), self._requests(origin.trails, evaluator)
-        sent = [SentValue(each, given) for each in requests for given in values_sent(each)]
-        values = [each.schema for each in sent if each.home is home]
-        for script in map(evaluator.files.parsed, origin.declaring):
-            assert isinstance(script, Script)
-            marked = (each for marker in markers(script) for each in marked_schemas(marker, evaluator))
-            values += [each for each in (*marked, *declared_in(script, evaluator)) if each.site is home]
-        value = next(filter(None, values), None)
+        home, requests = evaluator.files.at(origin.extent), [trail.request(evaluator) for trail in origin.trails]
+        sent = (SentValue(each, given) for each in requests for given in values_sent(each))
+        declared = (each for path in origin.declaring for each in _declared_at(path, evaluator))
+        values = (each.schema for each in sent if each.home is home)
+        value = next(filter(None, values), None) or next((each for each in declared if each.site is home), None)
         return TracedSchema(home, value, evaluator, requests, bool(origin.declaring)) if value else None
 
     def patch(self, schema: Schema, repair: Repair) -> Patch:
@@ -192,12 +179,23 @@ class TypeScriptSource:
         return traced.patch(repair)
 
 
+def _declared_at(path: str, evaluator: Evaluator) -> Iterator[SchemaValue]:
+    script = evaluator.files.parsed(path)
+    assert isinstance(script, Script)
+    yield from (each for marker in markers(script) for each in marked_schemas(marker, evaluator))
+    yield from declared_in(script, evaluator)
+
+
+def _trails(outputs: Iterable[ScriptOutput]) -> tuple[Trail, ...]:
+    return tuple(dict.fromkeys(output.trail for output in outputs if output.trail))
+
+
 def _without_spare_examples(outputs: list[ScriptOutput]) -> list[ScriptOutput]:
     """The schema that parses a reply says more than the example that asks for it."""
 
     def places(output: ScriptOutput) -> list[Extent]:
         request = output.trail.call if output.trail and not output.trail.chain else None
-        return list(filter(None, (output.call and output.call[0], request)))
+        return list(filter(None, (output.call and output.call[0], request and request.extent)))
 
     shaped = {place for each in outputs if each.declaration and not each.is_example for place in places(each)}
     return [each for each in outputs if not each.is_example or shaped.isdisjoint(places(each))]

@@ -21,6 +21,8 @@ class SchemaArgument:
     is_faint: bool = False
     # Its schemas leave the plain name of their function to any others there.
     is_secondary: bool = False
+    # The schema is an example in the text that flows into `expression`.
+    is_example: bool = False
     # For a schema that only parses a reply: the call that got the reply.
     request: Call | None = None
 

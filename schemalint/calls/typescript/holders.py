@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from schemalint.calls.spellings import catalog
 from schemalint.calls.typescript.arguments import SchemaArgument
 from schemalint.languages.paths import is_test_path
+from schemalint.languages.typescript import scopes
 from schemalint.languages.typescript.references import References, returning
 from schemalint.languages.typescript.syntax import Call, Syntax, keys_of
 
@@ -23,7 +24,7 @@ def calls_around(argument: SchemaArgument, references: References) -> list[Call]
         return [call]
     expression = call.syntax if call else argument.expression
     declarator = _outermost(expression).under("variable_declarator", "value")
-    places = references.evaluator.scopes.uses(declarator.children[0]) if declarator else [expression]
+    places = scopes.uses(declarator.children[0]) if declarator else [expression]
     near = [around for place in places if (around := Call.taking(_outermost(place)))]
     if (
         spelling.route.via == "mcp"
@@ -78,13 +79,13 @@ def _onward(place: Syntax, references: References) -> list[Syntax]:
     name = declarator.children[0] if declarator else None
     if name is None or name.kind != "identifier":
         return []
-    if not evaluator.scopes.is_exported(name) or references.is_common(place):
-        return evaluator.scopes.uses(name)
+    if not scopes.is_exported(name) or references.is_common(place):
+        return scopes.uses(name)
     return references.of_value(place, evaluator.value(name)).certain
 
 
 def _variable_uses(target: Syntax, references: References) -> list[Syntax]:
     while inner := target.field("object"):
         target = inner
-    declared = references.evaluator.scopes.declaration(target) if target.kind == "identifier" else None
-    return references.evaluator.scopes.uses(declared) if declared else []
+    declared = scopes.declaration(target) if target.kind == "identifier" else None
+    return scopes.uses(declared) if declared else []

@@ -2,15 +2,15 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from schemalint.calls.spellings import Spelling
 from schemalint.calls.typescript.arguments import SchemaArgument
 from schemalint.calls.typescript.replies import given_to, is_request, sends_a_schema
 from schemalint.languages.example_sources import ShownExample, shown_by
+from schemalint.languages.typescript import scopes
 from schemalint.languages.typescript.evaluation import Evaluator
-from schemalint.languages.typescript.modules import import_lookup
-from schemalint.languages.typescript.scopes import parameters, returns
+from schemalint.languages.typescript.modules import exports, import_lookup
 from schemalint.languages.typescript.syntax import CLASSES, FUNCTIONS, NAMES, Call, Script, Syntax, unescape
 from schemalint.languages.typescript.values import Function, Namespace, Opaque, Record, SchemaValue, Value
 from schemalint.schema import Route
@@ -19,7 +19,7 @@ _SWITCH = r"""(?:\btype["']?: *["']json_object|MimeType["']?: *["']application/j
 _SWITCH_IN_TEXT, _SWITCH_IN_DATA = re.compile(_SWITCH), re.compile(_SWITCH.encode())
 _STRINGS = ("string", "template_string")
 _MAX_STEPS = 600
-EXAMPLE = Spelling(names=["prompt"], route=Route(via="none", mode="json-mode", strict=False))
+_EXAMPLE = Spelling(names=["prompt"], route=Route(via="none", mode="json-mode", strict=False))
 
 
 @dataclass(eq=False)
@@ -47,13 +47,14 @@ def json_mode_requests(script: Script, evaluator: Evaluator) -> Iterator[SchemaA
     for call in dict.fromkeys(call for switch in switches for call in _requests_holding(switch, evaluator)):
         if call.arguments and not sends_a_schema(call, evaluator):
             body = call.arguments[-1] if call.name == "fetch" else call.arguments[call.name == "post"]
-            yield SchemaArgument(EXAMPLE, body, call.name_node, reason, call, True, is_secondary=True, request=call)
+            guess = SchemaArgument(_EXAMPLE, body, call.name_node, reason, call, is_guess=True, is_secondary=True)
+            yield replace(guess, is_example=True, request=call)
 
 
 def _requests_holding(switch: Syntax, evaluator: Evaluator) -> Iterator[Call]:
     """The request in which it is written, or those that name the variable that holds it."""
     declarator = switch.enclosing(frozenset({"variable_declarator"}))
-    for places in ([switch], evaluator.scopes.uses(declarator.children[0]) if declarator else []):
+    for places in ([switch], scopes.uses(declarator.children[0]) if declarator else []):
         calls = (Call.at(node) for place in places for node in place.ancestors())
         requests = [call for call in calls if call and is_request(call, evaluator)]
         if requests := [call for call in requests if call.name != "post" or len(call.arguments) > 1]:
@@ -67,9 +68,9 @@ def example_sent(start: Syntax, chain: Sequence[tuple[Syntax, Call]], evaluator:
     for node in reached:
         if node.kind in _STRINGS and (shown := _shown(node, evaluator)):
             return PromptExample(node, shown)
-        declared = evaluator.scopes.declaration(node) if node.kind in NAMES else None
+        declared = scopes.declaration(node) if node.kind in NAMES else None
         function = declared and declared.enclosing(FUNCTIONS)
-        taken = enumerate(parameters(function) if function else ())
+        taken = enumerate(scopes.parameters(function) if function else ())
         index = next((index for index, one in taken if declared and one.contains(declared)), None)
         if function and index is not None:
             earlier = callers[function].arguments[index : index + 1] if function in callers else []
@@ -94,7 +95,7 @@ def _shown(string: Syntax, evaluator: Evaluator) -> ShownExample | None:
 
 def _held(declared: Syntax, evaluator: Evaluator) -> list[Syntax]:
     if (lookup := import_lookup(declared)) is None:
-        uses = (use.under("member_expression", "object") for use in evaluator.scopes.uses(declared))
+        uses = (use.under("member_expression", "object") for use in scopes.uses(declared))
         calls = (Call.of(member) for member in uses if member)
         added = (each for call in calls if call and call.name in ("push", "unshift") for each in call.arguments)
         return [*given_to(declared, evaluator), *added]
@@ -102,15 +103,15 @@ def _held(declared: Syntax, evaluator: Evaluator) -> list[Syntax]:
     if not (isinstance(module, Namespace) and isinstance(module.home, Script) and lookup.keys):
         # A bundler imports a template as its text.
         return [lookup.node]
-    return [each.node for each in evaluator.modules.exports(module.home).get(lookup.keys[0], ())]
+    return [each.node for each in exports(module.home.root).get(lookup.keys[0], ())]
 
 
 def _parts(node: Syntax, evaluator: Evaluator) -> list[Syntax]:
     if node.kind in FUNCTIONS:
-        return returns(node)
+        return scopes.returns(node)
     if call := Call.at(node):
         functions = (each for each in evaluator.value(call.callee).options if isinstance(each, Function))
-        results = [result for each in functions for result in returns(each.syntax)]
+        results = [result for each in functions for result in scopes.returns(each.syntax)]
         # The reply to an earlier request is not its prompt.
         is_reply = node.outer.kind == "await_expression" and not re.search("(?i)read|load|prompt|render", call.name)
         return [] if is_reply else [*results, *filter(None, [call.receiver]), *call.arguments]
@@ -122,7 +123,7 @@ def _parts(node: Syntax, evaluator: Evaluator) -> list[Syntax]:
 def _member(holder: Syntax, name: str, evaluator: Evaluator) -> list[Syntax]:
     """The entry of an object, or what a class puts in its own field. Failing those, all that the holder is made of."""
     if holder.kind == "this" and (cls := holder.enclosing(CLASSES)):
-        uses = [use.under("member_expression") or use for use in holder.script.occurrences(name, cls)]
+        uses = [use.under("member_expression") or use for use in cls.occurrences(name)]
         setters = (use.under("public_field_definition") or use.under("assignment_expression", "left") for use in uses)
         return [each.children[-1] for each in setters if each]
     records = [each for each in evaluator.value(holder).options if isinstance(each, Record)]

@@ -12,6 +12,7 @@ from schemalint.calls.typescript.guesses import guessed_arguments, in_tool_class
 from schemalint.calls.typescript.json_modes import json_mode_requests, may_ask_for_json
 from schemalint.calls.typescript.replies import may_parse_a_reply, reply_parsers
 from schemalint.config.discovery import DiscoverySettings
+from schemalint.languages.typescript import scopes
 from schemalint.languages.typescript.evaluation import Evaluator
 from schemalint.languages.typescript.syntax import Call, Script, Syntax, keys_of
 from schemalint.languages.typescript.values import External, Opaque
@@ -65,10 +66,10 @@ def schema_arguments(script: Script, evaluator: Evaluator, settings: DiscoverySe
 
 def _calls(dotted: str, script: Script, evaluator: Evaluator) -> Iterator[Call]:
     name, _, method = dotted.partition(".")
-    for use in script.occurrences(name):
+    for use in script.root.occurrences(name):
         specifier = use.under("import_specifier") or use.under("pair_pattern")
         is_renamed = specifier and specifier.children[-1].text != name
-        for each in evaluator.scopes.uses(specifier.children[-1]) if specifier and is_renamed else [use]:
+        for each in scopes.uses(specifier.children[-1]) if specifier and is_renamed else [use]:
             member = (each.under("member_expression", "property") or each).under("member_expression", "object")
             call = Call.of(member if method and member else each)
             if call and (not method or call.name == method):
@@ -77,7 +78,7 @@ def _calls(dotted: str, script: Script, evaluator: Evaluator) -> Iterator[Call]:
 
 def _held(name: str, script: Script) -> Iterator[tuple[Syntax, Syntax]]:
     """The fields and properties that have a name, each with its value."""
-    for use in script.occurrences(name):
+    for use in script.root.occurrences(name):
         holder = use.under("public_field_definition", "name") or use.under("pair", "key")
         if holder and (value := holder.field("value")):
             yield use, value

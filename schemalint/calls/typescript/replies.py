@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from schemalint.calls.spellings import Spelling, catalog
 from schemalint.calls.typescript.arguments import SchemaArgument
 from schemalint.calls.typescript.clients import target_of
+from schemalint.languages.typescript import scopes
 from schemalint.languages.typescript.evaluation import Evaluator
 from schemalint.languages.typescript.modules import import_lookup
-from schemalint.languages.typescript.mutations import mutation_at
-from schemalint.languages.typescript.scopes import returns
+from schemalint.languages.typescript.mutations import own_mutations
 from schemalint.languages.typescript.syntax import FUNCTIONS, NAMES, Call, Script, Syntax, keys_of
 from schemalint.languages.typescript.values import External, Function
 from schemalint.schema import Route
@@ -33,7 +33,7 @@ def may_parse_a_reply(text: str) -> bool:
 
 def reply_parsers(script: Script, evaluator: Evaluator) -> Iterator[SchemaArgument]:
     for name in _PARSERS if may_parse_a_reply(script.text) else ():
-        for call in filter(None, map(Call.of, script.occurrences(name))):
+        for call in filter(None, map(Call.of, script.root.occurrences(name))):
             if not call.receiver or call.receiver.text == "JSON" or not call.arguments:
                 continue
             requests = list(requests_behind(call.arguments[0], evaluator))
@@ -49,7 +49,7 @@ def reply_parsers(script: Script, evaluator: Evaluator) -> Iterator[SchemaArgume
 
 def sends_a_schema(request: Call, evaluator: Evaluator) -> bool:
     names = (leaf for leaf in request.syntax.leaves() if leaf.kind in NAMES)
-    declared = filter(None, map(evaluator.scopes.declaration, names))
+    declared = filter(None, map(scopes.declaration, names))
     values = filter(None, (each.parent and each.parent.field("value") for each in declared))
     code = (leaf.text for each in (request.syntax, *values) for leaf in each.leaves() if "identifier" in leaf.kind)
     return any(_SENDS_A_SCHEMA.search(f"{word}.") for word in code)
@@ -79,15 +79,15 @@ def is_request(call: Call, evaluator: Evaluator) -> bool:
 
 def _sources(node: Syntax, evaluator: Evaluator) -> list[Syntax]:
     if node.kind in NAMES:
-        declared = evaluator.scopes.declaration(node)
+        declared = scopes.declaration(node)
         return given_to(declared, evaluator) if declared else []
     if call := Call.at(node):
         callees = evaluator.value(call.callee).options if _may_ask(call, evaluator) else ()
         functions = [each for each in callees if isinstance(each, Function)]
-        results = [result for each in functions for result in returns(each.syntax)]
+        results = [result for each in functions for result in scopes.returns(each.syntax)]
         return [*filter(None, [call.receiver]), *call.arguments[:1], *results]
     if node.kind in FUNCTIONS:
-        return returns(node)
+        return scopes.returns(node)
     if node.kind in ("member_expression", "subscript_expression"):
         return node.children[:1]
     # An object that is put together from a reply is no longer what the model wrote.
@@ -96,7 +96,7 @@ def _sources(node: Syntax, evaluator: Evaluator) -> list[Syntax]:
 
 def _may_ask(call: Call, evaluator: Evaluator) -> bool:
     """Other files are opened only for a function whose name suggests a model."""
-    declared = evaluator.scopes.declaration(call.callee) if call.callee.kind == "identifier" else None
+    declared = scopes.declaration(call.callee) if call.callee.kind == "identifier" else None
     is_local = (declared and not import_lookup(declared)) or (call.receiver and call.receiver.kind == "this")
     return bool(is_local or (call.syntax.outer.kind == "await_expression" and _ASKS.search(call.callee.text[-60:])))
 
@@ -106,5 +106,5 @@ def given_to(declared: Syntax, evaluator: Evaluator) -> list[Syntax]:
     while holder.parent and (holder is declared or holder.kind.endswith("_pattern")):
         holder = holder.parent
     first = holder.field("value") or holder.field("right") if holder.kind not in FUNCTIONS else None
-    changes = filter(None, map(mutation_at, evaluator.scopes.uses(declared)))
+    changes = own_mutations(declared)
     return list(filter(None, [first, *(each.expression.field("right") for each in changes if not each.keys)]))

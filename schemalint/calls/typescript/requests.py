@@ -35,7 +35,7 @@ class SdkRequest:
     def frame(self) -> Frame | None:
         frame = None
         for function, call in reversed(self.chain):
-            frame = Frame(function, self.evaluator.arguments(call, frame), frame)
+            frame = self.evaluator.frame(function, call, frame)
         return frame
 
     @property

@@ -6,14 +6,14 @@ from dataclasses import dataclass, replace
 
 from schemalint.calls.typescript.arguments import SchemaArgument
 from schemalint.calls.typescript.holders import calls_around
-from schemalint.calls.typescript.json_modes import EXAMPLE, example_sent
+from schemalint.calls.typescript.json_modes import example_sent
 from schemalint.calls.typescript.requests import SdkRequest
 from schemalint.calls.typescript.unwrapping import STRATEGIES, Given, unwrapped
 from schemalint.languages.paths import is_test_path
 from schemalint.languages.typescript.json_schemas import JsonSchema
 from schemalint.languages.typescript.literals import truth
 from schemalint.languages.typescript.references import References
-from schemalint.languages.typescript.syntax import Call, Syntax, keys_of
+from schemalint.languages.typescript.syntax import CLASSES, Call, Syntax, keys_of
 from schemalint.languages.typescript.values import (
     UNDEFINED,
     Choice,
@@ -48,7 +48,7 @@ class SentValue:
     def home(self) -> Syntax | None:
         """The expression that declares the schema. What a wrapper builds is a different schema for each caller."""
         site = self.schema.site if self.schema else None
-        if self.request.argument.spelling is EXAMPLE:
+        if self.request.argument.is_example:
             return site
         if site and site.under("rest_pattern"):
             argument = self.request.argument
@@ -69,15 +69,12 @@ class WrapperTracer:
         self._visits_for_routes = 0
         self._routes: dict[SdkRequest, tuple[Route, ...]] = {}
 
-    def follow(self, argument: SchemaArgument) -> Iterator[SentValue]:
-        # The requests that hold it may be far away, so they are not sought for a guess that comes to nothing.
+    def follow(self, argument: SchemaArgument) -> list[SentValue]:
         self._visits = 0
-        if argument.is_guess and not any(self._visit(SdkRequest(argument, None, (), self._evaluator), is_sure=False)):
-            return
-        calls: list[Call | None] = [*calls_around(argument, self._references)]
-        for call in calls or [None]:
-            self._visits = 0
-            yield from self._visit(SdkRequest(argument, call, (), self._evaluator), is_sure=not argument.is_guess)
+        found = list(self._visit(SdkRequest(argument, None, (), self._evaluator), is_sure=not argument.is_guess))
+        # The requests that hold it may be far away, so they are not sought for one that comes to nothing.
+        calls = calls_around(argument, self._references) if found else []
+        return [replace(each, request=replace(each.request, call=call)) for call in calls for each in found] or found
 
     def routes(self, sent: SentValue) -> tuple[Route, ...]:
         if sent.request not in self._routes:
@@ -136,6 +133,8 @@ class WrapperTracer:
         if route.via == "none" and chain and self._references.is_common(wrapper):
             return None
         callers = self._references.callers(wrapper)
+        if name == "constructor" and (owner := wrapper.enclosing(CLASSES)):
+            name = owner.field_text("name")
         if is_sure and name:
             files = self._evaluator.files
             files.missed.update(files.broken_with(name, rf"{re.escape(name)}\s*[(<]"))
@@ -152,7 +151,7 @@ class WrapperTracer:
 
 def values_sent(request: SdkRequest) -> Iterator[Given]:
     spelling, expression = request.argument.spelling, request.argument.expression
-    if spelling is EXAMPLE:
+    if request.argument.is_example:
         return iter([Given(example_sent(expression, request.chain, request.evaluator))])
     value = request.value(expression)
     if spelling.keywords:

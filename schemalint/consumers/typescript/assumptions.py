@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from schemalint.consumers.model import Assumption
 from schemalint.consumers.vocabulary import NAMES
+from schemalint.languages.typescript import scopes
 from schemalint.languages.typescript.evaluation import Evaluator
-from schemalint.languages.typescript.scopes import parameters, returns
 from schemalint.languages.typescript.syntax import FUNCTIONS, Call, Script, Syntax
 from schemalint.languages.typescript.values import Function
 from schemalint.notations.zod.types import Zod
@@ -32,9 +32,9 @@ def assumptions(evaluator: Evaluator, read: Location, depth: int) -> Iterator[As
         return
     name = evaluator.files.store.rough_text(read.path).split("\n")[read.line - 1][read.column - 1 :][: read.length]
     pending: list[tuple[Syntax, int]] = []
-    for mention in (one for one in script.occurrences(name) if one.location == read):
+    for mention in (one for one in script.root.occurrences(name) if one.location == read):
         member = mention.under("member_expression", "property")
-        pending += [(one, depth) for one in ([member] if member else evaluator.scopes.uses(mention))]
+        pending += [(one, depth) for one in ([member] if member else scopes.uses(mention))]
     found = []
     for node, level in pending:
         use = node.outer
@@ -68,7 +68,7 @@ def _needed(use: Syntax, level: int) -> frozenset[str] | None:
 
 def _onward(evaluator: Evaluator, use: Syntax, level: int) -> Iterator[tuple[Syntax, int]]:
     def bound(name: Syntax | None, depth: int) -> list[tuple[Syntax, int]]:
-        return [(one, depth) for one in evaluator.scopes.uses(name)] if name and name.kind == "identifier" else []
+        return [(one, depth) for one in scopes.uses(name)] if name and name.kind == "identifier" else []
 
     if holder := use.under("variable_declarator", "value"):
         yield from bound(holder.field("name"), level)
@@ -81,7 +81,7 @@ def _onward(evaluator: Evaluator, use: Syntax, level: int) -> Iterator[tuple[Syn
     elif level and (call := _method(use)):
         yield from [(call.syntax, level)] if call.name in NAMES["giving_the_list"] else ()
         for callback in call.arguments[:1] if call.name in NAMES["visiting"] - {"reduce"} else ():
-            for parameter in parameters(callback)[:1] if callback.kind in FUNCTIONS else ():
+            for parameter in scopes.parameters(callback)[:1] if callback.kind in FUNCTIONS else ():
                 yield from bound(parameter.field("pattern") or parameter, level - 1)
 
 
@@ -95,7 +95,7 @@ def received(schema: Zod, evaluator: Evaluator, depth: int = 0) -> frozenset[str
         if isinstance(function, Zod):
             return received(function, evaluator, depth + 1)
         if isinstance(function, Function):
-            return _union([_type_of(one, function.syntax, held) for one in returns(function.syntax)])
+            return _union([_type_of(one, function.syntax, held) for one in scopes.returns(function.syntax)])
         return (
             frozenset({_RESULTS[name]})
             if call and call.arguments and (name := call.arguments[0].text) in _RESULTS
@@ -126,6 +126,6 @@ def _type_of(code: Syntax, function: Syntax, given: frozenset[str] | None) -> fr
         tested = frozenset({test[1] or "array"} if test else ())
         sides = (given & tested, given - tested) if given and tested else (given, given)
         return _union([_type_of(one, function, side) for one, side in zip(code.children[1:], sides, strict=False)])
-    if any(code.text == (one.field("pattern") or one).text for one in parameters(function)[:1]):
+    if any(code.text == (one.field("pattern") or one).text for one in scopes.parameters(function)[:1]):
         return given
     return frozenset({_RESULTS[key]}) if (key := call.name if call else code.kind) in _RESULTS else None

@@ -1,6 +1,6 @@
 """Where a value stands in relation to a model's output."""
 
-from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from schemalint.calls.typescript.requests import Chain
 from schemalint.consumers.model import EACH, Keys
@@ -14,8 +14,7 @@ _ALIASES: dict[str, tuple[str, tuple[str, ...]]] = {
 }
 
 
-@dataclass(frozen=True)
-class Carried:
+class Carried(NamedTuple):
     """The part of the output at `keys`, inside containers that are opened by the steps in `wrap`.
 
     The last `foreign` of those are an SDK's. `chain` holds the calls that a `return` goes back to, innermost first.
@@ -35,15 +34,15 @@ class Carried:
         return 0 < len(self.wrap) <= self.foreign
 
     def inside(self, step: str) -> "Carried":
-        return replace(self, wrap=(step, *self.wrap))
+        return self._replace(wrap=(step, *self.wrap))
 
     def at(self, step: str) -> "Carried | None":
         """What a property or an index leads to; None if that is some other part of a container."""
         if not self.wrap:
-            return self if self.is_text else replace(self, keys=(*self.keys, step), is_present=False)
+            return self if self.is_text else self._replace(keys=(*self.keys, step), is_present=False)
         first, rest = self.wrap[0], self.wrap[1:]
         if self.is_foreign and step in _ALIASES and _ALIASES[step][0] == first:
             rest = _ALIASES[step][1] + rest
-            return replace(self, wrap=rest, foreign=len(rest))
+            return self._replace(wrap=rest, foreign=len(rest))
         is_element = (step == EACH and is_index(first)) or (first == EACH and is_index(step))
-        return replace(self, wrap=rest, foreign=min(self.foreign, len(rest))) if step == first or is_element else None
+        return self._replace(wrap=rest, foreign=min(self.foreign, len(rest))) if step == first or is_element else None

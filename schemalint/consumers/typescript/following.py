@@ -1,6 +1,6 @@
 """Follow an output forwards through the code. Whatever is not understood lets it escape."""
 
-from dataclasses import replace
+from functools import cache
 
 from schemalint.calls.spellings import CALLED
 from schemalint.consumers.keymap import KeyMap
@@ -10,10 +10,10 @@ from schemalint.consumers.typescript.exits import departure
 from schemalint.consumers.typescript.recording import CONDITIONS, EQUALITY, Recorder
 from schemalint.consumers.vocabulary import NAMES
 from schemalint.languages.paths import is_test_path
+from schemalint.languages.typescript import scopes
 from schemalint.languages.typescript.declarations import place_in
 from schemalint.languages.typescript.evaluation import Evaluator
 from schemalint.languages.typescript.references import References, returning
-from schemalint.languages.typescript.scopes import parameters
 from schemalint.languages.typescript.syntax import CLASSES, FUNCTIONS, Call, Syntax, taken_key
 from schemalint.languages.typescript.values import Function, Value, as_text, is_index
 from schemalint.notations.zod.types import Zod
@@ -39,6 +39,8 @@ class Follower:
         self._evaluator = evaluator
         self._references = References(evaluator)
         self._keymap = keymap
+        self._is_scalar = cache(keymap.is_scalar)
+        self._is_scalar_field = cache(lambda keys: bool(keymap.fields(keys)) and keymap.is_scalar(keys))
         # The program receives something else in place of these.
         self._transformed = transformed
         self._goal = goal
@@ -58,13 +60,17 @@ class Follower:
         elif found:
             self.follow(found, Carried(held.keys, chain=held.chain, is_text=True))
 
+    def would_tell(self, held: Carried) -> bool:
+        """Whether an escape would add to the trace, and so is worth a search."""
+        return self._goal == "exits" or held.keys not in self.trace.escapes
+
     def follow(self, expression: Syntax, held: Carried | None) -> None:
         """Take note that an expression has this value."""
         if held is None or (self._goal == "requests" and CALLED not in held.wrap):
             return
         if held.keys in self._transformed and not held.wrap and self._goal == "exits":
-            held = replace(held, is_text=True)
-        is_plain = held.is_text or (self._keymap.fields(held.keys) and self._keymap.is_scalar(held.keys))
+            held = held._replace(is_text=True)
+        is_plain = held.is_text or self._is_scalar_field(held.keys)
         is_too_far = len(held.wrap) + len(held.chain) > (_REACH[self._goal] if is_plain else _MAX_DEPTH)
         is_replaced = held.keys in self._transformed and not (held.wrap or held.is_text)
         if is_too_far or is_replaced or len(held.keys) > _MAX_DEPTH or len(self._seen) > _MAX_STEPS:
@@ -82,7 +88,7 @@ class Follower:
         return self._recorder.finish()
 
     def _is_plain(self, held: Carried) -> bool:
-        return not held.wrap and (held.is_text or (bool(held.keys) and self._keymap.is_scalar(held.keys)))
+        return not held.wrap and (held.is_text or (bool(held.keys) and self._is_scalar(held.keys)))
 
     def _step(self, expression: Syntax, held: Carried) -> None:
         use = expression.outer
@@ -100,7 +106,7 @@ class Follower:
         elif _is_only_tested(use, parent):
             return
         elif parent.kind == "ternary_expression" or operator in ("??", "||", "&&"):
-            self.follow(parent, replace(held, is_present=True) if parent.field("left") is use else held)
+            self.follow(parent, held._replace(is_present=True) if parent.field("left") is use else held)
         else:
             self._stored(use, parent, held)
 
@@ -175,7 +181,7 @@ class Follower:
 
     def _call_back(self, callback: Value, call: Call, places: tuple[int, ...], held: Carried) -> None:
         # A further parameter is the whole list, or with `reduce` an element.
-        sees_more = isinstance(callback, Function) and len(parameters(callback.syntax)) > max(places) + 2
+        sees_more = isinstance(callback, Function) and len(scopes.parameters(callback.syntax)) > max(places) + 2
         if sees_more or (call.name == "reduce" and len(call.arguments) == 1):
             self.escape(held)
         for place in places:
@@ -185,12 +191,12 @@ class Follower:
         """Hand a value to one parameter of a function."""
         for function in callee.options:
             syntax = function.syntax if isinstance(function, Function) else None
-            if syntax is None or any(syntax.script.occurrences("arguments", syntax)):
+            if syntax is None or any(syntax.occurrences("arguments")):
                 self.escape(held)
                 continue
             is_new = call and all(syntax is not each for each, _ in held.chain)
-            inside = replace(held, chain=((syntax, call), *held.chain)) if call and is_new else held
-            patterns = [each.field("pattern") or each for each in parameters(syntax)]
+            inside = held._replace(chain=((syntax, call), *held.chain)) if call and is_new else held
+            patterns = [each.field("pattern") or each for each in scopes.parameters(syntax)]
             if any(each.kind == "rest_pattern" for each in patterns[: place + 1]):
                 self.escape(held)
             elif place < len(patterns):
@@ -220,12 +226,13 @@ class Follower:
     def _returned(self, function: Syntax, held: Carried) -> None:
         depth = next((place for place, (each, _) in enumerate(held.chain) if each is function), None)
         if depth is not None:
-            self._result_of(held.chain[depth][1], function, replace(held, chain=held.chain[depth + 1 :]))
+            self._result_of(held.chain[depth][1], function, held._replace(chain=held.chain[depth + 1 :]))
         elif call := Call.taking(function):
             self._result_of(call, function, held)
         else:
             callers = self._references.callers(function)
-            if not callers.is_complete or all(is_test_path(each.script.path) for each in callers.certain):
+            is_unused = all(is_test_path(each.script.path) for each in callers.certain)
+            if self.would_tell(held) and (is_unused or not self._references.is_complete(callers)):
                 self.escape(held)
             for caller in callers.certain:
                 self.follow(caller, held)
@@ -271,7 +278,6 @@ class Follower:
             self.bind(entry.field("value") or entry, self._at(held, key.key, key))
 
     def _bind_variable(self, name: Syntax, held: Carried) -> None:
-        scopes = self._evaluator.scopes
         declared = scopes.declaration(name)
         if declared is None:
             self.escape(held)

@@ -14,8 +14,8 @@ from schemalint.consumers.typescript.seeds import inferred_types
 from schemalint.consumers.typescript.validators import validations
 from schemalint.discovery.script_schemas import TracedSchema
 from schemalint.languages.paths import is_test_path
+from schemalint.languages.typescript import scopes
 from schemalint.languages.typescript.references import References
-from schemalint.languages.typescript.scopes import parameters, returns
 from schemalint.languages.typescript.syntax import FUNCTIONS, Call, Syntax, keys_of
 from schemalint.languages.typescript.values import Function
 from schemalint.notations.zod.types import Zod
@@ -66,8 +66,8 @@ class ScriptLoads(Loads):
                 yield Load(schema.location, name, self._provenance.of(taker.receiver))
         elif (taker := Call.taking(schema)) and isinstance(helper := self._evaluator.value(taker.callee), Function):
             provenance = replace(self._provenance, call=(helper.syntax, taker))
-            for parameter in parameters(helper.syntax)[taker.arguments.index(schema.outer) :][:1]:
-                inner = map(_schema_around, self._evaluator.scopes.uses(parameter.field("pattern") or parameter))
+            for parameter in scopes.parameters(helper.syntax)[taker.arguments.index(schema.outer) :][:1]:
+                inner = map(_schema_around, scopes.uses(parameter.field("pattern") or parameter))
                 values = (one for whole in filter(_is_parse, inner) for one in whole.children[-1].children[:1])
                 yield from (Load(schema.location, name, provenance.of(value)) for value in values)
 
@@ -126,7 +126,7 @@ def _typed_as(mention: Syntax) -> Iterator[tuple[Syntax, tuple[str, ...]]]:
     elif holder.kind == "variable_declarator" and (value := holder.field("value")):
         yield value, wrap
     elif holder.kind in FUNCTIONS:
-        yield from ((value, wrap) for value in returns(holder))
+        yield from ((value, wrap) for value in scopes.returns(holder))
 
 
 def _is_promise(node: Syntax) -> bool:

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from schemalint.consumers.model import Source
 from schemalint.consumers.provenance import source_of
 from schemalint.consumers.vocabulary import NAMES, is_spelt
+from schemalint.languages.typescript import scopes
 from schemalint.languages.typescript.evaluation import Evaluator
 from schemalint.languages.typescript.modules import import_lookup
 from schemalint.languages.typescript.references import References
-from schemalint.languages.typescript.scopes import parameters, returns
 from schemalint.languages.typescript.syntax import FUNCTIONS, IMPORTS, PARAMETERS, Call, Script, Syntax
 from schemalint.languages.typescript.values import Function
 
@@ -35,7 +35,7 @@ class Provenance:
         if call := Call.at(node):
             yield from self._result(call)
         elif node.kind in ("identifier", "shorthand_property_identifier"):
-            if declared := self.evaluator.scopes.declaration(node):
+            if declared := scopes.declaration(node):
                 yield from self._bound(declared)
             else:
                 yield "unknown"
@@ -53,14 +53,14 @@ class Provenance:
         elif call.callee.text in ("JSON.parse", "String", *NAMES["passing_through"]):
             yield from call.arguments[:1]
         elif isinstance(function := self.evaluator.value(call.callee), Function):
-            yield from returns(function.syntax)
+            yield from scopes.returns(function.syntax)
         else:
             yield call.receiver or call.callee
             yield "code" if call.receiver else "unknown"
 
     def _is_in_memory(self, holder: Syntax | None) -> bool:
         """A map that is called a cache dies with the process, and so holds nothing old."""
-        declared = holder and holder.kind == "identifier" and self.evaluator.scopes.declaration(holder)
+        declared = holder and holder.kind == "identifier" and scopes.declaration(holder)
         variable = declared.under("variable_declarator") if declared else None
         return bool(variable and re.match(r"new (Weak)?Map\b", variable.field_text("value")))
 
@@ -73,10 +73,10 @@ class Provenance:
                 yield from self._given(holder, function or holder.enclosing(FUNCTIONS), name.text)
                 return
             if holder.kind in ("variable_declarator", "for_in_statement"):
-                later = (use.under("assignment_expression", "left") for use in self.evaluator.scopes.uses(name))
+                later = (use.under("assignment_expression", "left") for use in scopes.uses(name))
                 given = (holder.field("value") or holder.field("right"), *(one.field("right") for one in later if one))
                 yield from filter(None, given)
-                methods = (use.under("member_expression", "object") for use in self.evaluator.scopes.uses(name))
+                methods = (use.under("member_expression", "object") for use in scopes.uses(name))
                 calls = (Call.of(one) for one in methods if one)
                 yield from (one for call in calls if call and call.name == "push" for one in call.arguments)
                 return
@@ -90,19 +90,19 @@ class Provenance:
             yield "storage"
         path = self.evaluator.modules.packages.resolve(package, name.script.path)
         if path and isinstance(script := self.evaluator.files.parsed(path), Script):
-            yield from filter(None, [self.evaluator.scopes.table(script.root).get(name.text)])
+            yield from filter(None, [scopes.table(script.root).get(name.text)])
 
     def _given(self, parameter: Syntax, function: Syntax | None, name: str) -> Iterator[Syntax | Source]:
-        if function is None or parameter not in parameters(function):
+        if function is None or parameter not in scopes.parameters(function):
             yield "unknown"
         elif self.call and function is self.call[0]:
-            yield from self.call[1].arguments[parameters(function).index(parameter) :][:1]
+            yield from self.call[1].arguments[scopes.parameters(function).index(parameter) :][:1]
         elif (taker := Call.taking(function)) and is_spelt("consuming", taker.callee.text):
             yield "storage"
         elif taker and taker.receiver:
             yield taker.receiver
         else:
-            index = parameters(function).index(parameter)
+            index = scopes.parameters(function).index(parameter)
             calls = filter(None, map(Call.at, self.references.callers(function).certain))
             given = [one for call in calls for one in call.arguments[index : index + 1]]
             yield from given

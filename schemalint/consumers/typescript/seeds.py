@@ -13,6 +13,7 @@ from schemalint.consumers.typescript.following import Follower
 from schemalint.consumers.vocabulary import NAMES
 from schemalint.discovery.script_schemas import TracedSchema
 from schemalint.discovery.typescript import TypeScriptSource
+from schemalint.languages.typescript import scopes
 from schemalint.languages.typescript.evaluation import Evaluator
 from schemalint.languages.typescript.json_schemas import JsonSchema
 from schemalint.languages.typescript.references import References
@@ -27,11 +28,12 @@ _CALLBACK = re.compile(r"on[A-Z]|callbacks$")
 def trace_script(source: TypeScriptSource, keymap: KeyMap, call_id: str | None = None, goal: Goal = "reads") -> Trace:
     """For the outputs of one call or, with none, of a schema wherever they show."""
     origin = source.origin(keymap.schema, call_id)
+    requests = source.requests(call_id) if call_id else ()
 
     def work_out() -> Trace:
         reading = origin and source.retraced(origin)
         if not reading:
-            return Trace(requests={each.model_call.extent for each in source.requests(call_id)} if call_id else set())
+            return Trace(requests={each.model_call.extent for each in requests})
         transformed = _keys_with(reading, keymap, lambda zod: zod.kind == "transform")
         follower = Follower(reading.evaluator, keymap, transformed, goal)
         # A callback of the schema's own sees these values whole.
@@ -39,11 +41,13 @@ def trace_script(source: TypeScriptSource, keymap: KeyMap, call_id: str | None =
         follower.trace.escapes |= transformed | inspected
         follower.trace.requests |= {request.model_call.extent for request in reading.requests}
         is_whole = [_start_at_call(follower, request) for request in reading.requests]
-        if not (call_id or _start_at_other_uses(follower, reading)) or reading.is_declared or not all(is_whole):
+        if reading.is_declared or not all(is_whole):
             follower.escape(Carried())
+        if not call_id:
+            _start_at_other_uses(follower, reading)
         return follower.run()
 
-    return source.store.remember(("script consumers", keymap.version, call_id, goal, origin), work_out)
+    return source.store.remember(("script consumers", keymap.version, call_id, goal, origin, requests), work_out)
 
 
 def _keys_with(reading: TracedSchema, keymap: KeyMap, test: Callable[[Zod], bool]) -> set[Keys]:
@@ -93,14 +97,14 @@ def _start_at_handler(follower: Follower, site: SdkRequest) -> None:
     follower.enter(handler, 0, Carried())
 
 
-def _start_at_other_uses(follower: Follower, reading: TracedSchema) -> bool:
-    """Start from `parse` and from the inferred type. False if the schema is put to some further use."""
+def _start_at_other_uses(follower: Follower, reading: TracedSchema) -> None:
+    """Start from `parse` and from the inferred type. The output escapes if the schema is put to some further use."""
     if not declared_name(reading.home):
-        return True
+        return
     value = reading.value.record if isinstance(reading.value, JsonSchema) else reading.value
-    uses = References(reading.evaluator).of_value(reading.home, value)
+    references = References(reading.evaluator)
+    uses = references.of_value(reading.home, value)
     entries = [request.entry for request in reading.requests]
-    is_whole = uses.is_complete
     for use in uses.certain:
         member = use.outer.under("member_expression", "object")
         call = member and Call.of(member)
@@ -109,9 +113,10 @@ def _start_at_other_uses(follower: Follower, reading: TracedSchema) -> bool:
         elif query := use.under("type_query"):
             for pattern, held in _typed_by(query, reading.evaluator):
                 follower.bind(pattern, held)
-        else:
-            is_whole &= any(entry.contains(use) for entry in entries)
-    return is_whole
+        elif not any(entry.contains(use) for entry in entries):
+            follower.escape(Carried())
+    if follower.would_tell(Carried()) and not references.is_complete(uses):
+        follower.escape(Carried())
 
 
 def inferred_types(query: Syntax, evaluator: Evaluator) -> Iterator[Syntax]:
@@ -136,8 +141,8 @@ def _typed_by(query: Syntax, evaluator: Evaluator) -> Iterator[tuple[Syntax, Car
 def _mentions_of_type(name: Syntax, evaluator: Evaluator) -> Iterator[Syntax]:
     packages = evaluator.modules.packages
     for script in evaluator.files.scripts_with(name.text):
-        imported = evaluator.scopes.table(script.root).get(name.text)
+        imported = scopes.table(script.root).get(name.text)
         statement = imported and imported.enclosing(IMPORTS)
         origin = statement and statement.field("source")
         if script is name.script or (origin and packages.resolve(origin.key, script.path) == name.script.path):
-            yield from script.occurrences(name.text)
+            yield from script.root.occurrences(name.text)

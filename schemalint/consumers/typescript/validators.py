@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable, Iterator
 from schemalint.consumers.model import Load, Loads
 from schemalint.consumers.typescript.provenance import Provenance
 from schemalint.languages.data_files import may_name
+from schemalint.languages.typescript import scopes
 from schemalint.languages.typescript.evaluation import Evaluator
 from schemalint.languages.typescript.modules import import_lookup
 from schemalint.languages.typescript.references import References
@@ -26,9 +27,9 @@ class ImportedLoads(Loads):
     def loads(self, names: Collection[str]) -> Iterator[Load]:
         evaluator = self._provenance.evaluator
         scripts = (one for path in self._readers if isinstance(one := evaluator.files.parsed(path), Script))
-        for name in (one for script in scripts for one in evaluator.scopes.table(script.root).values()):
+        for name in (one for script in scripts for one in scopes.table(script.root).values()):
             if (lookup := import_lookup(name)) and may_name(lookup.node.key, self._schema.path):
-                yield from validations(self._provenance, evaluator.scopes.uses(name), self._schema.short_name)
+                yield from validations(self._provenance, scopes.uses(name), self._schema.short_name)
 
 
 def validations(provenance: Provenance, mentions: Iterable[Syntax], name: str) -> Iterator[Load]:
@@ -37,7 +38,7 @@ def validations(provenance: Provenance, mentions: Iterable[Syntax], name: str) -
             yield from (Load(call.name_node.location, name, provenance.of(one)) for one in call.arguments[1:2])
         elif call.name.lower() == "compile":
             holder = call.syntax.outer.under("variable_declarator", "value")
-            for use in provenance.evaluator.scopes.uses(holder.children[0]) if holder else [call.syntax]:
+            for use in scopes.uses(holder.children[0]) if holder else [call.syntax]:
                 check = Call.of(use.under("member_expression", "object") or use)
                 if check and check.arguments:
                     yield Load(check.name_node.location, name, provenance.of(check.arguments[0]))

@@ -3,12 +3,20 @@
 import re
 from collections.abc import Callable, Iterator
 
+from schemalint.languages.typescript import scopes
 from schemalint.languages.typescript.files import Files
 from schemalint.languages.typescript.loops import Loops
 from schemalint.languages.typescript.modules import Modules, import_lookup
 from schemalint.languages.typescript.mutations import Mutation, mutation_at
-from schemalint.languages.typescript.scopes import Scopes, parameters
-from schemalint.languages.typescript.syntax import CLASSES, FUNCTIONS, PARAMETERS, Call, Syntax, taken_key
+from schemalint.languages.typescript.syntax import (
+    CLASSES,
+    FUNCTIONS,
+    PARAMETERS,
+    Call,
+    Syntax,
+    kept_with_script,
+    taken_key,
+)
 from schemalint.languages.typescript.values import (
     UNDEFINED,
     Array,
@@ -25,22 +33,21 @@ from schemalint.languages.typescript.values import (
     constant,
 )
 
+_ASSIGNERS = ("assignment_expression", "augmented_assignment_expression", "update_expression", "variable_declarator")
+
 
 class Declarations:
-    def __init__(
-        self, files: Files, scopes: Scopes, modules: Modules, later: Callable[[Syntax, Frame | None], Lazy]
-    ) -> None:
+    def __init__(self, files: Files, modules: Modules, later: Callable[[Syntax, Frame | None], Lazy]) -> None:
         self._files = files
-        self._scopes = scopes
         self._modules = modules
         self._later = later
-        self._loops = Loops(scopes, later)
+        self._loops = Loops(later)
         self._globals: dict[Syntax, Lazy] = {}
         self._members: dict[tuple[Syntax, str, Frame | None], Lazy] = {}
 
     def variable(self, use: Syntax, frame: Frame | None) -> Value:
         """Each variable has one value to a call, so that a schema which refers to itself meets the same object."""
-        declared = self._scopes.declaration(use)
+        declared = scopes.declaration(use)
         if declared is None:
             return Opaque(use)
         while frame and (not frame.function.contains(declared) or frame.function.field("name") is declared):
@@ -65,19 +72,19 @@ class Declarations:
         declarator = declared.under("variable_declarator")
         if declarator and declarator.parent and declarator.parent.has_token("const"):
             return value
-        assigned = [each for use in self._scopes.uses(declared) if (each := self._assigned(use, frame))]
+        assigned = [each for use in _reassignments(declared) if (each := self._assigned(use, frame))]
         return Choice.of(declared, assigned if value is UNDEFINED and assigned else [value, *assigned])
 
     def mutations(self, declared: Syntax) -> Iterator[Mutation]:
         """Whatever assigns to a variable or changes its object: here, in a function given it, or in an importer."""
         given = (declared.parent or declared).field("value")
         kind = given.inner.kind if given else ""
-        uses = list(self._scopes.uses(declared))
-        if kind in ("object", "array", "new_expression") and self._scopes.is_exported(declared):
+        uses = list(_suspects(declared))
+        if kind in ("object", "array", "new_expression") and scopes.is_exported(declared):
             at_start = rf"(?m)(?:^|[;){{>]|assign\()[ \t]*{re.escape(declared.text)}[.\[,]"
             for script in self._files.scripts_with(declared.text, at_start):
-                name = self._scopes.table(script.root).get(declared.text)
-                uses += self._scopes.uses(name) if name and import_lookup(name) else ()
+                name = scopes.table(script.root).get(declared.text)
+                uses += _suspects(name) if name and import_lookup(name) else ()
         for use in uses:
             if mutation := mutation_at(use, of_instance=kind == "new_expression"):
                 yield mutation
@@ -89,9 +96,11 @@ class Declarations:
     def _fills(self, call: Call, argument: Syntax) -> bool:
         callee = self._later(call.callee, None).value if call.syntax.outer.under("expression_statement") else None
         taking = (
-            parameters(callee.syntax)[call.arguments.index(argument.outer) :] if isinstance(callee, Function) else []
+            scopes.parameters(callee.syntax)[call.arguments.index(argument.outer) :]
+            if isinstance(callee, Function)
+            else []
         )
-        return any(mutation_at(use) for each in taking[:1] for use in self._scopes.uses(each.field("pattern") or each))
+        return any(mutation_at(use) for each in taking[:1] for use in scopes.uses(each.field("pattern") or each))
 
     def _assigned(self, target: Syntax, frame: Frame | None) -> Value | None:
         holder = target.under("assignment_expression", "left") or target.under("variable_declarator", "name")
@@ -118,7 +127,7 @@ class Declarations:
         if holder.kind == "enum_declaration":
             return self._enum(holder, frame)
         if holder.kind == "internal_module" and (body := holder.field("body")):
-            names = self._scopes.table(body)
+            names = scopes.table(body)
             return Namespace(holder, lambda name: self.variable(names[name], None) if name in names else None)
         return self._destructured(pattern, holder, frame)
 
@@ -151,9 +160,9 @@ class Declarations:
             frame = frame.parent
         if function and not frame and (item := self._loops.handed_to(parameter, function, outer)):
             return item
-        if not function or not frame or parameter not in parameters(function):
+        if not function or not frame or parameter not in scopes.parameters(function):
             return Opaque(parameter.field("pattern") or parameter, function)
-        index = parameters(function).index(parameter)
+        index = scopes.parameters(function).index(parameter)
         if spread := next((each for each in frame.arguments[: index + 1] if each.site.kind == "spread_element"), None):
             return Opaque(spread.site)
         return frame.arguments[index].value if index < len(frame.arguments) else UNDEFINED
@@ -174,10 +183,10 @@ class Declarations:
 
     def member(self, definition: Syntax, key: Syntax, frame: Frame | None) -> Lazy:
         """A property, method or getter of an object or a class."""
-        value = self._later(definition.field("value") or definition, frame)
+        given = definition.field("value") or definition
         if definition.kind == "method_definition" and definition.has_token("get"):
-            return Lazy(key, lambda: value.value.call((), definition))
-        return Lazy(key, lambda: value.value)
+            return Lazy(key, lambda: self._later(given, frame).value.call((), definition))
+        return Lazy(key, lambda: self._later(given, frame).value)
 
     def instance(self, node: Syntax, frame: Frame | None) -> Value:
         """A class, which stands for its instances too, or the one that `this` is in."""
@@ -195,7 +204,7 @@ class Declarations:
         return None if found is UNDEFINED else found
 
     def _find_member(self, home: Syntax, name: str, frame: Frame | None) -> Value | None:
-        own = (use for use in home.script.occurrences(name, home) if use.enclosing(CLASSES) is home)
+        own = (use for use in home.occurrences(name) if use.enclosing(CLASSES) is home)
         if found := [value for use in own if (value := self._defined_at(use, frame))]:
             return Choice.of(home, found)
         clauses = [clause for child in home.children if child.kind == "class_heritage" for clause in child.children]
@@ -209,6 +218,22 @@ class Declarations:
         if holder.kind in PARAMETERS and (holder.has_token("accessibility_modifier") or holder.has_token("readonly")):
             return self._bound(use, frame)
         return self._assigned(holder, frame) if holder.field_text("object") == "this" else None
+
+
+@kept_with_script
+def _reassignments(declared: Syntax) -> list[Syntax]:
+    """The mentions of a variable that may give it another value."""
+    return [use for use in scopes.uses(declared) if use.parent and use.parent.kind in _ASSIGNERS]
+
+
+@kept_with_script
+def _suspects(declared: Syntax) -> list[Syntax]:
+    """The mentions of a variable that may change it or its object."""
+    return [
+        use
+        for use in scopes.uses(declared)
+        if mutation_at(use, of_instance=True) or use.under("variable_declarator", "name") or Call.taking(use)
+    ]
 
 
 def _mutated(value: Value, mutation: Mutation, declared: Syntax) -> Value:

@@ -1,15 +1,13 @@
 """Work out the value of an expression from the syntax alone."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
-from schemalint.languages.typescript import literals
+from schemalint.languages.typescript import literals, scopes
 from schemalint.languages.typescript.declarations import Declarations
 from schemalint.languages.typescript.files import Files
 from schemalint.languages.typescript.json_schemas import is_json_schema
 from schemalint.languages.typescript.modules import Library, Modules
-from schemalint.languages.typescript.scopes import Scopes, parameters, returns
-from schemalint.languages.typescript.syntax import CALLS, CLASSES, FUNCTIONS, NAMES, Call, Syntax, unescape
+from schemalint.languages.typescript.syntax import CALLS, CLASSES, FUNCTIONS, NAMES, Call, Syntax, entries_of, unescape
 from schemalint.languages.typescript.values import (
     MAX_LENGTH,
     UNDEFINED,
@@ -42,11 +40,11 @@ _KEYWORDS: dict[str, Value] = {
 class Evaluator:
     def __init__(self, files: Files, library: Library) -> None:
         self.files = files
-        self.scopes = Scopes()
         self.modules = Modules(files, library, self.value)
-        self.declarations = Declarations(files, self.scopes, self.modules, self.later)
+        self.declarations = Declarations(files, self.modules, self.later)
         self._depth = 0
         self._steps = 0
+        self._frames: dict[tuple[Syntax, Call, Frame | None], Frame] = {}
 
     def later(self, expression: Syntax, frame: Frame | None = None) -> Lazy:
         return Lazy(expression, lambda: self.value(expression, frame))
@@ -65,6 +63,12 @@ class Evaluator:
         spread = self._spread_out(call.arguments, frame)
         return spread if spread is not None else [self.later(argument, frame) for argument in call.arguments]
 
+    def frame(self, function: Syntax, call: Call, outer: Frame | None) -> Frame:
+        """One object for each call, so that the chains of wrappers which start with it share what is worked out."""
+        if (key := (function, call, outer)) not in self._frames:
+            self._frames[key] = Frame(function, self.arguments(call, outer), outer)
+        return self._frames[key]
+
     def _field(self, node: Syntax, name: str, frame: Frame | None) -> Lazy:
         child = node.field(name)
         return self.later(child, frame) if child else Lazy.of(node, Opaque(node))
@@ -73,6 +77,8 @@ class Evaluator:
         kind = node.kind
         if kind in NAMES:
             return self.declarations.variable(node, frame)
+        if kind == "member_expression":
+            return self._member(node, frame)
         if kind in CALLS and (call := Call.at(node)):
             return self._call(call, frame)
         if kind in FUNCTIONS:
@@ -80,6 +86,12 @@ class Evaluator:
         if kind in CLASSES or kind == "this":
             return self.declarations.instance(node, frame)
         return _KEYWORDS.get(kind) or self._literal(node, frame) or self._operation(node, frame) or Opaque(node)
+
+    def _member(self, node: Syntax, frame: Frame | None) -> Value:
+        holder, name = node.field("object"), node.field_text("property")
+        if name == "MAX_SAFE_INTEGER" and node.field_text("object") == "Number":
+            return Constant(SAFE_INTEGER)
+        return (self.value(holder, frame) if holder else Opaque(node)).member(name, node)
 
     def _literal(self, node: Syntax, frame: Frame | None) -> Value | None:
         match node.kind:
@@ -103,10 +115,6 @@ class Evaluator:
             return self._field(node, name, frame)
 
         match node.kind:
-            case "member_expression" if node.text == "Number.MAX_SAFE_INTEGER":
-                return Constant(SAFE_INTEGER)
-            case "member_expression":
-                return operand("object").value.member(node.field_text("property"), node)
             case "subscript_expression":
                 return _element(operand("object").value, as_text(operand("index").value), node)
             case "unary_expression":
@@ -143,19 +151,17 @@ class Evaluator:
 
     def _object(self, node: Syntax, frame: Frame | None) -> Record:
         record = Record({}, node)
-        for child in node.children:
+        for child, key, spelt in entries_of(node):
             if child.kind == "spread_element":
                 record = record.overlaid(spread_of(self.value(child.tokens[-1], frame), child))
                 continue
-            key = child.field("key") or child.field("name") or child
-            is_computed = key.kind == "computed_property_name" and key.children
-            name = as_text(self.value(key.children[0], frame)) if is_computed else key.key
+            name = as_text(self.value(key.children[0], frame)) if spelt is None else spelt
             if name is None:
                 record.gaps += (Opaque(child),)
             else:
                 record.entries[name] = self.declarations.member(child, key, frame)
                 record.defaults.pop(name, None)
-        return replace(record)
+        return Record(record.entries, record.site, record.gaps, record.defaults)
 
     def _call(self, call: Call, frame: Frame | None) -> Value:
         site, arguments = call.syntax, self.arguments(call, frame)
@@ -172,7 +178,7 @@ class Evaluator:
 
     def _run(self, frame: Frame) -> Value:
         function = frame.function
-        results = returns(function)
+        results = scopes.returns(function)
         # A recursive function picks among its results by tests that are not evaluated, so none of them is the answer.
         if len(results) > 1 and self._is_recursive(function):
             return Opaque(function, inputs=frame.arguments)
@@ -186,14 +192,14 @@ class Evaluator:
         if name is None or name.children:
             return False
         if name.kind == "identifier":
-            return any(function.contains(use) for use in self.scopes.uses(name))
+            return any(function.contains(use) for use in scopes.uses(name))
         return f"this.{name.text}(" in function.text
 
     def _edits_in_place(self, function: Syntax, result: Syntax) -> bool:
         """Whether a function returns a parameter that it has also put to another use."""
-        declared = self.scopes.declaration(result) if result.kind == "identifier" else None
-        is_parameter = declared and any(each.contains(declared) for each in parameters(function))
-        return bool(declared and is_parameter and len(self.scopes.uses(declared)) > 1)
+        declared = scopes.declaration(result) if result.kind == "identifier" else None
+        is_parameter = declared and any(each.contains(declared) for each in scopes.parameters(function))
+        return bool(declared and is_parameter and len(scopes.uses(declared)) > 1)
 
 
 def _element(holder: Value, key: str | None, site: Syntax) -> Value:

@@ -46,8 +46,7 @@ class Files:
         """The node that an earlier result noted."""
         script = self.parsed(extent.path)
         assert isinstance(script, Script)
-        node = script.root.descendant(extent.start, extent.end)
-        return next(each for each in (node, *node.ancestors()) if each.extent == extent)
+        return script.root.at(extent)
 
     def paths_with(self, phrase: str, pattern: str = "") -> list[str]:
         """The files that hold every word of a name or of a file's stem."""

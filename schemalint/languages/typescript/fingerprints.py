@@ -7,11 +7,11 @@ from itertools import accumulate, takewhile
 
 from schemalint.cache import digest
 from schemalint.errors import Failure
+from schemalint.languages.typescript import scopes
 from schemalint.languages.typescript.descriptions import without_descriptions
-from schemalint.languages.typescript.modules import Lookup, import_lookup, is_specifier
+from schemalint.languages.typescript.modules import Lookup, Modules, exports, import_lookup, is_specifier
 from schemalint.languages.typescript.mutations import mutation_at
 from schemalint.languages.typescript.references import References
-from schemalint.languages.typescript.scopes import parameters
 from schemalint.languages.typescript.syntax import (
     CLASSES,
     FUNCTIONS,
@@ -141,7 +141,7 @@ class _Walk:
         yield from (Lookup(part) if part.node.is_named and part.kind not in _WORDS else part.text for part in kept)
 
     def _name(self, name: Syntax, keys: Keys) -> Leads:
-        declared = self._evaluator.scopes.declaration(name)
+        declared = scopes.declaration(name)
         if declared is not name:
             yield name.text
             self._definitions += [Lookup(declared, keys)] if declared else []
@@ -176,12 +176,12 @@ class _Walk:
     def _parameter(self, parameter: Syntax, keys: Keys) -> Leads:
         function = parameter.enclosing(FUNCTIONS)
         # The walk came in through a call, and has its arguments.
-        if not function or function in self._entered or parameter not in parameters(function):
+        if not function or function in self._entered or parameter not in scopes.parameters(function):
             return
         if given_to := Call.taking(function):
             yield Lookup(given_to.callee)
             return
-        callers, index = self._references.callers(function), parameters(function).index(parameter)
+        callers, index = self._references.callers(function), scopes.parameters(function).index(parameter)
         own = [each for each in callers.certain + callers.possible if self._is_in_context(each)]
         read = [
             call for call in map(Call.at, callers.certain + callers.possible) if call and call.syntax in self._compared
@@ -222,7 +222,7 @@ class _Walk:
                 self._fillers.add(node)
 
     def _class_member(self, home: Syntax, keys: Keys) -> Leads:
-        for use in home.script.occurrences(keys[0], home):
+        for use in home.occurrences(keys[0]):
             holder = use.parent or use
             if holder.under("class_body") and holder.field("name") is use:
                 yield Lookup(holder.field("value") or holder, keys[1:] if holder.field("value") else ())
@@ -247,7 +247,7 @@ class _Walk:
     def _bundler_aliases(self, name: str) -> Leads:
         files, aliases = self._evaluator.files, list(accumulate(name.split("/"), "{}/{}".format))
         for script in map(files.parsed, filter(_BUNDLER_CONFIG.search, files.paths_with("alias"))):
-            for key in script.occurrences("alias") if isinstance(script, Script) else ():
+            for key in script.root.occurrences("alias") if isinstance(script, Script) else ():
                 yield from (Lookup((key.parent or key).field("value") or key, (each,)) for each in aliases)
 
     def _files(self, paths: Sequence[str], keys: Keys, *, is_sure: bool = False) -> Leads:
@@ -255,7 +255,7 @@ class _Walk:
         for path in paths:
             script = files.parsed(path) if path.lower().endswith(SCRIPT_SUFFIXES + JSON_SUFFIXES) else None
             if isinstance(script, Script):
-                yield from _exported(self._evaluator.modules.exports(script), keys)
+                yield from _exported(script, keys, self._evaluator.modules)
                 continue
             yield (text := files.store.rough_text(path))
             if isinstance(script, Failure) and is_sure and (not keys or keys[0] in f"default {text}"):
@@ -290,7 +290,8 @@ def _entries(literal: Syntax, keys: Keys) -> Leads:
             yield Lookup(entry.field("value") or entry, keys[1:])
 
 
-def _exported(table: dict[str, list[Lookup]], keys: Keys) -> Leads:
+def _exported(script: Script, keys: Keys, modules: Modules) -> Leads:
+    table = exports(script.root)
     if keys[:1] == ("default",) and "default" not in table:
         keys = keys[1:]
     if not keys:
@@ -300,4 +301,4 @@ def _exported(table: dict[str, list[Lookup]], keys: Keys) -> Leads:
     elif keys[0] in table:
         yield from (Lookup(lookup.node, (*lookup.keys, *keys[1:])) for lookup in table[keys[0]])
     else:
-        yield from (Lookup(lookup.node, keys) for lookup in table.get("*", ()))
+        yield from (Lookup(lookup.node, keys) for lookup in modules.lenders(script, keys[0]))

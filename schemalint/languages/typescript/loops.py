@@ -2,10 +2,10 @@
 
 from collections.abc import Callable
 
+from schemalint.languages.typescript import scopes
 from schemalint.languages.typescript.literals import MAX_TURNS
-from schemalint.languages.typescript.mutations import mutation_at
-from schemalint.languages.typescript.scopes import Scopes, parameters
-from schemalint.languages.typescript.syntax import Call, Syntax
+from schemalint.languages.typescript.mutations import mutation_at, own_mutations
+from schemalint.languages.typescript.syntax import Call, Syntax, kept_with_script
 from schemalint.languages.typescript.values import Array, Choice, Frame, Lazy, Opaque, Record, Value, as_text
 
 _EACH = ("map", "flatMap", "forEach")
@@ -15,18 +15,17 @@ _JUMPS = ("break", "continue", "return")
 
 
 class Loops:
-    def __init__(self, scopes: Scopes, later: Callable[[Syntax, Frame | None], Lazy]) -> None:
-        self._scopes = scopes
+    def __init__(self, later: Callable[[Syntax, Frame | None], Lazy]) -> None:
         self._later = later
 
     def built(self, declared: Syntax, start: Value, frame: Frame | None) -> Value | None:
         """A variable whose only change is `x = f(x, item)` or `x[key] = value`, once for each item of a list."""
-        changes = [found.expression for use in self._scopes.uses(declared) if (found := mutation_at(use))]
+        changes = [each.expression for each in own_mutations(declared)]
         loop = _loop_around(changes[0]) if len(changes) == 1 else None
         if loop is None or loop.contains(declared) or changes[0].kind != "assignment_expression":
             return None
         (target, given), item, source = changes[0].children, loop.field("left"), loop.field("right")
-        if any(loop.contains(use) and not changes[0].contains(use) for use in self._scopes.uses(declared)):
+        if any(loop.contains(use) and not changes[0].contains(use) for use in scopes.uses(declared)):
             return None
         items = self._later(source, frame).value if source else None
         if item is None or not isinstance(items, Array) or len(items.items) > MAX_TURNS:
@@ -34,7 +33,7 @@ class Loops:
         value = start
         for each in items.items:
             turn = Frame(loop, [each], frame, {declared: Lazy.of(declared, value)})
-            if target.kind == "identifier" and any(given.script.occurrences(declared.text, given)):
+            if target.kind == "identifier" and any(given.occurrences(declared.text)):
                 value = self._later(given, turn).value
                 continue
             index = target.field("index") if target.field_text("object") == declared.text else None
@@ -47,7 +46,7 @@ class Loops:
     def handed_to(self, parameter: Syntax, function: Syntax, frame: Frame | None) -> Value | None:
         """Any item of the list over which a callback runs."""
         call = Call.taking(function)
-        if call and call.receiver and call.name in _EACH and parameters(function)[0] is parameter:
+        if call and call.receiver and call.name in _EACH and scopes.parameters(function)[0] is parameter:
             return self.any_item(call.receiver, frame)
         return None
 
@@ -56,11 +55,9 @@ class Loops:
         value = self._later(source, frame).value
         if isinstance(value, Array):
             return Choice.of(listed, (item.value for item in value.items))
-        declared = self._scopes.declaration(source) if source.kind == "identifier" else None
+        declared = scopes.declaration(source) if source.kind == "identifier" else None
         changes = (
-            filter(None, (mutation_at(use, of_instance=True) for use in self._scopes.uses(declared)))
-            if declared
-            else ()
+            filter(None, (mutation_at(use, of_instance=True) for use in scopes.uses(declared))) if declared else ()
         )
         calls = filter(None, (Call.at(change.expression) for change in changes))
         added = [
@@ -74,6 +71,7 @@ class Loops:
         return Opaque(listed, value.parameter_of) if is_given and isinstance(value, Opaque) else None
 
 
+@kept_with_script
 def _loop_around(change: Syntax) -> Syntax | None:
     """The `for ... of` that runs a statement on every turn."""
     statement = change.under("expression_statement")

@@ -1,5 +1,6 @@
 """Imports and exports, of ES modules and CommonJS alike."""
 
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -8,12 +9,13 @@ from schemalint.errors import Failure
 from schemalint.languages.typescript.files import Files
 from schemalint.languages.typescript.packages import Packages
 from schemalint.languages.typescript.scopes import bound_names, statements
-from schemalint.languages.typescript.syntax import IMPORTS, Call, Script, Syntax
+from schemalint.languages.typescript.syntax import IMPORTS, Call, Script, Syntax, kept_with_script
 from schemalint.languages.typescript.values import Choice, External, Lazy, Namespace, Opaque, Value
 from schemalint.tree.base import SCRIPT_SUFFIXES
 
 # Gives the model of an installed package, from its specifier and the file that imports it.
 Library = Callable[[str, str, Packages], Value | None]
+_EXPORTS_UNNAMED = re.compile(r"export(?:s|\s+type)?\s*[*=/]")
 
 
 class Lookup(NamedTuple):
@@ -41,12 +43,13 @@ def import_lookup(declared: Syntax) -> Lookup | None:
     return Lookup(source, ("default",) if declared.under("import_clause") else ())
 
 
-def _export_table(script: Script) -> dict[str, list[Lookup]]:
+@kept_with_script
+def exports(root: Syntax) -> dict[str, list[Lookup]]:
     """The definitions of each export. Those under `*` lend all their members."""
     table: dict[str, list[Lookup]] = {}
-    for statement in statements(script.root):
+    for statement in statements(root):
         for name, lookup in _exported_by(statement):
-            overrides = name != "*" and statement.parent is script.root
+            overrides = name != "*" and statement.parent is root
             table[name] = [lookup] if overrides else [*table.get(name, ()), lookup]
     return table
 
@@ -99,7 +102,6 @@ class Modules:
         self._files = files
         self._library = library
         self._evaluate = evaluate
-        self._exports: dict[Script, dict[str, list[Lookup]]] = {}
         self._values: dict[Lookup, Lazy] = {}
         self._searching: set[tuple[Script, str]] = set()
 
@@ -118,11 +120,6 @@ class Modules:
     def namespace(self, script: Script) -> Namespace:
         return Namespace(script, lambda export: self._export(script, export))
 
-    def exports(self, script: Script) -> dict[str, list[Lookup]]:
-        if script not in self._exports:
-            self._exports[script] = _export_table(script)
-        return self._exports[script]
-
     def value(self, lookup: Lookup) -> Value:
         return self._values.setdefault(lookup, Lazy(lookup.node, lambda: self._follow(lookup))).value
 
@@ -133,15 +130,28 @@ class Modules:
         return value.member(lookup.keys[0], lookup.node) if lookup.keys else value
 
     def _export(self, script: Script, name: str) -> Value | None:
-        table = self.exports(script)
+        table = exports(script.root)
         if name in table:
             return Choice.of(table[name][0].node, map(self.value, table[name]))
         if (script, name) in self._searching:
             return None
         self._searching.add((script, name))
         try:
-            found = [value for star in table.get("*", ()) if (value := self.value(star).find(name, star.node))]
+            stars = self.lenders(script, name)
+            found = [value for star in stars if (value := self.value(star).find(name, star.node))]
         finally:
             self._searching.remove((script, name))
         # Any name might come from a package, so the project's own modules come first.
         return min(found, key=lambda value: isinstance(value, External), default=None)
+
+    def lenders(self, script: Script, name: str | None) -> list[Lookup]:
+        """What a script passes on whole, less the modules whose text lacks a name: an index may list hundreds."""
+        return [star for star in exports(script.root).get("*", ()) if not name or self._may_lend(star.node, name)]
+
+    def _may_lend(self, source: Syntax, name: str) -> bool:
+        is_relative = is_specifier(source) and source.key.startswith(".")
+        path = self.packages.resolve(source.key, source.script.path) if is_relative else None
+        if path is None:
+            return True
+        text = self._files.store.rough_text(path)
+        return name in text or _EXPORTS_UNNAMED.search(text) is not None

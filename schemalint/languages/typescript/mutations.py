@@ -3,7 +3,8 @@
 import re
 from typing import NamedTuple
 
-from schemalint.languages.typescript.syntax import Call, Syntax
+from schemalint.languages.typescript import scopes
+from schemalint.languages.typescript.syntax import Call, Syntax, kept_with_script
 
 _ARRAY_MUTATORS = frozenset({"push", "unshift", "splice", "pop", "shift", "sort", "reverse"})
 _REGISTRY_MUTATOR = re.compile(r"(?:set|add|register|append|put|define|delete|clear)(?![a-z])")
@@ -16,6 +17,12 @@ class Mutation(NamedTuple):
 
     def reaches(self, keys: tuple[str, ...]) -> bool:
         return all(own in ("", key) for own, key in zip(self.keys, keys, strict=False))
+
+
+@kept_with_script
+def own_mutations(declared: Syntax) -> list[Mutation]:
+    """What the mentions of a variable in its own file change."""
+    return [found for use in scopes.uses(declared) if (found := mutation_at(use))]
 
 
 def mutation_at(use: Syntax, *, of_instance: bool = False) -> Mutation | None:

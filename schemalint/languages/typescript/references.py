@@ -5,14 +5,17 @@ from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 
+from schemalint.languages.typescript import scopes
 from schemalint.languages.typescript.evaluation import Evaluator
-from schemalint.languages.typescript.scopes import bound_names, is_export
+from schemalint.languages.typescript.files import Files
 from schemalint.languages.typescript.syntax import CLASSES, FUNCTIONS, Call, Script, Syntax
 from schemalint.languages.typescript.values import External, Function, Namespace, Opaque, Value
 
 # Components in these frameworks' own file formats import scripts, and are not read.
 _UNREAD_IMPORTERS = ("vue", "nuxt", "svelte", "astro")
 _STAR = re.compile(r"""\*\s*(?:as\s+\w+\s+)?from\s*["']([^"'\n]+)""")
+# How a member, an import, an export or a key of a pattern looks. A word in a comment or a title seldom does.
+_MENTION = r"(?:\.|\*/)\s*NAME(?![\w$])|NAME(?<![\w$]NAME)\s*(?:[,}:=]|/[/*]|as\s)"
 _SUPER = re.compile(rb"super(?=\()")
 _MEMBER_HOLDERS = frozenset({"object", "class_body", "statement_block"})
 _WRAPPED_HOLDERS = frozenset({"variable_declarator", "public_field_definition", "export_statement", "arguments"})
@@ -22,16 +25,19 @@ _TYPE_QUERY = frozenset({"type_query"})
 
 @dataclass
 class Uses:
-    """`possible` have the right name on an object that could not be traced. `is_complete`: there are no others."""
+    """`possible` have the right name on an object that could not be traced. `is_traced`: no other is in sight."""
 
     certain: list[Syntax] = field(default_factory=list)
     possible: list[Syntax] = field(default_factory=list)
-    is_complete: bool = True
+    is_traced: bool = True
+    # The exports on the way, which may have users that are out of sight.
+    exports: list[tuple[Script, str]] = field(default_factory=list)
 
     def add(self, other: "Uses") -> None:
         self.certain += other.certain
         self.possible += other.possible
-        self.is_complete &= other.is_complete
+        self.is_traced &= other.is_traced
+        self.exports += other.exports
 
 
 def _identity(value: Value) -> Hashable:
@@ -48,9 +54,9 @@ def returning(expression: Syntax) -> Syntax | None:
 
 
 class References:
-    def __init__(self, evaluator: Evaluator, *, seeks_hidden_users: bool = True) -> None:
-        # That search reads the whole project. Without it, the uses of an export are never known to be complete.
-        self._seeks_hidden_users = seeks_hidden_users
+    def __init__(self, evaluator: Evaluator, files: Files | None = None) -> None:
+        """`files` are those to search, if not all that the evaluator does."""
+        self._files = files or evaluator.files
         self.evaluator = evaluator
         self._packages = evaluator.modules.packages
         self._mentions: dict[str, dict[Hashable, list[Syntax]]] = {}
@@ -59,17 +65,21 @@ class References:
     def callers(self, function: Syntax) -> Uses:
         """The calls of a function, or the `new` expressions for a constructor."""
         if function not in self._callers:
-            self._callers[function] = Uses(is_complete=False)
+            self._callers[function] = Uses(is_traced=False)
             owner = function.enclosing(CLASSES) if function.field_text("name") == "constructor" else None
             self._callers[function] = self._calls_of(owner or function, owner or function, set())
         return self._callers[function]
+
+    def is_complete(self, uses: Uses) -> bool:
+        """Whether there are no other uses. This reads much of the project, so ask only if the answer matters."""
+        return uses.is_traced and all(self._has_no_hidden_users(*export) for export in dict.fromkeys(uses.exports))
 
     def is_common(self, declaration: Syntax) -> bool:
         """Whether so many files spell a name that a search would read much of the project."""
         if declaration.field_text("name") == "constructor":
             declaration = declaration.enclosing(CLASSES) or declaration
         holder = declaration if declaration.field("name") else declaration.outer.parent or declaration
-        return len(self.evaluator.files.paths_with(holder.field_text("name") or holder.field_text("key"))) > _MANY_FILES
+        return len(self._files.paths_with(holder.field_text("name") or holder.field_text("key"))) > _MANY_FILES
 
     def _calls_of(self, expression: Syntax, function: Hashable, seen: set[Syntax]) -> Uses:
         """Follow an expression whose value is the function to where it is called."""
@@ -80,13 +90,13 @@ class References:
             return Uses([call.syntax])
         if expression.under("extends_clause") and (subclass := expression.enclosing(CLASSES)):
             keywords = subclass.script.search(_SUPER, subclass)
-            return Uses([call.syntax for word in keywords if (call := Call.of(word))], is_complete=False)
+            return Uses([call.syntax for word in keywords if (call := Call.of(word))], is_traced=False)
         if (wrapped := self._wrapped(expression, seen)) is not None:
             return wrapped
         factory = returning(expression)
         uses = self.callers(factory) if factory else self.of_value(expression, function)
         possible = [call.syntax for use in uses.possible if not factory and (call := Call.of(use))]
-        found = Uses([], possible, uses.is_complete)
+        found = Uses([], possible, uses.is_traced, [*uses.exports])
         for use in uses.certain:
             if not use.enclosing(_TYPE_QUERY):
                 found.add(self._calls_of(use, function, seen))
@@ -103,7 +113,7 @@ class References:
         if not isinstance(made, External | Function | Opaque) or call.syntax.outer.kind == "await_expression":
             return None
         uses = self._calls_of(call.syntax, _identity(made), seen)
-        return Uses(uses.certain, uses.possible, is_complete=False)
+        return Uses(uses.certain, uses.possible, is_traced=False)
 
     def of_value(self, expression: Syntax, value: Hashable) -> Uses:
         """The uses of whichever variable, property or export holds an expression."""
@@ -121,80 +131,83 @@ class References:
         if name := name or (target and target.field("property")):
             return self._of_member(name, value)
         is_shorthand = expression.kind == "shorthand_property_identifier"
-        return self._of_member(expression, value) if is_shorthand else Uses(is_complete=False)
+        return self._of_member(expression, value) if is_shorthand else Uses(is_traced=False)
 
     def _of_member(self, name: Syntax, value: Hashable) -> Uses:
         literal = name.enclosing(_MEMBER_HOLDERS)
         if literal and literal.kind == "object" and Call.taking(literal):
-            return Uses(is_complete=False)
+            return Uses(is_traced=False)
         uses = self._exported(name.key, value, name.script)
         # Any code that is handed the object can call a method of it, unless the method is private.
         modifiers = name.parent.text[: name.start - name.parent.start] if name.parent else ""
-        uses.is_complete &= "private" in modifiers or name.text.startswith("#")
+        uses.is_traced &= "private" in modifiers or name.text.startswith("#")
         return uses
 
     def _of_variable(self, declared: Syntax, value: Hashable) -> Uses:
-        mentions = self.evaluator.scopes.uses(declared)
-        uses = Uses([use for use in mentions if not is_export(use)])
-        if self.evaluator.scopes.is_exported(declared):
-            for name in dict.fromkeys([declared.text, *(_export_name(use) for use in mentions if is_export(use))]):
+        mentions = scopes.uses(declared)
+        uses = Uses([use for use in mentions if not scopes.is_export(use)])
+        if scopes.is_exported(declared):
+            for name in dict.fromkeys(
+                [declared.text, *(_export_name(use) for use in mentions if scopes.is_export(use))]
+            ):
                 uses.add(self._exported(name, value, declared.script))
         return uses
 
     def _exported(self, name: str, value: Hashable, home: Script, depth: int = 0) -> Uses:
         mentions = self._default_imports(_stem(home)) if name == "default" else self._mentions_of(name)
         possible = [each for each in mentions.get(None, []) if each.kind == "member_expression"]
-        uses = Uses([], possible, not mentions.get(None) and self._has_no_hidden_users(home, name))
+        uses = Uses([], possible, not mentions.get(None), [(home, name)])
         for mention in mentions.get(value, []):
             if specifier := mention.under("export_specifier"):
-                uses.is_complete &= not self._packages.is_published_entry(mention.script.path)
+                uses.is_traced &= not self._packages.is_published_entry(mention.script.path)
                 if (alias := specifier.children[-1].key) != name and depth < 5:
                     uses.add(self._exported(alias, value, mention.script, depth + 1))
             elif mention.kind == "member_expression":
                 uses.certain.append(mention)
             else:
-                uses.certain += self.evaluator.scopes.uses(mention)
+                uses.certain += scopes.uses(mention)
         return uses
 
     def _has_no_hidden_users(self, home: Script, name: str) -> bool:
-        if not self._seeks_hidden_users:
-            return False
         if name == "default" or any(self._packages.major_version(each, home.path) for each in _UNREAD_IMPORTERS):
             return False
-        return not self.evaluator.files.broken_with(name) and not self._is_open(home, 0)
+        return not self._is_open(home, 0) and not self._files.broken_with(name)
 
-    def _star_imports(self) -> dict[str | None, list[Syntax]]:
-        """The statements that import or re-export a whole module, by its path."""
-        files = self.evaluator.files
-        found: dict[str | None, list[Syntax]] = {}
+    def _star_imports(self) -> dict[str | None, list[tuple[str, str]]]:
+        """By the path of a module: the files that import or re-export all of it, each with its words for that."""
+        files = self._files
+        found: dict[str | None, list[tuple[str, str]]] = {}
         for path in files.paths_with("from", _STAR.pattern):
             for match in _STAR.finditer(files.store.rough_text(path)):
-                target = self._packages.resolve(match[1], path)
-                if target and isinstance(script := files.parsed(path), Script):
-                    found.setdefault(target, []).extend(each for each in script.root.children if match[0] in each.text)
+                if target := self._packages.resolve(match[1], path):
+                    found.setdefault(target, []).append((path, match[0]))
         return found
 
     def _passes_on(self, statement: Syntax, depth: int) -> bool:
         """Whether a whole module is handed to code that cannot be followed."""
         if statement.kind == "export_statement":
             return self._is_open(statement.script, depth + 1)
-        names = [name for name in bound_names(statement) if name.under("namespace_import")]
-        uses = [use for name in names for use in self.evaluator.scopes.uses(name)]
+        names = [name for name in scopes.bound_names(statement) if name.under("namespace_import")]
+        uses = [use for name in names for use in scopes.uses(name)]
         return not all(use.under("member_expression", "object") for use in uses)
 
     def _is_open(self, module: Script, depth: int) -> bool:
         """Whether a module's exports can be used without being named anywhere in the project."""
         if depth > 3 or self._packages.is_published_entry(module.path):
             return True
-        importers = self.evaluator.files.store.memo("star imports", self._star_imports)
-        return any(self._passes_on(statement, depth) for statement in importers.get(module.path, ()))
+        files = self._files
+        for path, spelling in files.store.remember("star imports", self._star_imports).get(module.path, ()):
+            statements = script.root.children if isinstance(script := files.parsed(path), Script) else []
+            if any(self._passes_on(each, depth) for each in statements if spelling in each.text):
+                return True
+        return False
 
     def _mentions_of(self, name: str) -> dict[Hashable, list[Syntax]]:
         """The imports, re-exports and members with a name, by what they turn out to be; None if that is unknown."""
         if name not in self._mentions:
-            scripts = self.evaluator.files.scripts_with(name)
+            scripts = self._files.scripts_with(name, _MENTION.replace("NAME", re.escape(name)))
             self._mentions[name] = self._by_value(
-                pair for script in scripts for use in script.occurrences(name) if (pair := self._mention(use))
+                pair for script in scripts for use in script.root.occurrences(name) if (pair := self._mention(use))
             )
         return self._mentions[name]
 
@@ -212,7 +225,7 @@ class References:
         return None
 
     def _default_imports(self, stem: str) -> dict[Hashable, list[Syntax]]:
-        tables = (self.evaluator.scopes.table(script.root) for script in self.evaluator.files.scripts_with(stem))
+        tables = (scopes.table(script.root) for script in self._files.scripts_with(stem))
         names = (name for table in tables for name in table.values() if _is_default_import(name))
         return self._by_value((name, self.evaluator.value(name)) for name in names)
 

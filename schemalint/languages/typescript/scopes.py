@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from schemalint.languages.typescript.syntax import CLASSES, FUNCTIONS, NAMES, Syntax
+from schemalint.languages.typescript.syntax import CLASSES, FUNCTIONS, NAMES, Syntax, kept_with_script
 
 _BLOCKS = frozenset({"program", "statement_block", "switch_body", "for_statement"})
 _SCOPES = _BLOCKS | FUNCTIONS | {"for_in_statement", "catch_clause"}
@@ -38,6 +38,7 @@ _BINDING_FIELD = dict.fromkeys(_NAMED, "name") | {
 _USES = frozenset({"identifier", "shorthand_property_identifier"})
 
 
+@kept_with_script
 def parameters(function: Syntax) -> list[Syntax]:
     if single := function.field("parameter"):
         return [single]
@@ -54,6 +55,7 @@ def statements(body: Syntax) -> Iterator[Syntax]:
             pending.extend(reversed(node.children))
 
 
+@kept_with_script
 def returns(function: Syntax) -> list[Syntax]:
     """The expressions that a function can return."""
     body = function.field("body")
@@ -92,45 +94,37 @@ def _declaring_parts(scope: Syntax) -> list[Syntax]:
     return own + [each for each in statements(scope) if each.kind == "variable_declaration"][::-1]
 
 
-class Scopes:
-    def __init__(self) -> None:
-        self._tables: dict[Syntax, dict[str, Syntax]] = {}
-        self._declarations: dict[Syntax, Syntax | None] = {}
-        self._uses: dict[Syntax, list[Syntax]] = {}
+@kept_with_script
+def table(scope: Syntax) -> dict[str, Syntax]:
+    """The names that one scope declares, each with the identifier that declares it."""
+    return {name.text: name for part in _declaring_parts(scope) for name in bound_names(part)}
 
-    def table(self, scope: Syntax) -> dict[str, Syntax]:
-        """The names that one scope declares, each with the identifier that declares it."""
-        if scope not in self._tables:
-            self._tables[scope] = {name.text: name for part in _declaring_parts(scope) for name in bound_names(part)}
-        return self._tables[scope]
 
-    def declaration(self, use: Syntax) -> Syntax | None:
-        if use not in self._declarations:
-            name, tables = use.text, (self.table(scope) for scope in use.ancestors() if scope.kind in _SCOPES)
-            self._declarations[use] = next((table[name] for table in tables if name in table), None)
-        return self._declarations[use]
+@kept_with_script
+def declaration(use: Syntax) -> Syntax | None:
+    home = _home(use)
+    return home and table(home)[use.text]
 
-    def uses(self, declared: Syntax) -> list[Syntax]:
-        """Every other mention of a variable in its own file, assignments included."""
-        if declared not in self._uses:
-            name = declared.text
-            home = next(
-                (each for each in declared.ancestors() if each.kind in _SCOPES and name in self.table(each)), None
-            )
-            self._uses[declared] = [
-                use
-                for use in declared.script.occurrences(name, home)
-                if use is not declared and use.kind in _USES and self.declaration(use) is declared
-            ]
-        return self._uses[declared]
 
-    def is_exported(self, declared: Syntax) -> bool:
-        """Whether another file can import a variable, function or class."""
-        if self.table(declared.script.root).get(declared.text) is not declared:
-            return False
-        if any(node.kind == "export_statement" for node in declared.ancestors()):
-            return True
-        return any(is_export(use) for use in self.uses(declared))
+def _home(use: Syntax) -> Syntax | None:
+    name = use.text
+    return next((scope for scope in use.ancestors() if scope.kind in _SCOPES and name in table(scope)), None)
+
+
+@kept_with_script
+def uses(declared: Syntax) -> list[Syntax]:
+    """Every other mention of a variable in its own file, assignments included."""
+    mentions = (_home(declared) or declared.script.root).occurrences(declared.text)
+    return [use for use in mentions if use is not declared and use.kind in _USES and declaration(use) is declared]
+
+
+def is_exported(declared: Syntax) -> bool:
+    """Whether another file can import a variable, function or class."""
+    if table(declared.script.root).get(declared.text) is not declared:
+        return False
+    if any(node.kind == "export_statement" for node in declared.ancestors()):
+        return True
+    return any(is_export(use) for use in uses(declared))
 
 
 def is_export(use: Syntax) -> bool:

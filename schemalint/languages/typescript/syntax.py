@@ -4,15 +4,17 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterator
-from dataclasses import dataclass
-from functools import cache, cached_property
-from typing import TYPE_CHECKING, NamedTuple
+from collections.abc import Callable, Hashable, Iterator
+from functools import cache, cached_property, wraps
+from operator import attrgetter
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar, cast
 
 from schemalint.schema import Location
 
 if TYPE_CHECKING:
     from tree_sitter import Node, Parser
+
+Question = TypeVar("Question", bound=Callable[..., Any])
 
 FUNCTIONS = frozenset(
     {
@@ -46,6 +48,9 @@ TRANSPARENT = frozenset(
 _STARTS_LIKE_IN = re.compile(rb"\bin(?=(?:stanceof)?[\d_$\x80-\xff])")
 _USING_IN_LOOP = re.compile(rb"(?:await\s+)?\busing(?=\s+[\w$]+\s+of\b)")
 _ESCAPE = re.compile(r"\\(?:u\{([0-9a-fA-F]{1,5})\}|u([0-9a-fA-F]{4})|x([0-9a-fA-F]{2})|(.))", re.DOTALL)
+# Longer texts are not kept, since nodes nest.
+_SHORT = 100
+_START, _KIND = attrgetter("start"), attrgetter("kind")
 _ESCAPED = {"n": "\n", "t": "\t", "r": "\r", "b": "\b", "f": "\f", "v": "\v", "0": "\0", "\n": ""}
 
 
@@ -64,8 +69,23 @@ def unescape(body: str) -> str:
         code = match[1] or match[2] or match[3]
         return chr(int(code, 16)) if code else _ESCAPED.get(match[4], match[4])
 
+    if "\\" not in body:
+        return body
     # The round trip joins surrogate pairs.
     return _ESCAPE.sub(character, body).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+
+
+def kept_with_script(question: Question) -> Question:
+    """Answer once for each node. It must read nothing but the node's own file, and nobody may change its answer."""
+
+    @wraps(question)
+    def ask(node: Syntax, *arguments: Hashable) -> Any:
+        key, answers = (question, node, arguments), node.script.answers
+        if key not in answers:
+            answers[key] = question(node, *arguments)
+        return answers[key]
+
+    return cast("Question", ask)
 
 
 class Extent(NamedTuple):
@@ -89,6 +109,7 @@ class Script:
         # `<T>value` is a cast in TypeScript and an element everywhere else.
         self._tree = _parser(not path.lower().endswith("ts")).parse(legible)
         self.root = Syntax(self, self._tree.root_node, None)
+        self.answers: dict[Hashable, Any] = {}
 
     @cached_property
     def _line_starts(self) -> list[int]:
@@ -113,13 +134,6 @@ class Script:
         for match in pattern.finditer(self.data, scope.start, scope.end):
             yield scope.descendant(*match.span())
 
-    def occurrences(self, name: str, within: Syntax | None = None) -> Iterator[Syntax]:
-        """The identifiers and property names that are spelt `name`."""
-        spelling = name.encode()
-        for found in self.search(re.compile(re.escape(spelling) + rb"(?![\w$])"), within):
-            if found.end - found.start == len(spelling) and "identifier" in found.kind:
-                yield found
-
     def keys_named(self, name: str) -> Iterator[Syntax]:
         """The keys and shorthands spelt `name`, in quotes or not, and the properties of that name that are assigned."""
         pattern = re.compile(re.escape(name.encode()) + rb"""(?=["']?\s*[:,}=])""")
@@ -132,26 +146,35 @@ class Script:
 class Syntax:
     """A node that knows its file and its parent. There is one object to a node, so they compare by identity."""
 
-    __slots__ = ("_children", "_fields", "_location", "_tokens", "end", "kind", "node", "parent", "script", "start")
+    __slots__ = (
+        *("script", "node", "parent", "outer", "kind", "start", "end"),
+        *("_tokens", "_children", "_fields", "_location", "_text"),
+    )
 
     def __init__(self, script: Script, node: Node, parent: Syntax | None) -> None:
         self.script = script
         self.node = node
         self.parent = parent
-        self.kind = node.type
+        # The expression with the brackets, casts and `await` around it.
+        self.outer: Syntax = parent.outer if parent and parent.kind in TRANSPARENT else self
+        self.kind: str = node.type
         self.start = node.start_byte
         self.end = node.end_byte
         self._tokens: list[Syntax] | None = None
         self._children: list[Syntax] | None = None
         self._fields: dict[str, Syntax | None] = {}
         self._location: Location | None = None
+        self._text: str | None = None
 
     def __repr__(self) -> str:
         return f"<{self.kind} at {self.location}>"
 
     @property
     def text(self) -> str:
-        return self.script.data[self.start : self.end].decode(errors="replace")
+        text = self._text or self.script.data[self.start : self.end].decode(errors="replace")
+        if len(text) < _SHORT:
+            self._text = text
+        return text
 
     @property
     def location(self) -> Location:
@@ -187,14 +210,33 @@ class Syntax:
         return child.text if child else ""
 
     def has_token(self, kind: str) -> bool:
-        return any(child.kind == kind for child in self.tokens)
+        return kind in map(_KIND, self.tokens)
 
     def descendant(self, start: int, end: int) -> Syntax:
         found = self
-        while (index := bisect_right(found.tokens, start, key=lambda child: child.start)) and (
-            end <= found.tokens[index - 1].end
-        ):
+        while (index := bisect_right(found.tokens, start, key=_START)) and (end <= found.tokens[index - 1].end):
             found = found.tokens[index - 1]
+        return found
+
+    @kept_with_script
+    def at(self, extent: Extent) -> Syntax:
+        """The node in this one that an earlier result noted. One that is missing has no width, and touches several."""
+        around = [self]
+        for node in around:
+            around += [each for each in node.tokens if each.start <= extent.start and extent.end <= each.end]
+        return next(each for each in reversed(around) if each.extent == extent)
+
+    @kept_with_script
+    def occurrences(self, name: str) -> list[Syntax]:
+        """The identifiers and property names in this node that are spelt `name`."""
+        spelling, data, found = name.encode(), self.script.data, []
+        end = self.start
+        while spelling and (start := data.find(spelling, end, self.end)) >= 0:
+            end = start + len(spelling)
+            # The parser tells a word in a comment, or part of a name, without a `Syntax` for all that is around it.
+            node = self.node.descendant_for_byte_range(start, end)
+            if node and node.byte_range == (start, end) and "identifier" in node.type:
+                found.append(self.descendant(start, end))
         return found
 
     def leaves(self) -> Iterator[Syntax]:
@@ -213,7 +255,10 @@ class Syntax:
             node = node.parent
 
     def enclosing(self, kinds: frozenset[str]) -> Syntax | None:
-        return next((node for node in self.ancestors() if node.kind in kinds), None)
+        node = self.parent
+        while node and node.kind not in kinds:
+            node = node.parent
+        return node
 
     def contains(self, other: Syntax) -> bool:
         return self.script is other.script and self.start <= other.start and other.end <= self.end
@@ -232,19 +277,12 @@ class Syntax:
         return node
 
     @property
-    def outer(self) -> Syntax:
-        """The expression with the brackets, casts and `await` around it."""
-        node = self
-        while node.parent and node.parent.kind in TRANSPARENT:
-            node = node.parent
-        return node
-
-    @property
     def key(self) -> str:
         """A property name or a module specifier, without quotes."""
         return unescape(self.text[1:-1]) if self.kind == "string" else self.text
 
     @property
+    @kept_with_script
     def canonical(self) -> str:
         """The source without its comments, line breaks, choice of quotes and trailing commas."""
         words: list[str] = []
@@ -257,17 +295,24 @@ class Syntax:
         return "".join(words)
 
 
-@dataclass(frozen=True)
 class Call:
-    """A call or a `new`."""
+    """A call or a `new`. There is one object to a call, which `at` gives."""
 
-    syntax: Syntax
-    callee: Syntax
+    def __init__(self, syntax: Syntax, callee: Syntax) -> None:
+        self.syntax = syntax
+        self.callee = callee
+        self.receiver = callee.field("object") if callee.kind == "member_expression" else None
+        self.name_node = callee.field("property") or callee
+        holder = syntax.field("arguments")
+        self.arguments = holder.children if holder and holder.kind == "arguments" else []
+
+    @property
+    def name(self) -> str:
+        return self.name_node.text
 
     @staticmethod
     def at(syntax: Syntax | None) -> Call | None:
-        callee = syntax.field("function") or syntax.field("constructor") if syntax else None
-        return Call(syntax, callee.inner) if syntax and callee and syntax.kind in CALLS else None
+        return _call_at(syntax) if syntax and syntax.kind in CALLS else None
 
     @staticmethod
     def of(callee: Syntax) -> Call | None:
@@ -282,22 +327,11 @@ class Call:
         holder = argument.outer.under("arguments")
         return Call.at(holder.parent) if holder else None
 
-    @property
-    def arguments(self) -> list[Syntax]:
-        holder = self.syntax.field("arguments")
-        return holder.children if holder and holder.kind == "arguments" else []
 
-    @property
-    def receiver(self) -> Syntax | None:
-        return self.callee.field("object") if self.callee.kind == "member_expression" else None
-
-    @property
-    def name_node(self) -> Syntax:
-        return self.callee.field("property") or self.callee
-
-    @property
-    def name(self) -> str:
-        return self.name_node.text
+@kept_with_script
+def _call_at(syntax: Syntax) -> Call | None:
+    callee = syntax.field("function") or syntax.field("constructor")
+    return Call(syntax, callee.inner) if callee else None
 
 
 def taken_key(entry: Syntax) -> str:
@@ -305,6 +339,18 @@ def taken_key(entry: Syntax) -> str:
     return (entry.field("key") or entry.field("left") or entry.field("name") or entry).key
 
 
+@kept_with_script
+def entries_of(literal: Syntax) -> list[tuple[Syntax, Syntax, str | None]]:
+    """Each entry of an object literal with its key and, unless that is computed or a spread, its name."""
+    entries = []
+    for entry in literal.children:
+        key = entry.field("key") or entry.field("name") or entry
+        is_open = key.kind in ("computed_property_name", "spread_element") and key.children
+        entries.append((entry, key, None if is_open else key.key))
+    return entries
+
+
+@kept_with_script
 def keys_of(literal: Syntax) -> dict[str, Syntax]:
     """The entries that an object literal spells out."""
     entries = literal.children if literal.kind == "object" else []

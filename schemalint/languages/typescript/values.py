@@ -37,6 +37,8 @@ class Value:
 class Lazy:
     """A value worked out on first use. One that depends on itself is opaque."""
 
+    __slots__ = ("_compute", "_value", "site")
+
     def __init__(self, site: Syntax, compute: Callable[[], Value]) -> None:
         self.site = site
         self._compute = compute
@@ -139,7 +141,7 @@ class Record(Value):
 
     def __post_init__(self) -> None:
         # JavaScript lists keys that are array indexes first, in ascending order.
-        if indexes := sorted(filter(is_index, self.entries), key=int):
+        if indexes := sorted(filter(is_index, filter(str.isdigit, self.entries)), key=int):
             self.entries = {key: self.entries[key] for key in indexes} | self.entries
 
     def find(self, name: str, site: Syntax) -> Value | None:
@@ -174,7 +176,7 @@ class Choice(Value):
 
     @staticmethod
     def of(site: Syntax, values: Iterable[Value]) -> Value:
-        among = list(dict.fromkeys(option for value in values for option in value.options))
+        among = list({option: None for value in values for option in value.options})
         return among[0] if len(among) == 1 else Choice(site, among) if 0 < len(among) <= 200 else Opaque(site)
 
     @property

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
+from schemalint.languages.typescript import scopes
 from schemalint.languages.typescript.evaluation import Evaluator
-from schemalint.languages.typescript.scopes import is_export
 from schemalint.languages.typescript.syntax import Script, Syntax
 from schemalint.languages.typescript.values import Record
 from schemalint.notations.zod.types import Zod
@@ -17,9 +17,9 @@ def declared_schemas(script: Script, evaluator: Evaluator) -> Iterator[Zod]:
     """The schemas that variables, exports and tables hold, less the plain values that only serve as parts."""
     for expression, name in declarations(script):
         value = evaluator.value(name or expression)
-        uses = evaluator.scopes.uses(name) if name and isinstance(value, Zod) else []
+        uses = scopes.uses(name) if name and isinstance(value, Zod) else []
         if isinstance(value, Zod) and value.site is expression.inner:
-            if _is_structured(value) or all(is_export(use) or use.under("type_query") for use in uses):
+            if _is_structured(value) or all(scopes.is_export(use) or use.under("type_query") for use in uses):
                 yield value
         elif isinstance(value, Record) and value.site is expression.inner:
             entries = (entry.value for entry in value.entries.values())

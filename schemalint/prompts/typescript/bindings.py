@@ -5,10 +5,12 @@ from functools import partial
 
 from schemalint.languages.data_files import TEXT_SUFFIXES
 from schemalint.languages.paths import is_test_path
+from schemalint.languages.typescript import scopes
 from schemalint.languages.typescript.declarations import place_in
-from schemalint.languages.typescript.modules import Lookup, import_lookup, is_specifier
+from schemalint.languages.typescript.evaluation import Evaluator
+from schemalint.languages.typescript.files import Files
+from schemalint.languages.typescript.modules import Lookup, exports, import_lookup, is_specifier
 from schemalint.languages.typescript.references import References
-from schemalint.languages.typescript.scopes import parameters
 from schemalint.languages.typescript.syntax import CLASSES, FUNCTIONS, PARAMETERS, Call, Script, Syntax, taken_key
 from schemalint.prompts import values
 from schemalint.prompts.files import loaded, parsed
@@ -24,12 +26,12 @@ _MAX_REEXPORTS = 4
 
 
 class Bindings:
-    def __init__(self, references: References, evaluate: Evaluate, variables: Variables) -> None:
-        self._references, self._evaluate, self._variables = references, evaluate, variables
-        self._evaluator = references.evaluator
+    def __init__(self, evaluator: Evaluator, evaluate: Evaluate, variables: Variables) -> None:
+        self._evaluator, self._evaluate, self._variables = evaluator, evaluate, variables
+        self._references = References(evaluator, Files(evaluator.files.store, searches_tests=False))
 
     def variable(self, use: Syntax, frame: Frame | None) -> Value | None:
-        if (declared := self._evaluator.scopes.declaration(use)) is None:
+        if (declared := scopes.declaration(use)) is None:
             return None
         if lookup := import_lookup(declared):
             return passing(self.looked_up(lookup) or unknown(use), use.location, use.text)
@@ -37,17 +39,20 @@ class Bindings:
             frame = frame.parent
         start = self._bound(declared, frame)
         start = start and passing(start, declared.location, declared.text, renames=_is_computed(declared))
-        found = self._variables.built(start, declared, self._evaluator.scopes.uses(declared), use, frame)
+        found = self._variables.built(start, declared, scopes.uses(declared), use, frame)
         return found or unknown(declared)
 
-    def looked_up(self, lookup: Lookup, depth: int = 0) -> Value | None:
+    def looked_up(self, lookup: Lookup, depth: int = 0, wanted: str | None = None) -> Value | None:
+        """`wanted` is the only member that will be taken from the answer."""
         node = lookup.node
-        whole = self._module(node, depth) if is_specifier(node) else self._evaluate(node, None)
+        if lookup.keys:
+            wanted = None if lookup.keys == ("default",) else lookup.keys[0]
+        whole = self._module(node, depth, wanted) if is_specifier(node) else self._evaluate(node, None)
         if not lookup.keys or not isinstance(whole, Record):
             return whole
         return whole.get(lookup.keys[0]) or (whole if lookup.keys == ("default",) else None)
 
-    def _module(self, specifier: Syntax, depth: int) -> Value | None:
+    def _module(self, specifier: Syntax, depth: int, wanted: str | None) -> Value | None:
         files, modules, name = self._evaluator.files, self._evaluator.modules, specifier.key.partition("?")[0]
         if name.endswith((*TEXT_SUFFIXES, ".json")):
             read = parsed if name.endswith(".json") else loaded
@@ -56,14 +61,14 @@ class Bindings:
         script = files.parsed(path) if path and path.lower().endswith(SCRIPT_SUFFIXES) else None
         if not isinstance(script, Script) or depth > _MAX_REEXPORTS:
             return None
-        exports, found = modules.exports(script), Record({}, unknown(specifier))
-        for star in exports.get("*", ()):
-            found = found.plus(self.looked_up(star, depth + 1) or found)
+        table, found = exports(script.root), Record({}, unknown(specifier))
+        for star in modules.lenders(script, wanted):
+            found = found.plus(self.looked_up(star, depth + 1, wanted) or found)
 
         def exported(lookups: list[Lookup]) -> Value:
             return either(lookups[0].node.location, [self.looked_up(one, depth + 1) for one in lookups])
 
-        return found.plus(Record({key: partial(exported, own) for key, own in exports.items()}, found.unknown))
+        return found.plus(Record({key: partial(exported, own) for key, own in table.items()}, found.unknown))
 
     def _bound(self, pattern: Syntax, frame: Frame | None) -> Value | None:
         """The value that a name, or a pattern around it, is first given. None for a variable that is only declared."""
@@ -96,9 +101,9 @@ class Bindings:
         function, name = parameter.enclosing(FUNCTIONS), parameter.field("pattern") or parameter
         while frame and frame.function is not function:
             frame = frame.parent
-        if not function or parameter not in parameters(function) or name.kind == "rest_pattern":
+        if not function or parameter not in scopes.parameters(function) or name.kind == "rest_pattern":
             return unknown(name)
-        index = parameters(function).index(parameter)
+        index = scopes.parameters(function).index(parameter)
         if frame:
             return frame.arguments[index]() if index < len(frame.arguments) else undefined(name)
         if not names_instructions(name.text) or name.kind != "identifier":
@@ -125,7 +130,7 @@ class Bindings:
             title = owner.syntax.field("name")
             return values.record(unknown(use), name=written(title.text, title.location)) if title else None
         for home in self._lineage(owner.syntax):
-            named = [one for one in home.script.occurrences(name, home) if one.enclosing(CLASSES) is home]
+            named = [one for one in home.occurrences(name) if one.enclosing(CLASSES) is home]
             holders = [one.parent for one in named if one.parent]
             declared = [one for one in holders if one.under("class_body") and one.field_text("name") == name]
             if method := next((one for one in declared if one.kind == "method_definition"), None):

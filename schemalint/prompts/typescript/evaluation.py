@@ -5,11 +5,11 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
+from schemalint.languages.typescript import scopes
 from schemalint.languages.typescript import values as known
+from schemalint.languages.typescript.evaluation import Evaluator
 from schemalint.languages.typescript.modules import Lookup
-from schemalint.languages.typescript.references import References
-from schemalint.languages.typescript.scopes import returns
-from schemalint.languages.typescript.syntax import CALLS, CLASSES, FUNCTIONS, NAMES, Call, Syntax
+from schemalint.languages.typescript.syntax import CALLS, CLASSES, FUNCTIONS, NAMES, Call, Syntax, entries_of
 from schemalint.prompts import values
 from schemalint.prompts.model import Branch
 from schemalint.prompts.text import Text, joined, written
@@ -30,10 +30,10 @@ _PLAIN_PATTERN = re.compile(r"(?:\\\W|[\w {}<>%@#:-])+")
 class Evaluation:
     """The work for one model call."""
 
-    def __init__(self, references: References) -> None:
-        self._evaluator, self._store = references.evaluator, references.evaluator.files.store
+    def __init__(self, evaluator: Evaluator) -> None:
+        self._evaluator, self._store = evaluator, evaluator.files.store
         self._variables = Variables(self.value)
-        self._bindings = Bindings(references, self.value, self._variables)
+        self._bindings = Bindings(evaluator, self.value, self._variables)
         self._known: dict[tuple[Syntax, Frame | None], Value | None] = {}
         self._running: list[Syntax] = []
         self._depth = 0
@@ -122,13 +122,11 @@ class Evaluation:
 
     def _object(self, node: Syntax, frame: Frame | None) -> Record:
         found = Record({}, unknown(node))
-        for child in node.children:
+        for child, key, spelt in entries_of(node):
             if child.kind == "spread_element":
                 found = found.plus(self.value(child.tokens[-1], frame))
                 continue
-            key = child.field("key") or child.field("name") or child
-            is_computed = key.kind == "computed_property_name" and key.children
-            name = (values.constant(self.value(key.children[0], frame)) if is_computed else None) or key.key
+            name = (values.constant(self.value(key.children[0], frame)) if spelt is None else spelt) or key.key
             found = found.plus(Record({name: partial(self.value, child.field("value") or child, frame)}, found.unknown))
         return found
 
@@ -164,7 +162,7 @@ class Evaluation:
         root = call.callee
         while inner := root.field("object"):
             root = inner
-        is_global = root.kind == "identifier" and self._evaluator.scopes.declaration(root) is None
+        is_global = root.kind == "identifier" and scopes.declaration(root) is None
         return is_global or isinstance(self._evaluator.value(root), known.External)
 
     def _callee(self, call: Call, frame: Frame | None) -> Value:
@@ -187,7 +185,7 @@ class Evaluation:
             return replace(callee, unknown=unknown(node), frame=next(made, None))
         frame = callee.frame if arguments is None else Frame(function, arguments, callee.frame, callee.this)
         self._running.append(function)
-        options = [self.value(one, frame) for one in self._variables.outcomes(returns(function), frame)]
+        options = [self.value(one, frame) for one in self._variables.outcomes(scopes.returns(function), frame)]
         self._running.pop()
         return values.returned(options, function.location) or unknown(node)
 

@@ -5,6 +5,7 @@ from functools import partial
 
 from schemalint.calls.model import ModelCall
 from schemalint.calls.typescript.requests import SdkRequest
+from schemalint.calls.typescript.trails import Requests
 from schemalint.languages.typescript.references import References, returning
 from schemalint.languages.typescript.scopes import parameters
 from schemalint.languages.typescript.syntax import CLASSES, Call, Syntax
@@ -20,7 +21,13 @@ _MAX_PLACES = 60
 _MAX_FURTHER_STEPS = 400
 
 
-def script_prompt(requests: Sequence[SdkRequest], call: ModelCall) -> Prompt | None:
+def script_prompt(requests: Requests, call: ModelCall) -> Prompt | None:
+    # The requests came from a search of every script. Under this key, an edit elsewhere leaves the prompt standing.
+    key = ("script prompt", requests, call.location)
+    return requests.evaluator.files.store.remember(key, lambda: _prompt_of(list(requests), call))
+
+
+def _prompt_of(requests: Sequence[SdkRequest], call: ModelCall) -> Prompt | None:
     # A tool whose request is not in sight has no prompt, whatever its factory is given.
     requests = [each for each in requests if each.call or each.argument.spelling.route.asks_for_answer]
     if not requests:
@@ -32,7 +39,7 @@ def script_prompt(requests: Sequence[SdkRequest], call: ModelCall) -> Prompt | N
 class _Reader:
     def __init__(self, references: References) -> None:
         self._references = references
-        self._evaluation = Evaluation(references)
+        self._evaluation = Evaluation(references.evaluator)
         self._messages = Messages(references.evaluator.files.store)
 
     def at_libraries(self, requests: Sequence[SdkRequest]) -> Iterator[list[Message]]:
@@ -102,7 +109,7 @@ class _Reader:
         assignment, home = node.outer.under("assignment_expression", "right"), node.enclosing(CLASSES)
         field = node.outer.under("public_field_definition", "value")
         name = field.field_text("name") if field else assignment and assignment.children[0].field_text("property")
-        mentions = (one.parent for one in node.script.occurrences(name, home)) if name and home else ()
+        mentions = (one.parent for one in home.occurrences(name)) if name and home else ()
         return [one for one in mentions if one and one.field_text("object") == "this"]
 
     def where_chosen(self, request: SdkRequest) -> list[Message]:

@@ -21,9 +21,11 @@ class Variables:
     ) -> Value | None:
         changes = []
         for mention in mentions:
-            home, apply = mention.enclosing(FUNCTIONS), self._change(mention, frame)
+            if not (apply := self._change(mention, frame)):
+                continue
+            home = mention.enclosing(FUNCTIONS)
             statement = next((one for one in mention.ancestors() if one.kind.endswith("statement")), mention)
-            if not apply or (home is use.enclosing(FUNCTIONS) and statement.end > use.start and use is not declared):
+            if home is use.enclosing(FUNCTIONS) and statement.end > use.start and use is not declared:
                 continue
             if (guards := self.guards(mention, use, frame)) is not None:
                 # Another function may not have run.
