@@ -108,10 +108,13 @@ def test_the_whole_tree_is_searched(workspace, path, text, is_stale):
         ("Give the gist of it.", "gist", "abstract", 0),
         ("Read <next_step> first.", "next_step", "follow_up", 0),
         ("Say 'cross' if so.", 'CROSS = "cross"', "", 1),
+        ("Pick one.\\nNOT SURE - when in doubt.", 'SAD = "Not sure"', "", 1),
+        ("If you are not sure, say so.", 'SAD = "Not sure"', "", 0),
     ],
 )
 def test_a_prompt_is_left_behind(workspace, text, old, new, code):
-    assert gate(workspace, swapped(PYTHON, "app.py", "Sum it up.", text), "models.py", old, new)[0] == code
+    before = swapped(swapped(PYTHON, "app.py", "Sum it up.", text), "models.py", '"sad"', '"Not sure"')
+    assert gate(workspace, before, "models.py", old, new)[0] == code
 
 
 @pytest.mark.parametrize(
@@ -181,9 +184,25 @@ def test_items_that_became_strings(workspace):
     assert gate(workspace, before, "models.py", "list[dict[str, str]]", "list[str]")[0] == 1
 
 
-def test_a_description_is_left_behind(workspace):
-    before = swapped(PYTHON, "models.py", "gist: str", "gist: str = Field(description='Without the next_step')")
-    assert places(gate(workspace, before, "models.py", "next_step: ", "follow_up: ")[1], "left_behind") == ["models.py"]
+@pytest.mark.parametrize(
+    ("text", "old", "new", "code"),
+    [
+        ("Without the next_step", "next_step: ", "follow_up: ", 1),
+        ("Why it is `cross`", 'CROSS = "cross"', "", 1),
+        ("Do not cross out", 'CROSS = "cross"', "", 0),
+    ],
+)
+def test_a_description_is_left_behind(workspace, text, old, new, code):
+    before = swapped(PYTHON, "models.py", "gist: str", f"gist: str = Field(description='{text}')")
+    assert places(gate(workspace, before, "models.py", old, new)[1], "left_behind") == ["models.py"] * code
+
+
+def test_fields_that_became_the_functions_of_a_registry(workspace):
+    actions = "def next_step(): ...\n" + "\n" * 40 + "def topics(): ...\ndef gist(): ..."
+    test = "def test(action):\n    assert action.next_step\n    assert action.topics\n    assert action.gist"
+    before = added(added(PYTHON, "actions.py", actions), "tests/test_a.py", test)
+    before = swapped(before, "app.py", "Sum it up.", "Pick next_step or topics.")
+    assert gate(workspace, before, "models.py", "next_step: str", "action: registry.actions()")[0] == 0
 
 
 @pytest.mark.parametrize(("kept", "code"), [({}, 1), ({"app/lib/shapes.ts": "export type Draft = {};"}, 0)])

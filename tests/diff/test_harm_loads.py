@@ -3,7 +3,7 @@
 import pytest
 
 from tests.diff.calls.edits import added, swapped
-from tests.diff.test_harm import NEW_FIELD, PYTHON, STORE, TYPESCRIPT, gate, places
+from tests.diff.test_harm import FROM_FILE, NEW_FIELD, PYTHON, STORE, TYPESCRIPT, gate, places
 
 KEPT = {
     "sqlite": "import sqlite3\nc = sqlite3.connect('a')\nALL = [Digest(**r) for r in c.execute('select')]",
@@ -126,3 +126,17 @@ def test_against_a_literal(workspace):
     before = swapped({"app.py": SENDER}, "app.py", opened, f"SCHEMA = {DOCUMENT}")
     before = added(before, "app.py", "jsonschema.validate(schema=SCHEMA, instance=json.load(open('a')))")
     assert places(gate(workspace, before, "app.py", '["gist"', '["gist", "tone"')[1], "harms") == ["app.py"]
+
+
+def test_into_the_base_of_a_class_that_is_made_at_run_time(workspace):
+    helper = """
+        from pydantic import BaseModel, create_model
+        class Action(BaseModel):
+            name: str
+        def with_actions(actions):
+            return create_model("Step", __base__=Digest, action=(list[actions], ...))
+    """
+    before = added(
+        swapped(PYTHON, "app.py", "text_format=Digest", "text_format=with_actions(Action)"), "app.py", helper
+    )
+    assert places(gate(workspace, added(before, "store.py", FROM_FILE), *NEW_FIELD)[1], "harms")[:1] == ["store.py"]

@@ -87,4 +87,5 @@ def test_the_audit_opens_with_the_calls_in_the_order_in_which_they_feed(workspac
     page = open_report("check", width=420)
     assert page.locator("h2").first.inner_text() == "Model calls"
     assert page.locator(".pipeline .stage strong").all_inner_texts() == ["sum_up", "answer"]
-    assert page.locator(".feeds a").all_inner_texts() == ["answer"]
+    assert page.locator(".feeds a").all_inner_texts() == ["2 answer"]
+    assert page.locator(".fed-by a").all_inner_texts() == ["1 sum_up"]

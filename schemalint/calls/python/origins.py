@@ -322,6 +322,11 @@ class Origins:
         )
         if passed and not builds_its_own and (not returned or any(origin not in given for origin, _ in returned)):
             yield from passed
+            # `create_model(name, __base__=Reply, action=given)` sends the fields of `Reply` too.
+            made = (one.node for one, _ in returned if isinstance(one, Declared) and isinstance(one.node, ast.Call))
+            for base in filter(None, (keyword_of(one, "__base__") for one in made)):
+                found = self.of(base, None, how.then(is_converted=True, edits=(anchor(call.func),)))
+                yield from (one for one in found if isinstance(one[0], Declared) and one[0] not in given)
         elif any(not isinstance(origin, Untraced | Member) for origin, _ in returned):
             yield from returned
         elif not last_name(call.func)[:1].isupper():

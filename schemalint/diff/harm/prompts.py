@@ -11,13 +11,10 @@ from schemalint.schema import Schema
 
 
 def stale_prompts(project: Project, calls: Iterable[ModelCall], name: str, schema: Schema) -> Iterator[LeftBehind]:
-    """An everyday word counts only where it is set apart as a name. A tag or a hole names an input."""
     sent = [schema, *(one for call in calls for one in _sent_by(call, project))]
     if any(name in _vocabulary(one) for one in sent):
         return
-    word = re.escape(name)
-    marked = rf"""(?<=[`"']){word}(?=[`"'])|(?<=\*\*){word}(?=:?\*\*)|\b{word}(?= (?:field|key|property)\b)"""
-    pattern = re.compile(as_word(name) if is_distinctive(name) and " " not in name else marked)
+    pattern = _as_name(name)
     for call in calls:
         prompt = project.prompt(call)
         pieces = prompt.pieces if prompt else []
@@ -30,11 +27,20 @@ def stale_prompts(project: Project, calls: Iterable[ModelCall], name: str, schem
 
 def stale_descriptions(name: str, schema: Schema) -> Iterator[LeftBehind]:
     """A description is sent to the model as a prompt is."""
-    if name in _vocabulary(schema) or not is_distinctive(name) or " " in name:
+    if name in _vocabulary(schema):
         return
     for field in schema.outline.fields:
-        if re.search(as_word(name), field.node.description):
+        if _as_name(name).search(field.node.description):
             yield LeftBehind(schema.locate(field.pointer), f"has a description that still names `{name}`")
+
+
+def _as_name(name: str) -> re.Pattern[str]:
+    """Everyday words count only where they are set apart as a name: in quotes, in bold or as a heading in capitals."""
+    if is_distinctive(name) and " " not in name:
+        return re.compile(as_word(name))
+    word = re.escape(name)
+    marked = rf"""(?<=[`"']){word}(?=[.,]?[`"'])|(?<=\*\*){word}(?=:?\*\*)|\b{word}(?= (?:field|key|property)\b)"""
+    return re.compile(rf"(?m){marked}|^{word.upper()}(?= ?[:-])" if is_distinctive(name) else marked)
 
 
 def _sent_by(call: ModelCall, project: Project) -> list[Schema]:

@@ -126,8 +126,14 @@ class Search:
             ):
                 yield _Hit(Location(path, number, found.start("name") + 1, len(name)), line, found["of"])
 
+    def has_function(self, name: str) -> bool:
+        return any(re.search(rf"\b(def|function) {re.escape(name)}\(", line) for _, _, line in self._lines(name))
+
     def _namesakes(self, sought: Sought) -> list[str]:
-        """The code around each place where the schema's own language still declares or writes the name."""
+        """The code around each place where the schema's own language still declares or writes the name.
+
+        A function's siblings may stand anywhere in its file, as the actions of an agent do.
+        """
         word = re.escape(sought.name)
         writes = re.compile(
             rf"""(?:^|[{{,(])\s*["']?{word}["']?\??\s*(?::|=[^=])"""
@@ -135,7 +141,7 @@ class Search:
         )
         own = _language(sought.home)
         return [
-            self._around(path, number)
+            self._texts[path] if f"def {sought.name}(" in line else self._around(path, number)
             for path, number, line in self._lines(sought.name)
             if _language(path) and own in (None, _language(path)) and not is_test_path(path) and writes.search(line)
             if not any(re.search(pattern, line) for pattern in _read_patterns(sought.name, path))

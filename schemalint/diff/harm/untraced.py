@@ -36,9 +36,10 @@ class Untraced:
         if subject.new is None:
             yield from self._uses_of_schema()
             return
-        if change.kind in (*GONE_FIELD, *GONE_MEMBER, Kind.TOOL_RENAMED) and isinstance(change.old, str):
+        is_gone = change.kind in (*GONE_FIELD, *GONE_MEMBER, Kind.TOOL_RENAMED)
+        if is_gone and isinstance(change.old, str) and not self._may_be_built(change.old):
             yield from stale_prompts(subject.project, [*subject.calls, *subject.fed], change.old, subject.new)
-            yield from stale_descriptions(change.old, subject.new) if change.kind in GONE_FIELD else ()
+            yield from stale_descriptions(change.old, subject.new)
         if "stored" in change.audiences and not subject.converter:
             yield from self._constructions()
         if sought is None or self.readers is None:
@@ -53,6 +54,14 @@ class Untraced:
             yield from self._misuses(sought, self.readers)
         elif change.kind is Kind.BECAME_NULLABLE and not change.field.endswith(("]", "*")):
             yield from self.search.unguarded(sought)
+
+    def _may_be_built(self, name: str) -> bool:
+        """Whether a function has the name, and may give it to a part of the schema that is built at run time."""
+        subject = self.subject
+        is_unread = (subject.new and subject.new.partial) or any(
+            one.unread for call in subject.calls for one in call.payloads
+        )
+        return bool(is_unread) and self.search.has_function(name)
 
     def _uses_of_schema(self) -> Iterator[LeftBehind]:
         old, project = self.subject.old, self.subject.project

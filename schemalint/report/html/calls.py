@@ -9,16 +9,19 @@ from schemalint.calls.model import ModelCall
 
 @dataclass
 class CallBox:
-    number: int
     call: ModelCall
     # Each schema's id, to the number of its card on the page.
     cards: dict[str, int]
     counts: Counter[str]
+    # Its place among the steps of the pipelines.
+    number: int = 0
     feeds: list["CallBox"] = field(default_factory=list, repr=False)
+    fed_by: list["CallBox"] = field(default_factory=list, repr=False)
 
     @property
     def name(self) -> str:
-        name = self.call.id.partition("::")[2]
+        """Without the number that tells apart the calls of one function, since the line is shown."""
+        name = self.call.id.partition("::")[2].partition("#")[0]
         return self.call.location.path.rpartition("/")[2] if name in ("", "<module>") else name
 
     @property
@@ -31,16 +34,20 @@ def call_map(
 ) -> tuple[list[list[list[CallBox]]], list[CallBox]]:
     """The pipelines, each as its stages, and the calls that stand alone. `cards` has each schema's findings."""
     boxes = {}
-    for number, call in enumerate(calls, 1):
+    for call in calls:
         own = {name: cards[name] for name in call.schemas if name in cards}
         counts = sum((found for _, found in own.values()), Counter[str]())
-        boxes[call.id] = CallBox(number, call, {name: card for name, (card, _) in own.items()}, counts)
+        boxes[call.id] = CallBox(call, {name: card for name, (card, _) in own.items()}, counts)
     edges = {name: [other for other in feeds.get(name, ()) if other in boxes] for name in boxes}
-    for name, box in boxes.items():
-        box.feeds = [boxes[other] for other in edges[name]]
     groups = _connected(edges)
     pipelines = [[[boxes[name] for name in stage] for stage in _stages(one, edges)] for one in groups if len(one) > 1]
-    return pipelines, [boxes[one[0]] for one in groups if len(one) == 1]
+    lone = [boxes[one[0]] for one in groups if len(one) == 1]
+    steps = [box for stages in pipelines for stage in stages for box in stage]
+    for number, box in enumerate(steps, 1):
+        box.number = number
+        box.feeds = [other for other in steps if other.call.id in edges[box.call.id]]
+        box.fed_by = [other for other in steps if box.call.id in edges[other.call.id]]
+    return pipelines, lone
 
 
 def _connected(edges: Mapping[str, list[str]]) -> list[list[str]]:
@@ -53,10 +60,13 @@ def _connected(edges: Mapping[str, list[str]]) -> list[list[str]]:
 
 
 def _stages(names: list[str], edges: Mapping[str, list[str]]) -> list[list[str]]:
-    """A call comes after those that feed it. A loop is entered at its first call."""
-    stages, left = [], list(names)
+    """A call comes after those that feed it. In a loop, one that has come is enough."""
+    stages: list[list[str]] = []
+    left = list(names)
     while left:
-        fed = {other for name in left for other in edges[name]}
-        stages.append([name for name in left if name not in fed] or left[:1])
+        waiting = {other for name in left for other in edges[name]}
+        started = {other for stage in stages for name in stage for other in edges[name]}
+        ready = [name for name in left if name not in waiting]
+        stages.append(ready or [name for name in left if name in started] or left[:1])
         left = [name for name in left if name not in stages[-1]]
     return stages
