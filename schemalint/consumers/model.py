@@ -153,8 +153,8 @@ class Loads:
         """Whether code still has a name that the schema lacks: as a property, say, or an injected parameter."""
         return False
 
-    def constructions(self) -> Iterable[Construction]:
-        """In tests too. A compiler checks those of a script."""
+    def constructions(self, names: Collection[str]) -> Iterable[Construction]:
+        """In tests too."""
         return ()
 
 

@@ -307,6 +307,23 @@ def test_readers_are_judged_after_validators(workspace, body, code):
     assert [judged(workspace, before, after, "--fail-on", "harm")[0], workspace.run("diff").code] == [code, code]
 
 
+@pytest.mark.parametrize(
+    ("text", "code"),
+    [
+        ('Digest.parse({ gist: "", open: true, topics: [] })', 1),
+        ('Digest.parse({ tone: "", gist: "", open: true, topics: [] })', 0),
+        ("Digest.parse({ ...raw, tone: raw.tone?.trim() })", 1),
+        ('Digest.parse({ ...raw, tone: raw.tone?.trim() ?? "" })', 0),
+        ("Digest.parse({ ...raw, open: true })", 0),
+        ("Digest.safeParse({ open: true })", 0),
+        ("expect(() => Digest.parse({ open: true })).toThrow()", 0),
+    ],
+)
+def test_a_literal_that_a_script_parses(workspace, text, code):
+    before = added(TYPESCRIPT, "a.test.ts", f'import {{ Digest }} from "./shapes";\n{text};')
+    assert gate(workspace, before, "shapes.ts", "gist:", "tone: z.string(), gist:")[0] == code
+
+
 SERVED = swapped(PYTHON, "app.py", "def digest", '@api.post("/digest")\n    def digest')
 
 

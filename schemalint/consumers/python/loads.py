@@ -87,7 +87,7 @@ class ClassLoads(Loads):
             if route and is_declared and mention.lineno < route.body[0].lineno and _is_route(route):
                 yield locate(mention)
 
-    def constructions(self) -> Iterator[Construction]:
+    def constructions(self, names: Collection[str]) -> Iterator[Construction]:
         for cls in self._family(self._owner, ()) if self._owner else ():
             for path in self._program.store.files_with(PYTHON_SUFFIXES, cls.name, rf"{cls.name}[(.]"):
                 for node, _ in self._callers.references_in(path, cls):

@@ -3,10 +3,11 @@
 import re
 from collections.abc import Collection, Iterator
 from dataclasses import replace
+from typing import NamedTuple
 
 from schemalint.calls.typescript.naming import declared_name
 from schemalint.consumers.keymap import KeyMap
-from schemalint.consumers.model import EACH, Converter, Load, Loads, Read
+from schemalint.consumers.model import EACH, Construction, Converter, Load, Loads, Read
 from schemalint.consumers.typescript.carried import Carried
 from schemalint.consumers.typescript.following import Follower
 from schemalint.consumers.typescript.provenance import Provenance
@@ -19,10 +20,18 @@ from schemalint.languages.typescript.references import References
 from schemalint.languages.typescript.syntax import FUNCTIONS, Call, Syntax, keys_of
 from schemalint.languages.typescript.values import Function
 from schemalint.notations.zod.types import Zod
+from schemalint.schema import Location
 from schemalint.schema.pointer import lineage
 
 _PARSERS = ("parse", "parseAsync", "safeParse", "safeParseAsync")
 _MAX_HOLDERS = 300
+_MAY_BE_UNDEFINED = re.compile(r"(?s)^(?!.*(\?\?|\|\|))[^{\[]*(\?\.|:\s*undefined$)")
+
+
+class _Parse(NamedTuple):
+    place: Location
+    value: Syntax
+    provenance: Provenance
 
 
 class ScriptLoads(Loads):
@@ -50,26 +59,41 @@ class ScriptLoads(Loads):
                 whole = _schema_around(use)
                 if _leaves_out(use, whole, names):
                     continue
-                yield from self._parsed_by(whole, name, names)
+                for place, value, provenance in self._parses(whole):
+                    yield Load(place, name, provenance.of(value), not keys_of(value.inner).keys().isdisjoint(names))
                 if (query := use.under("type_query")) and site is self._home:
                     yield from self._casts(query, name)
                 elif declared_name(whole) and not _is_parse(whole) and whole not in pending:
                     pending += [whole] if len(pending) < _MAX_HOLDERS else []
 
-    def _parsed_by(self, schema: Syntax, name: str, names: Collection[str]) -> Iterator[Load]:
+    def constructions(self, names: Collection[str]) -> Iterator[Construction]:
+        """Literals that are parsed, which no compiler checks. One that may be meant to fail is left out."""
+        holder = self._pointer.rpartition("/properties/")[0]
+        sites = {origin.site for at, origin in self._around if at == holder} | (set() if holder else {self._home})
+        for use in (use for site in sites if declared_name(site) for use in self._uses(site)):
+            member = use.under("member_expression", "object")
+            whole = _schema_around(use) if member and member.field_text("property") == "parse" else use
+            for parse in self._parses(whole):
+                entries = keys_of(parse.value.inner)
+                given = {key: one for key, one in entries.items() if not _MAY_BE_UNDEFINED.search(one.text)}
+                is_open = any(one.kind == "spread_element" for one in parse.value.inner.children)
+                is_told = not is_open or any(name in entries for name in names)
+                if entries and is_told and not any(one.text.startswith("expect((") for one in use.ancestors()):
+                    yield Construction(parse.value.location, {key: _text_of(one) for key, one in given.items()})
+
+    def _parses(self, schema: Syntax) -> Iterator[_Parse]:
+        """What is parsed with a schema: at once, by `map(schema.parse)`, or in a helper that is handed it."""
         if _is_parse(schema) and (call := Call.at(schema)):
-            for value in call.arguments[:1]:
-                supplies = not keys_of(value.inner).keys().isdisjoint(names)
-                yield Load(call.name_node.location, name, self._provenance.of(value), supplies)
+            yield from (_Parse(call.name_node.location, value, self._provenance) for value in call.arguments[:1])
         elif (method := schema.under("member_expression", "object")) and (taker := Call.taking(method)):
             if method.field_text("property") in _PARSERS and taker.receiver:
-                yield Load(schema.location, name, self._provenance.of(taker.receiver))
+                yield _Parse(schema.location, taker.receiver, self._provenance)
         elif (taker := Call.taking(schema)) and isinstance(helper := self._evaluator.value(taker.callee), Function):
             provenance = replace(self._provenance, call=(helper.syntax, taker))
             for parameter in scopes.parameters(helper.syntax)[taker.arguments.index(schema.outer) :][:1]:
                 inner = map(_schema_around, scopes.uses(parameter.field("pattern") or parameter))
                 values = (one for whole in filter(_is_parse, inner) for one in whole.children[-1].children[:1])
-                yield from (Load(schema.location, name, provenance.of(value)) for value in values)
+                yield from (_Parse(schema.location, value, provenance) for value in values)
 
     def _casts(self, query: Syntax, name: str) -> Iterator[Load]:
         """The stored values that are said to have the schema's type, where the field is then read."""
@@ -108,6 +132,11 @@ class ScriptLoads(Loads):
 
 def _is_parse(whole: Syntax) -> bool:
     return bool((call := Call.at(whole)) and call.name in _PARSERS)
+
+
+def _text_of(entry: Syntax) -> str | None:
+    value = entry.field("value")
+    return value.key if value and value.kind == "string" else None
 
 
 def _typed_as(mention: Syntax) -> Iterator[tuple[Syntax, tuple[str, ...]]]:

@@ -102,7 +102,7 @@ class Untraced:
         """Code that builds an instance field by field, and would now be refused."""
         subject = self.subject
         if subject.names and subject.change.kind in NEEDED_FIELD + GONE_FIELD + GONE_MEMBER:
-            built = (construction for one in subject.loads for construction in one.constructions())
+            built = (construction for one in subject.loads for construction in one.constructions(subject.names))
             yield from (LeftBehind(one.location, fault) for one in built if (fault := self._fault_in(one)))
 
     def _fault_in(self, built: Construction) -> str:
