@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from difflib import get_close_matches
+from statistics import median
 
 from schemalint.contracts.records import parse_output
 from schemalint.errors import SchemalintError, unknown_name
@@ -20,6 +21,7 @@ _KEYS = ("input", "output", "expected", "absent", "id", "version", "error", "fin
 # These count only where nothing else has the role.
 _SYNONYMS = {"prompt": "input", "completion": "output", "response": "output"}
 _IGNORED = ("ignore", "note", "meta")
+_HEADING_WORDS = 3
 
 
 @dataclass(frozen=True)
@@ -65,6 +67,25 @@ class Columns:
             *(Role("expected", path) for path in _alike(name, layout.fields)),
             *map(Role, _alike(name, _KEYS)),
         ]
+
+    def lone_heading(self, table: Table) -> str | None:
+        """The heading of the only column besides ids and notes, if it has no meaning. That column is the input."""
+        places = [n for n, one in enumerate(table.header) if one and not _alike(one, ("id", *_IGNORED))]
+        if len(places) != 1 or self._layout.columns or self.is_known(heading := table.header[places[0]]):
+            return None
+        cells = [row[places[0]] for _, row in table.rows] or [""]
+        usual = median(map(len, cells))
+        # With no header the first input would be lost, and under a title the heading would become one.
+        is_short = 2 * len(heading) < usual or len(heading.split()) <= _HEADING_WORDS
+        has_another = (
+            3 * len(cells[0]) < usual and _may_be_heading(cells[0]) and len(cells[0].split()) <= _HEADING_WORDS
+        )
+        if len(list(filter(None, table.header))) > 1 or (is_short and _may_be_heading(heading) and not has_another):
+            return heading
+        raise SchemalintError(
+            f"{shown(heading, 40)} may be a heading, a title or an input; put `input` in a row above the first input",
+            *_at_header(table),
+        )
 
     def roles(self, table: Table) -> dict[int, Role]:
         """By the column's place. A column that is not here is ignored."""
@@ -168,6 +189,10 @@ class Columns:
     def _reader(self, role: Role, table: Table, index: int) -> Cells:
         column = [cells[index] for _, cells in table.rows] if table.separator else []
         return Cells(self._layout.fields.get(role.name, ()), column, table.separator or "")
+
+
+def _may_be_heading(text: str) -> bool:
+    return not text.endswith((".", "?", "!", "\u3002")) and "\n" not in text and not re.search(r"\d{3}|@", text)
 
 
 def _at_header(table: Table) -> tuple[str, int]:

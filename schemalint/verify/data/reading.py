@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from schemalint.cache import digest
@@ -18,9 +18,10 @@ from schemalint.verify.data.exchanges import Exchange, Malformed, Said, decoded
 from schemalint.verify.data.holes import as_input
 from schemalint.verify.data.layout import Layout
 from schemalint.verify.data.requests import exchange_in
-from schemalint.verify.data.tables import TABLE_SUFFIXES, Table, read_table, table_of_objects
-from schemalint.verify.data.telemetry import exchange_of, spans_in
-from schemalint.wording import count, listing
+from schemalint.verify.data.spans import spans_in
+from schemalint.verify.data.tables import TABLE_SUFFIXES, Table, read_table, table_of_objects, table_text
+from schemalint.verify.data.telemetry import exchange_of, one_span_each
+from schemalint.wording import count, listing, shown
 
 # What the file is wanted for: a case needs an input, and a record an output.
 Need = Literal["input", "output"]
@@ -46,7 +47,13 @@ def read_data(tree: Tree, path: str, layout: Layout, need: Need) -> Data:
         raise SchemalintError("this is a workbook; save its sheet as CSV UTF-8", path)
     columns = Columns(layout)
     if _is_table(tree, path):
-        return _from_table(read_table(tree.read_text(path), path, columns.is_known), layout, need)
+        text, remarks = table_text(tree, path)
+        table = read_table(text, path, columns.is_known)
+        if need == "input" and (heading := columns.lone_heading(table)):
+            table = replace(table, header=["input" if one == heading else one for one in table.header])
+            remarks.append(f"The column {shown(heading, 40)} was read as the input.")
+        data = _from_table(table, layout, need)
+        return replace(data, remarks=[*remarks, *data.remarks])
     lines = list(read_records(tree, path))
     if lines and all(isinstance(value, dict) for _, value in lines) and _has_columns(lines, layout, need):
         return _from_table(table_of_objects(lines, path), layout, need)
@@ -55,7 +62,8 @@ def read_data(tree: Tree, path: str, layout: Layout, need: Need) -> Data:
 
 def _is_table(tree: Tree, path: str) -> bool:
     if path.lower().endswith(".txt"):
-        return not tree.read_text(path).lstrip().startswith(("{", "[", "/", '"')) and "\t" in tree.read_text(path)
+        start = tree.rough_text(path)
+        return not start.lstrip().startswith(("{", "[", "/", '"')) and "\t" in start
     return path.lower().endswith(TABLE_SUFFIXES)
 
 
@@ -104,14 +112,20 @@ class _Log:
         self._left_out = Counter[str]()
 
     def read(self, lines: list[tuple[int, Json]]) -> Data:
-        data, calls = Data(), []
+        data, calls, telemetry = Data(), [], []
         for line, value in lines:
             with self._at(line):
-                if (exchanges := self._exchanges(value)) is None:
-                    data.lines.append((line, value))
+                may_be_logged = self._may_be_logged(value)
+                if may_be_logged and (spans := spans_in(value)) is not None:
+                    telemetry += [(line, span) for span in spans]
+                elif may_be_logged and (exchange := self._exchange(value)):
+                    calls.append((line, exchange))
                 else:
-                    data.is_log = True
-                    calls += [(line, exchange) for exchange in exchanges]
+                    data.lines.append((line, value))
+        data.is_log = len(data.lines) < len(lines)
+        for line, span in one_span_each(telemetry):
+            with self._at(line):
+                calls += [(line, exchange)] if (exchange := exchange_of(span)) else []
         for line, exchange in _joined(calls):
             with self._at(line):
                 if reason := self._why_unusable(exchange):
@@ -133,15 +147,12 @@ class _Log:
         except Malformed as error:
             raise SchemalintError(str(error), self._path, line) from None
 
-    def _exchanges(self, value: Json) -> list[Exchange] | None:
-        # A schema may have fields called `messages` or `prompt` too.
-        if not isinstance(value, dict) or 2 * len(self._layout.top_level & value.keys()) > len(value):
-            return None
-        if (spans := spans_in(value)) is not None:
-            return [exchange for span in spans if (exchange := exchange_of(span))]
-        if "input" in value and self._shared(value.get("output")):
-            return None
-        return [exchange] if (exchange := exchange_in(value)) else None
+    def _may_be_logged(self, value: Json) -> bool:
+        """A schema may have fields called `messages` or `prompt` too."""
+        return isinstance(value, dict) and 2 * len(self._layout.top_level & value.keys()) <= len(value)
+
+    def _exchange(self, value: dict[str, Json]) -> Exchange | None:
+        return None if "input" in value and self._shared(value.get("output")) else exchange_in(value)
 
     def _why_unusable(self, exchange: Exchange) -> str | None:
         own = self._layout.top_level

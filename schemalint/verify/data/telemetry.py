@@ -1,81 +1,108 @@
-"""OpenTelemetry's spans and events for generative AI, as OTLP JSON or as an SDK's console exporter prints them."""
+"""The calls of a model in OpenTelemetry's spans and events for generative AI."""
 
 import re
-from collections.abc import Iterator
-from contextlib import suppress
-from datetime import datetime
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 
 from schemalint.schema.pointer import Json
 from schemalint.verify.data.exchanges import Exchange, Malformed, amount, at, decoded, listed, said
+from schemalint.verify.data.spans import (
+    attributes,
+    event_body,
+    event_name,
+    has_failed,
+    is_about_ai,
+    is_log_record,
+    parent_id,
+    seconds,
+    span_id,
+)
 
+_OPERATION = "gen_ai.operation.name"
 # Spans of agents and tools repeat the content of the calls inside them.
-_INFERENCE = (None, "chat", "text_completion", "generate_content")
+_INFERENCE = ("chat", "text_completion", "generate_content")
 _MESSAGE_EVENT = re.compile(r"gen_ai\.(system|user|assistant|tool)\.message")
-_ERROR = (2, "ERROR", "STATUS_CODE_ERROR")
-_NESTINGS = (("resourceSpans", "scopeSpans", "spans"), ("resourceLogs", "scopeLogs", "logRecords"))
+_CHOICE_EVENT = "gen_ai.choice"
+
+# A span or a log record, with its line.
+Placed = tuple[int, Json]
 
 
-def spans_in(line: dict[str, Json]) -> list[Json] | None:
-    """None for a line that is not telemetry."""
-    for resources, scopes, items in _NESTINGS:
-        if resources in line:
-            groups = (scope for resource in listed(line[resources]) for scope in listed(at(resource, scopes)))
-            return [span for scope in groups for span in listed(at(scope, items))]
-    is_span = at(line, "context", "span_id") or line.keys() & {"spanId", "span_id", "traceId"}
-    if (is_span and "attributes" in line) or any(key.startswith("gen_ai.") for key in _attributes(line)):
-        return [line]
-    return None
+def one_span_each(items: Sequence[Placed]) -> Iterator[Placed]:
+    """A call's content may be in its span, in log records, or in both. Those records become the span's events."""
+    spans = [(line, item) for line, item in items if not is_log_record(item)]
+    logged = _logged_calls([(line, item) for line, item in items if is_log_record(item)])
+    by_id = {span_id(span): attributes(span) for _, span in spans if span_id(span)}
+    for line, span in spans:
+        held, calls = attributes(span), logged.get(span_id(span), [])
+        if len(calls) == 1 and span_id(span) and _may_own_records(held):
+            yield line, {**span, "events": [*listed(span.get("events")), *calls.pop()[1]["events"]]}
+        elif not _repeats(held, by_id.get(parent_id(span), {})):
+            yield line, span
+    yield from (call for calls in logged.values() for call in calls)
+
+
+def _logged_calls(records: Sequence[Placed]) -> dict[str, list[Placed]]:
+    """By span. A record is a whole call or, in the older conventions, one of its messages."""
+    calls, pieces = defaultdict[str, list[Placed]](list), dict[str, Placed]()
+    for line, record in records:
+        if _MESSAGE_EVENT.fullmatch(name := event_name(record)) or name == _CHOICE_EVENT:
+            pieces.setdefault(span_id(record), (line, {"events": []}))[1]["events"].append(record)
+        elif attributes(record).keys() & {_OPERATION, "gen_ai.input.messages", "gen_ai.output.messages"}:
+            calls[span_id(record)].append((line, {"events": [record]}))
+    return calls | {span: [call] for span, call in pieces.items() if span not in calls}
+
+
+def _may_own_records(held: dict[str, Json]) -> bool:
+    return is_about_ai(held) and held.get(_OPERATION) in (None, "embeddings", *_INFERENCE)
+
+
+def _repeats(inner: dict[str, Json], outer: dict[str, Json]) -> bool:
+    """Where a framework and the SDK under it both trace a call, its span has another inside."""
+    reply = inner.get("gen_ai.response.id")
+    has_content = "gen_ai.output.messages" in outer and outer.get(_OPERATION) in _INFERENCE
+    return has_content and bool(reply) and reply == outer.get("gen_ai.response.id")
 
 
 def exchange_of(span: Json) -> Exchange | None:
     """None for a span that is no call of a model. One whose content was not captured is empty."""
-    held, events = _attributes(span), listed(at(span, "events"))
+    held, events = attributes(span), listed(at(span, "events"))
     for event in events:
-        held = _attributes(event) | held
-    if not any(key.startswith("gen_ai.") for key in held) or held.get("gen_ai.operation.name") not in _INFERENCE:
+        held = attributes(event) | held
+    records = list(filter(is_log_record, events))
+    if not (records or is_about_ai(held)) or held.get(_OPERATION) not in (None, *_INFERENCE):
         return None
+    _check_one_call(records)
     system = _structured(held, "gen_ai.system_instructions")
     asked = _structured(held, "gen_ai.input.messages") or _older(held, "prompt", "user") or list(_told(events))
     answers = _structured(held, "gen_ai.output.messages") or _older(held, "completion", "assistant")
     answers = answers or list(_choices(events))
-    reasons = [*listed(decoded(held.get("gen_ai.response.finish_reasons"))), *[None] * len(answers)]
-    replies = [said(one, stop=at(one, "finish_reason") or why) for one, why in zip(answers, reasons, strict=False)]
+    reasons = listed(decoded(held.get("gen_ai.response.finish_reasons")))
+    if len(reasons) != len(answers):
+        reasons = [None] * len(answers)
+    replies = [said(one, stop=why or at(one, "finish_reason")) for one, why in zip(answers, reasons, strict=True)]
     written = amount(held, "gen_ai.usage.output_tokens", "gen_ai.usage.completion_tokens")
-    status = at(span, "status", "code") or at(span, "status", "status_code")
+    fields = at(decoded(held.get("gen_ai.request.structured_output_schema")), "properties")
     return Exchange(
         messages=[*([{"role": "system", "parts": system}] if system else []), *asked],
         replies=replies,
-        failed=status in _ERROR or "error.type" in held or any(reply.stop == "error" for reply in replies),
+        failed=has_failed(span) or "error.type" in held or any(reply.stop == "error" for reply in replies),
+        asked_for=set(fields) if isinstance(fields, dict) else set(),
         extras={
             "tokens": written and written / max(1, len(replies)),
             "input_tokens": amount(held, "gen_ai.usage.input_tokens", "gen_ai.usage.prompt_tokens"),
-            "latency_s": _seconds(span),
+            "latency_s": seconds(span),
         },
     )
 
 
-def _attributes(holder: Json) -> dict[str, Json]:
-    held = at(holder, "attributes")
-    return held if isinstance(held, dict) else _pairs(held)
-
-
-def _pairs(pairs: Json) -> dict[str, Json]:
-    return {str(at(pair, "key")): _any_value(at(pair, "value")) for pair in listed(pairs)}
-
-
-def _any_value(value: Json) -> Json:
-    """OTLP wraps each value in its type, and writes a 64-bit integer as text."""
-    if not isinstance(value, dict):
-        return value
-    if "arrayValue" in value:
-        return list(map(_any_value, listed(at(value, "arrayValue", "values"))))
-    if "kvlistValue" in value:
-        return _pairs(at(value, "kvlistValue", "values"))
-    return _count(value["intValue"]) if "intValue" in value else next(iter(value.values()), None)
-
-
-def _count(value: Json) -> int | None:
-    return int(value) if re.fullmatch(r"-?\d{1,20}", str(value)) else None
+def _check_one_call(records: list[Json]) -> None:
+    places = [str(at(event_body(one), "index")) for one in records if event_name(one) == _CHOICE_EVENT]
+    if len(set(places)) < len(places):
+        raise Malformed(
+            "the log events of several calls share a span, or have none, so they cannot be told apart; "
+            "have the instrumentation record content in its spans"
+        )
 
 
 def _structured(held: dict[str, Json], key: str) -> list[Json]:
@@ -102,29 +129,24 @@ def _older(held: dict[str, Json], kind: str, role: str) -> list[Json]:
     return [messages[index] for index in sorted(messages)]
 
 
-def _body(event: Json) -> Json:
-    held = _attributes(event)
-    return decoded(held.get("gen_ai.event.content")) or held
-
-
 def _told(events: list[Json]) -> Iterator[Json]:
     for event in events:
-        if found := _MESSAGE_EVENT.fullmatch(str(at(event, "name"))):
-            yield {"role": found[1], "content": at(_body(event), "content")}
+        found = _MESSAGE_EVENT.fullmatch(event_name(event))
+        if found and (message := _captured(event_body(event))):
+            yield {"role": found[1], **message}
 
 
 def _choices(events: list[Json]) -> Iterator[Json]:
-    for body in (_body(event) for event in events if at(event, "name") == "gen_ai.choice"):
+    for body in (event_body(event) for event in events if event_name(event) == _CHOICE_EVENT):
         message = decoded(at(body, "message"))
-        is_message = isinstance(message, dict) and message.keys() & {"content", "tool_calls"}
-        yield (message if is_message else {"content": message}) | {"finish_reason": at(body, "finish_reason")}
+        if not isinstance(message, dict) or (message and not message.keys() & {"role", "content", "tool_calls"}):
+            message = {"content": message}
+        if captured := _captured({"tool_calls": at(body, "tool_calls"), **message}):
+            yield captured | {"finish_reason": at(body, "finish_reason")}
 
 
-def _seconds(span: Json) -> float | None:
-    start, end = (_count(at(span, key)) for key in ("startTimeUnixNano", "endTimeUnixNano"))
-    if start and end:
-        return (end - start) / 1e9
-    with suppress(TypeError, ValueError):
-        began, ended = (datetime.fromisoformat(at(span, key)) for key in ("start_time", "end_time"))
-        return (ended - began).total_seconds()
-    return None
+def _captured(message: Json) -> dict[str, Json] | None:
+    """Without content these events are still sent, with only roles and the names of tools."""
+    calls = [call for call in listed(at(message, "tool_calls")) if at(at(call, "function") or call, "arguments")]
+    content = at(message, "content")
+    return {"content": content, "tool_calls": calls} if calls or content is not None else None

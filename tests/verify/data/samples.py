@@ -30,11 +30,21 @@ def prompt(**texts):
     return Prompt(tuple(Message(role, tuple(own)) for role, own in zip(texts, pieces, strict=True)))
 
 
+class Saved(MemoryTree):
+    """One file, as bytes."""
+
+    def __init__(self, name, data):
+        super().__init__({})
+        self._data = {name: data}
+
+    def read_bytes(self, path):
+        return self._data[path]
+
+
 def read(text, name="data.csv", need="input", schema=ORDER, prompts=(), **columns):
     schemas = [Schema("order.json", None, schema, "json", TableMap({"": HERE}))]
-    return read_data(
-        MemoryTree({name: text}), name, Layout(schemas, words_for(Config()), lambda: prompts, columns), need
-    )
+    tree = Saved(name, text) if isinstance(text, bytes) else MemoryTree({name: text})
+    return read_data(tree, name, Layout(schemas, words_for(Config()), lambda: prompts, columns), need)
 
 
 def records(*arguments, **options):

@@ -59,6 +59,38 @@ SPAN = {
     "gen_ai.usage.input_tokens": 30,
     "gen_ai.usage.output_tokens": 7,
 }
+
+
+def printed(held, span="0x0a", parent=None, **keys):
+    """As the console exporter prints a span."""
+    times = {"start_time": "2025-01-01T00:00:01.000000Z", "end_time": "2025-01-01T00:00:02.500000Z"}
+    return {"name": "chat m", "context": {"span_id": span}, "parent_id": parent, **times, "attributes": held, **keys}
+
+
+def event(name, body=None, held=None, span="0x0a"):
+    """As the console exporter prints a log record."""
+    return {"body": body, "attributes": held or {"gen_ai.system": "openai"}, "span_id": span, "event_name": name}
+
+
+def wrapped(value):
+    if not isinstance(value, dict):
+        return {"stringValue": value}
+    return {"kvlistValue": {"values": [{"key": key, "value": wrapped(held)} for key, held in value.items()]}}
+
+
+def otlp_logs(*events):
+    found = [{"spanId": "0a", "eventName": one["event_name"], "body": wrapped(one["body"])} for one in events]
+    return {"resourceLogs": [{"scopeLogs": [{"logRecords": found}]}]}
+
+
+BARE = {key: value for key, value in SPAN.items() if "usage" in key or "operation" in key}
+DETAILS = event("gen_ai.client.inference.operation.details", held=SPAN)
+ANSWERED = {**SPAN, "gen_ai.response.id": "r1"}
+PIECES = [
+    event("gen_ai.system.message", {"content": "Route it."}),
+    event("gen_ai.user.message", {"content": "Ticket: Hi"}),
+    event("gen_ai.choice", {"finish_reason": "stop", "message": {"role": "assistant", "content": ANSWER}}),
+]
 REQUEST = {"model": "m", "messages": [SYSTEM, USER]}
 BLOCKS = {"model": "m", "system": [{"type": "text", "text": "Route it."}], "messages": [USER]}
 CALL = {"id": "1", "type": "function", "function": {"name": "route", "arguments": ANSWER}}
@@ -85,6 +117,12 @@ LOGS = {
     ],
     "otlp": [otlp({"http.method": "GET"}, {**SPAN, "gen_ai.operation.name": "invoke_agent"}, SPAN)],
     "console": [{"name": "GET", "context": {"span_id": "1"}, "attributes": {}}, {"attributes": SPAN}],
+    "event": [DETAILS, printed(BARE)],
+    "span and event": [DETAILS, printed(SPAN), {"resourceMetrics": []}],
+    "event in an agent's span": [DETAILS, printed({**SPAN, "gen_ai.operation.name": "invoke_agent"})],
+    "traced twice": [printed(ANSWERED, "0x0b", parent="0x0a"), printed(ANSWERED)],
+    "an event for each message": [*PIECES, printed(BARE)],
+    "those events as otlp": [otlp_logs(*PIECES)],
     "numbered attributes": [otlp({"gen_ai.prompt.0.content": "Ticket: Hi", "gen_ai.completion.0.content": ANSWER})],
 }
 
@@ -100,15 +138,27 @@ def test_each_format_gives_the_input_and_the_output(name, need):
     assert (record["input"], record["output"]) == ({"text": "Hi"}, ANSWER)
 
 
-@pytest.mark.parametrize("name", ["chat", "anthropic", "otlp"])
+@pytest.mark.parametrize("name", ["chat", "anthropic", "otlp", "an event for each message"])
 def test_tokens_count_the_cached_input_too(name):
     [record] = log(LOGS[name])
     assert (record["input_tokens"], record["tokens"]) == (30, 7)
 
 
+def test_an_event_has_its_spans_latency_and_counts_once():
+    data = read(jsonl(LOGS["event"]).decode(), "log.jsonl", "output", CLOSED)
+    assert ([record["latency_s"] for _, record in data.lines], data.remarks) == ([1.5], [])
+
+
+def test_events_of_several_calls_in_one_span_are_not_mixed():
+    assert len(log([DETAILS, DETAILS, printed({})])) == 2
+    with pytest.raises(SchemalintError, match="cannot be told apart"):
+        log([*PIECES, *PIECES])
+
+
 @pytest.mark.parametrize(
     ("line", "ending"),
     [
+        (printed({**SPAN, "gen_ai.response.finish_reasons": ["length"]}), "truncated"),
         (chat("length", content="{"), "truncated"),
         (chat(refusal="No."), "refused"),
         (claude(stop_reason="max_tokens"), "truncated"),
@@ -142,6 +192,8 @@ def test_what_is_left_out_is_counted():
     [
         (otlp({"gen_ai.operation.name": "chat"}), "output", "with no content"),
         (otlp({**SPAN, "gen_ai.input.messages": '[{"role": "us'}), "input", "is cut short"),
+        (event("gen_ai.choice", {"index": 0, "message": {"role": "assistant"}}), "output", "with no content"),
+        (printed({**SPAN, "gen_ai.request.structured_output_schema": closed(a=STRING)}), "output", "another schema"),
         (REQUEST, "output", "with no response"),
         ({"object": "chat.completion.chunk", "choices": []}, "output", "one chunk of a stream"),
         ({"messages": [{"role": "user", "content": [{"type": "image_url"}]}]}, "input", "with an image"),

@@ -38,6 +38,43 @@ def test_one_column_has_no_separator():
     assert records('input\nOne, two; three\n"Four, five"\n') == [{"input": "One, two; three"}, {"input": "Four, five"}]
 
 
+@pytest.mark.parametrize("heading", ["Resume", "CV text", "Text of the message", "Nachricht:", "text,,"])
+def test_a_lone_column_is_the_input_whatever_its_heading(heading):
+    inputs = ["Where is the parcel that I ordered on Monday?", "Please send me a copy of the last invoice."]
+    data = read("\n".join([heading, *inputs]), prompts=[prompt(user="Ticket: |body|")])
+    assert [record["input"] for _, record in data.lines] == inputs
+    assert data.remarks == [f'The column "{heading.rstrip(",")}" was read as the input.']
+
+
+def test_ids_may_stand_beside_a_lone_column():
+    assert records("ID;Text\n7;Hi, you") == [{"id": "7", "input": "Hi, you"}]
+
+
+SAVED = "input\r\nThe invoice shows the wrong amount.\r\n{}\r\nHow do I change my password?\r\n"
+
+
+@pytest.mark.parametrize("text", ["It\u2019s “late” \u2013 again", "Grüße aus Köln", "José paid €5 at the café", "£5"])
+def test_excels_plain_csv_is_read(text):
+    data = read(SAVED.format(text).encode("cp1252"))
+    assert [record for _, record in data.lines] == records(SAVED.format(text).encode())
+    assert "read as Windows-1252" in data.remarks[0]
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        SAVED.format("Gdzie jest moja przesyłka? Proszę o pomoc").encode("cp1250"),
+        SAVED.format("Где мой заказ?").encode("cp1251"),
+        SAVED.format("注文はどこですか").encode("shift_jis"),
+        SAVED.format("Grüße aus Köln").encode("cp1252") + "Grüße".encode(),
+    ],
+)
+def test_another_code_page_is_not_guessed_at(data):
+    with pytest.raises(SchemalintError, match="save it as CSV UTF-8") as raised:
+        read(data)
+    assert raised.value.failure.line == 3
+
+
 def test_a_quotation_mark_may_be_text_in_tsv():
     assert records('input\tcity\n"Hi" she said\t\n', "a.tsv") == [{"input": '"Hi" she said'}]
 
@@ -90,7 +127,10 @@ def test_a_cell_has_its_fields_type(field, cells, values):
         ("input,city\n,Oslo", 2, "has no input"),
         ("input,city,City\nx,a,b", 1, "`city` and `City` both hold"),
         ("text,city\nx,Oslo", 1, '--column "text=input"'),
-        ("Where is it?\nWho are you?", 1, "no column is named `input`"),
+        ("Where is it?\nWho are you?", 1, "may be a heading, a title or an input"),
+        ("book a table for two\nfind me a bar in Oslo", 1, "may be a heading, a title or an input"),
+        ("May export\nText\nWhere is my parcel now?\nWho are you, exactly?", 1, "may be a heading, a title"),
+        ("city\nOslo", 1, '--column "city=input"'),
     ],
 )
 def test_an_ambiguous_table_names_the_cause(text, line, cause):
