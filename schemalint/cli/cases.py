@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from schemalint.cli import options as shared
-from schemalint.cli.progress import announce, show_progress
+from schemalint.cli.progress import ProgressDisplay, announce
 from schemalint.cli.running import attempt, emit, fail
 from schemalint.errors import SchemalintError
 from schemalint.report.terminal import printable
@@ -105,7 +105,7 @@ def label_command(
         outputs=tuple(outputs or ()),
         columns=shared.column_roles(column),
         endpoint=endpoint if outputs else shared.chosen_endpoint(endpoint),
-        progress=show_progress,
+        progress=ProgressDisplay(),
         announce=announce,
     )
 

@@ -1,24 +1,31 @@
 """Show on stderr how decoding is going: a bar on a terminal, and a line now and then in a log."""
 
 import sys
+import time
 
 from schemalint.report.terminal import printable
 
 _BAR = 24
-_LINES_IN_A_LOG = 4
+_SECONDS_BETWEEN_LINES = 30
 
 
 def announce(message: str) -> None:
     print(f"{_erase()}{printable(message)}", file=sys.stderr, flush=True)
 
 
-def show_progress(label: str, done: int, total: int) -> None:
-    filled = _BAR * done // total
-    line = f"[{'#' * filled:-<{_BAR}}] {done}/{total} {printable(label)[:40]}"
-    if sys.stderr.isatty():
-        print(_erase() + line, end="\n" if done == total else "", file=sys.stderr, flush=True)
-    elif _LINES_IN_A_LOG * done // total > _LINES_IN_A_LOG * (done - 1) // total:
-        print(line, file=sys.stderr, flush=True)
+class ProgressDisplay:
+    """The bar is erased when it is full, and a short run writes nothing to a log, so the report stands alone."""
+
+    def __init__(self) -> None:
+        self._last_line = time.monotonic()
+
+    def __call__(self, label: str, done: int, total: int) -> None:
+        line = f"[{'#' * (_BAR * done // total):-<{_BAR}}] {done}/{total} {printable(label)[:40]}"
+        if sys.stderr.isatty():
+            print(_erase() + line * (done < total), end="", file=sys.stderr, flush=True)
+        elif (now := time.monotonic()) - self._last_line >= _SECONDS_BETWEEN_LINES:
+            self._last_line = now
+            print(line, file=sys.stderr, flush=True)
 
 
 def _erase() -> str:

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from schemalint.cli import options as shared
-from schemalint.cli.progress import announce, show_progress
+from schemalint.cli.progress import ProgressDisplay, announce
 from schemalint.cli.requests import open_request
 from schemalint.cli.running import run
 
@@ -43,7 +43,7 @@ def command(
     has_page = "html" in (output_format, *(name for name, _ in further))
     checking = CheckOptions(shared.split_commas(target), via, survey=has_page)
     verifying = VerifyOptions(
-        {"model": model}, endpoint=shared.chosen_endpoint(endpoint), progress=show_progress, announce=announce
+        {"model": model}, endpoint=shared.chosen_endpoint(endpoint), progress=ProgressDisplay(), announce=announce
     )
 
     def job() -> ReviewResult:

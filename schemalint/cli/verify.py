@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal, cast
 import typer
 
 from schemalint.cli import options as shared
-from schemalint.cli.progress import announce, show_progress
+from schemalint.cli.progress import ProgressDisplay, announce
 from schemalint.cli.requests import imports_from
 from schemalint.cli.running import run
 from schemalint.config.lint import FailOn
@@ -113,7 +113,7 @@ def command(
         columns=shared.column_roles(column),
         endpoint=endpoint if outputs else shared.chosen_endpoint(endpoint),
         fail_on=fail_on,
-        progress=show_progress,
+        progress=ProgressDisplay(),
         announce=announce,
     )
 
