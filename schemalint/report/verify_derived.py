@@ -9,7 +9,7 @@ from schemalint.wording import count, listing
 
 _LEADS = {
     "removed": "with its value removed from the input, `{}` was invented",
-    "withheld": "with its label withheld, `{}` was given another",
+    "withheld": "with its label withheld, `{}` was given another label",
 }
 OFFER = "To keep the derived worked examples, check them and add these lines to the cases"
 

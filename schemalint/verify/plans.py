@@ -63,7 +63,7 @@ class PlanDecoder:
         # From the last, whose prefix the model still holds. The decoder remembers the outputs that it has given.
         runs = [self._run(index, setup) for index in reversed(indexes)][::-1]
         base = 0 if plan.trials[-1].variant.fixes else max(len(runs) - 2, 0)
-        plan.examples = offered(plan.trials[base], plan.trials[-1], runs[-1])
+        plan.examples = offered(plan.trials[base], plan.trials[-1], plan.templates[setup.prompt][-1], runs[-1])
         if plan.examples:
             plan.taught = replace(self._run(-1, setup, plan.examples), is_taught=True)
         return runs

@@ -7,22 +7,26 @@ from schemalint.contracts.cases import Case
 from schemalint.contracts.inputs import Input
 from schemalint.contracts.records import parse_output
 from schemalint.schema.pointer import Json
+from schemalint.verify.data.exchanges import decoded
 from schemalint.verify.derived.removing import is_copied
 from schemalint.verify.model import Output, Run
 from schemalint.verify.planning import Trial
+from schemalint.verify.prompting.template import Template
 from schemalint.verify.scoring import Answer, written
 from schemalint.verify.slots import Slot
 
 _MOST_FIELDS = 3
 
 
-def offered(before: Trial, after: Trial, run: Run) -> list[Case]:
-    """For each escape that `after` adds and no example shows, an input without the value. `run` is `after`'s.
+def offered(before: Trial, after: Trial, template: Template, run: Run) -> list[Case]:
+    """For each escape that `after` adds and no example shows, an input without the value.
 
-    An untouched input comes last, or the model learns to give nothing else. Each has the id of its input.
+    `template` and `run` are `after`'s. An untouched input comes last, or the model learns to give nothing else.
+    Each has the id of its input.
     """
     had_escape = {slot.path for slot in before.root.fields() if slot.has_escape}
-    answers = (Answer.whole(after.root, answer) for _, answer in after.shots.values())
+    given = (*(answer for _, answer in after.shots.values()), *map(decoded, template.answers))
+    answers = (Answer.whole(after.root, answer) for answer in given if not isinstance(answer, str))
     shown = {one.field for answer in answers for one in written(answer, "") if one.abstained}
     removed = [case for case in after.derived if case.withheld is None]
     slots = [slot for slot in after.root.fields() if slot.escapes and slot.path in {case.field for case in removed}]

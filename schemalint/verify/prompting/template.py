@@ -70,6 +70,12 @@ class Template:
         names = (name for turn in (*self.opening, *self.turns) for name in turn.holes)
         return [name for name in dict.fromkeys(names) if name not in self.fixed]
 
+    @property
+    def answers(self) -> list[str]:
+        """Of the worked examples that it has of its own."""
+        turns = (turn for turn in (*self.opening, *self.turns) if turn.role == "assistant")
+        return ["".join(part for part in turn.parts if isinstance(part, str)) for turn in turns]
+
     def values(self, given: Input) -> dict[str, Json]:
         """What a case puts in the holes. A value with no name of its own fills the only hole that is left."""
         named = given if isinstance(given, dict) else {"input": question(given)}
