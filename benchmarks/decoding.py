@@ -1,19 +1,20 @@
 """Time the verifier's decoder beside one `generate()` call per case with xgrammar's logits processor.
 
-    python benchmarks/decoding.py FOLDER [--cases N]
+    python benchmarks/decoding.py FOLDER [--cases N] [--prompt short|long]
 
-FOLDER holds `v2.json` and `cases.jsonl`. Loading the model is in neither timing. The last row has a prompt of about
+FOLDER holds `v2.json` and `cases.jsonl`. Loading the model is in neither timing. A shared machine's speed drifts, so
+the verifier is timed before, amid and after `generate()`, and its median counts. The last row has a prompt of about
 1,500 tokens, for which `generate()` is timed on the first few cases and scaled.
 """
 
 import argparse
-import gc
 import resource
 import sys
 import time
 from collections.abc import Callable
 from dataclasses import asdict, replace
 from pathlib import Path
+from statistics import median
 
 import torch
 import transformers
@@ -23,6 +24,7 @@ from schemalint.config.verify import VerifySettings
 from schemalint.project import open_project
 from schemalint.targets.delivery import Planner
 from schemalint.verify.data.case_files import CaseFile
+from schemalint.verify.decoding.local.engine import Engine
 from schemalint.verify.decoding.local.loading import load_engine
 from schemalint.verify.decoding.local.locating import locate
 from schemalint.verify.decoding.request import Completion, Request
@@ -55,16 +57,13 @@ def timed(decode: Callable[[], list[str]]) -> Timed:
     return time.perf_counter() - start, texts
 
 
-def with_the_verifier(folder: Path, requests: list[Request], settings: VerifySettings) -> list[Timed]:
-    """With forced tokens fed, and then without."""
-    engine = load_engine(folder, folder.name, settings)
-    results = []
-    for engine.feed_forced in (True, False):
-        engine.passes = engine.tokens_fed = 0
-        engine.runner.share([])
-        results.append(timed(lambda: [completion.text for _, completion in sorted(engine.decode(requests))]))
-        print(f"forced tokens fed: {engine.feed_forced}; {engine.passes} passes over {engine.tokens_fed} tokens")
-    return results
+def with_the_verifier(engine: Engine, requests: list[Request], feed_forced: bool = True) -> Timed:
+    """From nothing: the prefix of an earlier run is forgotten."""
+    engine.feed_forced, engine.passes, engine.tokens_fed = feed_forced, 0, 0
+    engine.runner.share([])
+    seconds, texts = timed(lambda: [completion.text for _, completion in sorted(engine.decode(requests))])
+    print(f"forced tokens fed: {feed_forced}; {engine.passes} passes over {engine.tokens_fed} tokens, {seconds:.1f} s")
+    return seconds, texts
 
 
 def lengthened(folder: Path, requests: list[Request]) -> tuple[list[Request], int]:
@@ -85,18 +84,8 @@ def lengthened(folder: Path, requests: list[Request]) -> tuple[list[Request], in
     return [with_rules(request, count) for request in requests], length(count)
 
 
-def long_row(folder: Path, requests: list[Request], settings: VerifySettings) -> str:
-    requests, tokens = lengthened(folder, requests)
-    engine = load_engine(folder, folder.name, settings)
-    seconds, texts = timed(lambda: [completion.text for _, completion in sorted(engine.decode(requests))])
-    sampled, expected = with_generate(folder, requests[:LONG_SAMPLE])
-    speedup = sampled / len(expected) * len(requests) / seconds
-    differing = sum(ours != theirs for ours, theirs in zip(texts, expected, strict=False))
-    name = f"{tokens:,}-token prompt"
-    return f"{name:22} {seconds:6.1f} s {speedup:5.1f}x  {differing} of {len(expected)} outputs differ"
-
-
-def with_generate(folder: Path, requests: list[Request]) -> Timed:
+def generating(folder: Path, requests: list[Request]) -> Callable[[list[Request]], Timed]:
+    """What times `generate()` on some of the requests."""
     tokenizer = transformers.AutoTokenizer.from_pretrained(folder)
     model = transformers.AutoModelForCausalLM.from_pretrained(folder, dtype=torch.float32)
     info = xgrammar.TokenizerInfo.from_huggingface(tokenizer, vocab_size=model.config.vocab_size)
@@ -112,7 +101,7 @@ def with_generate(folder: Path, requests: list[Request]) -> Timed:
         return str(tokenizer.decode(tokens[prompt["input_ids"].shape[1] :], skip_special_tokens=True))
 
     generate(replace(requests[0], max_tokens=1))
-    return timed(lambda: list(map(generate, requests)))
+    return lambda some: timed(lambda: list(map(generate, some)))
 
 
 def right_values(trial: Trial, texts: list[str]) -> int:
@@ -121,32 +110,55 @@ def right_values(trial: Trial, texts: list[str]) -> int:
     return sum(field.rates["accuracy"].hits for field in fields if "accuracy" in field.rates)
 
 
+def short_rows(engine: Engine, folder: Path, requests: list[Request], trial: Trial) -> bool:
+    unforced, runs = with_the_verifier(engine, requests, feed_forced=False), [with_the_verifier(engine, requests)]
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+    print(f"the verifier's peak memory: {peak / 1e9:.2f} GB")
+    generate, halves = generating(folder, requests), []
+    for half in (requests[: len(requests) // 2], requests[len(requests) // 2 :]):
+        halves.append(generate(half))
+        runs.append(with_the_verifier(engine, requests))
+    baseline = sum(seconds for seconds, _ in halves), [text for _, texts in halves for text in texts]
+    forced = median(seconds for seconds, _ in runs), runs[0][1]
+    for name, (seconds, texts) in (("generate()", baseline), ("without forced tokens", unforced), ("verifier", forced)):
+        differing = sum(ours != theirs for ours, theirs in zip(texts, baseline[1], strict=True))
+        speed = f"{seconds:6.1f} s {baseline[0] / seconds:5.1f}x"
+        print(f"{name:22} {speed}  {differing} outputs differ  {right_values(trial, texts)} values right")
+    is_fast = baseline[0] / forced[0] >= LEAST_SPEEDUP and peak <= MOST_BYTES
+    return is_fast and unforced[1] == baseline[1] and right_values(trial, forced[1]) >= right_values(trial, baseline[1])
+
+
+def long_row(engine: Engine, folder: Path, requests: list[Request]) -> bool:
+    requests, tokens = lengthened(folder, requests)
+    seconds, texts = with_the_verifier(engine, requests)
+    sampled, expected = generating(folder, requests)(requests[:LONG_SAMPLE])
+    speedup = sampled / len(expected) * len(requests) / seconds
+    differing = sum(ours != theirs for ours, theirs in zip(texts, expected, strict=False))
+    name = f"{tokens:,}-token prompt"
+    print(f"{name:22} {seconds:6.1f} s {speedup:5.1f}x  {differing} of {len(expected)} outputs differ")
+    return speedup >= LEAST_SPEEDUP
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("folder", type=Path)
     parser.add_argument("--cases", type=int, metavar="N", help="decode only the first N cases")
     parser.add_argument("--model", default="HuggingFaceTB/SmolLM2-360M-Instruct")
     parser.add_argument("--dtype", default="auto")
+    parser.add_argument("--prompt", choices=("short", "long"), help="time only this one")
     arguments = parser.parse_args()
 
     settings = VerifySettings(device="cpu", dtype=arguments.dtype)
     trial = prepare(arguments.folder, arguments.cases, settings)
     requests = Questions(trial, GENERIC, settings).masked()
     folder = locate(arguments.model, None, print).folder
-    forced, unforced = with_the_verifier(folder, requests, settings)
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
-    gc.collect()
-    baseline = with_generate(folder, requests)
-
-    print(f"{len(requests)} cases, {torch.get_num_threads()} threads; the verifier's peak memory: {peak / 1e9:.2f} GB")
-    for name, (seconds, texts) in (("generate()", baseline), ("without forced tokens", unforced), ("verifier", forced)):
-        differing = sum(ours != theirs for ours, theirs in zip(texts, baseline[1], strict=True))
-        speed = f"{seconds:6.1f} s {baseline[0] / seconds:5.1f}x"
-        print(f"{name:22} {speed}  {differing} outputs differ  {right_values(trial, texts)} values right")
-    print(long_row(folder, requests, settings))
-    is_fast = baseline[0] / forced[0] >= LEAST_SPEEDUP and peak <= MOST_BYTES
-    is_faithful = unforced[1] == baseline[1] and right_values(trial, forced[1]) >= right_values(trial, baseline[1])
-    return 0 if is_fast and is_faithful else 1
+    engine, passed = load_engine(folder, folder.name, settings), True
+    print(f"{len(requests)} cases, {torch.get_num_threads()} threads")
+    if arguments.prompt != "long":
+        passed &= short_rows(engine, folder, requests, trial)
+    if arguments.prompt != "short":
+        passed &= long_row(engine, folder, requests)
+    return 0 if passed else 1
 
 
 if __name__ == "__main__":

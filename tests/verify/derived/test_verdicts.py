@@ -1,10 +1,10 @@
 """Verdicts from bare inputs, with a function in the model's place."""
 
 import json
-import random
 import re
 
 import schemalint
+from benchmarks.false_regressions import Scenario, share_called_worse
 from tests.samples import closed
 from tests.verify.samples import NULLABLE, STRING, enum, jsonl
 
@@ -74,6 +74,12 @@ def test_a_model_that_needs_to_see_an_escape_is_shown_one():
     assert (taught.verdict, taught.cases, taught.gate) == ("better", 10, False)
 
 
+def test_no_example_is_offered_where_the_prompt_has_its_own():
+    example = [{"role": "user", "content": "Hello."}, {"role": "assistant", "content": '{"email": null}'}]
+    [verification] = verified(REQUIRED, OPTIONAL, prompt=[*example, {"role": "user", "content": "{input}"}]).schemas
+    assert (verification.verdict, len(verification.runs)) == ("better", 2)
+
+
 def test_a_withheld_label_leaves_the_schema_the_prompt_and_the_examples():
     asked = []
 
@@ -95,16 +101,10 @@ def test_a_withheld_label_leaves_the_schema_the_prompt_and_the_examples():
     assert all("billing" not in str(messages[:-1]) and "billing" in messages[-1]["content"] for messages in lacking)
 
 
-def test_a_schema_is_seldom_a_regression_of_itself():
-    """A model that abstains at random would be worse every time if the old version alone chose the cases."""
-    draw = random.Random(0).random
-    twin = {**OPTIONAL, "title": "Twin"}
-
-    def fickle(messages, _):
-        return {"email": None if draw() < 0.5 else address(messages) or "x@example.com"}
-
-    cases = [{"input": f"Please write to user{n}@shop.org about parcel {n}, thank you."} for n in range(60)]
-    assert sum(verified(OPTIONAL, twin, model=fickle, cases=cases).failed for _ in range(12)) <= 1
+def test_a_schema_is_a_regression_of_itself_no_more_often_than_the_level(workspace):
+    """If the old version alone chose the cases, it would be right on them by construction."""
+    assert share_called_worse(Scenario("itself", 48, 2, derived=True), trials=40) <= 0.05
+    assert share_called_worse(Scenario("loss", 48, 2, loss=0.9, derived=True), trials=5) >= 0.8
 
 
 def test_inputs_that_differ_only_in_the_value_make_one_derived_case():
