@@ -28,17 +28,17 @@ def digest(*parts: str | bytes) -> str:
 @cache
 def build_name() -> str:
     """The release, and a digest of its code: two commits installed from git can share a release number."""
-    return f"{__version__}-{digest(sys.version, *_sources(Path(__file__).parent))[:12]}"
+    return f"{__version__}-{digest(sys.version, *sources(Path(__file__).parent))[:12]}"
 
 
-def _sources(folder: os.PathLike[str]) -> Iterator[bytes]:
+def sources(folder: os.PathLike[str]) -> Iterator[bytes]:
     with os.scandir(folder) as entries:
         for entry in sorted(entries, key=lambda entry: entry.name):
-            if entry.name.endswith((".py", ".toml")):
+            if entry.name.endswith((".py", ".toml", ".html", ".css")):
                 with open(entry, "rb", buffering=0) as file:  # noqa: PTH123 (pathlib doubles the cost)
                     yield file.read()
             elif entry.name != "__pycache__" and entry.is_dir():
-                yield from _sources(entry)
+                yield from sources(entry)
 
 
 def encode(value: Any) -> bytes:

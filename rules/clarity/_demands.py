@@ -1,9 +1,9 @@
 """What code insists on in a field's value, whether inside the schema or after parsing."""
 
-from schemalint.languages.paths import is_test_path
 from schemalint.lint import Context
 from schemalint.schema import Field
 from schemalint.schema.demand import Demand
+from schemalint.tree.paths import is_test_path
 
 _TESTABLE = ({"string"}, {"integer"}, {"number"}, {"integer", "number"}, {"array"})
 

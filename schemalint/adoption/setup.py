@@ -12,10 +12,11 @@ from schemalint.lint.baselining import update_baseline
 from schemalint.lint.engine import audit
 from schemalint.lint.finding import CheckResult
 from schemalint.lint.options import CheckOptions
-from schemalint.lint.registry import rule_folders, rule_packages
+from schemalint.lint.registry import rule_packages
 from schemalint.project import Project
 from schemalint.project.listing import Request
 from schemalint.result import Result
+from schemalint.rule_folders import rule_folders
 from schemalint.tree.git.repository import NoRepository
 
 

@@ -7,10 +7,10 @@ from posixpath import commonprefix
 from typing import NamedTuple
 
 from schemalint.calls.providers import Provider, providers, target_of_model
-from schemalint.languages.paths import is_test_path
 from schemalint.schema import Route
 from schemalint.store import Store
 from schemalint.tree.base import JSON_SUFFIXES, PYTHON_SUFFIXES, SCRIPT_SUFFIXES, YAML_SUFFIXES
+from schemalint.tree.paths import is_test_path
 
 # Whoever connects to a server chooses the model, so the project's own providers say nothing of its tools.
 _SERVERS = ("mcp", "fastmcp")

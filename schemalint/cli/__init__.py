@@ -53,7 +53,7 @@ def build_app(arguments: list[str]) -> typer.Typer:
 
 def collect_rarely() -> None:
     """Schemas and syntax trees are many small objects that live until the end, so collecting often is wasted work."""
-    gc.set_threshold(1_000_000, 20, 20)
+    gc.set_threshold(3_000_000, 20, 20)
 
 
 def collect_for_a_long_run() -> None:

@@ -1,6 +1,6 @@
 """`schemalint check`."""
 
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 
 def command(
+    invocation: typer.Context,
     paths: shared.Paths = None,
     target: shared.Targets = None,
     via: shared.Via = None,
@@ -51,18 +52,13 @@ def command(
     python: shared.Interpreter = None,
     import_timeout: shared.ImportTimeout = shared.IMPORT_SECONDS,
     verbose: Annotated[bool, typer.Option("--verbose", "-v", help="List what could not be checked.")] = False,
-    _rules: shared.RuleFolders = None,
+    rule_folders: shared.RuleFolders = None,
     output_format: shared.AnyFormat = shared.Format.TEXT,
     output: shared.Output = None,
     config: shared.ConfigFile = None,
     no_cache: shared.NoCache = False,
 ) -> None:
     """Report what in a schema will force, mislead or fail the decoder."""
-    from schemalint.lint.engine import audit
-    from schemalint.lint.finding import CheckResult
-    from schemalint.lint.forking import usable_processes
-    from schemalint.lint.options import CheckOptions
-
     is_piped = stdin_filename is not None or "-" in (paths or ())
     misuses = {
         "--unsafe-fixes goes with --fix or --diff": unsafe_fixes and not (fix or preview),
@@ -75,20 +71,6 @@ def command(
     }
     if misuse := next((message for message, applies in misuses.items() if applies), None):
         raise typer.BadParameter(misuse)
-    options = CheckOptions(
-        targets=shared.split_commas(target),
-        via=via,
-        select=shared.split_commas(select),
-        ignore=shared.split_commas(ignore),
-        pedantic=pedantic,
-        probe=probe and endpoint is None,
-        ask_server=None if endpoint is None else _server_probe(endpoint, model),
-        fail_on=fail_on,
-        use_baseline=not no_baseline,
-        survey=output_format == "html",
-        # A watch has threads, which a fork would not survive.
-        processes=1 if watch else usable_processes(),
-    )
 
     def opening() -> tuple["Project", "Request"]:
         if is_piped:
@@ -101,6 +83,21 @@ def command(
         )
 
     def job(project: "Project", request: "Request") -> Result:
+        from schemalint.lint.engine import audit
+        from schemalint.lint.options import CheckOptions
+
+        options = CheckOptions(
+            targets=shared.split_commas(target),
+            via=via,
+            select=shared.split_commas(select),
+            ignore=shared.split_commas(ignore),
+            pedantic=pedantic,
+            probe=probe and endpoint is None,
+            ask_server=None if endpoint is None else _server_probe(endpoint, model),
+            fail_on=fail_on,
+            use_baseline=not no_baseline,
+            survey=output_format == "html",
+        )
         if not (fix or preview):
             return audit(project, request, options)
         from schemalint.lint.fixes.run import fix as apply_fixes
@@ -111,7 +108,26 @@ def command(
         from schemalint.cli.watching import keep_checking
 
         keep_checking(opening, job, output_format, verbose)
-    run(lambda: job(*opening()), CheckResult, output_format, output, verbose)
+
+    def once() -> Result:
+        project, request = opening()
+        # A probe talks to a server or to an engine's process, which two callers cannot share.
+        if not probe:
+            project.allow_forking()
+        looks_further = probe or imports or rule_folders or is_piped
+        if looks_further or fix or preview or output or not project.cache.folder:
+            return job(project, request)
+        from schemalint.cli.replaying import replayed
+
+        return replayed(project, lambda same: job(same, request), invocation.params, output_format, verbose)
+
+    run(once, _empty_result, output_format, output, verbose)
+
+
+def _empty_result(**fields: Any) -> Result:
+    from schemalint.lint.finding import CheckResult
+
+    return CheckResult(**fields)
 
 
 def _server_probe(endpoint: str, model: str | None) -> "ServerProbe":

@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from schemalint.report import Format as Format
+from schemalint.rule_folders import use_folders
 from schemalint.schema.model import Semantics
 
 
@@ -29,8 +30,6 @@ def complete_target(incomplete: str) -> list[str]:
 
 
 def _use_rules(folders: list[Path] | None) -> None:
-    from schemalint.lint.registry import use_folders
-
     use_folders(folders or ())
 
 

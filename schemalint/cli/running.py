@@ -3,6 +3,7 @@
 import os
 import sys
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import NoReturn, TypeVar
 
@@ -18,9 +19,21 @@ from schemalint.tree import FolderTree
 _Result = TypeVar("_Result")
 
 
+@dataclass(frozen=True, kw_only=True)
+class Printed(Result):
+    """A result that has been rendered for standard output already."""
+
+    report: str
+    code: int
+
+    @property
+    def exit_code(self) -> int:
+        return self.code
+
+
 def run(
     job: Callable[[], Result],
-    kind: type[Result],
+    kind: Callable[..., Result],
     output_format: str,
     output: Path | None = None,
     verbose: bool = False,
@@ -35,7 +48,11 @@ def run(
 
 
 def _deliver(
-    job: Callable[[], Result], kind: type[Result], printed: str | None, reports: list[tuple[str, Path]], verbose: bool
+    job: Callable[[], Result],
+    kind: Callable[..., Result],
+    printed: str | None,
+    reports: list[tuple[str, Path]],
+    verbose: bool,
 ) -> int:
     with guarding([file for _, file in reports]):
         try:
@@ -45,7 +62,7 @@ def _deliver(
                 raise
             result = kind(tree=FolderTree(Path.cwd()), errors=(error.failure,))
     if printed:
-        emit(render(result, printed, Terminal.detect(verbose)))
+        emit(result.report if isinstance(result, Printed) else render(result, printed, Terminal.detect(verbose)))
     for name, file in reports:
         write_report(file, render(result, name, Terminal(verbose=verbose)))
     return result.exit_code

@@ -6,17 +6,18 @@ from dataclasses import replace
 
 from schemalint.consumers.keymap import KeyMap
 from schemalint.consumers.model import Trace
-from schemalint.languages.paths import is_test_path
 from schemalint.schema import Location
 from schemalint.store import Store
 from schemalint.tree.base import PYTHON_SUFFIXES, SCRIPT_SUFFIXES, SOURCE_SUFFIXES
 from schemalint.tree.ignore import globs
+from schemalint.tree.paths import is_test_path
 
 
 def readers_of(store: Store, path: str, configured: Mapping[str, Sequence[str]]) -> dict[str, bool]:
     """Each file, to whether config names it. The others spell out the name of the schema's file."""
     name = path.rpartition("/")[2]
-    word, quoted = max(re.split(r"\W", name), key=len), rf"""(?<=["'`/\\]){re.escape(name)}["'`]"""
+    literal = re.escape(name)
+    word, quoted = max(re.split(r"\W", name), key=len), rf"""{literal}(?<=["'`/\\]{literal})["'`]"""
     loaders = [one for kind in (PYTHON_SUFFIXES, SCRIPT_SUFFIXES) for one in store.files_with(kind, word, quoted)]
     patterns = tuple(one for key, listed in configured.items() if globs((key,)).match(path) for one in listed)
     named = filter(globs(patterns).match, store.listing(SOURCE_SUFFIXES)) if patterns else ()

@@ -13,7 +13,6 @@ from schemalint.errors import SchemalintError
 from schemalint.languages.documents.document import Document, DocumentMap
 from schemalint.languages.documents.json_text import parse_json, read_json
 from schemalint.languages.editing.patch import Patch
-from schemalint.languages.paths import is_test_path
 from schemalint.notations.documents import recognition
 from schemalint.notations.documents.bundling import bundle
 from schemalint.schema import Part, Schema, Send
@@ -24,6 +23,7 @@ from schemalint.store import Store
 from schemalint.tree import Tree
 from schemalint.tree.base import JSON_SUFFIXES, YAML_SUFFIXES
 from schemalint.tree.ignore import globs
+from schemalint.tree.paths import is_test_path
 
 
 @dataclass(frozen=True)

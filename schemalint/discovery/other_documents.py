@@ -4,10 +4,10 @@ import posixpath
 import re
 from collections.abc import Callable
 
-from schemalint.languages.paths import is_test_path
 from schemalint.schema.pointer import Json
 from schemalint.store import Store
 from schemalint.tree.base import PYTHON_SUFFIXES, SCRIPT_SUFFIXES
+from schemalint.tree.paths import is_test_path
 
 _MANIFESTS = ("package.json", "pyproject.toml", "setup.py", "requirements.txt", "go.mod", "Cargo.toml", "pom.xml")
 _OTHER_PURPOSE = re.compile(

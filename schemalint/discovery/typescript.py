@@ -16,7 +16,6 @@ from schemalint.discovery.script_outputs import OutputSearch, ScriptOutput, Scri
 from schemalint.discovery.script_schemas import TOO_DEEP, Declaration, TracedSchema, declared_in, library
 from schemalint.errors import Failure
 from schemalint.languages.editing.patch import Declined, Patch
-from schemalint.languages.paths import is_test_path
 from schemalint.languages.typescript.evaluation import Evaluator
 from schemalint.languages.typescript.files import Files
 from schemalint.languages.typescript.syntax import Extent, Script
@@ -26,6 +25,7 @@ from schemalint.schema.repair import Repair
 from schemalint.store import Store
 from schemalint.tree.base import SCRIPT_SUFFIXES
 from schemalint.tree.ignore import globs
+from schemalint.tree.paths import is_test_path
 
 _IMPORTS_ZOD = r"""zod[\w@^./-]*["']"""
 

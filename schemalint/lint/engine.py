@@ -57,8 +57,7 @@ def check(
     stored = read_baseline(project) if options.use_baseline else set()
     unasked = options.ask_server(planner, schemas) if options.ask_server and schemas else ()
     contexts = [Context(schema, project, planner, selection.pedantic, options.probe) for schema in schemas]
-    # A probe talks to an engine's process, which two callers cannot share.
-    harvest = run_all(contexts, selection, 1 if options.probe else options.processes)
+    harvest = run_all(contexts, selection, project.store)
 
     suppressions = Suppressions(project, contexts, selection)
     unsuppressed = [finding for finding in harvest.findings if not suppressions.covers(finding)]

@@ -25,7 +25,5 @@ class CheckOptions:
     use_baseline: bool = True
     # Also judge every schema against every target, for a schema-by-target matrix.
     survey: bool = False
-    # How many processes may share a large project. More than one forks, which only the program's owner can allow.
-    processes: int = 1
     # Sends the schemas to a real server before the rules run. Returns what could not be done.
     ask_server: "Callable[[Planner, Sequence[Schema]], Iterable[Failure]] | None" = None

@@ -3,52 +3,41 @@
 import importlib
 import pkgutil
 from collections.abc import Sequence
-from functools import cache
+from functools import lru_cache
 from importlib.metadata import EntryPoints, entry_points
 from pathlib import Path
 
 from schemalint.errors import Failure, SchemalintError, unknown_name
 from schemalint.lint.rule import OUR_PACKAGE, Rule
+from schemalint.rule_folders import rule_folders
 
 _GROUP = "schemalint.rules"
-_folders: list[Path] = []
-
-
-def use_folders(folders: Sequence[Path]) -> None:
-    """Run the rules in these folders too. That runs code, so only a command line may ask for it."""
-    if (wanted := list(dict.fromkeys(folder.resolve() for folder in folders))) != _folders:
-        _folders[:] = wanted
-        _loaded.cache_clear()
-
-
-def rule_folders() -> tuple[Path, ...]:
-    return tuple(_folders)
 
 
 def rule_packages() -> EntryPoints:
     return entry_points(group=_GROUP)
 
 
-@cache
-def _loaded() -> tuple[dict[str, Rule], tuple[Failure, ...]]:
+@lru_cache(maxsize=1)
+def _loaded(folders: tuple[Path, ...]) -> tuple[dict[str, Rule], tuple[Failure, ...]]:
     names = pkgutil.walk_packages(importlib.import_module(OUR_PACKAGE).__path__, f"{OUR_PACKAGE}.")
     declared = (value for found in names for value in vars(importlib.import_module(found.name)).values())
     rules = {value.id: value for value in declared if isinstance(value, Rule)}
     failures: list[Failure] = []
-    if (packages := rule_packages()) or _folders:
+    if (packages := rule_packages()) or folders:
         from schemalint.lint.team_rules import add_team_rules
 
-        failures = add_team_rules(rules, packages, _folders)
+        failures = add_team_rules(rules, packages, folders)
     return dict(sorted(rules.items())), tuple(failures)
 
 
 def all_rules() -> dict[str, Rule]:
-    return _loaded()[0]
+    return _loaded(rule_folders())[0]
 
 
 def loading_failures() -> tuple[Failure, ...]:
     """A rule that did not load has checked nothing, so no run is clean while there are any."""
-    return _loaded()[1]
+    return _loaded(rule_folders())[1]
 
 
 def get_rule(rule_id: str) -> Rule:

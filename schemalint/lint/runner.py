@@ -2,17 +2,20 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 
 from schemalint.config.lint import Severity
 from schemalint.errors import Failure, SchemalintError
 from schemalint.lint.context import Context
 from schemalint.lint.finding import SEVERITY_RANK, Finding, Gap
-from schemalint.lint.forking import in_shares
 from schemalint.lint.rule import Problem, Rule, Unchecked
 from schemalint.lint.selection import Selection
 from schemalint.schema import Schema
+from schemalint.store import Store
 
 _DOCUMENTS = ("json", "yaml")
+# With fewer schemas than these, a process costs more than it saves.
+LEAST_DOCUMENTS, LEAST_IN_CODE = 200, 6
 
 
 @dataclass
@@ -22,9 +25,7 @@ class Harvest:
     errors: set[Failure] = field(default_factory=set)
 
 
-def run_all(contexts: Sequence[Context], selection: Selection, processes: int = 1) -> Harvest:
-    """Only documents are shared among processes, since schemas in code share one costly analysis of that code."""
-
+def run_all(contexts: Sequence[Context], selection: Selection, store: Store) -> Harvest:
     def run(share: Sequence[Context]) -> Harvest:
         harvest = Harvest()
         for context in share:
@@ -34,8 +35,9 @@ def run_all(contexts: Sequence[Context], selection: Selection, processes: int = 
     documents = [context for context in contexts if context.schema.language in _DOCUMENTS]
     in_code = [context for context in contexts if context.schema.language not in _DOCUMENTS]
     # The first loads what the rules need, for every process to inherit.
-    total = run([*in_code, *documents[:1]])
-    for harvest in in_shares(run, documents[1:], processes):
+    total = run(documents[:1])
+    shared = store.in_shares(run, in_code, LEAST_IN_CODE), store.in_shares(run, documents[1:], LEAST_DOCUMENTS)
+    for harvest in chain(*shared):
         total.findings += harvest.findings
         total.gaps |= harvest.gaps
         total.errors |= harvest.errors

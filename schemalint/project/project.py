@@ -20,6 +20,7 @@ from schemalint.prompts.model import Prompt
 from schemalint.schema import Location, Schema
 from schemalint.schema.repair import Repair
 from schemalint.store import Archive, Store
+from schemalint.store.forking import usable_processes
 from schemalint.tree import Tree
 from schemalint.tree.base import PYTHON_SUFFIXES, SCRIPT_SUFFIXES
 from schemalint.tree.ignore import globs
@@ -47,9 +48,7 @@ class Project:
         self.config = config or Config.model_construct()
         self.cache = cache or Cache()
         self.config_path = config_path
-        self._archive = Archive(
-            self.cache, digest(repr((tree.root, self.config.discovery, compares)), *_parsers()), compares
-        )
+        self._archive = Archive(self.cache, digest(repr((tree.root, self.config.discovery)), *_parsers()), compares)
 
     def over(self, tree: Tree) -> "Project":
         """The same settings on another version of the files."""
@@ -67,6 +66,15 @@ class Project:
     def has_settings_of(self, other: "Project") -> bool:
         """Whether a `refresh` is all that it takes to stand in for one that was opened later."""
         return (self.tree.root, self.config_path, self.config) == (other.tree.root, other.config_path, other.config)
+
+    @property
+    def versions_read(self) -> int:
+        """How many trees this project, and those made `over` it, have analysed."""
+        return self._archive.versions
+
+    def allow_forking(self) -> None:
+        """Let large jobs use several cores. Only a program's owner can allow that, and only while it has one thread."""
+        self._archive.processes = usable_processes()
 
     def save(self) -> None:
         """Keep what was worked out for the next run."""

@@ -123,6 +123,16 @@ def _said(messages: Iterable[Message]) -> set[tuple[Location, str]]:
     return {(piece.location, piece.text) for piece in pieces if not piece.is_hole and piece.text.strip()}
 
 
+def wording(messages: Iterable[Message]) -> tuple[object, ...]:
+    """The same for two requests that put the same values and the same written words in the same turns."""
+    return tuple(
+        (message.role, piece.origin if piece.is_hole else piece.location, len(piece.branches))
+        for message in messages
+        for piece in message.pieces
+        if piece.is_hole or piece.text.strip()
+    )
+
+
 def _alternatives(requests: Sequence[Sequence[Message]], at: Location) -> list[Message]:
     """Requests with the same turns are merged turn by turn, so that what they share is said once."""
     if len({tuple((one.role, one.branches) for one in request) for request in requests}) != 1:

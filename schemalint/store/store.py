@@ -1,16 +1,21 @@
 """Track what each result read, and keep those that a change to the files leaves true."""
 
+import os
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import Any, TypeVar, cast
+from itertools import islice
+from typing import Any, NamedTuple, TypeVar, cast
 
 from schemalint.cache import Cache, decode, encode
-from schemalint.store.facts import Facts, Question, Suffixes
+from schemalint.store.facts import Digests, Facts, Group, Question, Suffixes
+from schemalint.store.forking import in_shares
 from schemalint.tree import Tree
+from schemalint.tree.recording import RecordingTree
 
 T = TypeVar("T")
+Item = TypeVar("Item")
 _KIND = "analysis"
 
 
@@ -20,6 +25,7 @@ class State:
     # For each result, the facts and the other results that it read.
     reads: dict[str, set[Question | str]] = field(default_factory=dict)
     encoded: dict[str, bytes] = field(default_factory=dict)
+    digests: Digests = field(default_factory=dict)
     # These last as long as the process.
     values: dict[str, Any] = field(default_factory=dict)
     is_saved: bool = True
@@ -42,6 +48,7 @@ class State:
             {question: answer for question, answer in facts.items() if question not in unused},
             {name: set(read) for name, read in self.reads.items() if name not in stale},
             {name: data for name, data in self.encoded.items() if name not in stale},
+            self.digests,
             {name: value for name, value in self.values.items() if name not in stale},
             self.is_saved and not stale,
         )
@@ -55,17 +62,45 @@ class Archive:
     key: str = ""
     # Only a comparison of versions needs fingerprints of all the code behind each unread part, and they are costly.
     compares: bool = True
+    # More than one forks, which only the program's owner can allow.
+    processes: int = 1
     latest: State | None = None
+    # The versions that were opened, and the digests that they used.
+    versions: int = 0
+    _tree: Tree | None = None
+    _digests: Digests = field(default_factory=dict)
 
-    def state_for(self, facts: Facts) -> State:
-        earlier = self.latest or self.cache.get(_KIND, self.key) or State()
-        self.latest = earlier.under(facts.answer_again(earlier.facts))
-        return self.latest
+    def open(self, tree: Tree) -> tuple[State, Facts]:
+        earlier = self._sound() or self._stored()
+        facts = Facts(tree, self.compares, earlier.digests, self._digests)
+        self.latest, self._tree = earlier.under(facts.answer_again(earlier.facts)), tree
+        self.versions += 1
+        return self.latest, facts
+
+    def _sound(self) -> State | None:
+        """What was worked out while a file changed belongs to neither version of it."""
+        return None if self._tree and self._tree.is_torn else self.latest
+
+    def _stored(self) -> State:
+        """Comparing and checking keep a state each, or each would undo the other's. The first run borrows."""
+        stored = (self.cache.get(_KIND, f"{self.key}-{compares}") for compares in (self.compares, not self.compares))
+        return next(filter(None, stored), State())
 
     def save(self) -> None:
-        if (state := self.latest) and not state.is_saved:
-            self.cache.put(_KIND, self.key, State(state.facts, state.reads, state.encoded))
-            state.is_saved = True
+        if (state := self._sound()) and not (state.is_saved and self._digests.keys() <= state.digests.keys()):
+            state.digests, state.is_saved = dict(self._digests), True
+            stored = State(state.facts, state.reads, state.encoded, state.digests)
+            self.cache.put(_KIND, f"{self.key}-{self.compares}", stored)
+
+
+class _Learnt(NamedTuple):
+    """What a forked process added to its copy of the store."""
+
+    facts: dict[Question, Any]
+    reads: dict[str, set[Question | str]]
+    encoded: dict[str, bytes]
+    own_reads: set[Question | str]
+    recorded: dict[Question, Any]
 
 
 class Store:
@@ -78,13 +113,13 @@ class Store:
     def __init__(self, tree: Tree, archive: Archive | None = None) -> None:
         self.root_name = tree.root.name
         self._tree = tree
-        self._facts = Facts(tree)
         archive = archive or Archive()
-        self._state = archive.state_for(self._facts)
-        self.compares = archive.compares
+        self._state, self._facts = archive.open(tree)
         self._encodes = archive.cache.folder is not None
+        self._processes = archive.processes
+        self._charged: set[str] = set()
         self._memos: dict[str, Any] = {}
-        self._searched: set[Suffixes] = set()
+        self._searched: set[Group] = set()
         self._reading: set[Question | str] = set()
 
     def remember(self, key: Hashable, compute: Callable[[], T]) -> T:
@@ -97,6 +132,62 @@ class Store:
         if is_new and self._encodes:
             state.encoded[name], state.is_saved = encode(value), False
         return value
+
+    def remember_each(self, computes: Mapping[Any, Callable[[], object]], least: int) -> None:
+        """Work out, side by side, the results that are about to be asked for. A process is worth `least` of them."""
+        known = self._state.values.keys() | self._state.encoded.keys() if len(computes) >= 2 * least else None
+        missing = [] if known is None else [key for key in computes if repr(key) not in known]
+
+        def work_out(keys: Sequence[Hashable]) -> None:
+            for key in keys:
+                self.remember(key, computes[key])
+
+        self.in_shares(work_out, missing, least)
+
+    def in_shares(self, job: Callable[[Sequence[Item]], T], items: Sequence[Item], least: int) -> list[T]:
+        """The job's answer for each share of at least `least` items. What it remembers elsewhere is kept here too."""
+        count = min(self._processes, len(items) // least)
+        if count < 2:
+            return [job(items)]
+        home, allowed, self._processes = os.getpid(), self._processes, 1
+
+        def run(share: Sequence[Item]) -> tuple[T, _Learnt | None]:
+            return (job(share), None) if os.getpid() == home else self._as_guest(lambda: job(share))
+
+        try:
+            outcomes = in_shares(run, items, count)
+        finally:
+            self._processes = allowed
+        for learnt in filter(None, (learnt for _, learnt in outcomes)):
+            self._take_in(learnt)
+        return [answer for answer, _ in outcomes]
+
+    def _as_guest(self, job: Callable[[], T]) -> tuple[T, _Learnt]:
+        state, tree = self._state, self._tree
+        recorded = tree.answers if isinstance(tree, RecordingTree) else {}
+        sizes = len(state.facts), len(state.encoded), len(recorded)
+        self._encodes, self._charged = True, set()
+        answer = job()
+        if tree.is_torn:
+            raise RuntimeError("the share goes back to the first process, which must know that a file changed")
+        reads = {name: state.reads[name] for name in self._charged}
+        facts, encoded = _after(state.facts, sizes[0]), _after(state.encoded, sizes[1])
+        return answer, _Learnt(facts, reads, encoded, self._reading, _after(recorded, sizes[2]))
+
+    def _take_in(self, learnt: _Learnt) -> None:
+        state = self._state
+        if isinstance(self._tree, RecordingTree):
+            self._tree.take_in(learnt.recorded)
+        searches = {question: found for question, found in learnt.facts.items() if question[0] == "search"}
+        # A file may have changed since the other process read it.
+        if any(self._known(question) != was for question, was in learnt.facts.items() if question not in searches):
+            return
+        state.facts |= searches
+        state.encoded |= learnt.encoded
+        state.is_saved &= not learnt.encoded
+        for name, read in learnt.reads.items():
+            state.reads.setdefault(name, set()).update(read)
+        self._reading |= learnt.own_reads
 
     def hold(self, key: Hashable, compute: Callable[[], T]) -> T:
         """A result, such as a syntax tree, that other versions of the files can use within this process."""
@@ -122,6 +213,7 @@ class Store:
     def charged_to(self, name: str) -> Iterator[None]:
         outer, self._reading = self._reading, self._state.reads.setdefault(name, set())
         outer.add(name)
+        self._charged.add(name)
         try:
             yield
         finally:
@@ -135,6 +227,10 @@ class Store:
         if question not in self._state.facts:
             self._state.facts[question] = self._facts.answer(question)
         return self._state.facts[question]
+
+    @property
+    def compares(self) -> bool:
+        return cast("bool", self._fact("compares"))
 
     def text(self, path: str) -> str:
         """Raises `SchemalintError` for a file that cannot be read."""
@@ -158,11 +254,20 @@ class Store:
         """The listed files, and the folders above them, that have this name."""
         return cast("list[str]", self._fact("named", suffixes, name))
 
-    def files_with(self, suffixes: Suffixes, word: str, pattern: str = "") -> list[str]:
-        """The listed files that hold a word and match a pattern."""
-        if suffixes not in self._searched:
+    def files_with(self, suffixes: Suffixes, word: str, pattern: str = "", *, tests: bool = False) -> list[str]:
+        """The listed files that hold a word and match a pattern. What surely is a test counts only with `tests`."""
+        found = self._search((suffixes, False), word, pattern)
+        return sorted([*found, *self._search((suffixes, True), word, pattern)]) if tests else found
+
+    def _search(self, group: Group, word: str, pattern: str) -> list[str]:
+        if group not in self._searched:
             # A search is mended from the files that changed, so each of them needs a digest.
-            self._searched.add(suffixes)
-            for path in self._known(("listing", suffixes)):
+            self._searched.add(group)
+            for path in self._known(("members", group)):
                 self._known(("content", path))
-        return cast("list[str]", self._fact("search", suffixes, word, pattern))
+        return cast("list[str]", self._fact("search", group, word, pattern))
+
+
+def _after(table: dict[Item, T], size: int) -> dict[Item, T]:
+    """What was added since it had this size."""
+    return dict(islice(table.items(), size, None))

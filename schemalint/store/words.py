@@ -6,8 +6,8 @@ from collections.abc import Callable, Sequence
 from functools import cache, cached_property
 
 _WORD_BYTES = bytes(byte if chr(byte).isalnum() or byte in b"_$" or byte > 127 else ord(" ") for byte in range(256))
-# Indexing every word costs about as much as this many scans.
-_SCANS_PER_INDEX = 20
+# Whoever asks for more words than this asks for hundreds.
+_SCANS_BEFORE_INDEX = 3
 
 
 @cache
@@ -37,7 +37,7 @@ class WordIndex:
     def _with_word(self, word: str) -> list[str]:
         self._scans += 1
         spelling = word.encode(errors="ignore")
-        if self._scans > _SCANS_PER_INDEX:
+        if self._scans > _SCANS_BEFORE_INDEX:
             return self._index.get(spelling, [])
         return [path for path, text in self._texts.items() if word in text and spelling in words_of(text)]
 

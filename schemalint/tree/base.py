@@ -1,6 +1,7 @@
 """The interface through which everything reads files."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Hashable
 from pathlib import Path
 
 from schemalint.cache import digest
@@ -64,6 +65,15 @@ class Tree(ABC):
     @abstractmethod
     def read_bytes(self, path: str) -> bytes:
         """Raises `SchemalintError` for a file that is missing, unreadable or too large."""
+
+    def stamp(self, path: str) -> Hashable:
+        """Something that differs whenever a file's bytes do, and is had without reading them. None if there is none."""
+        return None
+
+    @property
+    def is_torn(self) -> bool:
+        """Whether a file changed between the taking of its stamp and its reading."""
+        return False
 
     def reread(self) -> "Tree":
         """The same files as they are now. A tree keeps what it has read, and only a folder can change."""

@@ -2,12 +2,18 @@
 
 import os
 import stat
-from collections.abc import Iterator, Sequence
+import time
+from collections.abc import Hashable, Iterator, Sequence
 from pathlib import Path
 
 from schemalint.errors import SchemalintError
 from schemalint.tree.base import SOURCE_SUFFIXES, Tree, check_size, is_skipped_folder
 from schemalint.tree.ignore import IgnoreRules
+
+# Some file systems count time so coarsely that a second edit this soon leaves a file's times as they were.
+_UNSETTLED_NS = 2 * 10**9
+# A name in lower case, its entry, and the rules in force there.
+_Found = tuple[str, os.DirEntry[str], IgnoreRules]
 
 
 class FolderTree(Tree):
@@ -19,18 +25,32 @@ class FolderTree(Tree):
         self._prefix = f"{root}/"
         self._walked: set[str] = set()
         self._tracked: Tree | None = None
+        self._found: dict[str, list[_Found]] = {}
+        self._endings: dict[tuple[str, str], list[str]] = {}
         self._listings: dict[tuple[str, tuple[str, ...]], list[str]] = {}
+        self._settled_before = time.time_ns() - _UNSETTLED_NS
+        self._stamps: dict[str, Hashable] = {}
+        self._is_torn = False
 
     def files(self, folder: str = "", suffixes: tuple[str, ...] = SOURCE_SUFFIXES) -> list[str]:
-        # A walk for one language is spared matching every data file against the ignore rules.
-        if (folder, SOURCE_SUFFIXES) in self._listings and set(suffixes) < set(SOURCE_SUFFIXES):
-            return [path for path in self._listings[folder, SOURCE_SUFFIXES] if path.lower().endswith(suffixes)]
         if (folder, suffixes) not in self._listings:
-            starts = [self.root / part for part in ([folder] if folder else self._extent or [""])]
-            found = {path for start in starts for path in self._walk(str(start), IgnoreRules.above(start), suffixes)}
+            found = {path for suffix in suffixes for path in self._ending_with(folder, suffix)}
             tracked = set(self._tracked.files(folder, suffixes)) if self._tracked else set()
             self._listings[folder, suffixes] = sorted({*found, *filter(self.is_file, tracked - found)})
         return self._listings[folder, suffixes]
+
+    def _ending_with(self, folder: str, suffix: str) -> list[str]:
+        """One walk serves every ending, and only the files that are asked for are matched against the ignore rules."""
+        if folder not in self._found:
+            starts = [self.root / part for part in ([folder] if folder else self._extent or [""])]
+            self._found[folder] = [one for start in starts for one in self._walk(str(start), IgnoreRules.above(start))]
+        if (folder, suffix) not in self._endings:
+            self._endings[folder, suffix] = [
+                self._relative(entry.path)
+                for name, entry, rules in self._found[folder]
+                if name.endswith(suffix) and _is_file(entry) and not rules.ignores(entry.path)
+            ]
+        return self._endings[folder, suffix]
 
     def with_tracked(self, tracked: Tree) -> "FolderTree":
         """As in git, no pattern ignores a file that is tracked."""
@@ -46,7 +66,7 @@ class FolderTree(Tree):
     def reread(self) -> "FolderTree":
         return FolderTree(self.root, self.viewpoint, self._extent)
 
-    def _walk(self, start: str, inherited: IgnoreRules, suffixes: tuple[str, ...]) -> Iterator[str]:
+    def _walk(self, start: str, inherited: IgnoreRules) -> Iterator[_Found]:
         pending = [(start, inherited)]
         while pending:
             folder, rules = pending.pop()
@@ -64,8 +84,8 @@ class FolderTree(Tree):
                 if entry.is_dir(follow_symlinks=False):
                     if not is_skipped_folder(name) and not rules.ignores(entry.path + "/"):
                         pending.append((entry.path, rules))
-                elif name.lower().endswith(suffixes) and _is_file(entry) and not rules.ignores(entry.path):
-                    yield self._relative(entry.path)
+                else:
+                    yield name.lower(), entry, rules
 
     def _scan(self, folder: str) -> list[os.DirEntry[str]]:
         try:
@@ -94,6 +114,22 @@ class FolderTree(Tree):
         except (OSError, ValueError):
             return 0
 
+    def stamp(self, path: str) -> Hashable:
+        if path not in self._stamps:
+            try:
+                self._stamps[path] = self._stamp_of(os.stat(self._prefix + path))  # noqa: PTH116
+            except (OSError, ValueError):
+                self._stamps[path] = None
+        return self._stamps[path]
+
+    def _stamp_of(self, status: os.stat_result) -> Hashable:
+        times = status.st_mtime_ns, status.st_ctime_ns
+        return (*times, status.st_size, status.st_ino) if max(times) < self._settled_before else None
+
+    @property
+    def is_torn(self) -> bool:
+        return self._is_torn
+
     def read_bytes(self, path: str) -> bytes:
         return self._read(path, None)
 
@@ -107,6 +143,8 @@ class FolderTree(Tree):
                 if not stat.S_ISREG(status.st_mode):
                     raise SchemalintError("this is a pipe or a device; save what it gives to a file", path)
                 check_size(path, size or status.st_size)
+                stamp = self._stamp_of(status)
+                self._is_torn |= self._stamps.setdefault(path, stamp) != stamp
                 return file.read(size) if size else file.read()
         except OSError as error:
             raise SchemalintError(f"cannot read the file: {error.strerror}", path) from None

@@ -18,12 +18,12 @@ class Globs:
     """Patterns in `.gitignore` syntax. The last one that matches a path decides."""
 
     def __init__(self, lines: Sequence[str]) -> None:
-        self._last_first = [(_needed_word(line), pattern) for line in reversed(lines) if (pattern := _compile(line))]
+        self._last_first = [(_needed_word(line), line) for line in reversed(lines) if line and line[0] != "#"]
 
     def verdict(self, path: str) -> bool | None:
         """True if matched, False if matched by a `!` pattern, None if no pattern speaks of the path."""
-        for word, pattern in self._last_first:
-            if word in path and pattern.match_file(path):
+        for word, line in self._last_first:
+            if word in path and (pattern := _compile(line)) and pattern.match_file(path):
                 return pattern.include
         return None
 
@@ -36,6 +36,7 @@ def _needed_word(line: str) -> str:
     return max(re.findall(r"\w+", line.partition("[")[0]), key=len, default="")
 
 
+@cache
 def _compile(line: str) -> "Pattern | None":
     from pathspec import GitIgnoreSpec
 

@@ -1,6 +1,6 @@
 """Files held in memory, alone or laid over another tree: how a fix is tried before it is written."""
 
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from pathlib import Path
 
 from schemalint.errors import SchemalintError
@@ -48,6 +48,13 @@ class MemoryTree(Tree):
         if path in self._own and (not is_notebook(path) or self._is_notebook_code(path)):
             return self._own[path]
         return self._under.read_text(path) if self._under and path not in self._own else super().read_text(path)
+
+    def stamp(self, path: str) -> Hashable:
+        return self._under.stamp(path) if self._under and path not in self._own else None
+
+    @property
+    def is_torn(self) -> bool:
+        return bool(self._under and self._under.is_torn)
 
     def digest_of(self, path: str) -> str:
         return self._under.digest_of(path) if self._under and path not in self._own else super().digest_of(path)

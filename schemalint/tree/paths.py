@@ -1,8 +1,32 @@
-"""Questions about paths on disk."""
+"""Questions about paths."""
 
 import os
+import re
 from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
+
+_TEST_FOLDER = re.compile(
+    r"tests?|__tests__|__mocks__|__snapshots__|cassettes|testdata|e2e|(unit|integration)[_-]tests"
+    r"|test[_-](utils?|helpers?|fixtures|support)|__fixtures__"
+)
+_TEST_SCRIPT = re.compile(r"\.(test|spec)\.[cm]?[jt]sx?$")
+
+
+@cache
+def _is_test_folder(folder: str) -> bool:
+    return any(map(_TEST_FOLDER.fullmatch, folder.split("/")))
+
+
+def is_surely_test(path: str) -> bool:
+    folder, _, name = path.rpartition("/")
+    return _is_test_folder(folder) or name == "conftest.py" or _TEST_SCRIPT.search(name) is not None
+
+
+def is_test_path(path: str) -> bool:
+    """Schemas in tests are not the product's outputs. A module such as `test_run.py` may be the product's after all."""
+    name = path.rpartition("/")[2]
+    return name.endswith("_test.py") or (name.startswith("test_") and name.endswith(".py")) or is_surely_test(path)
 
 
 def relative_path(path: str | Path, start: Path) -> str:

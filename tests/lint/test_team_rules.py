@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from schemalint.lint.registry import use_folders
+from schemalint.rule_folders import use_folders
 from tests.samples import VERDICT_FIRST
 from tests.team import NEGATED, RULE, write_package
 

@@ -3,6 +3,7 @@
 import ast
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from functools import partial
+from typing import NamedTuple
 
 from schemalint.calls.python.declarations import Declarations, is_disowned
 from schemalint.calls.python.json_modes import JsonModes
@@ -41,6 +42,19 @@ from schemalint.languages.python.scopes import (
 from schemalint.languages.python.values import Member, Parameter
 
 _CHOOSERS = frozenset({"client", "llm", "model", "provider"})
+_LEAST_FILES = 30
+
+
+class _Search(NamedTuple):
+    question: Hashable
+    path: str
+    find: Callable[[], Iterable[Handover]]
+    # From the text of a file that cannot be parsed, whether that hides a model call.
+    matters: Callable[[str], bool]
+
+    @property
+    def key(self) -> Hashable:
+        return "python links", self.question, self.path
 
 
 class Linker:
@@ -57,13 +71,21 @@ class Linker:
 
     def first_links(self) -> Iterator[Link]:
         """Those that end at a library, or that are declared to be outputs."""
-        for path, spellings in self.sdk_calls.candidates().items():
-            find = partial(self._at_libraries, path, spellings)
-            yield from self._links(("calls", *spellings), path, find, partial(self.sdk_calls.seems_held, spellings))
+        searches = [
+            _Search(
+                ("calls", *spellings),
+                path,
+                partial(self._at_libraries, path, spellings),
+                partial(self.sdk_calls.seems_held, spellings),
+            )
+            for path, spellings in self.sdk_calls.candidates().items()
+        ]
         for path in sorted(self._declarations.candidates()):
-            yield from self._links("declarations", path, partial(self._declarations.handovers, path), is_telling)
+            searches.append(_Search("declarations", path, partial(self._declarations.handovers, path), is_telling))
         for path in sorted(self._replies.files()):
-            yield from self._links("replies", path, partial(self._replies.handovers, path), lambda _: False)
+            searches.append(_Search("replies", path, partial(self._replies.handovers, path), lambda _: False))
+        self._program.store.remember_each({one.key: partial(self._work_out, one) for one in searches}, _LEAST_FILES)
+        return (link for search in searches for link in self._links(search))
 
     def _at_libraries(self, path: str, spellings: list[int]) -> Iterator[Handover]:
         return (one for found in self.sdk_calls.handovers(path, spellings) for one in self._json_modes.shaped(found))
@@ -73,23 +95,22 @@ class Linker:
         value = partial(self._value_of, slot)
         for path in self._program.store.remember(("python callers", slot), lambda: self._wrappers.files(value())):
             find = partial(lambda path: self._wrappers.handovers(value(), path), path)
-            yield from self._links(slot, path, find, lambda text: may_fill(value(), text))
+            yield from self._links(_Search(slot, path, find, lambda text: may_fill(value(), text)))
 
     def _value_of(self, slot: Slot) -> Parameter | Member:
         node = self._program.node_at(slot.anchor)
         assert isinstance(node, ast.ClassDef | ast.arg)
         return Member(node, slot.name or "") if isinstance(node, ast.ClassDef) else Parameter(node, slot.name)
 
-    def _links(
-        self, question: Hashable, path: str, find: Callable[[], Iterable[Handover]], matters: Callable[[str], bool]
-    ) -> list[Link]:
-        def work_out() -> tuple[list[Link], Failure | None]:
-            module = self._program.module(path)
-            return [*map(self._link, find())], module.failure if module.failure and matters(module.text) else None
-
-        links, failure = self._program.store.remember(("python links", question, path), work_out)
+    def _links(self, search: _Search) -> list[Link]:
+        links, failure = self._program.store.remember(search.key, partial(self._work_out, search))
         self.broken.update(filter(None, [failure]))
         return links
+
+    def _work_out(self, search: _Search) -> tuple[list[Link], Failure | None]:
+        module = self._program.module(search.path)
+        failure = module.failure if module.failure and search.matters(module.text) else None
+        return [*map(self._link, search.find())], failure
 
     def _link(self, found: Handover) -> Link:
         node, call = found.node, found.call

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 from schemalint.calls.spellings import catalog
 from schemalint.calls.typescript.arguments import SchemaArgument
-from schemalint.languages.paths import is_test_path
 from schemalint.languages.typescript import scopes
 from schemalint.languages.typescript.references import References, returning
 from schemalint.languages.typescript.syntax import Call, Syntax, keys_of
+from schemalint.tree.paths import is_test_path
 
 _AROUND = frozenset({"pair", "object", "array", "spread_element", "ternary_expression", "binary_expression"})
 _COPIERS = ("JSON.stringify", "Object.values", "Object.assign", "Object.freeze", "Array.from")

@@ -9,7 +9,6 @@ from schemalint.calls.typescript.holders import calls_around
 from schemalint.calls.typescript.json_modes import example_sent
 from schemalint.calls.typescript.requests import SdkRequest
 from schemalint.calls.typescript.unwrapping import STRATEGIES, Given, unwrapped
-from schemalint.languages.paths import is_test_path
 from schemalint.languages.typescript.json_schemas import JsonSchema
 from schemalint.languages.typescript.literals import truth
 from schemalint.languages.typescript.references import References
@@ -25,6 +24,7 @@ from schemalint.languages.typescript.values import (
     SchemaValue,
 )
 from schemalint.schema import Route
+from schemalint.tree.paths import is_test_path
 
 _MAX_WRAPPERS = 6
 _MAX_WRAPPERS_BY_HAND = {"output": 4, "json-mode": 3, "tool": 2}

@@ -89,7 +89,7 @@ class ClassLoads(Loads):
 
     def constructions(self, names: Collection[str]) -> Iterator[Construction]:
         for cls in self._family(self._owner, ()) if self._owner else ():
-            for path in self._program.store.files_with(PYTHON_SUFFIXES, cls.name, rf"{cls.name}[(.]"):
+            for path in self._program.store.files_with(PYTHON_SUFFIXES, cls.name, rf"{cls.name}[(.]", tests=True):
                 for node, _ in self._callers.references_in(path, cls):
                     if (given := _listed_fields(node)) is not None and not _must_fail(node):
                         yield Construction(locate(node), {name: text_of(value) for name, value in given.items()})

@@ -9,7 +9,6 @@ from schemalint.consumers.typescript.carried import Carried
 from schemalint.consumers.typescript.exits import departure
 from schemalint.consumers.typescript.recording import CONDITIONS, EQUALITY, Recorder
 from schemalint.consumers.vocabulary import NAMES
-from schemalint.languages.paths import is_test_path
 from schemalint.languages.typescript import scopes
 from schemalint.languages.typescript.declarations import place_in
 from schemalint.languages.typescript.evaluation import Evaluator
@@ -17,6 +16,7 @@ from schemalint.languages.typescript.references import References, returning
 from schemalint.languages.typescript.syntax import CLASSES, FUNCTIONS, Call, Syntax, taken_key
 from schemalint.languages.typescript.values import Function, Value, as_text, is_index
 from schemalint.notations.zod.types import Zod
+from schemalint.tree.paths import is_test_path
 
 _MAX_STEPS = 20_000
 _MAX_DEPTH = 16

@@ -14,7 +14,6 @@ from schemalint.consumers.typescript.provenance import Provenance
 from schemalint.consumers.typescript.seeds import inferred_types
 from schemalint.consumers.typescript.validators import validations
 from schemalint.discovery.script_schemas import TracedSchema
-from schemalint.languages.paths import is_test_path
 from schemalint.languages.typescript import scopes
 from schemalint.languages.typescript.references import References
 from schemalint.languages.typescript.syntax import FUNCTIONS, Call, Syntax, keys_of
@@ -22,6 +21,7 @@ from schemalint.languages.typescript.values import Function
 from schemalint.notations.zod.types import Zod
 from schemalint.schema import Location
 from schemalint.schema.pointer import lineage
+from schemalint.tree.paths import is_test_path
 
 _PARSERS = ("parse", "parseAsync", "safeParse", "safeParseAsync")
 _MAX_HOLDERS = 300

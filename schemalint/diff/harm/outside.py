@@ -7,8 +7,8 @@ from schemalint.diff.harm.search import Search
 from schemalint.diff.harm.subject import Subject
 from schemalint.diff.kinds import GONE_FIELD, NEW_FIELD, Kind
 from schemalint.diff.model import Harm
-from schemalint.languages.paths import is_test_path
 from schemalint.schema import Schema
+from schemalint.tree.paths import is_test_path
 
 
 def outside(subject: Subject, search: Search, *, reaches_readers: bool) -> Iterator[Harm]:

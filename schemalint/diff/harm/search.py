@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from schemalint.diff.model import LeftBehind
-from schemalint.languages.paths import is_test_path
 from schemalint.project import Project
 from schemalint.schema import Location
 from schemalint.tree.base import PYTHON_SUFFIXES, SCRIPT_SUFFIXES
+from schemalint.tree.paths import is_test_path
 from schemalint.wording import count, shown
 
 _TEMPLATES = (".html", ".j2", ".jinja", ".jinja2", ".hbs", ".mustache", ".liquid", ".ejs", ".njk", ".tmpl", ".prompt")

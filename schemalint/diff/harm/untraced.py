@@ -11,9 +11,9 @@ from schemalint.diff.harm.search import Search, Sought
 from schemalint.diff.harm.subject import Subject
 from schemalint.diff.kinds import GONE_FIELD, GONE_MEMBER, NEEDED_FIELD, RETYPED, Kind
 from schemalint.diff.model import LeftBehind
-from schemalint.languages.paths import is_test_path
 from schemalint.schema import Location
 from schemalint.tree.base import PYTHON_SUFFIXES
+from schemalint.tree.paths import is_test_path
 from schemalint.wording import shown
 
 

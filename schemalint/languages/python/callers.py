@@ -68,6 +68,8 @@ class Callers:
                 {home, *(path for one in holders for path in self._program.files_with(one, word_pattern(one, r"\(")))}
             )
         pattern, cls = word_pattern(name, f"(?:{followed_by}| as )"), class_of(definition)
+        if cls and name == "__init__":
+            return sorted({home, *(module_of(child).path for child in self._classes.descendants(cls))})
         if cls and len(self._program.files_with(name, word_pattern(f"def {name}"))) > _FEW_FILES:
             takers = self._program.store.memo(("python takers", name, pattern), lambda: self._takers(name, pattern))
             keys = None, *map(anchor, (definition, *self._classes.lineage(cls)))

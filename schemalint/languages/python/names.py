@@ -28,6 +28,7 @@ from schemalint.languages.python.variables import (
     uses,
     value_of,
 )
+from schemalint.store.words import word_pattern
 
 # A class, function, variable or parameter is its binding. A `Failure` is a name from a file that cannot be read.
 Symbol = ast.AST | Package | External | Failure
@@ -79,7 +80,7 @@ class Names:
         """The uses, in any file, that change in place what a variable or class holds."""
         name, found = bound_name(binding), list[ast.AST](uses(binding))
         if not scope_around(binding).parent and not isinstance(value_of(binding), ast.Constant | ast.Tuple):
-            others = set(self.program.files_with(name, rf"\b{name}{_CHANGED}")) - {module_of(binding).path}
+            others = set(self.program.files_with(name, word_pattern(name, _CHANGED))) - {module_of(binding).path}
             mentions = (one for path in sorted(others) for one in self.program.module(path).mentions(name))
             found += [one for one in mentions if is_changed_by(one) and binding in self.meanings(one)]
         return list(filter(is_changed_by, found))

@@ -8,13 +8,13 @@ from contextlib import AbstractContextManager
 from functools import partial
 from typing import NamedTuple
 
-from schemalint.languages.paths import is_test_path
 from schemalint.languages.python.indexing import read_module
 from schemalint.languages.python.nodes import Definition, end_position, position
 from schemalint.languages.python.scopes import Module, module_of, scope_inside, unique_name
 from schemalint.store import Store
 from schemalint.store.words import word_pattern
 from schemalint.tree.base import PYTHON_SUFFIXES
+from schemalint.tree.paths import is_surely_test, is_test_path
 
 
 class Anchor(NamedTuple):
@@ -60,9 +60,7 @@ class Program:
         """A module such as `test_run.py` that stands outside the tests and holds none is the product's code."""
         if not is_test_path(path):
             return True
-        folder, _, name = path.rpartition("/")
-        is_evident = is_test_path(f"{folder}/") or name == "conftest.py"
-        return not is_evident and not re.search(r"\bdef test|pytest|unittest", self.store.rough_text(path))
+        return not is_surely_test(path) and not re.search(r"\bdef test|pytest|unittest", self.store.rough_text(path))
 
     def mentions(self, word: str, followed_by: str = "") -> Iterator[ast.AST]:
         """A file is searched only if, somewhere in it, the pattern `followed_by` comes after the word."""

@@ -38,6 +38,12 @@ def final_definitions(scope: Scope, name: str) -> list[ast.AST]:
 
 def uses(binding: ast.AST) -> list[ast.Name]:
     """The places in its own module where the value of a binding may be taken."""
+    if "uses" not in vars(binding):
+        vars(binding)["uses"] = _uses(binding)
+    return [*vars(binding)["uses"]]
+
+
+def _uses(binding: ast.AST) -> list[ast.Name]:
     name, owner = bound_name(binding), owner_of(binding)
     mentions = owner.module.mentions(name) if owner and not owner.parent else []
     if owner and owner.parent:

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 
 from schemalint.errors import Failure, SchemalintError
-from schemalint.languages.paths import is_test_path
 from schemalint.languages.typescript.damage import syntax_error
 from schemalint.languages.typescript.syntax import Extent, Script, Syntax
 from schemalint.store import Store
@@ -50,9 +49,9 @@ class Files:
 
     def paths_with(self, phrase: str, pattern: str = "") -> list[str]:
         """The files that hold every word of a name or of a file's stem."""
-        found = [set(self.store.files_with(SCRIPT_SUFFIXES, word, pattern)) for word in _WORD.findall(phrase)]
-        paths = sorted(set.intersection(*found)) if found else []
-        return [path for path in paths if (self._searches_tests or not is_test_path(path)) and self.is_written(path)]
+        words, tests = _WORD.findall(phrase), self._searches_tests
+        found = [set(self.store.files_with(SCRIPT_SUFFIXES, word, pattern, tests=tests)) for word in words]
+        return list(filter(self.is_written, sorted(set.intersection(*found)))) if found else []
 
     def scripts_with(self, phrase: str, pattern: str = "") -> Iterator[Script]:
         return (each for each in map(self.parsed, self.paths_with(phrase, pattern)) if isinstance(each, Script))

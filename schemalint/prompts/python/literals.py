@@ -15,6 +15,12 @@ _IN_FIELD = re.compile(r"""[{}]|'''.*?'''|\"\"\".*?\"\"\"|'[^'\n]*'|"[^"\n]*\"""
 
 def literal_runs(node: ast.Constant | ast.JoinedStr) -> list[Text]:
     """The text before each field of an f-string, and after the last."""
+    if "runs" not in vars(node):
+        vars(node)["runs"] = _runs(node)
+    return vars(node)["runs"]  # type: ignore[no-any-return]
+
+
+def _runs(node: ast.Constant | ast.JoinedStr) -> list[Text]:
     values = [""]
     for part in node.values if isinstance(node, ast.JoinedStr) else [node]:
         if isinstance(part, ast.Constant):

@@ -1,6 +1,7 @@
 """The prompt of a model call in Python."""
 
 import ast
+from collections.abc import Hashable, Sequence
 from functools import partial
 
 from schemalint.calls.model import ModelCall
@@ -11,7 +12,7 @@ from schemalint.languages.python.nodes import Function, FunctionOrLambda, last_n
 from schemalint.languages.python.program import Anchor
 from schemalint.languages.python.scopes import locate, parent_of, scope_inside
 from schemalint.languages.python.values import Frame, Invocation
-from schemalint.prompts.messages import Messages, best_of, one_of
+from schemalint.prompts.messages import Messages, best_of, one_of, wording
 from schemalint.prompts.model import Message, Prompt
 from schemalint.prompts.python.context import Context
 from schemalint.prompts.python.evaluation import Evaluation, unknown
@@ -20,16 +21,34 @@ from schemalint.prompts.spellings import is_one_of, names_instructions, plain, t
 from schemalint.prompts.values import Record
 
 _MAX_REQUESTS = 40
+_MANY_REQUESTS = 4
 _MAX_RUNS = 12
 _MAX_FRUITLESS_STEPS = 200
 
 
 def python_prompt(calls: PythonCalls, call: ModelCall) -> Prompt | None:
-    sites = list(dict.fromkeys(calls.requests(call.id)))[:_MAX_REQUESTS]
+    sites = _distinct(calls, list(dict.fromkeys(calls.requests(call.id)))[:_MAX_REQUESTS])
     readers = {owner: _Reader(calls, owner) for owner in dict.fromkeys(site.owner for site in sites)}
     sent = (readers[site.owner].unless_fruitless(site) for site in sites)
     chosen = (readers[site.owner].where_chosen(site, calls.handed_over(call.id)[0]) for site in sites)
     return best_of(sent, chosen, call.location)
+
+
+def _distinct(calls: PythonCalls, sites: list[Site]) -> list[Site]:
+    """Of the requests behind a wrapper, one for each way of wording what it is given. Its callers share that work."""
+    inside = tuple(site._replace(steps=site.steps[1:]) for site in sites)
+    if len(sites) < _MANY_REQUESTS or not all(site.steps for site in sites):
+        return sites
+    kept = calls.program.store.remember(("python wordings", inside), lambda: _first_of_each_wording(calls, inside))
+    return [sites[index] for index in kept]
+
+
+def _first_of_each_wording(calls: PythonCalls, sites: Sequence[Site]) -> list[int]:
+    reader, first = _Reader(calls, sites[0].owner), dict[Hashable, int]()
+    for index, site in enumerate(sites):
+        # What is passed on unseen, as by `**kwargs`, may come to anything once the caller is known.
+        first.setdefault(wording(reader.at_library(site)) or index, index)
+    return list(first.values())
 
 
 class _Reader:

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from functools import partial
 
 from schemalint.languages.data_files import TEXT_SUFFIXES
-from schemalint.languages.paths import is_test_path
 from schemalint.languages.typescript import scopes
 from schemalint.languages.typescript.declarations import place_in
 from schemalint.languages.typescript.evaluation import Evaluator
@@ -20,6 +19,7 @@ from schemalint.prompts.typescript.context import Closure, Evaluate, Frame, unkn
 from schemalint.prompts.typescript.variables import Variables, is_constructor
 from schemalint.prompts.values import Record, Scalar, Value, each, either, passing
 from schemalint.tree.base import SCRIPT_SUFFIXES
+from schemalint.tree.paths import is_test_path
 
 _MAX_CALLERS = 8
 _MAX_REEXPORTS = 4

@@ -44,6 +44,7 @@ class Repository:
 
     def __init__(self, top: Path) -> None:
         self.top = top
+        self._batches: dict[int, Git.AutoInterrupt] = {}
 
     @staticmethod
     def around(folder: Path) -> "Repository":
@@ -196,11 +197,12 @@ class Repository:
         skipped = (self.top / record[2:] for record in records if record[0] == "S")
         return [file.relative_to(root).as_posix() for file in skipped if not file.exists()]
 
-    @cached_property
+    @property
     def _batch(self) -> "Git.AutoInterrupt":
-        """One process serves every read. GitPython's own reader of it knows only SHA-1."""
-        process: Git.AutoInterrupt = self._git.cat_file("--batch", istream=PIPE, as_process=True)
-        return process
+        """One process serves every read, and a fork starts its own. GitPython's own reader of it knows only SHA-1."""
+        if os.getpid() not in self._batches:
+            self._batches[os.getpid()] = self._git.cat_file("--batch", istream=PIPE, as_process=True)
+        return self._batches[os.getpid()]
 
     def read(self, object_id: str, path: str) -> bytes:
         """`path` is for errors."""
@@ -223,7 +225,7 @@ class Repository:
             check_size(path, size)
         except (OSError, IndexError, SchemalintError) as error:
             # Whatever is left in the pipe would be taken for the next answer.
-            del self._batch
+            del self._batches[os.getpid()]
             if isinstance(error, SchemalintError):
                 raise
             raise SchemalintError("git could not read the file's content at that commit; fetch it", path) from None

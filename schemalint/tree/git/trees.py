@@ -4,7 +4,7 @@ import hashlib
 import os
 import posixpath
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from functools import cached_property
 
 from schemalint.errors import SchemalintError
@@ -24,6 +24,7 @@ class GitTree(Tree):
         self._lister = lister
         self._folder = "/".join(like.root.relative_to(repository.top).parts)
         self._prefix = f"{self._folder}/" if self._folder else ""
+        self._listings: dict[str, list[str]] = {}
 
     @staticmethod
     def at(like: Tree, repository: Repository, commit: str | None) -> "GitTree":
@@ -59,7 +60,7 @@ class GitTree(Tree):
 
     def _real(self, path: str) -> str:
         """The path once links are followed. It starts with `..` or `/` if they lead out of the tree, or loop."""
-        if not self._links:
+        if not self._links or (path in self._entries and path not in self._links):
             return path
         for _ in range(_MAX_LINK_HOPS):
             steps = path.split("/")
@@ -83,6 +84,11 @@ class GitTree(Tree):
         return list(self._entries)
 
     def files(self, folder: str = "", suffixes: tuple[str, ...] = SOURCE_SUFFIXES) -> list[str]:
+        if folder not in self._listings:
+            self._listings[folder] = self._walk(folder)
+        return [path for path in self._listings[folder] if path.lower().endswith(suffixes)]
+
+    def _walk(self, folder: str) -> list[str]:
         found, pending = [], [folder]
         while pending:
             current = pending.pop()
@@ -90,10 +96,10 @@ class GitTree(Tree):
             if "pyvenv.cfg" in names and current != folder:
                 continue
             for name in names:
-                path = posixpath.join(current, name)
+                path = f"{current}/{name}" if current else name
                 if path not in self._links and self.is_folder(path):
                     pending.extend(() if is_skipped_folder(name) else (path,))
-                elif name.lower().endswith(suffixes) and self.is_file(path):
+                elif self.is_file(path):
                     found.append(path)
         return sorted(found)
 
@@ -110,6 +116,9 @@ class GitTree(Tree):
         if (entry := self._entry(path)) is None:
             raise SchemalintError("cannot read the file: git does not track it", path)
         return entry.repository.read(entry.object_id, path)
+
+    def stamp(self, path: str) -> Hashable:
+        return entry.object_id if (entry := self._entry(path)) else None
 
     def holds(self, path: str) -> bool:
         return super().holds(path) and super().holds(self._real(path))

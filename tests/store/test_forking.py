@@ -1,20 +1,23 @@
 import os
 import signal
 import sys
+from functools import partial
 
 import pytest
 
 from schemalint import render
 from schemalint.lint.engine import audit
-from schemalint.lint.forking import MIN_SHARE, in_shares
 from schemalint.lint.options import CheckOptions
+from schemalint.lint.runner import LEAST_DOCUMENTS
 from schemalint.project import open_project
 from schemalint.project.listing import Request
+from schemalint.store import Archive, Store
+from schemalint.tree.memory import MemoryTree
 from tests.samples import REVIEW_CLASS, VERDICT_FIRST
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only Linux forks")
 
-ITEMS = range(3 * MIN_SHARE + 1)
+ITEMS = range(3 * LEAST_DOCUMENTS + 1)
 
 
 def doers(items, processes, mishap=lambda: None):
@@ -26,7 +29,7 @@ def doers(items, processes, mishap=lambda: None):
             mishap()
         return os.getpid(), list(share)
 
-    answers = in_shares(job, items, processes)
+    answers = Store(MemoryTree({}), Archive(processes=processes)).in_shares(job, items, LEAST_DOCUMENTS)
     assert sorted(item for _, share in answers for item in share) == list(items)
     return {process for process, _ in answers}
 
@@ -55,7 +58,7 @@ def test_the_work_is_done_when_no_process_can_be_started(monkeypatch):
     assert doers(ITEMS, 3) == {os.getpid()}
 
 
-def test_the_report_does_not_depend_on_the_number_of_processes(workspace):
+def test_the_report_does_not_depend_on_the_number_of_processes(workspace, monkeypatch):
     unknown = {"type": "object", "properties": {"total": {"$ref": "https://example.com/money.json"}}}
     for number in ITEMS:
         workspace.write(f"schema{number}.json", VERDICT_FIRST if number % 5 else unknown)
@@ -63,10 +66,47 @@ def test_the_report_does_not_depend_on_the_number_of_processes(workspace):
     workspace.write("models.py", REVIEW_CLASS)
 
     def checked(processes):
-        options = CheckOptions(("openai", "gemini"), processes=processes)
-        return audit(open_project()[0], Request(["", "models.py"]), options)
+        monkeypatch.setattr(os, "sched_getaffinity", lambda _: range(processes))
+        project = open_project(use_cache=False)[0]
+        project.allow_forking()
+        return audit(project, Request(["", "models.py"]), CheckOptions(("openai", "gemini")))
 
     alone, shared = checked(1), checked(3)
     assert len(alone.findings) > len(ITEMS) and alone.unchecked
     assert shared.findings == alone.findings
     assert render(shared, "json") == render(alone, "json")
+
+
+def test_what_a_child_remembers_is_kept_until_a_file_that_it_read_changes():
+    texts = {f"{number}.py": "old" for number in range(4)}
+    archive, worked = Archive(processes=2), []
+
+    def answers():
+        store = Store(MemoryTree(texts), archive)
+
+        def read(path):
+            worked.append(path)
+            return os.getpid(), store.text(path)
+
+        store.remember_each({path: partial(read, path) for path in texts}, 2)
+        return [store.remember(path, partial(read, path)) for path in texts]
+
+    assert len({process for process, _ in answers()}) == 2
+    assert worked == ["0.py", "2.py"]
+    texts["1.py"] = "new"
+    assert [text for _, text in answers()] == ["old", "new", "old", "old"]
+    assert worked == ["0.py", "2.py", "1.py"]
+
+
+def test_an_edit_is_seen_after_a_run_that_shared_its_analysis(workspace, monkeypatch):
+    monkeypatch.setattr(os, "sched_getaffinity", lambda _: range(2))
+    call = "from openai import OpenAI\nfrom shape{} import Review\nOpenAI().responses.parse(text_format=Review)"
+    for number in range(70):
+        workspace.write(f"shape{number}.py", REVIEW_CLASS)
+        workspace.write(f"call{number}.py", call.format(number))
+    first = workspace.report("check", ".")
+    for number in 0, 1, 10, 11:
+        workspace.write(f"call{number}.py", call.format(69))
+    second = workspace.report("check", ".")
+    assert len(second["findings"]) < len(first["findings"])
+    assert second == workspace.report("check", ".", "--no-cache")

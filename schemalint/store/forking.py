@@ -11,8 +11,6 @@ from typing import BinaryIO, TypeVar, cast
 Item = TypeVar("Item")
 Answer = TypeVar("Answer")
 
-# With fewer items than this, a process costs more than it saves.
-MIN_SHARE = 200
 # Reading and reporting stay in one process, so more would gain little.
 _MAX_PROCESSES = 4
 
@@ -40,9 +38,8 @@ def _in_child(job: Callable[[], Answer]) -> Iterator[Callable[[], Answer]]:
         yield answer
 
 
-def in_shares(job: Callable[[Sequence[Item]], Answer], items: Sequence[Item], processes: int) -> list[Answer]:
-    """The job's answer for each share of the items. All shares but one go to children."""
-    count = max(1, min(processes, len(items) // MIN_SHARE))
+def in_shares(job: Callable[[Sequence[Item]], Answer], items: Sequence[Item], count: int) -> list[Answer]:
+    """The job's answer for each of `count` shares of the items. All shares but the first go to children."""
     own, *others = (items[start::count] for start in range(count))
     with ExitStack() as children:
         answers = [children.enter_context(_in_child(partial(job, share))) for share in others]
