@@ -112,10 +112,17 @@ def _sign(store: Store, path: str, target: str, spelling: _Spelling) -> Sign | N
     for found in re.finditer(spelling.pattern, text):
         start = text.rfind("\n", 0, found.start()) + 1
         line = text[start : found.end() + 40].partition("\n")[0]
+        if spelling.verb == _NAMES_MODEL and spelling.name.endswith("-") and not _is_a_model(found[0], line):
+            continue
         if re.search(spelling.before + "$", line[: found.start() - start][-80:]) and not _NOT_CALLED.search(line):
             number = text.count("\n", 0, start) + 1
             return Sign(path, number, target, f"{spelling.verb} `{found[0]}`", spelling.verb == _NAMES_MODEL)
     return None
+
+
+def _is_a_model(name: str, line: str) -> bool:
+    """`command-palette` and `claude-code` only begin as models do."""
+    return bool(re.search(r"\d", name)) or "model" in line.lower()
 
 
 def _spellings(provider: Provider) -> Iterator[_Spelling]:

@@ -25,12 +25,17 @@ def with_inferred_routes(found: Discovery, store: Callable[[], Store]) -> Discov
         if any(one.route.target and not one.route.asks_for_answer for one in schema.sends)
     }
 
+    ruled_out: dict[str | None, frozenset[str]] = {
+        schema.id: _ruled_out(schema, store()) for schema in found.schemas if _may_depend_on_the_provider(schema)
+    }
+
     def widened(schema_id: str | None, route: Route, path: str, beside: Iterable[Route]) -> list[Route]:
         """A traced route of the same call, or of an agent that holds the tool, says more than a guess does."""
         traced = {one.target for one in beside}
         if schema_id in held and not route.asks_for_answer and traced == {None}:
             return [route]
-        return [one for one in alternatives(route, path) if not one.inferred or one.target not in traced] or [route]
+        excluded = traced | ruled_out.get(schema_id, frozenset())
+        return [one for one in alternatives(route, path) if not one.inferred or one.target not in excluded] or [route]
 
     def sends(schema: Schema) -> Iterator[Send]:
         for send in schema.sends:
@@ -53,3 +58,19 @@ def with_inferred_routes(found: Discovery, store: Callable[[], Store]) -> Discov
         schemas=schemas,
         calls=[replace(call, payloads=(*map(completed, call.payloads),)) for call in found.calls],
     )
+
+
+def _may_depend_on_the_provider(schema: Schema) -> bool:
+    """Only an indented class can stand in an `if`."""
+    is_open = schema.language == "python" and any(not send.route.target for send in schema.sends)
+    return is_open and not schema.is_literal and schema.locate("").column > len("class X")
+
+
+def _ruled_out(schema: Schema, store: Store) -> frozenset[str]:
+    def work_out() -> frozenset[str]:
+        from schemalint.calls.python.provider_branches import targets_ruled_out
+        from schemalint.languages.python.program import Program
+
+        return targets_ruled_out(Program(store), schema.path, schema.name or "")
+
+    return store.remember(("targets ruled out", schema.id), work_out)

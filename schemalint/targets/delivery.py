@@ -201,6 +201,8 @@ class Planner:
 
     def _delivery(self, schema: Schema, target: str, send: Send | None) -> Delivery:
         via = self._via(schema, send)
+        if send and send.route.inferred and self._chosen(schema):
+            send = replace(send, route=replace(send.route, inferred=None))
         if send and via != send.route.via:
             send = replace(send, route=replace(send.route, via_version=None, method=None))
         if via and target == "gemini":

@@ -103,14 +103,14 @@ def _with_answer(foretold: list[Outcome], delivery: Delivery, answer: ServerAnsw
 
 
 def _hedged(outcomes: Iterator[Outcome], delivery: Delivery) -> Iterator[Outcome]:
-    """On a route that is only inferred, nothing but a refusal is worth saying, and that at most as a warning."""
+    """On a route that is only inferred, nothing but a refusal is worth saying: a sure one as a warning."""
     if not (delivery.send and (evidence := delivery.send.route.inferred)):
         return outcomes
     why = f"{delivery.target} is inferred, since {evidence}; if that is wrong, set `targets` in the config"
     return (
-        outcome._replace(severity=outcome.severity or "warning", help=f"{outcome.help}; {why}".removeprefix("; "))
-        for outcome in outcomes
-        if outcome.kind == "rejects"
+        one._replace(severity="note" if one.severity else "warning", help=f"{one.help}; {why}".removeprefix("; "))
+        for one in outcomes
+        if one.kind == "rejects"
     )
 
 
@@ -137,6 +137,8 @@ def _is_implied_pattern(outcome: Outcome, schema: Schema) -> bool:
 def assess(delivery: Delivery, planner: Planner) -> Iterator[Outcome]:
     if delivery.is_too_large:
         yield Outcome("unchecked", "", None, f"too large to judge once {delivery.via} writes out its references")
+        return
+    if delivery.draft and delivery.draft.is_left_out:
         return
     changes = list(_sdk_outcomes(delivery)) if delivery.draft else []
     yield from changes

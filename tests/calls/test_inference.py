@@ -25,6 +25,8 @@ def targets(workspace):
         ("llm.py", "OpenAI(base_url=url)", {None: None}),
         ("llm.py", "# was 'gpt-4o'\ntiktoken.encoding_for_model('gpt-4')", {None: None}),
         ("ollama/llm.py", "THINKERS = ['deepseek-r1']", {None: None}),
+        ("ui.py", "CLASSES = ['command-palette', 'claude-code']", {None: None}),
+        ("llm.py", "MODEL = 'command-r'", {"cohere": "llm.py:1 names the model `command-r`"}),
         ("tests/test_llm.py", "ChatGroq()", {None: None}),
     ],
 )
@@ -52,6 +54,44 @@ def test_a_refusal_is_a_warning_with_its_evidence_until_the_config_names_a_targe
     workspace.write("schemalint.toml", "targets = ['xai']")
     assert targets(workspace) == {None: None}
     assert "openai" not in {one["target"] for one in refusals()}
+
+
+def test_a_doubt_about_an_inferred_target_is_a_note(workspace):
+    bounded = APP.replace("dict[str, int]", "int = Field(ge=1)").replace("import BaseModel", "import BaseModel, Field")
+    workspace.write("app.py", bounded)
+    workspace.write("llm.py", "ChatCohere()")
+    for flags, severity in (((), "note"), (("--target", "cohere"), "warning")):
+        found = workspace.report("check", "--select", "target-rejects", *flags)["findings"]
+        assert {one["severity"] for one in found} == {severity}
+
+
+FOR_EACH_PROVIDER = """
+from pydantic import BaseModel
+if {}:
+    class Scores(BaseModel):
+        first: int
+else:
+    class Scores(BaseModel):
+        second: int
+def rate(llm):
+    return llm.with_structured_output(Scores)
+"""
+
+
+@pytest.mark.parametrize(
+    ("test", "first", "second"),
+    [
+        ("settings.provider.lower() == 'groq'", {"groq"}, {"cohere"}),
+        ("PROVIDER != 'Groq'", {"cohere"}, {"groq"}),
+        ("PROVIDER in ('cohere', 'mistral')", {"cohere"}, {"groq"}),
+        ("MODE == 'fast'", {"cohere", "groq"}, {"cohere", "groq"}),
+    ],
+)
+def test_a_class_declared_for_one_provider_goes_to_no_other(workspace, test, first, second):
+    workspace.write("app.py", FOR_EACH_PROVIDER.format(test))
+    workspace.write("llm.py", "ChatGroq()\nChatCohere()")
+    sent = {one["fields"][0]: {send["target"] for send in one["sends"]} for one in workspace.report("list")["schemas"]}
+    assert sent == {"first": first, "second": second}
 
 
 def test_init_writes_what_was_inferred(workspace):

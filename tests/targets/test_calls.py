@@ -49,3 +49,42 @@ def test_an_order_that_the_sdk_cannot_send_is_a_pedantic_note(workspace, wanted,
     workspace.write("a.ts", GRADE)
     found = workspace.report("check", "--pedantic", "--select", "conclusion-before-evidence")["findings"]
     assert [finding["severity"] for finding in found] == severities
+
+
+def refusals(workspace, version, call):
+    workspace.write("package.json", {"dependencies": {"ai": version}})
+    workspace.write(
+        "a.ts", 'import { z } from "zod"; import { generateObject, generateText, tool } from "ai";\n' + call
+    )
+    return [one["keyword"] for one in workspace.report("check", "--select", "target-rejects")["findings"]]
+
+
+WITH_A_TOOL = 'generateText({{ model: "{}", tools: {{ run: tool({{ inputSchema: {} }}) }} }});'
+
+
+@pytest.mark.parametrize(
+    ("schema", "keywords"), [("z.object({})", []), ("z.object({ a: z.object({}) })", ["properties"])]
+)
+def test_the_ai_sdk_sends_gemini_no_schema_for_a_tool_without_arguments(workspace, schema, keywords):
+    assert refusals(workspace, "6.0.0", WITH_A_TOOL.format("google/gemini-2.5-flash", schema)) == keywords
+
+
+def test_openai_refuses_a_union_at_the_root_of_a_tool_that_is_not_strict(workspace):
+    union = "z.union([z.object({ a: z.string() }), z.object({ b: z.string() })])"
+    assert refusals(workspace, "6.0.0", WITH_A_TOOL.format("openai/gpt-5", union))
+    assert not refusals(workspace, "6.0.0", WITH_A_TOOL.format("openai/gpt-5", f"z.object({{ one: {union} }})"))
+
+
+@pytest.mark.parametrize(("version", "keywords"), [("6.0.170", ["maximum"]), ("6.0.171", []), ("^6.0.0", [])])
+def test_early_releases_of_the_ai_sdk_send_claude_the_bounds(workspace, version, keywords):
+    call = 'generateObject({ model: "anthropic/claude-sonnet-5", schema: z.object({ a: z.number().max(1) }) });'
+    assert refusals(workspace, version, call) == keywords
+
+
+def test_a_schema_that_a_loop_extends_is_never_sent_empty(workspace):
+    call = """export function ask(names) {
+      let options = z.object({});
+      for (const name of names) { const one = z.string(); options = options.extend({ [name]: one }); }
+      return generateObject({ model: "google/gemini-2.5-flash", schema: z.object({ options }) });
+    }"""
+    assert refusals(workspace, "6.0.0", call) == []

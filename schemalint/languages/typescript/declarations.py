@@ -73,7 +73,8 @@ class Declarations:
         if declarator and declarator.parent and declarator.parent.has_token("const"):
             return value
         assigned = [each for use in _reassignments(declared) if (each := self._assigned(use, frame))]
-        return Choice.of(declared, assigned if value is UNDEFINED and assigned else [value, *assigned])
+        is_only_a_start = value is UNDEFINED or (isinstance(value, SchemaValue) and self._loops.grows(declared))
+        return Choice.of(declared, assigned if is_only_a_start and assigned else [value, *assigned])
 
     def mutations(self, declared: Syntax) -> Iterator[Mutation]:
         """Whatever assigns to a variable or changes its object: here, in a function given it, or in an importer."""

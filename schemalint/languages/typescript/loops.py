@@ -18,6 +18,13 @@ class Loops:
     def __init__(self, later: Callable[[Syntax, Frame | None], Lazy]) -> None:
         self._later = later
 
+    def grows(self, declared: Syntax) -> bool:
+        """Whether a loop makes a variable's next value from its last."""
+        changes = (use.under("assignment_expression", "left") for use in scopes.uses(declared))
+        return any(
+            _loop_around(change) and change.children[-1].occurrences(declared.text) for change in filter(None, changes)
+        )
+
     def built(self, declared: Syntax, start: Value, frame: Frame | None) -> Value | None:
         """A variable whose only change is `x = f(x, item)` or `x[key] = value`, once for each item of a list."""
         changes = [each.expression for each in own_mutations(declared)]

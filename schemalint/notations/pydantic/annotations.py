@@ -187,6 +187,8 @@ class Annotations:
 
     def unfilled(self, fallback: Code | None, alternatives: Sequence[Code] = ()) -> Any:
         """What Pydantic takes a type variable for when nothing is given for it."""
+        if fallback and fallback.library_name == "pydantic.BaseModel":
+            raise Unreadable("a type variable stands for any model")
         members = fallback.elements if fallback else alternatives
         return union([self.read(member) for member in members]) if members else Any
 

@@ -141,6 +141,8 @@ class SdkDraft:
         self.library = library
         self.losses: list[SdkEffect] = []
         self.refusals: list[SdkEffect] = []
+        # The SDK sends no schema at all in place of this one.
+        self.is_left_out = False
         self._inlined = 0
 
     def is_model(self, *names: str) -> bool:

@@ -26,6 +26,8 @@ _KEPT_FOR_ANTHROPIC = frozenset(
     | {"items", "properties", "required", "title", "type"}
 )
 _MOST_OPTIONAL = 10
+# The release of `ai` that came with @ai-sdk/anthropic 3.0.73. Before it, the schema went as it was.
+_SANITIZES_FROM = (6, 0, 171)
 _DESCRIBED_FOR_ANTHROPIC = (
     *("minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf"),
     *("minLength", "maxLength", "pattern", "minItems", "maxItems", "not"),
@@ -46,6 +48,8 @@ def convert(draft: SdkDraft) -> None:
         for subschema in draft.root.walk():
             edits.drop(draft, subschema, ["propertyNames"])
     elif provider == OPENAPI:
+        is_empty = draft.root.get("properties") == {} and not draft.root.invites_extra_keys
+        draft.is_left_out = is_empty and draft.mode == "tool"
         zod.fit_to_gemini(draft, _KEPT_FOR_GOOGLE)
     elif provider == "gemini" and draft.mode != "tool":
         for subschema in draft.root.walk():
@@ -78,6 +82,8 @@ def _for_anthropic(draft: SdkDraft) -> None:
         or any(node.referent and _is_recursive(node) for node in draft.declared.nodes.values())
     ):
         draft.mode, draft.strict = "tool", False
+        return
+    if draft.route.is_before(*_SANITIZES_FROM):
         return
     for subschema in subschemas:
         edits.one_of_to_any_of(subschema)
