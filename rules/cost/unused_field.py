@@ -2,7 +2,8 @@
 
 The model spends tokens and time on it in every call, and it is one more thing to get wrong. A field is reported only
 when every route of the output has been followed: one that is dumped, stored, returned from a public function or passed
-to code outside the project may be read. A tool's parameter is read if the tool's own body reads it. Text before a
+to code outside the project may be read. A tool's parameter is read if the tool's own body reads it, or if other code
+takes it from a tool call; in TypeScript, to log or trace the arguments whole reads none of them. Text before a
 decision, whatever its name, an echo of the item being judged, and the fields of items that are only counted do their
 work unread and are never reported.
 

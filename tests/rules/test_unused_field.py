@@ -39,3 +39,35 @@ def test_late_reasoning_gets_both_findings(workspace):
     workspace.write("app.py", APP % "approved: bool\n    reasoning: str")
     rules = {finding["rule"] for finding in workspace.report("check", ".")["findings"]}
     assert rules >= {"conclusion-before-evidence", "unused-field"}
+
+
+TOOL = """
+import {{ z }} from "zod"; import {{ generateText, tool }} from "ai";
+const mail = tool({{
+  inputSchema: z.object({{ to: z.string(), copies: z.number() }}),
+  execute: async (given) => {{ {}; return post(given.to); }},
+}});
+const result = await generateText({{ model: "openai/gpt-5", tools: {{ mail }} }});
+{}
+"""
+
+
+@pytest.mark.parametrize(
+    ("inside", "outside", "unused"),
+    [
+        ("console.log('mailing', given)", "", ["copies"]),
+        ("app.logger({ data: { arguments: JSON.stringify(given) } })", "", ["copies"]),
+        ("tracer.recordToolCall({ given })", "", ["copies"]),
+        ("console.log(given.copies)", "", []),
+        ("console.log(count(given))", "", []),
+        ("books.recordExpense(given)", "", []),
+        ("keep(arguments)", "", []),
+        ("", "show(result.toolCalls.length)", ["copies"]),
+        ("", "show(result.toolCalls[0].input.copies)", []),
+        ("", "for (const call of result.toolCalls) { const { copies } = call.args; }", []),
+        ("", "show((result.toolCalls[0].input as Mail)['copies'])", []),
+    ],
+)
+def test_what_reads_a_tools_parameter(workspace, inside, outside, unused):
+    workspace.write("app.ts", TOOL.format(inside, outside))
+    assert [one["field"] for one in workspace.report("check", "--select", "unused-field")["findings"]] == unused

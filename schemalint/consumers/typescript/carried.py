@@ -28,6 +28,8 @@ class Carried(NamedTuple):
     is_present: bool = False
     # Made of the value, as a dump or a template is.
     is_text: bool = False
+    # It came into a tool's own function as the model's arguments.
+    is_argument: bool = False
 
     @property
     def is_foreign(self) -> bool:

@@ -7,6 +7,7 @@ from schemalint.languages.typescript.references import returning
 from schemalint.languages.typescript.syntax import Call, Syntax
 
 _INTO_TEXT = ("template_substitution", "template_string", "binary_expression", "unary_expression")
+_HOLDING = ("pair", "object", "array", "template_substitution", "template_string")
 
 
 def departure(use: Syntax, held: Carried) -> Departure | Syntax | None:
@@ -29,6 +30,19 @@ def departure(use: Syntax, held: Carried) -> Departure | Syntax | None:
     calls = (*filter(None, [call]), *(each for _, each in held.chain))
     extents = tuple(each.syntax.extent for each in calls if NAMES["settings"].isdisjoint(held.wrap[:1]))
     return Departure(held.keys, kind, use.location, extents)
+
+
+def is_only_traced(use: Syntax) -> bool:
+    """Whether a value goes whole, or as JSON, into a statement that logs or traces what the program does."""
+    node = use
+    while node.parent and node.parent.kind in _HOLDING:
+        node = node.parent.outer
+    call = Call.taking(node)
+    if call and call.callee.text == "JSON.stringify":
+        return is_only_traced(call.syntax.outer)
+    if call is None or not call.syntax.outer.under("expression_statement"):
+        return False
+    return any(is_spelt(group, _dotted(call.callee)) for group in ("logged", "tracing"))
 
 
 def _returned_kind(function: Syntax) -> ExitKind:

@@ -1,12 +1,13 @@
 """Follow an output forwards through the code. Whatever is not understood lets it escape."""
 
+import re
 from functools import cache
 
 from schemalint.calls.spellings import CALLED
 from schemalint.consumers.keymap import KeyMap
 from schemalint.consumers.model import EACH, Departure, Goal, Keys, Trace
 from schemalint.consumers.typescript.carried import Carried
-from schemalint.consumers.typescript.exits import departure
+from schemalint.consumers.typescript.exits import departure, is_only_traced
 from schemalint.consumers.typescript.recording import CONDITIONS, EQUALITY, Recorder
 from schemalint.consumers.vocabulary import NAMES
 from schemalint.languages.typescript import scopes
@@ -24,6 +25,11 @@ _MAX_DEPTH = 16
 _REACH = {"reads": 3, "exits": 6, "requests": 6}
 # The parameters of a callback that are elements, where that is not the first alone.
 _ELEMENTS = {"sort": (0, 1), "toSorted": (0, 1), "reduce": (1,)}
+_HOLDER = r"(?:[aA]rgs|[aA]rguments|[iI]nput|[pP]arams|[pP]arameters)\b"
+# As in `part.input.city`, `(call.args as Query)["city"]` and `const { city } = call.args`.
+_TAKEN_FROM_A_CALL = (
+    rf"""{_HOLDER}(?: as [^\n()]*\))?[?!]?\.?(?:\.|\[["'])NAME\b|NAME\b[^{{}}]*\}} = [^\n;]*{_HOLDER}"""
+)
 
 
 def _is_only_tested(use: Syntax, parent: Syntax) -> bool:
@@ -64,6 +70,15 @@ class Follower:
         """Whether an escape would add to the trace, and so is worth a search."""
         return self._goal == "exits" or held.keys not in self.trace.escapes
 
+    def show_outside_the_tool(self) -> None:
+        """The project looks at tool calls, so an argument that some file takes from a call may be read there."""
+        if self._goal == "exits":
+            self.escape(Carried())
+            return
+        for field in self._keymap.schema.outline.root.fields:
+            if self._evaluator.files.paths_with(field.name, _TAKEN_FROM_A_CALL.replace("NAME", re.escape(field.name))):
+                self.escape(Carried((field.name,)))
+
     def follow(self, expression: Syntax, held: Carried | None) -> None:
         """Take note that an expression has this value."""
         if held is None or (self._goal == "requests" and CALLED not in held.wrap):
@@ -99,6 +114,8 @@ class Follower:
             self.follow(call.syntax, held.at(CALLED))
         elif parent.field("object") is use:
             self._member(parent, held)
+        elif held.is_argument and self._goal != "exits" and is_only_traced(use):
+            return
         elif function := returning(use):
             self._returned(function, held)
         elif call := Call.taking(use):
@@ -191,7 +208,7 @@ class Follower:
         """Hand a value to one parameter of a function."""
         for function in callee.options:
             syntax = function.syntax if isinstance(function, Function) else None
-            if syntax is None or any(syntax.occurrences("arguments")):
+            if syntax is None or any(one.kind == "identifier" for one in syntax.occurrences("arguments")):
                 self.escape(held)
                 continue
             is_new = call and all(syntax is not each for each, _ in held.chain)

@@ -61,7 +61,9 @@ def _start_at_call(follower: Follower, site: SdkRequest) -> bool:
     if helper.handler is not None:
         _start_at_handler(follower, site)
         readers = map(site.evaluator.files.paths_with, sorted(NAMES["tool_call_readers"]))
-        return (helper.route.via == "mcp" or not any(readers)) and not site.argument.is_guess
+        if helper.route.via != "mcp" and any(readers):
+            follower.show_outside_the_tool()
+        return not site.argument.is_guess
     if helper.result is None or call is None:
         # Nothing says where the output is in what a wrapper returns. Most return it bare.
         if call and helper.route.via is None and helper.route.mode == "output":
@@ -94,7 +96,7 @@ def _start_at_handler(follower: Follower, site: SdkRequest) -> None:
         arguments = sink.call.arguments if sink.call else []
         given = arguments[place] if place is not None and place < len(arguments) else sink.site
         handler = site.evaluator.value(given, site.frame)
-    follower.enter(handler, 0, Carried())
+    follower.enter(handler, 0, Carried(is_argument=True))
 
 
 def _start_at_other_uses(follower: Follower, reading: TracedSchema) -> None:

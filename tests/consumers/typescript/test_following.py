@@ -96,7 +96,6 @@ ESCAPES = [
     f"class A {{ async run() {{ this.show(({ASK}).object) }} show(x) {{}} }}; class B extends A {{}}",
     "retry(() => generateObject({ schema: S }))",
     "generateObject({ schema: S, onFinish({ object }) {} })",
-    "tool({ inputSchema: S, execute: ({ a }) => a }); result.toolCalls",
     "tool({ inputSchema: S })",
     "llm.call({ model, prompt, schema: S }).a",
 ]
