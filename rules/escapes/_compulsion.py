@@ -24,7 +24,19 @@ def compulsory(candidates: list[Field], context: Context, *, is_one_of_many: boo
             fresh = {child for child, _ in node.steps("")} - reached - optional
             reached |= fresh
             pending.extend(fresh)
-    return [field for field in candidates if field.node in reached and not context.schema.is_unknown(field.pointer)]
+    known = (field for field in candidates if field.node in reached and not context.schema.is_unknown(field.pointer))
+    return [field for field in known if not (is_one_of_many and _has_a_branch_without(field, context))]
+
+
+def _has_a_branch_without(field: Field, context: Context) -> bool:
+    """In a union of objects, the model takes a branch for which it has the values."""
+    unions = (node.branches for node in context.outline.routes if field.owner in node.branches)
+    return any(
+        not any(other.name == field.name and other.required and not other.node.nullable for other in branch.fields)
+        for branches in unions
+        for branch in branches
+        if branch.fields and branch is not field.owner
+    )
 
 
 def _holds_several(node: Node) -> bool:

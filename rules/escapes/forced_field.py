@@ -6,9 +6,11 @@ value that the prompt, its description or a boolean beside it makes conditional.
 when the input has some of its fields and not others.
 
 It is a warning when the prompt asks to extract or to search for it, or the schema says that it reads a document, and a
-note when there is only the field's name to go by. What the model composes, scores or is told to invent or guess is left
-alone, as are function arguments, and a field for which the description or the prompt names a fallback ("-1 if there is
-none"). Under `--pedantic`, every required string or number is reported.
+note when there is only the field's name to go by, or when the field names an item of a list (the `company` of a job).
+What the model composes, scores or is told to invent or guess is left alone, as is a field for which the description or
+the prompt names a fallback ("-1 if there is none"), and one that another branch of its union does without. A function's
+argument is reported only if its description calls it optional or asks for null. Under `--pedantic`, every required
+string or number is reported.
 
 ## Bad
 
@@ -33,8 +35,8 @@ from collections.abc import Iterator
 
 from schemalint.lint import Context, Problem, rule
 from schemalint.meaning import escape_values
-from schemalint.meaning.facts import asks_for_clock, gate_of, is_plain_value
-from schemalint.meaning.instructions import asks_for_nothing
+from schemalint.meaning.facts import asks_for_clock, gate_of, is_plain_value, names_its_item, veto_of
+from schemalint.meaning.instructions import asks_for_nothing, null_in, says_optional
 from schemalint.meaning.prose import mention
 from schemalint.meaning.task import can_be_declined
 from schemalint.schema import Field, Location, Schema
@@ -53,6 +55,7 @@ _NOT_STATED, _NOT_APPLICABLE = "null if not stated", "null if it does not apply"
 def check(context: Context) -> Iterator[Problem]:
     schema, absence = context.schema, Absence(context)
     if can_be_declined(schema, context.words):
+        yield from _said_to_be_optional(context)
         return
     # A description that could not be read may name a sentinel.
     hidden = {gap.pointer for gap in schema.unknowns}
@@ -66,9 +69,28 @@ def check(context: Context) -> Iterator[Problem]:
     yield from (problems[field] for field in compulsory(list(problems), context, is_one_of_many=True))
 
 
+def _said_to_be_optional(context: Context) -> Iterator[Problem]:
+    """A model can leave a function uncalled, but cannot call it without a required argument."""
+    for field in (field for field in context.outline.fields if field.required and is_plain_value(field.node)):
+        description = field.node.description
+        optional = None if escape_values(field.node, context.words) else says_optional(description)
+        if words := null_in(description) or optional:
+            yield _contradicted(field, words, context)
+
+
+def _contradicted(field: Field, words: str, context: Context) -> Problem:
+    message = (
+        f'{named(context.schema, field)} is required and cannot be null, but its description says "{words}", '
+        "so the model must invent a value"
+    )
+    return _nullable(field, message, _NOT_APPLICABLE, context)
+
+
 def _problem(field: Field, absence: Absence, context: Context) -> Problem | None:
     schema, words = context.schema, context.words
     subject = named(schema, field) + (" is required" if field.required else " is sent as required, default or not")
+    if field.required and (wanted := null_in(field.node.description)):
+        return _contradicted(field, wanted, context)
     if escape_values(field.node, words):
         return _unseen_sentinel(field, subject, context)
     if asks_for_clock(field, words):
@@ -77,6 +99,9 @@ def _problem(field: Field, absence: Absence, context: Context) -> Problem | None
     if gate := gate_of(field, words):
         message = f"{subject} even when {named(schema, gate)} is false, so the model must then invent a value"
         return _nullable(field, message, _NOT_APPLICABLE, context, (gate.pointer, "says whether there is one"))
+    if veto := veto_of(field, words):
+        message = f"{subject} even when {named(schema, veto)} is true, so the model must then invent a value"
+        return _nullable(field, message, _NOT_APPLICABLE, context, (veto.pointer, "says that there is none"))
     grounds = absence.grounds(field) or (Grounds() if context.pedantic else None)
     if grounds is None:
         return None
@@ -88,7 +113,8 @@ def _problem(field: Field, absence: Absence, context: Context) -> Problem | None
     problem = _nullable(
         field, message + (f": {grounds.clause}" if grounds.clause else ""), _NOT_STATED, context, *related
     )
-    problem.severity = None if grounds.clause or context.pedantic else "note"
+    is_likely = grounds.clause and not names_its_item(field, words)
+    problem.severity = None if is_likely or context.pedantic else "note"
     return problem
 
 
@@ -123,7 +149,7 @@ def _forbidden_silence(plain: list[Field], context: Context) -> dict[Field, Prob
 
 
 def _nullable(field: Field, message: str, hint: str, context: Context, *related: tuple[str | Location, str]) -> Problem:
-    is_said = "null" in field.node.description.lower()
+    is_said = "null" in field.node.description.lower() or null_in(field.node.description)
     told = None if is_said else Describe(field.pointer, f"{hint.capitalize()}.")
     advice = _how(context.schema, field) + ("" if is_said else f', and say "{hint}" in the description')
     return Problem(field.pointer, message, advice, related, MakeNullable(field.pointer, hint=told))

@@ -33,7 +33,7 @@ from dataclasses import replace
 
 from schemalint.lint import Context, Problem, Unchecked, rule
 from schemalint.meaning import late_evidence
-from schemalint.meaning.roles import NUMBERS, argues, follows_evidence, is_conclusion
+from schemalint.meaning.roles import NUMBERS, argues, follows_evidence, is_named_as_decision
 from schemalint.meaning.task import is_function_call
 from schemalint.schema import Field, Location, Node
 from schemalint.targets.delivery import Delivery
@@ -51,8 +51,7 @@ def check(context: Context) -> Iterator[Problem | Unchecked]:
             continue
         faults = _faults(owner, context)
         if is_function_call(context.schema, words):
-            # A plain number given to a function is an amount that was asked for, and no judgement.
-            faults = [fault for fault in faults if is_conclusion(fault[0], words) or not fault[0].node.types <= NUMBERS]
+            faults = [fault for fault in faults if not _is_an_amount(fault[0], context)]
         if not faults or follows_evidence(owner, words):
             continue
         if not _is_known_up_to(faults[0][0], context):
@@ -61,6 +60,11 @@ def check(context: Context) -> Iterator[Problem | Unchecked]:
         problems = filter(None, (_problem(*fault, context) for fault in faults))
         # One habit is one warning.
         yield from (replace(one, severity="note") if index else one for index, one in enumerate(problems))
+
+
+def _is_an_amount(argument: Field, context: Context) -> bool:
+    """A number given to a function was asked for, and is no judgement unless it is named as one."""
+    return argument.node.types <= NUMBERS and not is_named_as_decision(argument, context.words)
 
 
 def _is_known_up_to(conclusion: Field, context: Context) -> bool:

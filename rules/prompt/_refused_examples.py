@@ -14,7 +14,7 @@ from .._wording import named
 from ._clash import clash, is_closed, missing_label, takes_any_key
 
 _ADVICE = "make the example and the schema say the same"
-_ASKS_FOR_JSON = re.compile(r"\b(?:respond|reply|return|output|answer)\b[^.]*\b(?:json|format)\b[^.]*$", re.I)
+_ASKS_FOR_JSON = re.compile(r"\b(?:respond|response|reply|return|output|answer)\b[^.]*\b(?:json|format)\b[^.]*$", re.I)
 
 
 def refused_examples(context: Context) -> Iterator[Problem]:

@@ -1,9 +1,10 @@
 """The prompt asks for something that the schema does not allow.
 
-It names a field or offers a label that the schema lacks, shows an example that the schema refuses, or asks for null or
-for leaving a field out where the schema forbids it. The decoder follows the schema, so the model is stopped halfway
-through what it was told to write, and puts down something else. JSON that the prompt introduces as its input, or does
-not introduce at all, is left alone, as is a call that chooses among several schemas. The prompt must be in English.
+It names a field or offers a label that the schema lacks, shows an example that the schema refuses, or asks for null,
+for a list or for leaving a field out where the schema forbids it. The decoder follows the schema, so the model is
+stopped halfway through what it was told to write, and puts down something else. JSON that the prompt introduces as its
+input, or does not introduce at all, is left alone, as is a call that chooses among several schemas. The prompt must be
+in English.
 
 ## Bad
 
@@ -42,7 +43,13 @@ from collections.abc import Iterator
 from functools import partial
 
 from schemalint.lint import Context, Problem, rule
-from schemalint.meaning.instructions import asks_for_any_null, asks_for_null, asks_to_omit, asks_to_omit_any
+from schemalint.meaning.instructions import (
+    asks_for_a_list,
+    asks_for_any_null,
+    asks_for_null,
+    asks_to_omit,
+    asks_to_omit_any,
+)
 from schemalint.schema import Field
 
 from .._prompt import said
@@ -57,7 +64,7 @@ def check(context: Context) -> Iterator[Problem]:
     if not context.instructions:
         return
     found: dict[tuple[str, tuple[str, ...]], Problem] = {}
-    for search in (refused_examples, stray_fields, stray_labels, _forbidden_gaps):
+    for search in (refused_examples, stray_fields, stray_labels, _forbidden_gaps, _forbidden_lists):
         for problem in search(context):
             found.setdefault((problem.pointer, problem.subjects), problem)
     yield from found.values()
@@ -84,6 +91,15 @@ def _forbidden_gaps(context: Context) -> Iterator[Problem]:
         if quote:
             message = f"the prompt says {quote}, but every field is required and none can be null"
             yield clash("", "value", quote, message, "let the fields that the input may lack be null")
+
+
+def _forbidden_lists(context: Context) -> Iterator[Problem]:
+    fields = context.outline.fields
+    lists = {field.name for field in fields if not field.node.types or "array" in field.node.types}
+    for field in (field for field in fields if field.name not in lists and not context.has_tools):
+        if quote := said(context.instructions, partial(asks_for_a_list, name=field.name)):
+            message = f"the prompt says {quote}, but {named(context.schema, field)} cannot be a list"
+            yield clash(field.pointer, "value", quote, message, "make the field a list, or change the prompt")
 
 
 def _may_be_absent(field: Field, context: Context) -> bool:

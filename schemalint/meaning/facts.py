@@ -91,6 +91,22 @@ def _holds_a_fact(owner: Node, words: Words) -> bool:
     return any(_names_a_fact(words(field.name), words) for field in owner.fields)
 
 
+def names_its_item(field: Field, words: Words) -> bool:
+    """The `company` of a job or the `school` of a degree: without it there would hardly be an item to list."""
+    is_first = field.owner.fields[0] is field and len(field.owner.fields) > 1
+    if not is_first or field.node.types != {"string"} or Tag.DETAIL not in words(field.name).head:
+        return False
+    return any(node.items and field.owner in node.items.branches for node in field.owner.outline.routes)
+
+
+def veto_of(field: Field, words: Words) -> Field | None:
+    """The boolean, such as `no_match`, which says that there is nothing for a name or an id to stand for."""
+    if not is_identifier(field, words) or words(field.name).words[-1] not in ("name", "id", "index"):
+        return None
+    vetoes = (one for one in field.owner.fields if "boolean" in one.node.types and Tag.VETO in words(one.name).anywhere)
+    return next(vetoes, None)
+
+
 def gate_of(field: Field, words: Words) -> Field | None:
     """The boolean that says whether this field's subject exists: `has_deposit` for `deposit_amount`."""
     for gate, subject in _gates(field.owner, words):

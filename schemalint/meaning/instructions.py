@@ -6,7 +6,8 @@ from functools import lru_cache
 from schemalint.meaning.prose import MARKS, affirmed, is_denied, mention, spelling
 
 _EXTRACTING = re.compile(
-    r"\b(?:extract(?:s|ing|ion)?|parse|transcribe|pull out"
+    r"\b(?:extract(?:s|ing|ion)?(?!(?: \w+){0,2} (?:meaning|essence|gist|insights?|themes?|ideas?|lessons?)\b)"
+    r"|parse|transcribe|pull out"
     r"|(?:get|read|identify|find|return) (?:the|all|any)\b[^.]{0,60}\b(?:from|in|on) (?:the|this)"
     r" (?:following|text|document|image|e-?mail|receipt|invoice|page|message|article|transcript)"
     r"|(?:given|from) (?:the following|this) (?:text|document|passage),? (?:create|fill in|return) an? \w+ object"
@@ -53,6 +54,19 @@ _ANY_NULL = re.compile(
 _ANY_OMITTED = re.compile(
     r"\b(?:omit|leave out) (?:any |the |that |those |all )?(?:missing |unknown )?(?:field|key)s?\b", re.I
 )
+# How a description speaks of its own field: "This parameter can be…", or with no subject at all.
+_ITSELF = r"(?:^|(?<=\. )|\b(?:it|this(?: field| parameter| argument| value)?) )"
+_OPTIONAL = re.compile(
+    r"^\(?optional\b(?!-)|\(optional\)|(?<=\. )optional\b(?=\.|$)"
+    rf"|{_ITSELF}(?:is optional|(?:can|may) be (?:optional|omitted|left out))\b"
+    r"|(?:^|(?<=[.,;] )|(?<=\())omit(?: it| this)? (?:if|when|for|to|unless)\b",
+    re.I,
+)
+_NULL_WANTED = re.compile(
+    rf"(?:{_ITSELF}(?:should|must|can|may) be(?: set to)?|\b(?:set|leave)(?: it| this| this field)? (?:to|as)"
+    rf"|\bdefault(?: is|s to)|(?:^|(?<=[.,;] ))(?:use|return)) {MARKS}(?:null|(?-i:None)(?! of))\b(?!['\"])",
+    re.I,
+)
 _CONDITIONAL = re.compile(
     r"\b(?:only (?:(?:use|set|provide|fill|include|give|populate|need|require|present|appl|relevant)\w*"
     r" (?:this |it |in )?)"
@@ -60,7 +74,7 @@ _CONDITIONAL = re.compile(
     r"(?:only|required) (?:if|when)\b"
     r"|(?:if|when|where) (?:any|applicable|available|present|known|mentioned|stated|provided|specified)"
     r"(?=\s*(?:[.;)]|$|in\b|on\b))|(?:null|omit(?:ted)?|leave out) (?:if|when)\b|or null\b)"
-    r"|^\(?optional\b|\(optional\)",
+    rf"|{_OPTIONAL.pattern}",
     re.I,
 )
 _REAL_ADDRESS = re.compile(r"\b(?:verified|real|actual|existing|working) (?:\w+ )?(?:url|link)\b", re.I)
@@ -175,7 +189,12 @@ def _about(name: str) -> tuple[re.Pattern[str], ...]:
         rf"\b(?:set|leave) {fields} (?:to|as|at) {placeholder}",
         rf"\b(?:use|return|put) {placeholder} (?:for|as) {fields}",
     )
-    return tuple(re.compile("|".join(ways), re.I) for ways in (nulls, omissions, conditions, placeholders))
+    code = rf"""[`'"]{re.escape(name)}[`'"](?: (?:field|key|property))?|\b{re.escape(name)} (?:field|key|property)"""
+    lists = (
+        rf"(?:{code}) (?:as|(?:should|must|will) be) an? (?:json )?(?:list|array)"
+        r" of (?:strings|objects|json|dict|integers|numbers)",
+    )
+    return tuple(re.compile("|".join(ways), re.I) for ways in (nulls, omissions, conditions, placeholders, lists))
 
 
 def asks_for_null(sentence: str, name: str) -> bool:
@@ -185,6 +204,11 @@ def asks_for_null(sentence: str, name: str) -> bool:
 
 def asks_to_omit(sentence: str, name: str) -> bool:
     return bool(re.search("omit| out", sentence, re.I) and _says(1, sentence, name))
+
+
+def asks_for_a_list(sentence: str, name: str) -> bool:
+    """As in 'the "steps" key as a list of strings'. A list of anything else may be prose."""
+    return bool(re.search("list|array", sentence, re.I) and _says(4, sentence, name))
 
 
 def makes_conditional(sentence: str, name: str) -> bool:
@@ -199,6 +223,18 @@ def gives_a_placeholder(sentence: str, name: str) -> bool:
 def condition_in(description: str) -> str | None:
     """The words by which a description says that its field does not always have a value."""
     found = affirmed(_CONDITIONAL, description[:1000])
+    return found[0] if found else None
+
+
+def says_optional(description: str) -> str | None:
+    """The words by which a description says outright that its field may be left out."""
+    found = affirmed(_OPTIONAL, description[:1000])
+    return found[0] if found else None
+
+
+def null_in(description: str) -> str | None:
+    """The words by which a description asks for null."""
+    found = affirmed(_NULL_WANTED, description[:1000])
     return found[0] if found else None
 
 

@@ -42,6 +42,7 @@ _WRITTEN = (
         rf" {_KEY}",
     ),
     (rf"\b(?:return|respond|reply|output)\b[^.;]{{1,50}} with (?:the |an? )?(?:single )?{_KEY} $", ""),
+    (r"\b(?:return|respond|reply|output)\b[^.;]{0,40}\b(?:json|object)\b[^.;]{0,20} with (?:the|an?) $", rf" {_KEY}"),
 )
 _DESCRIBED = (
     (r"^[-*\d.) ]*(?:the |each |your )?$", rf"(?: {_KEY})? (?:should|must)\b"),

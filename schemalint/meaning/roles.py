@@ -112,7 +112,7 @@ def is_identifier(field: Field, words: Words) -> bool:
     return Tag.IDENTIFIER in name.head and Tag.CHOSEN not in name.first and "boolean" not in field.node.types
 
 
-def _is_named_as_decision(field: Field, words: Words) -> bool:
+def is_named_as_decision(field: Field, words: Words) -> bool:
     name = words(field.name)
     if Tag.CONCLUSION in name.head or Tag.CHOSEN in name.first:
         return True
@@ -125,8 +125,8 @@ def is_conclusion(field: Field, words: Words) -> bool:
     if (members := value.members) is not None:
         return sum(member is not None for member in members) > 1
     if "boolean" in value.types:
-        return field.required or _is_named_as_decision(field, words)
-    if _is_named_as_decision(field, words):
+        return field.required or is_named_as_decision(field, words)
+    if is_named_as_decision(field, words):
         return not is_evidence(field, words) and Tag.SUPPORTING not in name.head
     if value.types.isdisjoint(NUMBERS):
         return False

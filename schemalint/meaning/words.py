@@ -52,6 +52,7 @@ class Tag(StrEnum):
     FICTION = auto()
     REQUEST = auto()
     GATE = auto()
+    VETO = auto()
     ESCAPE = auto()
     CATCH_ALL = auto()
     WIDENING = auto()

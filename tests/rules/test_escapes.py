@@ -104,7 +104,7 @@ def test_other_values_are_not(name):
         (obj(shelf=said(INTEGER, "Only use when the title is empty")), ["shelf"]),
         (obj(task=said(TEXT, "It will only be executed when the others are done")), []),
         ({"anyOf": [obj(age=INTEGER), obj(error=TEXT)]}, []),
-        ({"anyOf": [obj(age=INTEGER), obj(title=TEXT)]}, ["age"]),
+        ({"anyOf": [obj(age=INTEGER), obj(title=TEXT)]}, []),
     ],
 )
 def test_context_decides(document, fields):
@@ -186,3 +186,49 @@ def test_ways_to_draw_something_need_no_escape(labels):
 def test_a_tool_that_is_handed_its_input_is_no_extraction(about, fields):
     tool = Send("call", route=Route(mode="tool"))
     assert reported(FORCED, said(obj(email=TEXT), about), sends=(tool,)) == fields
+
+
+@pytest.mark.parametrize(
+    ("description", "fields"),
+    [
+        ("How many. Can be omitted if the user does not say.", ["copies"]),
+        ("Optional number of copies", ["copies"]),
+        ("How many. Defaults to None.", ["copies"]),
+        ("How many; set to null for one.", ["copies"]),
+        ("How many copies, of which the cover is optional", []),
+        ("How many. Never set it to null.", []),
+        ("Optional. Use 0 if there are none.", []),
+    ],
+)
+def test_a_required_argument_that_its_description_calls_optional(description, fields):
+    tool = Send("call", route=Route(mode="tool"))
+    assert reported(FORCED, obj(copies=said(INTEGER, description)), sends=(tool,)) == fields
+    assert reported(FORCED, obj(["copies"], copies=said(INTEGER, description)), sends=(tool,)) == []
+
+
+@pytest.mark.parametrize(
+    ("description", "fields"),
+    [
+        ("Empty if unstated. If nobody is in view, this field should be None.", ["outfit"]),
+        ("Set to 'None' if nobody is in view.", []),
+    ],
+)
+def test_a_description_asks_for_a_null_that_the_type_forbids(description, fields):
+    assert reported(FORCED, obj(outfit=said(TEXT, description))) == fields
+
+
+def test_a_branch_that_does_without_a_field_is_its_way_out():
+    dated, priced = obj(kind=enum("a"), due_date=TEXT, price=NUMBER), obj(kind=enum("b"), price=NUMBER)
+    assert reported(FORCED, obj(terms={"anyOf": [dated, priced]})) == ["price", "price"]
+
+
+def test_a_flag_that_says_nothing_matched_leaves_no_name_to_give():
+    assert reported(FORCED, obj(reason=TEXT, folder_name=TEXT, no_match_found=FLAG)) == ["folder_name"]
+
+
+def test_what_names_an_item_of_a_list_is_only_a_note():
+    document = obj(jobs=many(obj(company=TEXT, start_date=TEXT)), about={"description": "A resume."})
+    assert [(one.field, one.severity) for one in findings(FORCED, document)] == [
+        ("company", "note"),
+        ("start_date", "warning"),
+    ]

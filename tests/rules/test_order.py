@@ -99,3 +99,14 @@ def test_an_amount_given_to_a_function_is_no_conclusion(name, fields):
     tool = Send("call", route=Route(mode="tool"))
     document = obj(**{name: INTEGER}, reason=TEXT)
     assert reported("conclusion-before-evidence", document, sends=(tool,)) == fields
+
+
+@pytest.mark.parametrize(("name", "fields"), [("seconds", []), ("score", ["score"])])
+def test_a_bounded_argument_is_an_amount_unless_it_is_named_as_a_judgement(name, fields):
+    document = obj(**{name: INTEGER | {"minimum": 1, "maximum": 60}}, reason=TEXT)
+    assert reported("conclusion-before-evidence", document, sends=(Send("call", route=Route(mode="tool")),)) == fields
+
+
+def test_evidence_that_only_one_outcome_needs_may_come_after_it():
+    document = obj(["quote"], source=enum("user", "guess"), quote=said(TEXT, "Required when source is user."))
+    assert reported("conclusion-before-evidence", document) == []

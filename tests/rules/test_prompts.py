@@ -37,6 +37,9 @@ def found(workspace, rule, fields, prompt):
         ('Output: {"team": "sales", "due_day": null}', "due_day"),
         ('Output: {"team": "sales", "note": "x"}', "{"),
         ('Respond in JSON: {"answer": "..."}', "{"),
+        ('Your response must follow this format: {"answer": "..."}', "{"),
+        ('Return only JSON, with the "mood" key as a string.', "mood"),
+        ('Give the "note" key as a list of strings.', "Give"),
     ],
 )
 def test_a_disagreement_points_at_the_prompt(workspace, prompt, word):
@@ -58,6 +61,7 @@ def test_a_disagreement_points_at_the_prompt(workspace, prompt, word):
         "The input has a `due_date` field.",
         "Pick billing, sales or legal depending on the topic.",
         "Use null for any missing field.",
+        'The "note" field should be a list of what went wrong, in one sentence.',
     ],
 )
 def test_agreement(workspace, prompt):
@@ -69,6 +73,7 @@ def test_agreement(workspace, prompt):
     [
         ("price: float", "Extract the offer.", ["warning"]),
         ("price: float", "Be brief.", ["note"]),
+        ("price: float", "Extract its main ideas.", ["note"]),
         ("price: float", "Invent a product.", []),
         ("price: float", "Extract the offer. If no price is given, use -1.", []),
         ("price: float", "Extract the offer. For a gift, set tax and price to 0.", []),
