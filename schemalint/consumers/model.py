@@ -132,6 +132,10 @@ class Converter(NamedTuple):
     # It sees the value before its type is checked.
     runs_first: bool = True
 
+    @property
+    def is_alias(self) -> bool:
+        return self.text.partition("(")[0].endswith("AliasChoices")
+
     def holds(self, place: Location) -> bool:
         return place.path == self.location.path and self.location.line <= place.line <= self.last_line
 

@@ -307,6 +307,25 @@ def test_readers_are_judged_after_validators(workspace, body, code):
     assert [judged(workspace, before, after, "--fail-on", "harm")[0], workspace.run("diff").code] == [code, code]
 
 
+@pytest.mark.parametrize(("ending", "code"), [("", 1), ('.catch("a")', 0)])
+def test_a_catch_spares_stored_outputs_under_every_gate(workspace, ending, code):
+    before = swapped(TYPESCRIPT, "shapes.ts", "gist: z.string()", f'gist: z.enum(["a", "b", "c"]){ending}')
+    assert judged(workspace, before, swapped(before, "shapes.ts", ', "c"', ""))[0] == code
+
+
+def test_a_validator_that_was_not_run_does_not_pass_the_strict_gate(workspace):
+    mend = validator("field_validator('mood', ", "return 'sad' if v == 'cross' else v")
+    after = swapped(swapped(PYTHON, "models.py", 'CROSS = "cross"', ""), "models.py", "# more", mend)
+    code, [change] = judged(workspace, PYTHON, after)
+    assert (code, change["message"].endswith("may take the old values")) == (1, True)
+
+
+def test_an_alias_spares_stored_outputs_under_every_gate(workspace):
+    field = "follow_up: str = Field(validation_alias=AliasChoices('follow_up', 'next_step'))"
+    after = swapped(PYTHON, "models.py", "next_step: str", field)
+    assert judged(workspace, PYTHON, after, "--audience", "stored")[0] == 0
+
+
 @pytest.mark.parametrize(
     ("text", "code"),
     [

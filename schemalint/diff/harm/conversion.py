@@ -32,7 +32,7 @@ def takes_old_values(converter: Converter, change: Change, name: str) -> bool:
     if change.kind in GONE_FIELD:
         return converter.is_whole and _names(converter, change.old)
     if change.kind in NEEDED_FIELD:
-        return converter.is_whole and _names(converter, name) and not converter.text.startswith("AliasChoices")
+        return converter.is_whole and _names(converter, name) and not converter.is_alias
     if converter.is_whole and not _names(converter, name):
         return False
     if change.kind in GONE_MEMBER and _names(converter, change.old):

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from schemalint.config.diff import DiffSettings
+from schemalint.config.diff import Audience, DiffSettings
 from schemalint.consumers.model import Load
 from schemalint.contracts.store import Contracts
 from schemalint.diff.harm.conversion import replaces_null
@@ -53,8 +53,9 @@ class Judge:
             untraced = Untraced(subject, self._search, readers)
             found += untraced.left_behind()
             change = self._weighed(replace(change, searched=untraced.searched), subject, diff, kept_type)
-        elif kept_type and not self._is_recorded(diff.contract):
-            change = _sparing_readers(change, kept_type)
+        elif not self._is_recorded(diff.contract):
+            change = _sparing(change, "readers", f"readers still get {kept_type}") if kept_type else change
+            change = self._after_converter(change, subject)
         lines = {(one.location.path, one.location.line): one for one in reversed(found)}
         # A validator that reads the old key does so on purpose.
         stale = sorted(one for one in lines.values() if not subject.converts_at(one.location))
@@ -70,6 +71,16 @@ class Judge:
         now = self._project.received(subject.new, subject.new_pointer)
         was = self._earlier.received(subject.old, subject.old_pointer) if now and self._earlier else None
         return " or ".join(sorted(now)) if now and was and now <= was else ""
+
+    def _after_converter(self, change: Change, subject: Subject) -> Change:
+        """Code that was only read for signs proves nothing, so the break stands beside it."""
+        converter = subject.converter if "stored" in change.audiences and change.kind is not Kind.UNDECIDED else None
+        if converter is None:
+            return change
+        code = f"the code at {self._place(converter.location)}"
+        if converter.takes_all or converter.is_alias:
+            return _sparing(change, "stored", f"{code} takes the old values")
+        return replace(change, message=f"{change.message}; {code} may take the old values")
 
     def _weighed(self, change: Change, subject: Subject, diff: SchemaDiff, kept_type: str) -> Change:
         harms = [_recorded(diff)] if self._is_recorded(diff.contract) else []
@@ -128,10 +139,10 @@ def _fault(load: Load, subject: Subject) -> str:
     return ""
 
 
-def _sparing_readers(change: Change, kept_type: str) -> Change:
-    others = tuple(one for one in change.audiences if one != "readers")
-    witnesses = tuple(one for one in change.witnesses if one.side == "old")
-    message = f"{change.message}, but readers still get {kept_type}"
+def _sparing(change: Change, audience: Audience, reason: str) -> Change:
+    others = tuple(one for one in change.audiences if one != audience)
+    witnesses = tuple(one for one in change.witnesses if (one.side == "old") == (audience == "readers"))
+    message = f"{change.message}, but {reason}"
     return replace(change, audiences=others or ("model",), witnesses=witnesses, message=message)
 
 
