@@ -44,6 +44,8 @@ class Branch:
     values: tuple[Tested, ...]
     # Some arm takes every other value.
     has_default: bool = False
+    # It is one test, which sorts the values into two groups.
+    is_lone: bool = False
 
 
 @dataclass(frozen=True)
@@ -198,8 +200,10 @@ class Trace:
         self.escapes.add(keys)
         self.departures.add(Departure(keys))
 
-    def branch(self, keys: Keys, head: Location, values: Iterable[Tested], has_default: bool) -> None:
+    def branch(
+        self, keys: Keys, head: Location, values: Iterable[Tested], has_default: bool, is_lone: bool = False
+    ) -> None:
         """Add an arm to the chain, `match`, `switch` or look-up that starts at `head`."""
         known = self.branches.get((keys, head), Branch(head, ()))
         if tested := sorted({*known.values, *values}, key=lambda pair: (pair[1], repr(pair[0]))):
-            self.branches[keys, head] = Branch(head, tuple(tested), known.has_default or has_default)
+            self.branches[keys, head] = Branch(head, tuple(tested), known.has_default or has_default, is_lone)

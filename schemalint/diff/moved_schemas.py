@@ -39,6 +39,8 @@ _KEYS: tuple[Callable[[Schema], Hashable], ...] = (
     lambda schema: (schema.short_name, _shape(schema)),
     lambda schema: (schema.path, _shape(schema)),
     _shape,
+    # A tool's clients know it by its name, however it was rewritten.
+    lambda schema: frozenset(schema.tool_names) or schema,
 )
 
 

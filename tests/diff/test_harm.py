@@ -43,6 +43,7 @@ SCRIPT = """
     }
 """
 TYPESCRIPT = {"shapes.ts": SHAPES, "app.ts": SCRIPT}
+PROSE = "You are to read the thread of a customer, and you must tell us what it is about. " * 3
 RENAME = "models.py", "next_step", "follow_up"
 NEW_FIELD = "models.py", "# more", "tone: str"
 OBJECTS = "models.py", "list[str]", "list[dict[str, str]]"
@@ -89,6 +90,12 @@ def test_a_break_that_hurts_nobody_is_shown_with_the_reason(workspace):
         ("prompts/wizard.txt", "Say what the next_step is.", False),
         ("web/card.ts", "const show = (d) => d.follow_up ?? d.next_step;", False),
         ("web/card.ts", "// d.next_step is gone", False),
+        ("web/card.test.ts", "expect(digest.next_step).toBeUndefined();", False),
+        ("words.py", f'ASK = """{PROSE}\nPut the plan in next_step, after the `gist`."""', True),
+        ("words.ts", f'const ask = `{PROSE}\n{{ "gist": "", "next_step": "" }}`;', True),
+        ("words.py", f'ASK = """{PROSE}\nSay what the next_step is."""', False),
+        ("words.py", f'"""{PROSE}\nIt had a next_step, after the `gist`."""', False),
+        ("words.py", f'ASK = """{PROSE}\nGive `gist` and next_step."""\nprint(ask(ASK)["next_step"])', False),
         ("migrations/1.py", "def up(row):\n    row['gist'] + row['next_step']", False),
         ("CHANGELOG.md", "`digest.next_step` is gone", False),
         ("plan.py", "class Plan:\n    next_step: int\ndef go(plan):\n    return plan.next_step", False),
@@ -391,6 +398,13 @@ SERVER = {
 )
 def test_an_mcp_tool(workspace, old, new, code):
     assert gate(workspace, SERVER, "server.ts", old, new)[0] == code
+
+
+def test_an_mcp_tool_that_was_rewritten_elsewhere_is_not_removed(workspace):
+    wider = "text: z.string(), tag: z.string().optional(), day: z.string().optional(),"
+    after = {"tools/save.ts": SERVER["server.ts"].replace("Note", "Save").replace("text: z.string(),", wider)}
+    code, changes = judged(workspace, SERVER, after, "--fail-on", "harm")
+    assert (code, set(kinds(changes))) == (0, {"optional-field-added"})
 
 
 @pytest.mark.parametrize(("store", "code"), [("", 0), (FROM_FILE, 1)])

@@ -59,6 +59,32 @@ def test_the_line_is_named_and_decides_the_exit_code(workspace, before, after, l
     assert ("left behind: this" in run.out) == bool(lines)
 
 
+@pytest.mark.parametrize(
+    ("path", "test", "code"),
+    [
+        ("a.py", "if k in ('a', 'b'): go()", 0),
+        ("a.py", "assert k in ('a', 'b', 'c')", 1),
+        ("a.py", "if k == 'a': go()\nelif k == 'b': stop()", 1),
+        ("a.ts", "const isEarly = ['a', 'b'].includes(k);", 0),
+        ("a.ts", "if (k === 'a' || k === 'b') go();", 0),
+        ("a.ts", "if (!['a', 'b', 'c'].includes(k)) throw e;", 1),
+        ("a.ts", "if (k === 'a') go(); else if (k === 'b') stop();", 1),
+    ],
+)
+def test_one_test_of_some_members_lets_a_new_one_by(workspace, path, test, code):
+    head = {
+        "a.py": "from typing import Literal\nfrom pydantic import BaseModel\n"
+        "class T(BaseModel):\n    k: Literal['c', 'b', 'a']\n"
+        "k = client.responses.parse(input='', text_format=T).output_parsed.k\n",
+        "a.ts": "import { generateObject } from 'ai';\nimport { z } from 'zod';\n"
+        "const { k } = (await generateObject({ model, schema: z.object({ k: z.enum(['c', 'b', 'a']) }) })).object;\n",
+    }[path]
+    workspace.write(path, head + test)
+    workspace.commit()
+    workspace.write(path, head.replace("['c'", "['d', 'c'") + test)
+    assert [workspace.run("diff", "--fail-on", gate).code for gate in ("break", "left-behind")] == [1, code]
+
+
 ZOD = """
     import { generateObject } from "ai";
     import { z } from "zod";

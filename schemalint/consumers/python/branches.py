@@ -47,7 +47,7 @@ class Branches:
         for keys, tests in self._tests.items():
             for statement, values in tests.items():
                 arms = self._chain(statement, tests)
-                self._add(arms[0], values, keys, self._has_last_arm(arms))
+                self._add(arms[0], values, keys, self._has_last_arm(arms), is_lone=len(arms) == 1)
 
     def _note_guard(self, node: ast.AST, keys: Keys) -> None:
         statement = next((one for one in ancestors(node) if isinstance(one, ast.stmt)), None)
@@ -73,11 +73,11 @@ class Branches:
             self._tests.setdefault(keys, {}).setdefault(statement, []).extend(values)
         else:
             is_refused = isinstance(statement, ast.If) and _refuses(statement.body)
-            self._add(comparison, values, keys, has_default=not (is_refused or isinstance(statement, ast.Assert)))
+            self._add(comparison, values, keys, not (is_refused or isinstance(statement, ast.Assert)), is_lone=True)
 
-    def _add(self, head: ast.AST, nodes: list[ast.expr], keys: Keys, has_default: bool) -> None:
+    def _add(self, head: ast.AST, nodes: list[ast.expr], keys: Keys, has_default: bool, is_lone: bool = False) -> None:
         values = [(value, locate(node)) for node in nodes for value in self._constants(node, keys)]
-        self._work.trace.branch(keys, locate(head), values, has_default)
+        self._work.trace.branch(keys, locate(head), values, has_default, is_lone)
 
     def _constants(self, node: ast.expr, keys: Keys) -> list[Json]:
         if isinstance(node, ast.Attribute) and node.attr == "value":

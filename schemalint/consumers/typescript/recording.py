@@ -36,20 +36,23 @@ def _is_null_test(use: Syntax, parent: Syntax) -> bool:
     return is_guard_call or parent.field_text("operator") in {"!", "typeof", "&&", *EQUALITY}
 
 
-def _chain_around(comparison: Syntax) -> tuple[Syntax, bool]:
-    """The first `if` or `?:` of the chain that a comparison decides, and whether a last arm takes the rest."""
+def _chain_around(comparison: Syntax) -> tuple[Syntax, bool, bool]:
+    """The first `if` or `?:` of a comparison's chain, whether a last arm takes the rest, and whether it is lone."""
     test = comparison.outer
     while test.parent and test.parent.field_text("operator") in ("||", "&&"):
         test = test.parent.outer
-    head = test.under("if_statement", "condition") or test.under("ternary_expression", "condition")
-    if head is None:
-        return test, False
-    last: Syntax | None = head
-    while last and last.kind == "if_statement":
-        last = _otherwise(last)
+    own = test.under("if_statement", "condition") or test.under("ternary_expression", "condition")
+    if own is None:
+        return test, False, True
+    head = own
     while earlier := _earlier_arm(head):
         head = earlier
-    return head, last is not None and (last.kind == "ternary_expression" or not _REFUSAL.search(last.text))
+    last: Syntax | None = own
+    tests = 0
+    while last and last.kind == "if_statement":
+        last, tests = _otherwise(last), tests + 1
+    has_default = last is not None and (last.kind == "ternary_expression" or not _REFUSAL.search(last.text))
+    return head, has_default, head is own and tests == 1
 
 
 def _otherwise(statement: Syntax) -> Syntax | None:
@@ -104,9 +107,9 @@ class Recorder:
         if guard and guard.kind == "if_statement" and "throw" in guard.text and _meets_every_value(guard):
             self.trace.demands[keys, guard.location] = list(Guards(expression.text, self._evaluator.value).of(guard))
         if (operator := parent.field_text("operator")) in EQUALITY:
-            head, has_default = _chain_around(parent)
+            head, has_default, is_lone = _chain_around(parent)
             others = [side for side in parent.children if side is not use]
-            self.trace.branch(keys, head.location, self._constants(others), has_default or "!" in operator)
+            self.trace.branch(keys, head.location, self._constants(others), has_default or "!" in operator, is_lone)
         elif parent.kind == "switch_statement":
             self._switch(keys, parent)
         elif parent.field("index") is use:
@@ -114,8 +117,8 @@ class Recorder:
         elif (call := Call.taking(use)) and call.name == "includes" and call.receiver:
             listed = self._evaluator.value(call.receiver)
             sites = [item.site for item in listed.items] if isinstance(listed, Array) else []
-            head, has_default = _chain_around(call.syntax)
-            self.trace.branch(keys, head.location, self._constants(sites), has_default)
+            head, has_default, is_lone = _chain_around(call.syntax)
+            self.trace.branch(keys, head.location, self._constants(sites), has_default, is_lone)
 
     def _constants(self, expressions: list[Syntax]) -> list[Tested]:
         values = [(constant(self._evaluator.value(each)), each.location) for each in expressions]

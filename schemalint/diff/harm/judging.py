@@ -10,6 +10,7 @@ from schemalint.diff.harm.outside import outside
 from schemalint.diff.harm.readers import Readers, unsuppressed
 from schemalint.diff.harm.search import Search
 from schemalint.diff.harm.subject import Subject
+from schemalint.diff.harm.texts import Texts
 from schemalint.diff.harm.untraced import Untraced, reads_what_is_kept
 from schemalint.diff.kinds import NEEDED_FIELD, NEW_FIELD, Kind
 from schemalint.diff.model import Change, Harm, LeftBehind, SchemaDiff
@@ -26,7 +27,7 @@ class Judge:
         self._project = project
         self._earlier = earlier
         self._settings = settings
-        self._search = Search(project)
+        self._search = Search(Texts(project))
         self._readers: dict[tuple[Schema, Schema], Readers] = {}
 
     def judged(self, diff: SchemaDiff) -> SchemaDiff:

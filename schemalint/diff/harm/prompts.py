@@ -1,13 +1,19 @@
-"""The prompts that still name a field or a member that is gone."""
+"""The prompts that still name a field, a member or a tool that is gone."""
 
 import re
 from collections.abc import Iterable, Iterator
 
 from schemalint.calls.model import ModelCall
-from schemalint.diff.harm.search import as_word, is_distinctive
+from schemalint.diff.harm.search import Search, Sought, as_word, is_distinctive
+from schemalint.diff.harm.texts import PROSE, TEMPLATES, Texts, language_of
 from schemalint.diff.model import LeftBehind
 from schemalint.project import Project
-from schemalint.schema import Schema
+from schemalint.prompts.passages import passages
+from schemalint.schema import Location, Schema
+from schemalint.tree.paths import is_test_path
+
+# How many lines apart, in a prompt, the names of a tool and of its arguments may stand.
+_NEAR = 10
 
 
 def stale_prompts(project: Project, calls: Iterable[ModelCall], name: str, schema: Schema) -> Iterator[LeftBehind]:
@@ -32,6 +38,36 @@ def stale_descriptions(name: str, schema: Schema) -> Iterator[LeftBehind]:
     for field in schema.outline.fields:
         if _as_name(name).search(field.node.description):
             yield LeftBehind(schema.locate(field.pointer), f"has a description that still names `{name}`")
+
+
+def untraced_prompts(search: Search, sought: Sought) -> Iterator[LeftBehind]:
+    """Those that name a field beside its siblings or its tool, where no code still has these names together."""
+    mentions = list(mentions_in_prompts(search.texts, sought.name))
+    namesakes = search.namesakes(sought, {(place.path, place.line) for place, _ in mentions}) if mentions else []
+    for place, near in mentions:
+        in_code = language_of(place.path) is not None
+        # A program has more prompts than schemas, so in code an everyday word ties nothing.
+        patterns = {one: _as_name(one) if in_code else as_word(one) for one in sought.siblings | sought.tools}
+        ties = [one for one, pattern in patterns.items() if re.search(pattern, near)]
+        is_taken = any(all(one in code for one in ties) for code in namesakes) or (namesakes and not sought.tools)
+        if ties and not is_taken and not (in_code and search.is_read_in(place.path, sought.name)):
+            yield LeftBehind(place, f"prompt still names `{sought.name}`")
+
+
+def mentions_in_prompts(texts: Texts, name: str) -> Iterator[tuple[Location, str]]:
+    """Of a name of several words, in files of prompts and in long strings. Each comes with the prose around it."""
+    word = re.compile(as_word(name))
+    for path, text in texts.by_path.items() if is_distinctive(name) else ():
+        if name not in text or is_test_path(path):
+            continue
+        lines = ["", *text.split("\n")]
+        is_file = path.endswith(PROSE + TEMPLATES) and "prompt" in path
+        spans = [range(len(lines))] if is_file else passages(path, text, name) if language_of(path) else []
+        for span in spans:
+            for number in span:
+                if found := word.search(lines[number]):
+                    near = (lines[one] for one in span if is_file or abs(one - number) <= _NEAR)
+                    yield Location(path, number, found.start() + 1, len(name)), "\n".join(near)
 
 
 def _as_name(name: str) -> re.Pattern[str]:

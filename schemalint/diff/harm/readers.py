@@ -100,13 +100,19 @@ class Readers:
 
     def _incomplete_branches(self, change: Change, usage: FieldUsage, pointer: str) -> Iterator[LeftBehind]:
         node = self.old.outline.at(pointer)
-        if node is None or (node.items or node).members is None:
+        if node is None or (members := (node.items or node).members) is None:
             return
         is_opened = change.kind is Kind.TYPE_WIDENED
         for branch in usage.branches:
             tested = {value_key(value): value for value, _ in branch.values if value is not None}
-            # A lone test asks about one member, and means to let all the others by.
-            if len(tested) > 1 and not branch.has_default and (is_opened or value_key(change.new) not in tested):
+            # Code that let members by before means to let others by. A chain may have left out one that needs no work.
+            is_whole = sum(one is not None and value_key(one) not in tested for one in members) <= (not branch.is_lone)
+            if (
+                len(tested) > 1
+                and is_whole
+                and not branch.has_default
+                and (is_opened or value_key(change.new) not in tested)
+            ):
                 cases = listing([shown(value) for value in tested.values()])
                 missing = "any other value" if is_opened else shown(change.new)
                 yield LeftBehind(branch.location, f"has cases for {cases}, and none for {missing}")

@@ -2,30 +2,19 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Container, Iterator
 from dataclasses import dataclass
-from functools import cached_property
 
+from schemalint.diff.harm.texts import PROSE, TEMPLATES, Texts, language_of
+from schemalint.diff.harm.tools import reads_argument
 from schemalint.diff.model import LeftBehind
-from schemalint.project import Project
 from schemalint.schema import Location
-from schemalint.tree.base import PYTHON_SUFFIXES, SCRIPT_SUFFIXES
+from schemalint.tree.base import PYTHON_SUFFIXES
 from schemalint.tree.paths import is_test_path
-from schemalint.wording import count, shown
+from schemalint.wording import shown
 
-_TEMPLATES = (".html", ".j2", ".jinja", ".jinja2", ".hbs", ".mustache", ".liquid", ".ejs", ".njk", ".tmpl", ".prompt")
-_OTHERS = (
-    *(".vue", ".svelte", ".astro", ".go", ".rb", ".erb", ".java", ".kt", ".swift", ".rs", ".cs", ".php", ".dart"),
-    *(".ex", ".exs", ".scala", ".sh", ".sql"),
-)
 # Here a field of a struct is filled from the JSON key of its name.
 _DECODED_BY_NAME = (".rs", ".kt", ".swift")
-_PROSE = (".md", ".txt", ".yaml", ".yml")
-_PAST = re.compile(r"(^|/)(migrations?|alembic|dist|build|vendor)/|\.min\.js$")
-_COMMENT = re.compile(r"\s*(#|//|/\*|\*|--|<!--)")
-_LONGEST_LINE = 1_000
-# How many lines apart the fields of one declaration, or a `switch` and its cases, may stand.
-_NEAR = 20
 _RECEIVER = r"(?P<of>[\w$]+|[)\]])[?!]?"
 
 
@@ -39,6 +28,8 @@ class Sought:
     # The names of the schema, of the class and field that hold this one, and of the functions that make the call.
     owners: frozenset[str]
     successor: str = ""
+    # The names of the tools of which it is an argument.
+    tools: frozenset[str] = frozenset()
 
 
 @dataclass(frozen=True)
@@ -62,62 +53,31 @@ def _words(name: str) -> set[str]:
     return {word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", name)}
 
 
-def _language(path: str) -> tuple[str, ...] | None:
-    return next((group for group in (PYTHON_SUFFIXES, SCRIPT_SUFFIXES) if path.lower().endswith(group)), None)
-
-
-def _is_prompt(path: str) -> bool:
-    return path.endswith(_PROSE + _TEMPLATES) and "prompt" in path
-
-
 def _read_patterns(name: str, path: str) -> list[str]:
     word = rf"(?P<name>{re.escape(name)})"
     patterns = [
         rf"{_RECEIVER}\.{word}(?![\w$]|\s*\(|\s*=[^=])",
         rf"""{_RECEIVER}(?:\.?\[|\.(?:get|pop|fetch|dig|get[A-Z]\w+)\()\s*["':]{word}["'\]](?!\]?\s*=[^=])""",
     ]
-    if _language(path) == PYTHON_SUFFIXES:
+    if language_of(path) == PYTHON_SUFFIXES:
         return [*patterns, rf"""getattr\((?P<of>[\w.]+),\s*["']{word}["']"""]
     patterns.append(rf"\{{[^{{}}=]*?(?<![\w$]){word}(?![\w$])[^{{}}]*\}}\s*=\s*(?:await\s+)?(?P<of>[\w$]+)")
-    if path.endswith(_TEMPLATES + _PROSE):
+    if path.endswith(TEMPLATES + PROSE):
         return [*patterns, rf"(?P<of>)(?:\{{\{{?[-#]?|\{{%-? (?:if|for \w+ in))\s*{word}\s*[}}|%.]"]
     tag = rf"""(?P<of>)(?:json:|SerializedName\(|JsonProperty\w*\(|rename = |->>?\s*|case \w+ = )["']{word}["',]"""
     if path.endswith(_DECODED_BY_NAME):
         patterns.append(rf"(?P<of>)(?:^\s*|\b(?:pub|val|var|let) ){word}:\s*\[?[A-Za-z]\w*[^\"=]*$")
     if path.endswith(".sh"):
         patterns.append(rf"\bjq\b.*(?P<of>)\.{word}\b")
-    return patterns if _language(path) else [*patterns, tag]
+    return patterns if language_of(path) else [*patterns, tag]
 
 
 class Search:
-    def __init__(self, project: Project) -> None:
-        self._project = project
-
-    @cached_property
-    def _texts(self) -> dict[str, str]:
-        tree = self._project.tree
-        paths = tree.files("", PYTHON_SUFFIXES + SCRIPT_SUFFIXES + _TEMPLATES + _OTHERS + _PROSE)
-        kept = (path for path in paths if not path.endswith(_PROSE) or re.search("prompt|template", path))
-        return {
-            path: tree.text_or_nothing(path)
-            for path in kept
-            if not _PAST.search(path) and not self._project.is_excluded(path)
-        }
-
-    def account(self, word: object) -> str:
-        return f"{count(len(self._texts), 'file')} of code, tests and templates, for `{word}`"
-
-    def _lines(self, word: str) -> Iterator[tuple[str, int, str]]:
-        for path, text in self._texts.items():
-            for number, line in enumerate(text.split("\n"), 1) if word in text else ():
-                if word in line and len(line) < _LONGEST_LINE and not _COMMENT.match(line):
-                    yield path, number, line
-
-    def _around(self, path: str, number: int, after: int = _NEAR) -> str:
-        return "\n".join(self._texts[path].split("\n")[max(number - _NEAR, 0) : number + after])
+    def __init__(self, texts: Texts) -> None:
+        self.texts = texts
 
     def _reads(self, name: str) -> Iterator[_Hit]:
-        for path, number, line in self._lines(name):
+        for path, number, line in self.texts.lines(name):
             found = next(filter(None, (re.search(pattern, line) for pattern in _read_patterns(name, path))), None)
             if (
                 found
@@ -126,24 +86,29 @@ class Search:
             ):
                 yield _Hit(Location(path, number, found.start("name") + 1, len(name)), line, found["of"])
 
-    def has_function(self, name: str) -> bool:
-        return any(re.search(rf"\b(def|function) {re.escape(name)}\(", line) for _, _, line in self._lines(name))
+    def is_read_in(self, path: str, name: str) -> bool:
+        return any(hit.location.path == path for hit in self._reads(name))
 
-    def _namesakes(self, sought: Sought) -> list[str]:
+    def has_function(self, name: str) -> bool:
+        return any(re.search(rf"\b(def|function) {re.escape(name)}\(", line) for _, _, line in self.texts.lines(name))
+
+    def namesakes(self, sought: Sought, outside: Container[tuple[str, int]] = ()) -> list[str]:
         """The code around each place where the schema's own language still declares or writes the name.
 
-        A function's siblings may stand anywhere in its file, as the actions of an agent do.
+        A function's siblings may stand anywhere in its file, as the actions of an agent do. `outside` holds the
+        paths and numbers of lines that are no code.
         """
         word = re.escape(sought.name)
         writes = re.compile(
             rf"""(?:^|[{{,(])\s*["']?{word}["']?\??\s*(?::|=[^=])"""
             rf"""|[.'"]{word}(?:["']\])?\s*=[^=]|\b(?:def|get) {word}\("""
         )
-        own = _language(sought.home)
+        own = language_of(sought.home)
         return [
-            self._texts[path] if f"def {sought.name}(" in line else self._around(path, number)
-            for path, number, line in self._lines(sought.name)
-            if _language(path) and own in (None, _language(path)) and not is_test_path(path) and writes.search(line)
+            self.texts.by_path[path] if f"def {sought.name}(" in line else self.texts.around(path, number)
+            for path, number, line in self.texts.lines(sought.name)
+            if language_of(path) and own in (None, language_of(path)) and not is_test_path(path) and writes.search(line)
+            if (path, number) not in outside
             if not any(re.search(pattern, line) for pattern in _read_patterns(sought.name, path))
         ]
 
@@ -152,12 +117,19 @@ class Search:
     ) -> Iterator[tuple[Location, str]]:
         """The reads of a field that the evidence ties to this schema, each with its line.
 
-        `is_foreign` leaves out those in the schema's own language.
+        `is_foreign` leaves out those in the schema's own language, which a trace reaches.
         """
-        namesakes = self._namesakes(sought) if is_gone else []
+        namesakes = self.namesakes(sought) if is_gone else []
         beside: dict[tuple[str, str], set[str]] = defaultdict(set)
-        own = _language(sought.home) if is_foreign else ()
-        hits = [hit for hit in self._reads(sought.name) if _language(hit.location.path) != own]
+        own = language_of(sought.home) if is_foreign else ()
+        hits = []
+        for hit in self._reads(sought.name):
+            if is_gone and self.texts.expects_absence(hit.location.path, hit.location.line):
+                continue
+            if reads_argument(self.texts, hit.location, hit.line, sought.tools):
+                yield hit.location, hit.line
+            elif language_of(hit.location.path) != own:
+                hits.append(hit)
         for sibling in sought.siblings if hits else ():
             for hit in self._reads(sibling):
                 beside[hit.location.path, hit.receiver].add(sibling)
@@ -176,19 +148,9 @@ class Search:
         if is_named or (siblings and hit.receiver not in (")", "]")):
             return True
         related = {*sought.owners, *filter(is_distinctive, sought.siblings)}
-        is_foreign = _language(hit.location.path) != _language(sought.home)
-        text = self._texts[hit.location.path]
+        is_foreign = language_of(hit.location.path) != language_of(sought.home)
+        text = self.texts.by_path[hit.location.path]
         return is_distinctive(sought.name) and (is_foreign or any(word in text for word in related))
-
-    def prompts(self, sought: Sought) -> Iterator[LeftBehind]:
-        """The files of prompts that name a field beside its siblings, once no code has that name."""
-        if not is_distinctive(sought.name) or self._namesakes(sought):
-            return
-        for path, number, line in self._lines(sought.name):
-            found = re.search(as_word(sought.name), line) if _is_prompt(path) else None
-            if found and any(re.search(as_word(one), self._texts[path]) for one in sought.siblings):
-                place = Location(path, number, found.start() + 1, len(sought.name))
-                yield LeftBehind(place, f"prompt still names `{sought.name}`")
 
     def items_as_text(self, sought: Sought) -> Iterator[LeftBehind]:
         """The lines that join the items of a list and, in a template, the loops that print each whole."""
@@ -196,7 +158,7 @@ class Search:
         joined = rf"\b{word}\b\W{{0,4}}join\b|\bjoin\([\w.\[\]\"']*\b{word}\W*\)"
         for place, line in self.readers(sought, is_gone=False):
             loop = re.search(rf"(?:for |v-for=.)(\w+) in [\w.]*\b{word}\b", line)
-            body = "\n".join(self._texts[place.path].split("\n")[place.line - 1 :][:_NEAR])
+            body = self.texts.around(place.path, place.line, before=1)
             if re.search(joined, line) or (
                 loop and re.search(rf"\{{\{{-?\s*{loop[1]}\s*(\}}|\|\s*(?!tojson)\w)", body)
             ):
@@ -206,18 +168,20 @@ class Search:
         """Calls of a value's method in another language, with no mention of it just before that could be a test."""
         word = re.escape(sought.name)
         for place, line in self.readers(sought, is_gone=False, is_foreign=True):
-            is_alone = len(re.findall(rf"\b{word}\b", self._around(place.path, place.line, 0))) == 1
-            if is_alone and _language(place.path) and re.search(rf"""\b{word}(?:["']\])?\.\w+\(""", line):
+            is_alone = len(re.findall(rf"\b{word}\b", self.texts.around(place.path, place.line, after=0))) == 1
+            if is_alone and language_of(place.path) and re.search(rf"""\b{word}(?:["']\])?\.\w+\(""", line):
                 yield LeftBehind(place, f"uses `{sought.name}` with no test for null")
 
     def imports(self, gone: str) -> Iterator[LeftBehind]:
         """The imports of a file that was deleted, unless another now answers to the same folder and name."""
         steps = re.sub(r"(/__init__|/index)?\.\w+$", "", gone).split("/")[-2:]
-        if len(steps) < 2 or any(f"/{'/'.join(steps)}{end}" in f"/{path}" for path in self._texts for end in "./"):
+        if len(steps) < 2 or any(
+            f"/{'/'.join(steps)}{end}" in f"/{path}" for path in self.texts.by_path for end in "./"
+        ):
             return
         spelt = rf"""\bfrom ["']?[\w@~./-]*\b({"[./]".join(map(re.escape, steps))})(?:\.js)?(?:["']| import\b)"""
-        for path, number, line in self._lines(steps[-1]):
-            if _language(path) == _language(gone) and (found := re.search(spelt, line)):
+        for path, number, line in self.texts.lines(steps[-1]):
+            if language_of(path) == language_of(gone) and (found := re.search(spelt, line)):
                 place = Location(path, number, found.start(1) + 1, len(found[1]))
                 yield LeftBehind(place, f"still imports `{gone}`")
 
@@ -225,22 +189,25 @@ class Search:
         """Tests of a field against a member that nothing in the schema's language lists any more."""
         quoted = rf"""["']{re.escape(str(member))}["']"""
         test = re.compile(rf"(?:[=!]==?|\bcase|\bwhen|\.to(?:Be|Equal)\()\s*({quoted})")
-        lines = [one for one in self._lines(str(member)) if re.search(quoted, one[2])]
-        own = (line for path, _, line in lines if _language(path) == _language(sought.home) and not is_test_path(path))
+        lines = [one for one in self.texts.lines(str(member)) if re.search(quoted, one[2])]
+        own = (
+            line for path, _, line in lines if language_of(path) == language_of(sought.home) and not is_test_path(path)
+        )
         if not all(map(test.search, own)):
             return
         for path, number, line in lines:
-            code = self._around(path, number, 0) if re.match(r"\s*(case|when)\b", line) else line
-            if (found := test.search(line)) and re.search(rf"\b{re.escape(sought.name)}\b", code):
+            code = self.texts.around(path, number, after=0) if re.match(r"\s*(case|when)\b", line) else line
+            found = None if self.texts.expects_absence(path, number) else test.search(line)
+            if found and re.search(rf"\b{re.escape(sought.name)}\b", code):
                 place = Location(path, number, found.start(1) + 1, len(found[1]))
                 yield LeftBehind(place, f"still compares `{sought.name}` with {shown(member)}")
 
     def uses(self, name: str, home: str, beside: Collection[str] = ()) -> Iterator[LeftBehind]:
         """Mentions, in files that hold the words `beside`, of a name that its language no longer declares."""
         word = re.escape(name)
-        lines = [one for one in self._lines(name) if _language(one[0]) == _language(home)]
+        lines = [one for one in self.texts.lines(name) if language_of(one[0]) == language_of(home)]
         declares = re.compile(rf"\b(?:class|def|function|const|let|type|interface|enum|as) {word}\b|^\s*{word}\s*[:=]")
         for path, number, line in () if any(declares.search(line) for _, _, line in lines) else lines:
             found = re.search(rf"""(?<![\w$"'`]){word}(?![\w$]| [a-z])""", line)
-            if found and all(one in self._texts[path] for one in beside):
+            if found and all(one in self.texts.by_path[path] for one in beside):
                 yield LeftBehind(Location(path, number, found.start() + 1, len(name)), f"still uses `{name}`")

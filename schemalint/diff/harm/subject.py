@@ -7,6 +7,7 @@ from schemalint.calls.model import ModelCall
 from schemalint.consumers.model import Converter, Exit, Loads
 from schemalint.diff.harm.conversion import takes_old_values
 from schemalint.diff.harm.search import Sought
+from schemalint.diff.harm.tools import names_of
 from schemalint.diff.kinds import GONE_FIELD, Kind
 from schemalint.diff.model import Change
 from schemalint.project import Project
@@ -69,6 +70,11 @@ class Subject:
         return bool(self.change.kind in GONE_FIELD and name and any(one.declares(name) for one in self.loads))
 
     @cached_property
+    def tools(self) -> set[str]:
+        """The names that it was called by, if it is a tool."""
+        return names_of(self.old, (self.earlier or self.project).tree)
+
+    @cached_property
     def sought(self) -> Sought | None:
         field = self.old.outline.field_at(self.old_pointer)
         if field is None:
@@ -78,7 +84,8 @@ class Subject:
         owners = {self.old.short_name, self.old.owner(self.old_pointer) or "", *steps[-2:-1], *callers}
         siblings = frozenset(one.name for one in field.owner.fields) - {field.name}
         successor = str(self.change.new) if self.change.kind is Kind.FIELD_RENAMED else ""
-        return Sought(field.name, self.old.path, siblings, frozenset(owners - {"", "<module>"}), successor)
+        tools = frozenset(self.tools if len(steps) == 1 else ())
+        return Sought(field.name, self.old.path, siblings, frozenset(owners - {"", "<module>"}), successor, tools)
 
     def carries(self, exit: Exit) -> bool:
         """Whether what leaves at an exit holds the field, or lies within it."""

@@ -5,16 +5,19 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from schemalint.consumers.model import Construction
-from schemalint.diff.harm.prompts import stale_descriptions, stale_prompts
+from schemalint.diff.harm.prompts import mentions_in_prompts, stale_descriptions, stale_prompts, untraced_prompts
 from schemalint.diff.harm.readers import Readers
 from schemalint.diff.harm.search import Search, Sought
 from schemalint.diff.harm.subject import Subject
+from schemalint.diff.harm.tools import is_declared, stale_tests
 from schemalint.diff.kinds import GONE_FIELD, GONE_MEMBER, NEEDED_FIELD, RETYPED, Kind
 from schemalint.diff.model import LeftBehind
 from schemalint.schema import Location
 from schemalint.tree.base import PYTHON_SUFFIXES
 from schemalint.tree.paths import is_test_path
 from schemalint.wording import shown
+
+_GONE_NAME = (*GONE_FIELD, *GONE_MEMBER, Kind.TOOL_RENAMED)
 
 
 @dataclass
@@ -28,15 +31,18 @@ class Untraced:
     def searched(self) -> str:
         change = self.subject.change
         if change.kind is Kind.SCHEMA_REMOVED:
-            return self.search.account(self.subject.old.short_name)
-        return self.search.account(change.old) if change.kind in GONE_FIELD + GONE_MEMBER else ""
+            return self.search.texts.account(self.subject.old.short_name)
+        return self.search.texts.account(change.old) if change.kind in _GONE_NAME else ""
 
     def left_behind(self) -> Iterator[LeftBehind]:
         subject, change, sought = self.subject, self.subject.change, self.subject.sought
         if subject.new is None:
             yield from self._uses_of_schema()
+            yield from (one for tool in sorted(subject.tools) for one in self._uses_of_tool(tool))
             return
-        is_gone = change.kind in (*GONE_FIELD, *GONE_MEMBER, Kind.TOOL_RENAMED)
+        if change.kind is Kind.TOOL_RENAMED:
+            yield from self._uses_of_tool(str(change.old), str(change.new))
+        is_gone = change.kind in _GONE_NAME
         if is_gone and isinstance(change.old, str) and not self._may_be_built(change.old):
             yield from stale_prompts(subject.project, [*subject.calls, *subject.fed], change.old, subject.new)
             yield from stale_descriptions(change.old, subject.new)
@@ -46,7 +52,7 @@ class Untraced:
             return
         if change.kind in GONE_FIELD:
             yield from self._old_reads(sought, self.readers)
-            yield from self.search.prompts(sought)
+            yield from untraced_prompts(self.search, sought)
         elif change.kind in GONE_MEMBER:
             yield from self.search.comparisons(sought, change.old)
             yield from self._old_constants()
@@ -72,6 +78,13 @@ class Untraced:
             yield from self.search.uses(old.short_name, old.path, [module])
         if not project.tree.is_file(old.path):
             yield from self.search.imports(old.path)
+
+    def _uses_of_tool(self, tool: str, successor: str = "") -> Iterator[LeftBehind]:
+        texts = self.search.texts
+        places = [place for place, _ in mentions_in_prompts(texts, tool)]
+        if not is_declared(texts, tool, self.subject.old.path, {(place.path, place.line) for place in places}):
+            yield from (LeftBehind(place, f"prompt still names `{tool}`") for place in places)
+            yield from stale_tests(texts, tool, successor)
 
     def _old_reads(self, sought: Sought, readers: Readers) -> Iterator[LeftBehind]:
         is_followed = self.subject.old_pointer in readers.usage.unread
