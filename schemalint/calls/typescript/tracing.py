@@ -141,7 +141,7 @@ class WrapperTracer:
         certain = [
             each for each in callers.certain if not is_test_path(each.script.path) and not wrapper.contains(each)
         ]
-        possible = [each for each in callers.possible if not is_test_path(each.script.path)]
+        possible = [self._evaluator.files.at(each) for each in callers.possible if not is_test_path(each.path)]
         found: list[SentValue] = []
         for call in filter(None, map(Call.at, dict.fromkeys((*certain, *possible)))):
             longer = replace(request, chain=(*chain, (wrapper, call)))

@@ -40,6 +40,7 @@ _KEYWORDS: dict[str, Value] = {
 class Evaluator:
     def __init__(self, files: Files, library: Library) -> None:
         self.files = files
+        self.library = library
         self.modules = Modules(files, library, self.value)
         self.declarations = Declarations(files, self.modules, self.later)
         self._depth = 0

@@ -18,7 +18,7 @@ _WORD = re.compile(r"[\w$]+")
 class Files:
     def __init__(self, store: Store, *, searches_tests: bool = True) -> None:
         self.store = store
-        self._searches_tests = searches_tests
+        self.searches_tests = searches_tests
         # The broken files that an answer has needed.
         self.missed: set[Failure] = set()
 
@@ -49,7 +49,7 @@ class Files:
 
     def paths_with(self, phrase: str, pattern: str = "") -> list[str]:
         """The files that hold every word of a name or of a file's stem."""
-        words, tests = _WORD.findall(phrase), self._searches_tests
+        words, tests = _WORD.findall(phrase), self.searches_tests
         found = [set(self.store.files_with(SCRIPT_SUFFIXES, word, pattern, tests=tests)) for word in words]
         return list(filter(self.is_written, sorted(set.intersection(*found)))) if found else []
 

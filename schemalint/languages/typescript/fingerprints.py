@@ -182,10 +182,10 @@ class _Walk:
             yield Lookup(given_to.callee)
             return
         callers, index = self._references.callers(function), scopes.parameters(function).index(parameter)
-        own = [each for each in callers.certain + callers.possible if self._is_in_context(each)]
-        read = [
-            call for call in map(Call.at, callers.certain + callers.possible) if call and call.syntax in self._compared
-        ]
+        near = {each.script.path for each in (*self._context, *self._compared)}
+        calls = callers.certain + [self._evaluator.files.at(each) for each in callers.possible if each.path in near]
+        own = list(filter(self._is_in_context, calls))
+        read = [call for call in map(Call.at, calls) if call and call.syntax in self._compared]
         is_schema = any(self._is_schema(each, keys) for call in read for each in call.arguments[index : index + 1])
         for call in filter(None, map(Call.at, own or callers.certain)):
             if is_schema and call.syntax in self._compared:

@@ -145,13 +145,28 @@ class Modules:
         return min(found, key=lambda value: isinstance(value, External), default=None)
 
     def lenders(self, script: Script, name: str | None) -> list[Lookup]:
-        """What a script passes on whole, less the modules whose text lacks a name: an index may list hundreds."""
-        return [star for star in exports(script.root).get("*", ()) if not name or self._may_lend(star.node, name)]
+        """What a script passes on whole, less the modules that lack a name: an index may list hundreds."""
+        stars = exports(script.root).get("*", [])
+        if not (name and stars):
+            return stars
+        key = ("lenders", script.path, name)
+        places = self._files.store.remember(
+            key, lambda: [at for at, one in enumerate(stars) if self._may_lend(one.node, name)]
+        )
+        return [stars[at] for at in places]
 
     def _may_lend(self, source: Syntax, name: str) -> bool:
         is_relative = is_specifier(source) and source.key.startswith(".")
         path = self.packages.resolve(source.key, source.script.path) if is_relative else None
-        if path is None:
+        if path is None or not path.lower().endswith(SCRIPT_SUFFIXES):
             return True
-        text = self._files.store.rough_text(path)
-        return name in text or _EXPORTS_UNNAMED.search(text) is not None
+        store = self._files.store
+        text = store.rough_text(path)
+        if name not in text and not _EXPORTS_UNNAMED.search(text):
+            return False
+        names = store.remember(("exports", path), lambda: self._exported_names(path))
+        return name in names or "*" in names
+
+    def _exported_names(self, path: str) -> set[str]:
+        script = self._files.parsed(path)
+        return set(exports(script.root)) if isinstance(script, Script) else {"*"}

@@ -1,21 +1,19 @@
 """Where a function or a constant is used, across the project."""
 
 import re
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable
 from dataclasses import dataclass, field
-from pathlib import PurePosixPath
 
 from schemalint.languages.typescript import scopes
 from schemalint.languages.typescript.evaluation import Evaluator
 from schemalint.languages.typescript.files import Files
-from schemalint.languages.typescript.syntax import CLASSES, FUNCTIONS, Call, Script, Syntax
-from schemalint.languages.typescript.values import External, Function, Namespace, Opaque, Value
+from schemalint.languages.typescript.mentions import identity, mentions_of
+from schemalint.languages.typescript.syntax import CLASSES, FUNCTIONS, Call, Extent, Script, Syntax
+from schemalint.languages.typescript.values import External, Function, Opaque
 
 # Components in these frameworks' own file formats import scripts, and are not read.
 _UNREAD_IMPORTERS = ("vue", "nuxt", "svelte", "astro")
 _STAR = re.compile(r"""\*\s*(?:as\s+\w+\s+)?from\s*["']([^"'\n]+)""")
-# How a member, an import, an export or a key of a pattern looks. A word in a comment or a title seldom does.
-_MENTION = r"(?:\.|\*/)\s*NAME(?![\w$])|NAME(?<![\w$]NAME)\s*(?:[,}:=]|/[/*]|as\s)"
 _SUPER = re.compile(rb"super(?=\()")
 _MEMBER_HOLDERS = frozenset({"object", "class_body", "statement_block"})
 _WRAPPED_HOLDERS = frozenset({"variable_declarator", "public_field_definition", "export_statement", "arguments"})
@@ -25,10 +23,10 @@ _TYPE_QUERY = frozenset({"type_query"})
 
 @dataclass
 class Uses:
-    """`possible` have the right name on an object that could not be traced. `is_traced`: no other is in sight."""
+    """`possible` call the right name on an object that could not be traced. `is_traced`: no other is in sight."""
 
     certain: list[Syntax] = field(default_factory=list)
-    possible: list[Syntax] = field(default_factory=list)
+    possible: list[Extent] = field(default_factory=list)
     is_traced: bool = True
     # The exports on the way, which may have users that are out of sight.
     exports: list[tuple[Script, str]] = field(default_factory=list)
@@ -38,12 +36,6 @@ class Uses:
         self.possible += other.possible
         self.is_traced &= other.is_traced
         self.exports += other.exports
-
-
-def _identity(value: Value) -> Hashable:
-    if isinstance(value, Function):
-        return value.syntax
-    return value.home if isinstance(value, Namespace) else value
 
 
 def returning(expression: Syntax) -> Syntax | None:
@@ -59,7 +51,6 @@ class References:
         self._files = files or evaluator.files
         self.evaluator = evaluator
         self._packages = evaluator.modules.packages
-        self._mentions: dict[str, dict[Hashable, list[Syntax]]] = {}
         self._callers: dict[Syntax, Uses] = {}
 
     def callers(self, function: Syntax) -> Uses:
@@ -95,8 +86,7 @@ class References:
             return wrapped
         factory = returning(expression)
         uses = self.callers(factory) if factory else self.of_value(expression, function)
-        possible = [call.syntax for use in uses.possible if not factory and (call := Call.of(use))]
-        found = Uses([], possible, uses.is_traced, [*uses.exports])
+        found = Uses([], [] if factory else [*uses.possible], uses.is_traced, [*uses.exports])
         for use in uses.certain:
             if not use.enclosing(_TYPE_QUERY):
                 found.add(self._calls_of(use, function, seen))
@@ -112,7 +102,7 @@ class References:
         made = self.evaluator.value(name if name and name.kind == "identifier" else call.syntax)
         if not isinstance(made, External | Function | Opaque) or call.syntax.outer.kind == "await_expression":
             return None
-        uses = self._calls_of(call.syntax, _identity(made), seen)
+        uses = self._calls_of(call.syntax, identity(made), seen)
         return Uses(uses.certain, uses.possible, is_traced=False)
 
     def of_value(self, expression: Syntax, value: Hashable) -> Uses:
@@ -154,10 +144,10 @@ class References:
         return uses
 
     def _exported(self, name: str, value: Hashable, home: Script, depth: int = 0) -> Uses:
-        mentions = self._default_imports(_stem(home)) if name == "default" else self._mentions_of(name)
-        possible = [each for each in mentions.get(None, []) if each.kind == "member_expression"]
-        uses = Uses([], possible, not mentions.get(None), [(home, name)])
-        for mention in mentions.get(value, []):
+        found = mentions_of(name, home, self.evaluator, self._files)
+        possible = [call for each in found for call in each.possible]
+        uses = Uses([], possible, not any(each.has_unknown for each in found), [(home, name)])
+        for mention in (mention for each in found for mention in each.of(value, self.evaluator)):
             if specifier := mention.under("export_specifier"):
                 uses.is_traced &= not self._packages.is_published_entry(mention.script.path)
                 if (alias := specifier.children[-1].key) != name and depth < 5:
@@ -201,57 +191,6 @@ class References:
             if any(self._passes_on(each, depth) for each in statements if spelling in each.text):
                 return True
         return False
-
-    def _mentions_of(self, name: str) -> dict[Hashable, list[Syntax]]:
-        """The imports, re-exports and members with a name, by what they turn out to be; None if that is unknown."""
-        if name not in self._mentions:
-            scripts = self._files.scripts_with(name, _MENTION.replace("NAME", re.escape(name)))
-            self._mentions[name] = self._by_value(
-                pair for script in scripts for use in script.root.occurrences(name) if (pair := self._mention(use))
-            )
-        return self._mentions[name]
-
-    def _mention(self, use: Syntax) -> tuple[Syntax, Value] | None:
-        holder = use.parent
-        if member := use.under("member_expression", "property"):
-            return None if member.under("assignment_expression", "left") else (member, self.evaluator.value(member))
-        if holder and holder.kind == "export_specifier" and holder.children[0] is use:
-            exports = self.evaluator.modules.namespace(use.script)
-            return use, exports.member(holder.children[-1].key, use)
-        is_taken = holder and holder.kind in ("import_specifier", "pair_pattern") and holder.children[0] is use
-        local = holder.children[-1] if holder and is_taken else use
-        if is_taken or use.kind == "shorthand_property_identifier_pattern":
-            return local, self.evaluator.value(local)
-        return None
-
-    def _default_imports(self, stem: str) -> dict[Hashable, list[Syntax]]:
-        tables = (scopes.table(script.root) for script in self._files.scripts_with(stem))
-        names = (name for table in tables for name in table.values() if _is_default_import(name))
-        return self._by_value((name, self.evaluator.value(name)) for name in names)
-
-    @staticmethod
-    def _by_value(mentions: Iterator[tuple[Syntax, Value]]) -> dict[Hashable, list[Syntax]]:
-        grouped: dict[Hashable, list[Syntax]] = {}
-        for mention, value in mentions:
-            for option in value.options:
-                # An import that looks like a package's may be an alias that could not be resolved.
-                is_unsure = (
-                    isinstance(option, External) and not option.arguments and mention.kind != "member_expression"
-                )
-                key = None if is_unsure or isinstance(option, Opaque) else _identity(option)
-                grouped.setdefault(key, []).append(mention)
-        return grouped
-
-
-def _stem(script: Script) -> str:
-    """The word that an import of this file must contain."""
-    path = PurePosixPath(script.path)
-    return path.parent.name if path.stem == "index" and path.parent.name else path.stem
-
-
-def _is_default_import(name: Syntax) -> bool:
-    declarator = name.under("variable_declarator")
-    return bool(name.under("import_clause") or (declarator and declarator.field_text("value").startswith("require(")))
 
 
 def _export_name(use: Syntax) -> str:
