@@ -4,7 +4,7 @@ from collections import defaultdict
 from dataclasses import replace
 
 from schemalint.consumers.keymap import KeyMap
-from schemalint.consumers.model import Branch, FieldUsage, Read, State, Trace, Usage
+from schemalint.consumers.model import Branch, FieldUsage, Goal, Read, State, Trace, Usage
 from schemalint.consumers.tracers import Tracers
 from schemalint.schema import Location, Schema
 from schemalint.schema.demand import Demand
@@ -19,8 +19,16 @@ class SchemaUsage:
 
     def of(self, schema: Schema, version: Schema) -> Usage:
         """What code does with the outputs of `schema`, keyed by the pointers of `version`."""
-        usage = _usage(*self._tracers.of_schema(schema, version, "reads"))
+        usage = _usage(*self._tracers.of_schema(schema, version, "reads", tests=True))
         return self._with_sharers(schema, usage) if version is schema else usage
+
+    def in_product(self, schema: Schema) -> Usage:
+        return self._with_sharers(schema, self._sparing_tests(schema, "reads"))
+
+    def _sparing_tests(self, schema: Schema, goal: Goal) -> Usage:
+        """Tests can be most of a project, so they are searched only for a field that nothing else reads."""
+        usage = _usage(*self._tracers.of_schema(schema, schema, goal, tests=False))
+        return _usage(*self._tracers.of_schema(schema, schema, goal, tests=True)) if usage.unread else usage
 
     def unread(self, schema: Schema) -> set[str]:
         # A lone field is either read, or else nothing is known of it.
@@ -32,7 +40,7 @@ class SchemaUsage:
 
     def _alone(self, schema: Schema) -> Usage:
         if schema.id not in self._own:
-            self._own[schema.id] = _usage(*self._tracers.of_schema(schema, schema, "unread"))
+            self._own[schema.id] = self._sparing_tests(schema, "unread")
         return self._own[schema.id]
 
     def _state_elsewhere(self, schema: Schema, pointer: str) -> State:

@@ -26,12 +26,13 @@ class Tracers:
     # The outputs that have a part in a file.
     outputs_in: Callable[[str], list[Schema]]
 
-    def of_schema(self, schema: Schema, version: Schema, goal: Goal) -> tuple[Trace, KeyMap]:
+    def of_schema(self, schema: Schema, version: Schema, goal: Goal, *, tests: bool) -> tuple[Trace, KeyMap]:
+        """`tests` is whether scripts that are tests are searched too."""
         keymap = KeyMap(version)
         if schema.language == "zod":
             from schemalint.consumers.typescript.seeds import trace_script
 
-            return trace_script(self.typescript(), KeyMap(schema)), keymap
+            return trace_script(self.typescript(), KeyMap(schema), tests=tests), keymap
         if schema.language == "python":
             from schemalint.consumers.python.seeds import trace_class
 

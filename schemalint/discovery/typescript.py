@@ -62,8 +62,8 @@ class TypeScriptSource:
         self._editable: dict[Schema, TracedSchema | None] = {}
         self._settings = config.discovery
 
-    def new_evaluator(self) -> Evaluator:
-        return Evaluator(Files(self.store), library)
+    def new_evaluator(self, *, searches_tests: bool = False) -> Evaluator:
+        return Evaluator(Files(self.store, searches_tests=searches_tests), library)
 
     def _search(self, path: str, scope: Scope, uses_zod: bool) -> ScriptOutputs | None:
         text, is_named = self.store.rough_text(path), scope is Scope.EVERYTHING
@@ -71,7 +71,7 @@ class TypeScriptSource:
         has_calls = is_test_path(path) == is_named and may_hold_argument(text, self._settings, guesses=True)
         if not (is_named or is_listed or has_calls or "schemalint:" in text):
             return None
-        evaluator = Evaluator(Files(self.store, searches_tests=False), library)
+        evaluator = self.new_evaluator()
         if not (is_named or evaluator.files.is_written(path)):
             return None
         if isinstance(script := evaluator.files.parsed(path), Failure):
@@ -147,7 +147,9 @@ class TypeScriptSource:
         """The SDK requests behind a call. Ask further questions of their `evaluator`."""
         path = call_id.partition("::")[0]
         catalog = self._untraced(path) if is_test_path(path) else self._traced
-        return Requests(_trails(catalog.of_call.get(call_id, ())), self.new_evaluator())
+        return Requests(
+            _trails(catalog.of_call.get(call_id, ())), self.new_evaluator(searches_tests=is_test_path(path))
+        )
 
     def origin(self, schema: Schema, call_id: str | None = None) -> Origin | None:
         """Where this tree declares a schema, and sends it in one call or in all."""
@@ -161,10 +163,10 @@ class TypeScriptSource:
 
     def traced(self, schema: Schema) -> TracedSchema | None:
         origin = self.origin(schema)
-        return self.retraced(origin) if origin else None
+        return self.retraced(origin, searches_tests=True) if origin else None
 
-    def retraced(self, origin: Origin) -> TracedSchema | None:
-        evaluator = self.new_evaluator()
+    def retraced(self, origin: Origin, *, searches_tests: bool) -> TracedSchema | None:
+        evaluator = self.new_evaluator(searches_tests=searches_tests)
         home, requests = evaluator.files.at(origin.extent), [trail.request(evaluator) for trail in origin.trails]
         sent = (SentValue(each, given) for each in requests for given in values_sent(each))
         declared = (each for path in origin.declaring for each in _declared_at(path, evaluator))

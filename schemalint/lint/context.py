@@ -80,7 +80,7 @@ class Context:
     @cached_property
     def readers(self) -> Usage:
         """Where code reads each field, and what it compares it with."""
-        return self._project.usage(self.schema)
+        return self._project.usage_in_product(self.schema)
 
     @cached_property
     def unread(self) -> set[str]:

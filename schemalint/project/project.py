@@ -240,6 +240,10 @@ class Project:
         """
         return self._usage.of(schema, shape or schema)
 
+    def usage_in_product(self, schema: Schema) -> Usage:
+        """As `usage`, though it may leave out what tests do."""
+        return self._usage.in_product(schema)
+
     def loads(self, schema: Schema, pointer: str) -> list[Loads]:
         """The ways in which values other than a model's get into the field at `pointer`."""
 

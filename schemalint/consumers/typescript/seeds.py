@@ -25,13 +25,15 @@ _PARSERS = {"parse": (), "parseAsync": (), "safeParse": ("data",), "safeParseAsy
 _CALLBACK = re.compile(r"on[A-Z]|callbacks$")
 
 
-def trace_script(source: TypeScriptSource, keymap: KeyMap, call_id: str | None = None, goal: Goal = "reads") -> Trace:
+def trace_script(
+    source: TypeScriptSource, keymap: KeyMap, call_id: str | None = None, goal: Goal = "reads", *, tests: bool = True
+) -> Trace:
     """For the outputs of one call or, with none, of a schema wherever they show."""
     origin = source.origin(keymap.schema, call_id)
     requests = source.requests(call_id) if call_id else ()
 
     def work_out() -> Trace:
-        reading = origin and source.retraced(origin)
+        reading = origin and source.retraced(origin, searches_tests=tests)
         if not reading:
             return Trace(requests={each.model_call.extent for each in requests})
         transformed = _keys_with(reading, keymap, lambda zod: zod.kind == "transform")
@@ -47,7 +49,7 @@ def trace_script(source: TypeScriptSource, keymap: KeyMap, call_id: str | None =
             _start_at_other_uses(follower, reading)
         return follower.run()
 
-    return source.store.remember(("script consumers", keymap.version, call_id, goal, origin, requests), work_out)
+    return source.store.remember(("script consumers", keymap.version, call_id, goal, tests, origin, requests), work_out)
 
 
 def _keys_with(reading: TracedSchema, keymap: KeyMap, test: Callable[[Zod], bool]) -> set[Keys]:

@@ -83,7 +83,8 @@ class Declarations:
         uses = list(_suspects(declared))
         if kind in ("object", "array", "new_expression") and scopes.is_exported(declared):
             at_start = rf"(?m)(?:^|[;){{>]|assign\()[ \t]*{re.escape(declared.text)}[.\[,]"
-            for script in self._files.scripts_with(declared.text, at_start):
+            # What a test changes, it changes for itself.
+            for script in Files(self._files.store).scripts_with(declared.text, at_start):
                 name = scopes.table(script.root).get(declared.text)
                 uses += _suspects(name) if name and import_lookup(name) else ()
         for use in uses:

@@ -16,7 +16,7 @@ _WORD = re.compile(r"[\w$]+")
 
 
 class Files:
-    def __init__(self, store: Store, *, searches_tests: bool = True) -> None:
+    def __init__(self, store: Store, *, searches_tests: bool = False) -> None:
         self.store = store
         self.searches_tests = searches_tests
         # The broken files that an answer has needed.

@@ -11,17 +11,28 @@ from schemalint.languages.typescript import scopes
 from schemalint.languages.typescript.evaluation import Evaluator
 from schemalint.languages.typescript.files import Files
 from schemalint.languages.typescript.syntax import Call, Extent, Script, Syntax
-from schemalint.languages.typescript.values import External, Function, Namespace, Opaque, Value
+from schemalint.languages.typescript.values import (
+    Array,
+    External,
+    Function,
+    Namespace,
+    Opaque,
+    Record,
+    SchemaValue,
+    Value,
+)
 
 # How a member, an import, an export or a key of a pattern looks. A word in a comment or a title seldom does.
-_MENTION = r"(?:\.|\*/)\s*NAME(?![\w$])|NAME(?<![\w$]NAME)\s*(?:[,}:=]|/[/*]|as\s)"
+_MENTION = r"""(?x) (?:\.|\*/) \s* NAME (?![\w$])
+    | NAME (?<![\w$-]NAME) (?: (?<![\w$][ ]NAME) | (?<=type[ ]NAME) )
+      \s* (?: [,}=] | /[/*] | as\s | :\s* (?: [{\[/] | [\w$]+ \s* [,}=/] ) )"""
 
 
 @dataclass
 class Mentions:
     """Those of one file, as plain data, so that after an edit the other files need not be parsed."""
 
-    # By the function or class that they stand for. Other values have no place to be known by, and share None.
+    # By where the value that they stand for is made. Those that have no such place share None.
     known: dict[Extent | None, list[Extent]] = field(default_factory=dict)
     has_unknown: bool = False
     # The calls of those members that are unknown.
@@ -30,9 +41,9 @@ class Mentions:
 
     def of(self, sought: Hashable, evaluator: Evaluator) -> Iterator[Syntax]:
         """Those that stand for a value with this `identity`."""
-        place = _place(sought)
-        for mention in map(evaluator.files.at, dict.fromkeys(self.known.get(place, ()))):
-            if place or sought in map(identity, _value(mention, evaluator).options):
+        for mention in map(evaluator.files.at, dict.fromkeys(self.known.get(_place(sought), ()))):
+            # One expression makes an object anew for each call.
+            if isinstance(sought, Syntax) or sought in map(identity, _value(mention, evaluator).options):
                 yield mention
 
 
@@ -43,26 +54,25 @@ def identity(value: Value) -> Hashable:
 
 
 def _place(sought: Hashable) -> Extent | None:
-    return sought.extent if isinstance(sought, Syntax) else None
+    site = sought.site if isinstance(sought, Record | Array | SchemaValue) else sought
+    return site.extent if isinstance(site, Syntax) else None
 
 
-def mentions_of(name: str, home: Script, evaluator: Evaluator, files: Files) -> list[Mentions]:
+def mentions_of(name: str, home: Script, evaluator: Evaluator) -> list[Mentions]:
     """For each of the files that may take a member or an export from `home`."""
+    files = evaluator.files
     if name == "default":
         paths = files.paths_with(_stem(home))
     else:
         paths = files.paths_with(name, _MENTION.replace("NAME", re.escape(name)))
-    search = partial(_search, name, evaluator, files)
-    found = [
-        files.store.remember(("mentions", name, path, files.searches_tests), partial(search, path)) for path in paths
-    ]
+    found = [files.store.remember(("mentions", name, path), partial(_search, name, evaluator, path)) for path in paths]
     files.missed.update(*(each.missed for each in found))
     return found
 
 
-def _search(name: str, asker: Evaluator, searched: Files, path: str) -> Mentions:
+def _search(name: str, asker: Evaluator, path: str) -> Mentions:
     # What the asker has worked out already would hide reads from the store.
-    evaluator = Evaluator(Files(searched.store, searches_tests=searched.searches_tests), asker.library)
+    evaluator = Evaluator(Files(asker.files.store), asker.library)
     found = Mentions(missed=evaluator.files.missed)
     if not isinstance(script := evaluator.files.parsed(path), Script):
         return found

@@ -1,5 +1,6 @@
 """Imports and exports, of ES modules and CommonJS alike."""
 
+import posixpath
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -11,11 +12,13 @@ from schemalint.languages.typescript.packages import Packages
 from schemalint.languages.typescript.scopes import bound_names, statements
 from schemalint.languages.typescript.syntax import IMPORTS, Call, Script, Syntax, kept_with_script
 from schemalint.languages.typescript.values import Choice, External, Lazy, Namespace, Opaque, Value
+from schemalint.store.words import word_pattern
 from schemalint.tree.base import SCRIPT_SUFFIXES
+from schemalint.tree.paths import is_surely_test
 
 # Gives the model of an installed package, from its specifier and the file that imports it.
 Library = Callable[[str, str, Packages], Value | None]
-_EXPORTS_UNNAMED = re.compile(r"export(?:s|\s+type)?\s*[*=/]")
+_EXPORTS_UNNAMED = r"export(?:s|\s+type)?\s*[*=/]"
 
 
 class Lookup(NamedTuple):
@@ -146,27 +149,31 @@ class Modules:
 
     def lenders(self, script: Script, name: str | None) -> list[Lookup]:
         """What a script passes on whole, less the modules that lack a name: an index may list hundreds."""
-        stars = exports(script.root).get("*", [])
+        stars, store = exports(script.root).get("*", []), self._files.store
         if not (name and stars):
             return stars
-        key = ("lenders", script.path, name)
-        places = self._files.store.remember(
-            key, lambda: [at for at, one in enumerate(stars) if self._may_lend(one.node, name)]
-        )
-        return [stars[at] for at in places]
+        paths = store.remember(("lenders", script.path), lambda: [self._searchable(star.node) for star in stars])
+        # A search, unlike the text of each module, outlasts most edits.
+        spelling = set(store.files_with(SCRIPT_SUFFIXES, name)) if name.isidentifier() else set(paths)
+        return [
+            star
+            for star, path in zip(stars, paths, strict=True)
+            if path is None or (path in spelling and _may_export(store.rough_text(path), name))
+        ]
 
-    def _may_lend(self, source: Syntax, name: str) -> bool:
-        is_relative = is_specifier(source) and source.key.startswith(".")
+    def _searchable(self, source: Syntax) -> str | None:
+        """The path of a module, if a search finds each name that it exports."""
+        store, is_relative = self._files.store, is_specifier(source) and source.key.startswith(".")
         path = self.packages.resolve(source.key, source.script.path) if is_relative else None
-        if path is None or not path.lower().endswith(SCRIPT_SUFFIXES):
-            return True
-        store = self._files.store
-        text = store.rough_text(path)
-        if name not in text and not _EXPORTS_UNNAMED.search(text):
-            return False
-        names = store.remember(("exports", path), lambda: self._exported_names(path))
-        return name in names or "*" in names
+        if path is None or is_surely_test(path) or path not in store.named(SCRIPT_SUFFIXES, posixpath.basename(path)):
+            return None
+        lending = (store.files_with(SCRIPT_SUFFIXES, word, _EXPORTS_UNNAMED) for word in ("export", "exports"))
+        return None if any(path in paths for paths in lending) else path
 
-    def _exported_names(self, path: str) -> set[str]:
-        script = self._files.parsed(path)
-        return set(exports(script.root)) if isinstance(script, Script) else {"*"}
+
+def _may_export(text: str, name: str) -> bool:
+    """Most modules that spell a name only import it."""
+    word = word_pattern(name)
+    in_statement = rf"export\b(?:[\w\s*]*?{word}|[\w\s]*\{{[^}}]*{word}|\s*@|[\w\s]*(?:const|let|var)\s*[{{\[/])"
+    # The second is one of several declarators.
+    return any(re.search(pattern, text) for pattern in (in_statement, rf"{word}\s*[=:]"))

@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 
 from schemalint.languages.typescript import scopes
 from schemalint.languages.typescript.evaluation import Evaluator
-from schemalint.languages.typescript.files import Files
 from schemalint.languages.typescript.mentions import identity, mentions_of
 from schemalint.languages.typescript.syntax import CLASSES, FUNCTIONS, Call, Extent, Script, Syntax
 from schemalint.languages.typescript.values import External, Function, Opaque
@@ -46,9 +45,8 @@ def returning(expression: Syntax) -> Syntax | None:
 
 
 class References:
-    def __init__(self, evaluator: Evaluator, files: Files | None = None) -> None:
-        """`files` are those to search, if not all that the evaluator does."""
-        self._files = files or evaluator.files
+    def __init__(self, evaluator: Evaluator) -> None:
+        self._files = evaluator.files
         self.evaluator = evaluator
         self._packages = evaluator.modules.packages
         self._callers: dict[Syntax, Uses] = {}
@@ -116,6 +114,8 @@ class References:
             return uses
         if name and name.kind in ("identifier", "type_identifier") and holder.kind != "function_expression":
             return self._of_variable(name, value)
+        if name and name.kind.endswith("_pattern"):
+            return Uses(is_traced=False)
         assignment = outer.under("assignment_expression", "right")
         target = assignment and assignment.field("left")
         if name := name or (target and target.field("property")):
@@ -144,7 +144,7 @@ class References:
         return uses
 
     def _exported(self, name: str, value: Hashable, home: Script, depth: int = 0) -> Uses:
-        found = mentions_of(name, home, self.evaluator, self._files)
+        found = mentions_of(name, home, self.evaluator)
         possible = [call for each in found for call in each.possible]
         uses = Uses([], possible, not any(each.has_unknown for each in found), [(home, name)])
         for mention in (mention for each in found for mention in each.of(value, self.evaluator)):
@@ -186,7 +186,8 @@ class References:
         if depth > 3 or self._packages.is_published_entry(module.path):
             return True
         files = self._files
-        for path, spelling in files.store.remember("star imports", self._star_imports).get(module.path, ()):
+        imports = files.store.remember(("star imports", files.searches_tests), self._star_imports)
+        for path, spelling in imports.get(module.path, ()):
             statements = script.root.children if isinstance(script := files.parsed(path), Script) else []
             if any(self._passes_on(each, depth) for each in statements if spelling in each.text):
                 return True

@@ -7,7 +7,6 @@ from schemalint.languages.data_files import TEXT_SUFFIXES
 from schemalint.languages.typescript import scopes
 from schemalint.languages.typescript.declarations import place_in
 from schemalint.languages.typescript.evaluation import Evaluator
-from schemalint.languages.typescript.files import Files
 from schemalint.languages.typescript.modules import Lookup, exports, import_lookup, is_specifier
 from schemalint.languages.typescript.references import References
 from schemalint.languages.typescript.syntax import CLASSES, FUNCTIONS, PARAMETERS, Call, Script, Syntax, taken_key
@@ -28,7 +27,7 @@ _MAX_REEXPORTS = 4
 class Bindings:
     def __init__(self, evaluator: Evaluator, evaluate: Evaluate, variables: Variables) -> None:
         self._evaluator, self._evaluate, self._variables = evaluator, evaluate, variables
-        self._references = References(evaluator, Files(evaluator.files.store, searches_tests=False))
+        self._references = References(evaluator)
 
     def variable(self, use: Syntax, frame: Frame | None) -> Value | None:
         if (declared := scopes.declaration(use)) is None:
