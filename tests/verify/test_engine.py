@@ -12,14 +12,15 @@ import xgrammar
 from schemalint.config.verify import VerifySettings
 from schemalint.errors import SchemalintError
 from schemalint.verify.decoding.escapes import Watch
+from schemalint.verify.decoding.local import widening
 from schemalint.verify.decoding.local.engine import Engine
+from schemalint.verify.decoding.local.fbgemm import has_fbgemm
 from schemalint.verify.decoding.local.grammar import Grammar, compile_schema
 from schemalint.verify.decoding.local.loading import choose_device, load_engine
 from schemalint.verify.decoding.local.locating import locate
 from schemalint.verify.decoding.local.packed import PackedRunner, packed_runner
 from schemalint.verify.decoding.local.plain import PlainRunner
 from schemalint.verify.decoding.local.runner import Feed
-from schemalint.verify.decoding.local.widening import widen_on_use
 from schemalint.verify.decoding.request import Message, Request, Sampling
 from tests.samples import closed
 from tests.verify.samples import MODEL, NULLABLE, STRING, array, enum
@@ -239,12 +240,33 @@ def test_the_best_device_is_chosen(monkeypatch, cuda, mps, chosen):
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
-def test_weights_kept_in_16_bits_give_the_logits_of_float32(kind, options, is_narrow):
+@pytest.mark.parametrize("with_fbgemm", {False, has_fbgemm()})
+def test_weights_kept_in_16_bits_give_the_logits_of_float32(kind, options, is_narrow, with_fbgemm, monkeypatch):
+    monkeypatch.setattr(widening, "has_fbgemm", lambda: with_fbgemm)
     narrow, tokens = tiny(kind, **options).bfloat16(), torch.tensor([list(range(20, 30))])
     expected = copy.deepcopy(narrow).float()(tokens).logits
-    widen_on_use(narrow)
+    widening.widen_on_use(narrow)
     torch.testing.assert_close(narrow(tokens).logits, expected, atol=1e-4, rtol=1e-4)
     assert any(weight.itemsize == 2 for weight in narrow.parameters()) == is_narrow
+
+
+def test_a_weight_that_float16_cannot_hold_keeps_its_value():
+    model = tiny("llama", **ATTENTION).bfloat16()
+    layer = model.model.layers[0].mlp.up_proj
+    layer.weight[0, 0] = 2**20
+    widening.widen_on_use(model)
+    assert layer(torch.eye(32))[0, 0] == 2**20
+
+
+def test_keys_and_values_in_16_bits_give_nearly_the_same_logits():
+    model, prefix, row = tiny("llama", **ATTENTION).bfloat16(), list(range(20, 170)), list(range(300, 380))
+    widening.widen_on_use(model)
+    expected = model(torch.tensor([prefix + row])).logits[0, -1:]
+    runner = packed_runner(model, 4)
+    runner.narrow()
+    runner.share(prefix)
+    logits = runner.forward([Feed(0, row, 0, (79,))])
+    assert 1e-4 < (logits - expected).abs().max() < 0.01 * expected.abs().max()
 
 
 def test_a_prefix_is_computed_only_from_where_it_leaves_the_last():

@@ -85,11 +85,12 @@ def packed_attention(
     mixed = queries.new_empty(*queries.shape[:-1], values.shape[-1])
     weight = queries.new_empty(*queries.shape[:-1], 1, dtype=torch.float32)
     for group in packing.groups:
-        own_keys, own_values = (held[group.slots, :, : group.length] for held in (keys, values))
+        own_keys, own_values = (held[group.slots, :, : group.length].to(query.dtype) for held in (keys, values))
         parts = _attend(queries[group.grid], own_keys, own_values, group.hidden)
         mixed[group.tokens], weight[group.tokens] = (part[group.cells] for part in parts)
     if packing.prefix:
-        blocks = (_attend(block[None], *packing.prefix.layers[module.layer_idx]) for block in queries.split(_BLOCK))
+        prefix = [held.to(query.dtype) for held in packing.prefix.layers[module.layer_idx]]
+        blocks = (_attend(block[None], *prefix) for block in queries.split(_BLOCK))
         shared, shared_weight = map(torch.cat, zip(*blocks, strict=True))
         mixed = torch.lerp(mixed, shared, (shared_weight - weight).sigmoid().to(mixed.dtype))
     return mixed.view(1, count, heads, -1), None

@@ -52,8 +52,11 @@ def build_engine(model: Any, tokenizer: Any, settings: VerifySettings) -> Engine
     config = model.config.get_text_config()
     ends = model.generation_config.eos_token_id
     stops = {*(ends if isinstance(ends, list) else [ends]), tokenizer.eos_token_id} - {None}
+    packed = packed_runner(model, settings.batch_size)
+    if packed and packed.is_wide and settings.dtype == "auto" and model.device.type == "cpu":
+        packed.narrow()
     return Engine(
-        packed_runner(model, settings.batch_size) or PlainRunner(model),
+        packed or PlainRunner(model),
         Vocabulary(tokenizer, config.vocab_size, sorted(stops)),
         context=next(filter(None, (getattr(config, key, None) for key in _CONTEXT_KEYS)), None),
         feed_forced=settings.feed_forced,

@@ -18,6 +18,8 @@ _MEMORY_BYTES = 900_000_000
 # What the rows keep of that, however long the prefix.
 _ROWS_SHARE = 0.4
 _SPARE_TOKENS = 24
+# A model whose keys and values take more than this for a token would fill that memory with a few rows.
+_WIDEST_TOKEN_BYTES = 200_000
 
 
 class PackedRunner:
@@ -28,7 +30,17 @@ class PackedRunner:
         self._token_bytes = 0
         self._shared: list[int] = []
         self._prefix: Store | None = None
+        self._dtype: torch.dtype | None = None
         self.share([])
+
+    def narrow(self) -> None:
+        """From now on keep keys and values in float16, so that as many tokens take half the memory."""
+        self._dtype, self.memory, self._token_bytes = torch.float16, self.memory // 2, self._token_bytes // 2
+        self.share([])
+
+    @property
+    def is_wide(self) -> bool:
+        return self._token_bytes > _WIDEST_TOKEN_BYTES
 
     def fits(self, rows: int, length: int) -> bool:
         room = max(self.memory - len(self._shared) * self._token_bytes, self.memory * _ROWS_SHARE)
@@ -36,8 +48,8 @@ class PackedRunner:
 
     def share(self, prefix: list[int]) -> None:
         """Versions of a prompt mostly begin alike, so what the last prefix has in common with this one is kept."""
-        store, known = self._prefix or Store(spare=0), shared_length([self._shared, prefix])
-        self._prefix, self._shared, self._rows = None, [], Store(_SPARE_TOKENS)
+        store, known = self._prefix or Store(0, self._dtype), shared_length([self._shared, prefix])
+        self._prefix, self._shared, self._rows = None, [], Store(_SPARE_TOKENS, self._dtype)
         if prefix:
             store.hold_one(len(prefix))
             for start in range(known, len(prefix), PASS_TOKENS):

@@ -8,8 +8,9 @@ import torch
 class Store:
     """Each layer holds two tensors of slots by heads by `capacity` tokens by size."""
 
-    def __init__(self, spare: int) -> None:
+    def __init__(self, spare: int, dtype: torch.dtype | None = None) -> None:
         """The tensors grow by `spare` tokens more than is needed, so that they seldom have to."""
+        self._dtype = dtype
         self.layers: dict[int, tuple[torch.Tensor, torch.Tensor]] = {}
         # The slot of each row.
         self.slots: dict[int, int] = {}
@@ -46,7 +47,7 @@ class Store:
 
     def _blank(self, like: torch.Tensor) -> torch.Tensor:
         # Zeros, since unwritten places still take part in products, with a weight of 0.
-        return like.new_zeros(self._slot_count, like.shape[0], self.capacity, like.shape[2])
+        return like.new_zeros(self._slot_count, like.shape[0], self.capacity, like.shape[2], dtype=self._dtype)
 
     def write(
         self, layer: int, slots: torch.Tensor, places: torch.Tensor, keys: torch.Tensor, values: torch.Tensor
@@ -55,5 +56,5 @@ class Store:
         if layer not in self.layers:
             self.layers[layer] = (self._blank(keys), self._blank(values))
         for held, new in zip(self.layers[layer], (keys, values), strict=True):
-            held[slots, :, places] = new.transpose(0, 1)
+            held[slots, :, places] = new.transpose(0, 1).to(held.dtype)
         return self.layers[layer]

@@ -1,14 +1,18 @@
 """Keep a model's weights in the 16 bits that they were saved in, and still compute in float32.
 
 Most processors emulate 16-bit arithmetic slowly. Widening loses nothing, and a tile is used while it is in their cache.
+Where there is FBGEMM, it takes over the layers that it can.
 """
 
+from collections import Counter
+from contextlib import ExitStack
 from functools import partial
 from typing import Any
 
 import torch
 from torch import nn
 
+from schemalint.verify.decoding.local.fbgemm import hand_over, has_fbgemm
 from schemalint.verify.decoding.local.runner import whole_logits
 
 _TILE_VALUES = 2**19
@@ -27,9 +31,23 @@ def widen_on_use(model: Any) -> None:
     for layer in narrow:
         layer.forward = partial(_linear if isinstance(layer, nn.Linear) else _embedding, layer)
     try:
-        whole_logits(model)
+        called = _called_in_a_trial(model)
     except RuntimeError:
         model.float()
+        return
+    if has_fbgemm():
+        holders = Counter(weight.data_ptr() for _, weight in model.named_parameters(remove_duplicate=False))
+        unshared = (layer for layer in narrow if id(layer.weight) in kept and holders[layer.weight.data_ptr()] == 1)
+        hand_over([layer for layer in unshared if isinstance(layer, nn.Linear) and layer in called])
+
+
+def _called_in_a_trial(model: Any) -> set[nn.Module]:
+    called: set[nn.Module] = set()
+    with ExitStack() as hooks:
+        for module in model.modules():
+            hooks.enter_context(module.register_forward_pre_hook(lambda one, _: called.add(one)))
+        whole_logits(model)
+    return called
 
 
 def _embedding(layer: nn.Embedding, tokens: torch.Tensor) -> torch.Tensor:
