@@ -72,6 +72,8 @@ class _Job:
         SettingsCheck(self._project, verified).run(self._settings)
         self._check_traced(plans)
         self._check_scorers(plans)
+        for project in {variant.project or self._project for subject in subjects for variant in subject.variants}:
+            project.save()
         errors: list[Failure] = []
         if self._options.outputs:
             model, measured = ModelInfo("recorded outputs", source="recorded"), list(map(_as_recorded, plans))

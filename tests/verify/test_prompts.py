@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from schemalint.cache import default_folder
 from tests.verify.samples import CLOSED, TICKETS, comparison, jsonl
 
 HEAD = """
@@ -108,6 +109,12 @@ def test_a_schema_that_the_application_writes_into_its_prompt_is_no_hole(workspa
     app(workspace, 'f"{text}\\n{shape}"', "shape = json.dumps(Ticket.model_json_schema())")
     text, shape = sent(workspace, stub, "Hi")[-1].split("\n")
     assert (text, json.loads(shape)) == ("Hi", stub.requests[-1].schema)
+
+
+def test_what_was_read_of_the_project_is_kept_for_the_next_run(workspace, stub):
+    app(workspace)
+    sent(workspace, stub, "Hi")
+    assert list(default_folder().rglob("analysis/*"))
 
 
 def test_worked_examples_go_through_the_same_prompt(workspace, stub):
