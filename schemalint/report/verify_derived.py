@@ -31,7 +31,8 @@ def proofs(verification: Verification) -> Iterator[str]:
         for run, (times, out_of) in zip(runs[1:], later, strict=True):
             sentence += f"; {_name(run, verification)}, {times:,}" + f" in {out_of:,}" * (out_of != total)
         prices = ((run, run.fields[path].rates.get("false_abstention")) for run in runs if run.fields[path].has_escape)
-        if lost := [f"{rate.hits:,} of {rate.total:,} in {run.label}" for run, rate in prices if rate]:
+        # A run by itself chose the cases, so it has no price.
+        if later and (lost := [f"{rate.hits:,} of {rate.total:,} in {run.label}" for run, rate in prices if rate]):
             sentence += f". Untouched, it turned into the escape in {listing(lost, 4)}"
         yield sentence
 

@@ -14,11 +14,11 @@ _MOST_NAMED = 4
 
 
 def pairs_of(verification: Verification) -> dict[tuple[str, str], list[Comparison]]:
-    """The comparisons of each old and new run, by their labels. The pair that can fail the run comes first."""
+    """The comparisons of each old and new run, by their labels. The pair that is judged comes first."""
     pairs: dict[tuple[str, str], list[Comparison]] = {}
     for comparison in verification.comparisons:
         pairs.setdefault((comparison.old, comparison.new), []).append(comparison)
-    return dict(sorted(pairs.items(), key=lambda pair: not any(one.gate for one in pair[1])))
+    return dict(sorted(pairs.items(), key=lambda pair: pair[0] != verification.judged))
 
 
 def headline(verification: Verification) -> tuple[str, str]:
@@ -27,7 +27,7 @@ def headline(verification: Verification) -> tuple[str, str]:
     if not (pairs := pairs_of(verification)):
         return word, f"{name} on {_scope(verification.runs)}: {_standing(verification.runs[-1])}"
     (old, new), comparisons = next(iter(pairs.items()))
-    if len(pairs) > 1 and not any(one.gate for one in comparisons):
+    if len(pairs) > 1 and not verification.judged:
         changed = [f"{new} against {old}" for (old, new), group in pairs.items() if _deciding(group)]
         outcome = f"more than chance separates {listing(changed, 3)}" if changed else "none is clearly better or worse"
         return word, f"{name} on {_scope(verification.runs)}, in {len(verification.runs)} runs: {outcome}"
@@ -58,11 +58,7 @@ def reason(verification: Verification, comparisons: Sequence[Comparison]) -> str
 
 
 def _deciding(comparisons: Sequence[Comparison]) -> list[Comparison]:
-    return [
-        one
-        for one in comparisons
-        if (one.metric == "score" and one.verdict != "inconclusive") or (not one.field and one.verdict == "worse")
-    ]
+    return [one for one in comparisons if one.decides and one.verdict != "inconclusive"]
 
 
 def _gate_name(gate: Comparison) -> str:

@@ -237,6 +237,11 @@ class Comparison:
     verdict: Verdict
     gate: bool
 
+    @property
+    def decides(self) -> bool:
+        """Whether a verdict rests on it. A rise in valid outputs is not "better", since any looser schema has one."""
+        return self.metric == "score" or (not self.field and self.verdict == "worse")
+
 
 @dataclass(frozen=True)
 class Disagreement:
@@ -287,13 +292,19 @@ class Verification:
         return [check for check in self.floors if check.verdict == "missed"]
 
     @property
-    def verdict(self) -> Verdict | None:
-        """Of the newest version against the one before. None when there is no such pair, or no label and no fall.
+    def judged(self) -> tuple[str, str] | None:
+        """The labels of the runs that the verdict is about: the last two versions, or the schema and all its fixes."""
+        fixed = {(self.runs[0].label, run.label) for run in self.runs if run.fixes and not run.is_taught}
+        pairs = [(one.old, one.new) for one in self.comparisons if one.gate or (one.old, one.new) in fixed]
+        return pairs[-1] if pairs else None
 
-        A rise in valid outputs is not "better", since any looser schema has one.
-        """
-        scores = (comparison for comparison in self.comparisons if comparison.gate and comparison.metric == "score")
-        verdicts = {comparison.verdict for comparison in (*scores, *self.regressions)}
+    @property
+    def verdict(self) -> Verdict | None:
+        """None when no runs are `judged`, or when two versions have no score and no fall."""
+        judged = self.judged
+        verdicts = {one.verdict for one in self.comparisons if (one.old, one.new) == judged and one.decides}
+        if judged and self.runs[-1].fixes:
+            verdicts.add("inconclusive")
         order: tuple[Verdict, ...] = ("worse", "better", "inconclusive")
         return next((verdict for verdict in order if verdict in verdicts), None)
 

@@ -10,6 +10,7 @@ from itertools import chain
 from schemalint.config.verify import FieldSettings
 from schemalint.meaning import Words, escape_values, is_working
 from schemalint.meaning.facts import is_computed, is_own_work
+from schemalint.meaning.roles import argues
 from schemalint.schema import Field, Node, Outline
 from schemalint.schema.pointer import Json
 from schemalint.verify.matching import folded
@@ -174,7 +175,7 @@ class SlotBuilder:
                 self._settings_of(path, slot),
                 required=all(key in names for names in required),
                 is_working=is_working(fields[0], self.words),
-                is_own_work=is_own_work(fields[0], self.words),
+                is_own_work=is_own_work(fields[0], self.words) or _explains(fields[0], self.words),
                 is_computed=slot.is_computed or is_computed(fields[0], self.words),
             )
             slot.children[key] = self._fill(child, successor, above)
@@ -182,6 +183,11 @@ class SlotBuilder:
     def _successor(self, key: str, newer: Slot) -> Slot | None:
         keys = (key, *(new for old, new in self.renames.fields if old == key))
         return next((newer.children[known] for known in keys if known in newer.children), None)
+
+
+def _explains(field: Field, words: Words) -> bool:
+    """A breakdown that is text is in the model's own words."""
+    return argues(field, words) and "string" in field.node.types
 
 
 def declared_fields(branch: Node) -> list[Field]:

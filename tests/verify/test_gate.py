@@ -95,7 +95,7 @@ def test_fixes_show_gain_and_price_and_change_no_file(workspace, stub):
     usual = stub.answer
     stub.answer = lambda a: {"topic": "other"} if "other" in str(a.schema) and "Parcel 1" in a.input else usual(a)
     run = workspace.run("verify", "ticket.json", "--cases", "cases.jsonl", "--fixes", "--verbose", *stub.flags)
-    assert run.code == 0
+    assert run.code == 0 and run.out.startswith("better: ")
     assert "fix 1 against as is (enum-without-escape on `topic`" in run.out
     assert "gain:  abstention of `topic` +100 points" in run.out
     assert "price: wrong abstention of `topic` +6 points" in run.out

@@ -54,6 +54,13 @@ def test_a_computed_number_is_not_looked_for_in_the_input(workspace):
     assert [path for path, field in fields.items() if field.not_in_input.hits] == ["total"]
 
 
+def test_a_breakdown_in_words_is_not_looked_for_in_the_input(workspace):
+    output = {"breakdown": "Two for effort", "city": "Oslo"}
+    schema = closed(breakdown={"type": "string"}, city={"type": "string"})
+    fields = recorded(schema, [{"input": "Hello", "output": output}]).schemas[0].runs[0].fields
+    assert [path for path, field in fields.items() if field.not_in_input.hits] == ["city"]
+
+
 def test_models_and_prompts_are_compared_side_by_side(workspace, stub):
     workspace.write("ticket.json", CLOSED)
     workspace.write("cases.jsonl", jsonl(TICKETS[3:11]))

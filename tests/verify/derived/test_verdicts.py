@@ -121,6 +121,16 @@ def test_fixes_prove_a_finding(workspace, stub):
     proof = "with its value removed from the input, `email` was invented 12 times in 12; with the fix, 0"
     assert proof in " ".join(workspace.run(*command).out.split())
     report = workspace.report(*command)
+    assert report["schemas"][0]["verdict"] == "better"
     assert report["runs"][0]["derived_outputs"][0]["made_from"] == "#1"
     workspace.write("cases.jsonl", jsonl([*report["schemas"][0]["derived_examples"], *INPUTS[2:]]))
     assert [run["shots"] for run in workspace.report(*command)["runs"]] == [1, 2]
+
+
+def test_a_fix_that_nothing_scores_is_inconclusive(workspace, stub):
+    workspace.write("contact.json", {**REQUIRED, "description": "Extract the sender's details from a message."})
+    workspace.write("cases.jsonl", jsonl(INPUTS))
+    stub.answer = lambda _: {"email": "x@example.com"}
+    run = workspace.run("verify", "contact.json", "--fixes", "--cases", "cases.jsonl", *stub.flags)
+    assert run.code == 0 and run.out.startswith("inconclusive: ")
+    assert "with no labels to score against" in " ".join(run.out.split())

@@ -59,11 +59,11 @@ def _rate_lines(verification: Verification, kept: Sequence[Line], terminal: Term
 
 
 def _pair_lines(verification: Verification, terminal: Terminal) -> Iterator[str]:
-    """The first line speaks for the pair that can fail the run, or for the only one."""
+    """The first line speaks for the pair that is judged, or for the only one."""
     runs, pairs = {run.label: run for run in verification.runs}, pairs_of(verification)
     for (old, new), comparisons in pairs.items():
         fixes = f" ({fix_text(runs[new])})" if runs[new].fixes else ""
-        if len(pairs) == 1 or any(one.gate for one in comparisons):
+        if len(pairs) == 1 or (old, new) == verification.judged:
             yield from [terminal.wrap(fixes, new, "bold")] * bool(fixes)
         else:
             yield terminal.wrap(f"{fixes}: {reason(verification, comparisons)}", f"{new} against {old}", "bold")

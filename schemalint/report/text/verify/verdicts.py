@@ -37,7 +37,7 @@ def verdict_lines(verification: Verification, terminal: Terminal, most_notes: in
 
 
 def fix_text(run: Run) -> str:
-    fixes = "; ".join(f"{fix.rule} on `{fix.field}`" for fix in run.fixes)
+    fixes = "; ".join(dict.fromkeys(f"{fix.rule} on `{fix.field}`" for fix in run.fixes))
     return f"{fixes}: {run.fixes[0].help}" if len(run.fixes) == 1 else fixes
 
 
