@@ -35,6 +35,11 @@ def target_of(client: External) -> str | None:
     return target_of_client(package, client.names) or target_of_client(package_of(package), ())
 
 
+def settings_of(client: External, key: str) -> list[Value]:
+    """What an option is set to in the calls that made a client or a model."""
+    return _entries([argument.value for argument in client.arguments], key)
+
+
 def posted_to(address: Value, model: Value) -> Iterator[Destination]:
     """Where a request goes that the code posts by itself."""
     for url, name in product(map(_text, address.options), map(as_text, model.options)):

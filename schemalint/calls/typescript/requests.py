@@ -1,12 +1,13 @@
 """A request to an SDK, and what it says about the provider, the mode and strictness."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import takewhile
 
 from schemalint.calls.typescript.arguments import SchemaArgument
-from schemalint.calls.typescript.clients import Destination, destinations, posted_to, target_of
+from schemalint.calls.typescript.clients import Destination, destinations, posted_to, settings_of, target_of
 from schemalint.calls.versions import with_version
 from schemalint.languages.typescript.evaluation import Evaluator
 from schemalint.languages.typescript.syntax import FUNCTIONS, Call, Syntax, keys_of
@@ -16,6 +17,7 @@ from schemalint.schema import Route
 # From this major version on, the AI SDK asks OpenAI for strict outputs unless told not to.
 _STRICT_AI_SDK = 6
 _STRICT_OPTION = "strictJsonSchema"
+_OPENAI_PACKAGES = ("@ai-sdk/openai", "@ai-sdk/azure")
 
 # The wrappers between an SDK and a schema, innermost first, each with the call of it.
 Chain = tuple[tuple[Syntax, Call], ...]
@@ -81,7 +83,9 @@ class SdkRequest:
             return self._langchain(route)
         model = self.model
         if route.via in ("ai-sdk", "ai-sdk-array") and self.call:
-            return tuple(map(self._ai_sdk, self._towards(route, destinations(model))))
+            models = [each for each in model.options if each is not UNDEFINED] or [model]
+            found = (self._ai_sdk(one, each) for each in models for one in self._towards(route, destinations(each)))
+            return tuple(dict.fromkeys(found))
         if route.via in ("openai", "anthropic") and self.call:
             return self._towards(route, destinations(self.value(self.call.callee), model, route.target))
         if route.via in (None, "none") and not spelling.callee:
@@ -141,14 +145,25 @@ class SdkRequest:
         routes = (replace(route, target=target, model=name) for target, name in found)
         return tuple(dict.fromkeys(routes))
 
-    def _ai_sdk(self, route: Route) -> Route:
+    def _ai_sdk(self, route: Route, model: Value) -> Route:
         route = with_version(route, self.evaluator.files.store, self.argument.site.script.path)
+        is_openai = route.target in (None, "openai", "openai-finetuned", "azure")
+        by_model = is_openai and route.is_before(5) and self._is_strict_model(model, route.model)
         if route.mode == "tool":
-            return replace(route, strict=route.strict or False)
+            return replace(route, strict=route.strict or by_model)
         if constant(self.option(self.call, "mode")) == "tool":
-            return replace(route, mode="tool", is_output=True, strict=False)
-        strict = self._asks_for_strict(route) if route.target in (None, "openai", "openai-finetuned", "azure") else None
+            return replace(route, mode="tool", is_output=True, strict=by_model)
+        strict = by_model or (self._asks_for_strict(route) if is_openai else None)
         return replace(route, strict=strict, via="ai-sdk-array" if self.is_list else route.via)
+
+    def _is_strict_model(self, model: Value, name: str | None) -> bool:
+        """Before version 5 the model decides, for tools and outputs alike."""
+        if not isinstance(model, External) or model.package not in _OPENAI_PACKAGES:
+            return False
+        if "responses" in model.names:
+            return not any(map(self.evaluator.files.paths_with, (_STRICT_OPTION, "strictSchemas")))
+        stated = [constant(each) for each in settings_of(model, "structuredOutputs")]
+        return all(one is True for one in stated) if stated else bool(name and re.match(r"o\d", name))
 
     def _asks_for_strict(self, route: Route) -> bool | None:
         asked = self.option(self.call, "providerOptions", "openai", _STRICT_OPTION)
