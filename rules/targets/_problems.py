@@ -32,10 +32,17 @@ def problems(context: Context, wanted: OutcomeKind) -> Iterator[Problem | Unchec
     outcomes = _outcomes(context.planner, context.schema, context.probe)
     for kind, pointer, keyword, message, cure, severity, target, subjects, source, keywords in outcomes:
         if kind == wanted:
-            yield Problem(pointer, message, cure, (), None, severity, target, keyword, subjects, source, keywords)
+            problem = Problem(pointer, message, cure, (), None, severity, target, keyword, subjects, source, keywords)
+            problem.shown_at = _first_field(subjects, pointer, context) if keyword == "required" else None
+            yield problem
         elif kind == "unchecked" and wanted != "weakens":
             yield Unchecked(pointer, message)
     if context.probe and not context.planner.has_engine_target:
         from schemalint.targets.engines.evidence import no_engine_target
 
         raise no_engine_target("--probe", context.planner)
+
+
+def _first_field(names: tuple[str, ...], pointer: str, context: Context) -> str | None:
+    owner = context.outline.at(pointer)
+    return next((field.pointer for field in owner.fields if field.name in names), None) if owner else None

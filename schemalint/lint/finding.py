@@ -34,6 +34,7 @@ class Finding:
     source: str | None = None
     keywords: tuple[str, ...] = ()
     by_hand: tuple[tuple[Location, str], ...] = ()
+    shown_at: str | None = None
 
 
 @dataclass(frozen=True, order=True, slots=True)

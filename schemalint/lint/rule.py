@@ -35,6 +35,8 @@ class Problem:
     keywords: tuple[str, ...] = ()
     # What the repair leaves for the user to edit, each place with what to do there.
     by_hand: tuple[tuple[Location, str], ...] = ()
+    # The field to point at, where an object's fault is mended in its fields. The baseline still goes by `pointer`.
+    shown_at: str | None = None
 
 
 @dataclass(slots=True)

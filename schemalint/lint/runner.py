@@ -88,7 +88,8 @@ def _check_outcome(outcome: object) -> None:
 
 def to_finding(problem: Problem, rule: Rule, schema: Schema, selection: Selection) -> Finding | None:
     """None where the config turns the rule off."""
-    location = schema.locate(problem.pointer)
+    shown = problem.shown_at or problem.pointer
+    location = schema.locate(shown)
     level = selection.level(rule, location.path)
     if level == "off":
         return None
@@ -102,8 +103,8 @@ def to_finding(problem: Problem, rule: Rule, schema: Schema, selection: Selectio
         schema.id,
         location,
         problem.pointer,
-        schema.owner(problem.pointer),
-        schema.field_name(problem.pointer),
+        schema.owner(shown),
+        schema.field_name(shown),
         problem.target,
         problem.keyword,
         (*related, *problem.by_hand[:1]),
@@ -112,4 +113,5 @@ def to_finding(problem: Problem, rule: Rule, schema: Schema, selection: Selectio
         problem.source,
         problem.keywords,
         problem.by_hand,
+        problem.shown_at,
     )

@@ -53,7 +53,9 @@ class Suppressions:
             return False
         schema = self._contexts[finding.schema].schema
         names = {finding.rule, all_rules()[finding.rule].family}
-        comments = _about(self._comments_in(finding.location.path), schema, list(lineage(finding.pointer)))
+        paths = {finding.location.path, schema.locate(finding.pointer).path}
+        nearby = [comment for path in paths for comment in self._comments_in(path)]
+        comments = _about(nearby, schema, list(lineage(finding.shown_at or finding.pointer)))
         matched: set[tuple[IgnoreComment | Suppression, str]] = {
             *((comment, name) for comment in comments for name in names.intersection(comment.rules)),
             *((entry, entry.rule) for entry in entries if entry.rule in names and _selects(entry, finding, schema)),
@@ -153,10 +155,18 @@ def _is_match(schema_id: str, entry: Suppression) -> bool:
 
 
 def _selects(entry: Suppression, finding: Finding, schema: Schema) -> bool:
-    ids = (schema.id, schema.former_id or schema.id, schema.path, f"{finding.location.path}::{finding.owner}")
-    field = next(filter(None, map(schema.outline.field_at, lineage(finding.pointer))), None)
+    return any(
+        _selects_node(entry, pointer, schema) for pointer in (finding.pointer, finding.shown_at or finding.pointer)
+    )
+
+
+def _selects_node(entry: Suppression, pointer: str, schema: Schema) -> bool:
+    owner = f"{schema.locate(pointer).path}::{schema.owner(pointer)}"
+    ids = (schema.id, schema.former_id or schema.id, schema.path, owner)
+    field = next(filter(None, map(schema.outline.field_at, lineage(pointer))), None)
+    names = (schema.field_name(pointer), field.name, field.path) if field else ()
     return (
         any(_is_match(schema_id, entry) for schema_id in ids)
-        and (entry.field is None or (field is not None and entry.field in (finding.field, field.name, field.path)))
-        and (entry.pointer is None or is_within(finding.pointer, entry.pointer))
+        and (entry.field is None or entry.field in names)
+        and (entry.pointer is None or is_within(pointer, entry.pointer))
     )

@@ -69,8 +69,9 @@ def test_the_ai_sdk_sends_gemini_no_schema_for_a_tool_without_arguments(workspac
     assert refusals(workspace, "6.0.0", WITH_A_TOOL.format("google/gemini-2.5-flash", schema)) == keywords
 
 
-def test_openai_refuses_a_union_at_the_root_of_a_tool_that_is_not_strict(workspace):
-    union = "z.union([z.object({ a: z.string() }), z.object({ b: z.string() })])"
+@pytest.mark.parametrize("opening", ["z.union(", "z.discriminatedUnion('a', "])
+def test_openai_refuses_a_union_at_the_root_of_a_tool_that_is_not_strict(workspace, opening):
+    union = opening + "[z.object({ a: z.literal('x') }), z.object({ a: z.literal('y') })])"
     assert refusals(workspace, "6.0.0", WITH_A_TOOL.format("openai/gpt-5", union))
     assert not refusals(workspace, "6.0.0", WITH_A_TOOL.format("openai/gpt-5", f"z.object({{ one: {union} }})"))
 
@@ -88,3 +89,43 @@ def test_a_schema_that_a_loop_extends_is_never_sent_empty(workspace):
       return generateObject({ model: "google/gemini-2.5-flash", schema: z.object({ options }) });
     }"""
     assert refusals(workspace, "6.0.0", call) == []
+
+
+@pytest.mark.parametrize(
+    ("version", "model", "keywords"),
+    [
+        ("4.3.0", "openai('gpt-4o')", []),
+        ("4.3.0", "openai('gpt-4o', { structuredOutputs: true })", ["required"]),
+        ("4.3.0", "openai.responses('gpt-4o')", ["required"]),
+        ("4.3.0", "openai('o3-mini')", ["required"]),
+        ("4.3.0", "openai('o3-mini', { structuredOutputs: false })", []),
+        ("5.0.0", "openai.responses('gpt-4o')", []),
+    ],
+)
+@pytest.mark.parametrize("use", ["generateObject({ model, schema })", "generateText({ model, tools: { run } })"])
+def test_before_version_5_of_the_ai_sdk_the_model_makes_a_call_strict(workspace, version, model, keywords, use):
+    call = f"""import {{ openai }} from "@ai-sdk/openai";
+    const model = {model}, schema = z.object({{ a: z.string().optional() }});
+    {"const run = tool({ parameters: schema });" if "run" in use else ""} {use};"""
+    assert refusals(workspace, version, call) == keywords
+
+
+OPTIONAL = """import {{ z }} from "zod"; import {{ generateObject }} from "ai";
+const Card = z.object({{ {}
+  name: z.string(),
+  phone: z.string().optional(), {}
+  fax: z.string().optional(),
+}});
+generateObject({{ model: "openai/gpt-5", schema: Card }});
+"""
+
+
+def test_a_key_that_must_be_required_is_reported_where_it_is_declared(workspace):
+    def found(*comments):
+        workspace.write("a.ts", OPTIONAL.format(*comments))
+        findings = workspace.report("check", "--select", "target-rejects")["findings"]
+        return [(one["line"], one["field"], one["pointer"]) for one in findings]
+
+    ignore = "// schemalint: ignore[target-rejects] a proxy mends it"
+    assert found("", "") == [(4, "phone", "")]
+    assert found(ignore, "") == found("", ignore) == []
