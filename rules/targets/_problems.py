@@ -1,5 +1,6 @@
 """What the three target rules share: one assessment of a schema, of which each reports its own kind."""
 
+from collections import Counter
 from collections.abc import Iterator
 from functools import lru_cache
 
@@ -9,6 +10,8 @@ from schemalint.targets.bounds import with_bounds_joined
 from schemalint.targets.consensus import common_outcomes
 from schemalint.targets.delivery import Planner
 from schemalint.targets.outcomes import Outcome, OutcomeKind, outcomes_of
+
+_MOST_ALIKE = 3
 
 
 @lru_cache(maxsize=1)
@@ -28,8 +31,17 @@ def _outcomes(planner: Planner, schema: Schema, probe: bool) -> list[Outcome]:
     return with_bounds_joined(outcomes)
 
 
+def _without_a_flood(outcomes: list[Outcome]) -> Iterator[Outcome]:
+    """A schema that loses the same keyword on field after field has one fault, and the rest of it are notes."""
+    seen: Counter[tuple[str, str | None, str | None]] = Counter()
+    for one in outcomes:
+        key = one.kind, one.target, one.keyword
+        seen[key] += one.kind in ("ignores", "weakens") and one.severity != "note"
+        yield one._replace(severity="note") if seen[key] > _MOST_ALIKE else one
+
+
 def problems(context: Context, wanted: OutcomeKind) -> Iterator[Problem | Unchecked]:
-    outcomes = _outcomes(context.planner, context.schema, context.probe)
+    outcomes = _without_a_flood(_outcomes(context.planner, context.schema, context.probe))
     for kind, pointer, keyword, message, cure, severity, target, subjects, source, keywords in outcomes:
         if kind == wanted:
             problem = Problem(pointer, message, cure, (), None, severity, target, keyword, subjects, source, keywords)

@@ -17,6 +17,8 @@ from schemalint.targets.sdk.gemini_dialect import gemini_request
 from schemalint.tree import Tree
 from schemalint.tree.ignore import globs
 
+_FEW_TARGETS = 3
+
 
 class Delivery:
     """One schema on its way to one target.
@@ -181,6 +183,12 @@ class Planner:
     def _chosen(self, schema: Schema) -> Sequence[str]:
         overrides = (one.targets for one in reversed(self.config.overrides) if globs(one.paths).match(schema.path))
         return self.targets or next(filter(None, overrides), ())
+
+    def is_one_of_many(self, delivery: Delivery) -> bool:
+        """The code offers a menu of providers, and the user has not said that this one matters."""
+        menu = {send.route.target for send in delivery.schema.sends} - {None}
+        named = (*self._chosen(delivery.schema), *self.config.targets)
+        return len(menu) > _FEW_TARGETS and delivery.profile not in map(self.catalog.get, named)
 
     def open_routes(self, schema: Schema) -> list[Send]:
         """The sends whose target neither the source nor the user names."""

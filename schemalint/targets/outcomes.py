@@ -67,8 +67,14 @@ def outcomes_of(planner: Planner, schema: Schema) -> list[Outcome]:
 def _at_one_target(delivery: Delivery, planner: Planner) -> Iterable[Outcome]:
     foretold, answer = _with_assumption(delivery, planner), planner.answers.get(delivery)
     if answer is None or answer.verdict == "unknown":
+        if planner.is_one_of_many(delivery):
+            foretold = (one if _is_sure_refusal(one) else one._replace(severity="note") for one in foretold)
         return _hedged(foretold, delivery)
     return _with_answer(list(foretold), delivery, answer)
+
+
+def _is_sure_refusal(outcome: Outcome) -> bool:
+    return outcome.kind == "rejects" and outcome.severity is None
 
 
 def differs(foretold: list[Outcome], delivery: Delivery, answer: ServerAnswer) -> bool:
@@ -108,7 +114,9 @@ def _hedged(outcomes: Iterator[Outcome], delivery: Delivery) -> Iterator[Outcome
         return outcomes
     why = f"{delivery.target} is inferred, since {evidence}; if that is wrong, set `targets` in the config"
     return (
-        one._replace(severity="note" if one.severity else "warning", help=f"{one.help}; {why}".removeprefix("; "))
+        one._replace(
+            severity="warning" if _is_sure_refusal(one) else "note", help=f"{one.help}; {why}".removeprefix("; ")
+        )
         for one in outcomes
         if one.kind == "rejects"
     )

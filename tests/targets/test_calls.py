@@ -82,12 +82,16 @@ def test_early_releases_of_the_ai_sdk_send_claude_the_bounds(workspace, version,
     assert refusals(workspace, version, call) == keywords
 
 
-def test_a_schema_that_a_loop_extends_is_never_sent_empty(workspace):
-    call = """export function ask(names) {
+@pytest.mark.parametrize("opening", ["export function ask(names) {", "const names = []; export function ask() {"])
+def test_a_schema_that_a_loop_extends_is_never_sent_empty(workspace, opening):
+    call = (
+        opening
+        + """
       let options = z.object({});
       for (const name of names) { const one = z.string(); options = options.extend({ [name]: one }); }
       return generateObject({ model: "google/gemini-2.5-flash", schema: z.object({ options }) });
     }"""
+    )
     assert refusals(workspace, "6.0.0", call) == []
 
 
@@ -129,3 +133,27 @@ def test_a_key_that_must_be_required_is_reported_where_it_is_declared(workspace)
     ignore = "// schemalint: ignore[target-rejects] a proxy mends it"
     assert found("", "") == [(4, "phone", "")]
     assert found(ignore, "") == found("", ignore) == []
+
+
+def severities(workspace, models, fields, *flags):
+    workspace.write(
+        "a.ts",
+        f"""import {{ z }} from "zod"; import {{ generateObject }} from "ai";
+        const pick = (n) => {"".join(f"n == {n} ? {one!r} : " for n, one in enumerate(models[1:]))}{models[0]!r};
+        export const ask = (n) => generateObject({{ model: pick(n), schema: z.object({{ {fields} }}) }});""",
+    )
+    workspace.write("package.json", {"dependencies": {"ai": "6.0.200"}})
+    findings = workspace.report("check", "--select", "sdk-weakens", *flags)["findings"]
+    return [one["severity"] for one in findings if one["target"] == "anthropic"]
+
+
+def test_one_loss_on_many_fields_is_no_flood(workspace):
+    fields = ", ".join(f"{name}: z.number().max(9)" for name in "abcde")
+    assert severities(workspace, ["anthropic/claude-sonnet-5"], fields) == ["warning"] * 3 + ["note"] * 2
+
+
+def test_a_loss_at_one_provider_on_a_menu_is_a_note_until_it_is_named(workspace):
+    menu = ["anthropic/claude-sonnet-5", "openai/gpt-5", "xai/grok-4", "mistral/mistral-large"]
+    assert severities(workspace, menu[:3], "a: z.number().max(9)") == ["warning"]
+    assert severities(workspace, menu, "a: z.number().max(9)") == ["note"]
+    assert severities(workspace, menu, "a: z.number().max(9)", "--target", "anthropic") == ["warning"]

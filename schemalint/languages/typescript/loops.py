@@ -35,7 +35,8 @@ class Loops:
         if any(loop.contains(use) and not changes[0].contains(use) for use in scopes.uses(declared)):
             return None
         items = self._later(source, frame).value if source else None
-        if item is None or not isinstance(items, Array) or len(items.items) > MAX_TURNS:
+        # Nobody loops over a list that stays empty, so it is filled out of sight.
+        if item is None or not isinstance(items, Array) or not 0 < len(items.items) <= MAX_TURNS:
             return None
         value = start
         for each in items.items:

@@ -145,6 +145,10 @@ class SdkDraft:
         self.is_left_out = False
         self._inlined = 0
 
+    def leave_out_if_no_arguments(self) -> None:
+        is_empty = self.root.get("properties") == {} and not self.root.invites_extra_keys
+        self.is_left_out = is_empty and self.mode == "tool"
+
     def is_model(self, *names: str) -> bool:
         """Whether the call names a model of one of these families, under any gateway's prefix."""
         return any(name in (self.route.model or "") for name in names)

@@ -20,6 +20,7 @@ def convert(draft: SdkDraft) -> None:
         for argument in draft.root.children("properties"):
             edits.one_of_to_any_of(argument)
     if provider == google_genai.OPENAPI:
+        draft.leave_out_if_no_arguments()
         (langchain_gemini.convert if draft.mode == "tool" else gemini_declarations.fit)(draft)
     elif draft.mode == "tool":
         # For Claude, `with_structured_output` takes `strict` and does nothing with it.

@@ -48,8 +48,7 @@ def convert(draft: SdkDraft) -> None:
         for subschema in draft.root.walk():
             edits.drop(draft, subschema, ["propertyNames"])
     elif provider == OPENAPI:
-        is_empty = draft.root.get("properties") == {} and not draft.root.invites_extra_keys
-        draft.is_left_out = is_empty and draft.mode == "tool"
+        draft.leave_out_if_no_arguments()
         zod.fit_to_gemini(draft, _KEPT_FOR_GOOGLE)
     elif provider == "gemini" and draft.mode != "tool":
         for subschema in draft.root.walk():

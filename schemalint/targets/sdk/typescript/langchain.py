@@ -22,6 +22,7 @@ def convert(draft: SdkDraft) -> None:
             if "properties" in subschema:
                 edits.close(draft, subschema)
     if provider == OPENAPI:
+        draft.leave_out_if_no_arguments()
         zod.fit_to_gemini(draft)
     elif provider == "anthropic" and draft.mode != "tool":
         vendors.transform_for_anthropic(draft)
