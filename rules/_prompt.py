@@ -19,3 +19,8 @@ def may_concern(sentence: str, field: Field, context: Context) -> bool:
     if mention(field.name).search(sentence):
         return True
     return not any(mention(other.name).search(sentence) for other in context.outline.fields)
+
+
+def is_only_about(sentence: str, field: Field, context: Context) -> bool:
+    """Whether a sentence names this field, and no other."""
+    return [other for other in context.outline.fields if mention(other.name).search(sentence)] == [field]

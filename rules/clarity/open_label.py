@@ -29,8 +29,10 @@ from typing import NamedTuple
 
 from schemalint.lint import Context, Problem, rule
 from schemalint.meaning import Tag, is_escape_value
-from schemalint.meaning.prose import is_named_as_code
+from schemalint.meaning.offers import bulleted
+from schemalint.meaning.prose import is_named_as_code, spelling
 from schemalint.meaning.stated import stated_values
+from schemalint.meaning.words import split
 from schemalint.schema import Field, Location, Node
 from schemalint.schema.pointer import Json
 
@@ -42,8 +44,12 @@ _BARE = {
     frozenset(types): kind for name, kind in (("string", str), ("integer", int)) for types in ([name], [name, "null"])
 }
 _UNLISTED_SET = re.compile(
-    r"\bone of the (?:available|supported|allowed|valid|predefined|permitted)\b[^.:(]*(?=\.|$)", re.I
+    r"\bone of the (?:available|supported|allowed|valid|predefined|permitted|\w+s (?:provided|listed|available))\b"
+    r"[^.:(]*(?=\.|$)",
+    re.I,
 )
+
+_LEADS_TO_LABELS = re.compile(r"\bone of (?:the following|these) (?:\w+ )?(\w+):\s*$", re.I)
 
 
 class _Set(NamedTuple):
@@ -94,13 +100,29 @@ def _stated(field: Field, kind: type, context: Context) -> _Set | None:
     if len(values := _of_kind(stated_values(field.node.description, is_label=is_label), kind)) > 1:
         return _Set(values, "its description allows only")
     for passage in context.instructions if is_label and kind is str else ():
-        for sentence in (one for one in passage.sentences if is_named_as_code(field.name, one.text)):
+        for sentence in (one for one in passage.sentences if _is_about(field, one.text)):
             others = (other for other in context.outline.fields if other.name != field.name)
             values = _of_kind(stated_values(sentence.text, is_label=False), kind)
             is_alone = not any(is_named_as_code(other.name, sentence.text) for other in others)
             if len(values) > 1 and field.name not in values and is_alone:
                 return _Set(values, "the prompt allows only", passage.quote(sentence.start, sentence.end).location)
+        for listing in bulleted(passage.text):
+            if len(listing.terms) > 1 and _introduces_labels(listing.lead, field):
+                first = listing.terms[0]
+                location = passage.quote(first.start, first.end).location
+                return _Set([term.text for term in listing.terms], "the prompt lists", location, is_whole=False)
     return None
+
+
+def _is_about(field: Field, sentence: str) -> bool:
+    is_subject = re.match(rf"\W*(?:the )?{spelling(field.name)} (?:must|should) be one of\b", sentence, re.I)
+    return bool(is_subject) or is_named_as_code(field.name, sentence)
+
+
+def _introduces_labels(lead: str, field: Field) -> bool:
+    """As in "into one of these categories:" for `category`."""
+    found = _LEADS_TO_LABELS.search(lead)
+    return found is not None and split(found[1]) == split(field.name)[-1:]
 
 
 def _of_kind(values: list[Json], kind: type) -> list[Json]:
@@ -124,7 +146,7 @@ def _compared(field: Field, kind: type, context: Context) -> _Set | None:
     values = list(dict.fromkeys(value for value, _ in tests if type(value) is kind))
     if len(values) < fewest or any("/" in str(value) for value in values):
         return None  # Media types and paths, of which code singles out a few among many.
-    if all(value in (0, -1) or is_escape_value(value, words) for value in values):
+    if all(value in (0, -1, "{}", "[]") or is_escape_value(value, words) for value in values):
         return None
     return _Set(values, "the code compares it with", tests[0][1], is_whole=False)
 

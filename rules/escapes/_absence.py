@@ -58,6 +58,8 @@ class Absence:
                 return True
             if instructions.gives_a_placeholder(sentence, field.name):
                 return True
+            if instructions.allows_defaults(sentence):
+                return may_concern(sentence, field, self._context)
             if occasion := instructions.occasion_to_guess(sentence):
                 return may_concern(occasion, field, self._context)
             value = instructions.fallback(sentence)

@@ -65,7 +65,7 @@ def check(context: Context) -> Iterator[Problem]:
         if (field.required or not schema.is_literal) and is_plain_value(field.node) and field.pointer not in hidden
     ]
     problems = {field: problem for field in plain if (problem := _problem(field, absence, context))}
-    problems |= _forbidden_silence(plain, context)
+    problems |= _forbidden_silence(plain, context) | _forbidden_nulls(context)
     yield from (problems[field] for field in compulsory(list(problems), context, is_one_of_many=True))
 
 
@@ -76,6 +76,17 @@ def _said_to_be_optional(context: Context) -> Iterator[Problem]:
         optional = None if escape_values(field.node, context.words) else says_optional(description)
         if words := null_in(description) or optional:
             yield _contradicted(field, words, context)
+
+
+def _forbidden_nulls(context: Context) -> dict[Field, Problem]:
+    """Of any type but a list, which can be empty instead."""
+    required = (field for field in context.outline.fields if field.required and field.node.types)
+    return {
+        field: _contradicted(field, words, context)
+        for field in required
+        if not (field.node.nullable or "array" in field.node.types or context.schema.is_unknown(field.pointer))
+        and (words := null_in(field.node.description))
+    }
 
 
 def _contradicted(field: Field, words: str, context: Context) -> Problem:
@@ -89,8 +100,6 @@ def _contradicted(field: Field, words: str, context: Context) -> Problem:
 def _problem(field: Field, absence: Absence, context: Context) -> Problem | None:
     schema, words = context.schema, context.words
     subject = named(schema, field) + (" is required" if field.required else " is sent as required, default or not")
-    if field.required and (wanted := null_in(field.node.description)):
-        return _contradicted(field, wanted, context)
     if escape_values(field.node, words):
         return _unseen_sentinel(field, subject, context)
     if asks_for_clock(field, words):

@@ -4,8 +4,9 @@ A model writes keys one after another and cannot go back. When the verdict comes
 that follows is written to fit it. The order that counts is the target's: some generate optional keys last, and one
 sorts keys alphabetically. Order can be deliberate, as when a verdict is streamed to a user; suppress the finding there.
 
-A total before its breakdown counts too, as does a confidence before the evidence that it weighs, and a second verdict
-before its own reason. The first such pair in an object is a warning, and the others are notes.
+A total before its breakdown counts too, as does a confidence before the evidence that it weighs, a second verdict
+before its own reason, and any reply that ends in its `thinking` or `reasoning`. The first such pair in an object is a
+warning, and the others are notes.
 
 ## Bad
 
@@ -32,13 +33,15 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from schemalint.lint import Context, Problem, Unchecked, rule
-from schemalint.meaning import late_evidence
+from schemalint.meaning import Tag, late_evidence
+from schemalint.meaning.instructions import asks_to_extract
 from schemalint.meaning.roles import NUMBERS, argues, follows_evidence, is_named_as_decision
 from schemalint.meaning.task import is_function_call
 from schemalint.schema import Field, Location, Node
 from schemalint.targets.delivery import Delivery
 
 from .._examples import shown_objects
+from .._prompt import said
 from .._wording import named
 from ._remedy import is_before, remedy
 
@@ -52,6 +55,9 @@ def check(context: Context) -> Iterator[Problem | Unchecked]:
         faults = _faults(owner, context)
         if is_function_call(context.schema, words):
             faults = [fault for fault in faults if not _is_an_amount(fault[0], context)]
+        if faults and said(context.instructions, asks_to_extract):
+            # A review's `comment` is copied along with its `rating`, and argues nothing.
+            faults = [fault for fault in faults if Tag.SUPPORTING not in words(fault[1].name).whole]
         if not faults or follows_evidence(owner, words):
             continue
         if not _is_known_up_to(faults[0][0], context):

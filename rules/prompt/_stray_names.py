@@ -6,14 +6,16 @@ from difflib import get_close_matches
 
 from schemalint.lint import Context, Problem
 from schemalint.lint.passages import Passage, Quote
-from schemalint.meaning import is_evidence
-from schemalint.meaning.offers import Listing, Term, assigned, bulleted, named_fields, series
+from schemalint.meaning import is_escape_value, is_evidence
+from schemalint.meaning.instructions import speaks_of_absence
+from schemalint.meaning.offers import Listing, Term, assigned, bulleted, listed_keys, named_fields, series
 from schemalint.meaning.prose import Sentence, is_compound, is_named_as_code, mention
 from schemalint.meaning.roles import element
 from schemalint.meaning.samples import Sample
 from schemalint.meaning.words import split
 from schemalint.schema import Field
 
+from .._prompt import is_only_about
 from .._wording import named
 from ._clash import clash, missing_label, takes_any_key, vocabulary
 
@@ -57,6 +59,10 @@ def _input_names(context: Context, whole: str) -> set[tuple[str, ...]]:
 def _listed(passage: Passage, fields: list[Field]) -> Iterator[Term]:
     """The odd ones out in a list of the reply's fields."""
     declared = {field.name for field in fields}
+    for terms in map(listed_keys, passage.sentences):
+        others = [term for term in terms if term.text not in declared and term.text.isidentifier()]
+        if len(others) < len(terms) or all(term.is_quoted for term in terms):
+            yield from others
     for listing in bulleted(passage.text):
         others = [term for term in listing.terms if term.text not in declared]
         own = len(listing.terms) - len(others)
@@ -119,6 +125,8 @@ def _offered(passage: Passage, field: Field, labels: list[str], context: Context
             yield from assigned(sentence, field.name)
         if _is_the_answer(field, context) and not context.has_tools:
             yield from assigned(sentence, None)
+        elif speaks_of_absence(sentence.text) and is_only_about(sentence.text, field, context):
+            yield from (term for term in assigned(sentence, None) if is_escape_value(term.text, context.words))
     for sample in passage.samples:
         for entry in sample.entries if sample.purpose == "reply" else ():
             if entry.key == field.name:

@@ -1,10 +1,10 @@
 """The prompt asks for something that the schema does not allow.
 
 It names a field or offers a label that the schema lacks, shows an example that the schema refuses, or asks for null,
-for a list or for leaving a field out where the schema forbids it. The decoder follows the schema, so the model is
-stopped halfway through what it was told to write, and puts down something else. JSON that the prompt introduces as its
-input, or does not introduce at all, is left alone, as is a call that chooses among several schemas. The prompt must be
-in English.
+a list, a scale, a number of items or a field left out where the schema forbids it. The decoder follows the schema, so
+the model is stopped halfway through what it was told to write, and puts down something else. JSON that the prompt
+introduces as its input, or does not introduce at all, is left alone, as is a call that chooses among several schemas.
+The prompt must be in English.
 
 ## Bad
 
@@ -56,6 +56,7 @@ from .._prompt import said
 from .._wording import named
 from ._clash import clash
 from ._refused_examples import refused_examples
+from ._stray_amounts import stray_amounts
 from ._stray_names import stray_fields, stray_labels
 
 
@@ -64,7 +65,7 @@ def check(context: Context) -> Iterator[Problem]:
     if not context.instructions:
         return
     found: dict[tuple[str, tuple[str, ...]], Problem] = {}
-    for search in (refused_examples, stray_fields, stray_labels, _forbidden_gaps, _forbidden_lists):
+    for search in (refused_examples, stray_fields, stray_labels, stray_amounts, _forbidden_gaps, _forbidden_lists):
         for problem in search(context):
             found.setdefault((problem.pointer, problem.subjects), problem)
     yield from found.values()

@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from schemalint.meaning.instructions import source_in
+from schemalint.meaning.instructions import asks_for_a_date, source_in
 from schemalint.meaning.roles import NUMBERS, is_conclusion, is_evidence, is_identifier, sums_up
 from schemalint.meaning.task import task_of
 from schemalint.meaning.words import Phrase, Tag, Words
@@ -11,6 +11,7 @@ from schemalint.schema import Field, Node, Schema
 _COPYABLE = NUMBERS | {"string"}
 # Numbers that count or weigh parts of the text, which the model can always give.
 _OF_THE_TEXT = frozenset({Tag.IDENTIFIER, Tag.CLOSED_SET, Tag.CONCLUSION, Tag.SUPPORTING})
+_POINTING = ("id", "idx", "index")
 _FACT_FORMATS = ("email", "idn-email", "date")
 
 
@@ -72,7 +73,8 @@ def is_record(field: Field, words: Words) -> bool:
     is_quantity = (
         field.node.types <= NUMBERS and field.owner.fields[0] is not field and _OF_THE_TEXT.isdisjoint(name.anywhere)
     )
-    return Tag.DETAIL in name.head or is_quantity
+    is_a_time = field.node.get("format") == "date-time" or asks_for_a_date(field.node.description)
+    return Tag.DETAIL in name.head or is_quantity or is_a_time
 
 
 def is_attribute(field: Field, words: Words) -> bool:
@@ -93,15 +95,14 @@ def _holds_a_fact(owner: Node, words: Words) -> bool:
 
 def names_its_item(field: Field, words: Words) -> bool:
     """The `company` of a job or the `school` of a degree: without it there would hardly be an item to list."""
-    is_first = field.owner.fields[0] is field and len(field.owner.fields) > 1
-    if not is_first or field.node.types != {"string"} or Tag.DETAIL not in words(field.name).head:
+    if field.owner.fields[0] is not field or field.node.types != {"string"} or _names_a_fact(words(field.name), words):
         return False
     return any(node.items and field.owner in node.items.branches for node in field.owner.outline.routes)
 
 
 def veto_of(field: Field, words: Words) -> Field | None:
     """The boolean, such as `no_match`, which says that there is nothing for a name or an id to stand for."""
-    if not is_identifier(field, words) or words(field.name).words[-1] not in ("name", "id", "index"):
+    if not is_identifier(field, words) or words(field.name).words[-1] not in ("name", *_POINTING):
         return None
     vetoes = (one for one in field.owner.fields if "boolean" in one.node.types and Tag.VETO in words(one.name).anywhere)
     return next(vetoes, None)
@@ -118,7 +119,14 @@ def gate_of(field: Field, words: Words) -> Field | None:
             is_gated = follows and Tag.REFUSAL in words(gate.name).anywhere and not is_identifier(field, words)
         if is_gated and not is_own_work(field, words):
             return gate
-    return None
+    return _flag_of(field, words)
+
+
+def _flag_of(field: Field, words: Words) -> Field | None:
+    """`is_duplicate` for `duplicate_id`."""
+    *subject, last = words(field.name).words or ("",)
+    flags = (one for one in field.owner.fields if one.node.types == {"boolean"}) if last in _POINTING else ()
+    return next((one for one in flags if subject and words(one.name).words == ("is", *subject)), None)
 
 
 @lru_cache(maxsize=16)

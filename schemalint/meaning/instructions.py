@@ -38,6 +38,9 @@ _STAND_IN = re.compile(
     r"|\b(?P<word>empty(?! (?:list|array|object))|blank|n/a|today|current (?:date|year))\b)",
     re.I,
 )
+_DEFAULTS = re.compile(
+    r"\b(?:use|supply|provide|give|fill in|assume) (?:an? )?(?:\w+ )?(?:defaults?|placeholders?)\b", re.I
+)
 _NOTHING = re.compile(
     r"\b(?:return|output|respond with|reply with) (?:an empty (?:json )?(?:object|dict\w*)|`?\{\}`?"
     r"|null(?=\s*(?:[.,]|$|if|when)))",
@@ -48,7 +51,10 @@ _ANY_NULL = re.compile(
     r" for (?:any|all|every|missing|unknown|fields|values|that|those|it)"
     rf"|(?:set|leave|mark) (?:it|them|(?:the|that|those|any|missing|unknown) (?:\w+ )?(?:field|value)s?)"
     rf" (?:to |as )?{MARKS}null"
-    rf"|(?:field|value|information)\b[^.]{{0,50}}, (?:use|return|put|output) {MARKS}null)\b",
+    rf"|(?:field|value|information)\b[^.]{{0,50}}, (?:use|return|put|output) {MARKS}null"
+    rf"|\b(?:anything|something), (?:use|put) {MARKS}null"
+    rf"|\b(?:use|put) {MARKS}null{MARKS} (?:if|when|where) (?:a|any|the) (?:field|value)"
+    rf"|\b(?:fields|values)(?: that [\w ]{{1,40}})? (?:should|must) be (?:set to |left )?{MARKS}null)\b",
     re.I,
 )
 _ANY_OMITTED = re.compile(
@@ -64,7 +70,8 @@ _OPTIONAL = re.compile(
 )
 _NULL_WANTED = re.compile(
     rf"(?:{_ITSELF}(?:should|must|can|may) be(?: set to)?|\b(?:set|leave)(?: it| this| this field)? (?:to|as)"
-    rf"|\bdefault(?: is|s to)|(?:^|(?<=[.,;] ))(?:use|return)) {MARKS}(?:null|(?-i:None)(?! of))\b(?!['\"])",
+    rf"|\bdefault(?: is|s to)|(?:^|(?<=[.,;] ))(?:use|return)) {MARKS}(?:null|(?-i:None)(?! of))\b(?!['\"])"
+    r"|(?:^|(?<=[.,;] )|(?<=\()|\bor )(?:null|(?-i:None)) (?:if|when)\b",
     re.I,
 )
 _CONDITIONAL = re.compile(
@@ -72,11 +79,13 @@ _CONDITIONAL = re.compile(
     r" (?:this |it |in )?)"
     r"(?:if|when)\b|(?:required|needed|provided|present|set|filled) only (?:if|when)\b|(?:^|(?<=[.,;(] )|(?<=\())"
     r"(?:only|required) (?:if|when)\b"
-    r"|(?:if|when|where) (?:any|applicable|available|present|known|mentioned|stated|provided|specified)"
+    r"|(?:if|when|where) (?:any(?:one|thing)?|there (?:is|are) (?:any|one)|it exists"
+    r"|applicable|available|present|known|mentioned|stated|provided|specified)"
     r"(?=\s*(?:[.;)]|$|in\b|on\b))|(?:null|omit(?:ted)?|leave out) (?:if|when)\b|or null\b)"
     rf"|{_OPTIONAL.pattern}",
     re.I,
 )
+_DATE_FORMAT = re.compile(r"\bYYYY-MM\b|\bISO[ -]?8601\b(?! duration)")
 _REAL_ADDRESS = re.compile(r"\b(?:verified|real|actual|existing|working) (?:\w+ )?(?:url|link)\b", re.I)
 _AS_GIVEN = re.compile(r"\bas (?:the|this) \w+ (?:gives|states|says|lists|shows|spells|prints)\b", re.I)
 _SEQUENCE = re.compile(r"\b(?:first|before|start by|begin by|step 1)\b|^1[.)]", re.I)
@@ -139,6 +148,11 @@ def fallback(sentence: str) -> str | None:
     return None if value == "null" else value
 
 
+def allows_defaults(sentence: str) -> bool:
+    """As in "supply neutral defaults when a metric is absent"."""
+    return speaks_of_absence(sentence) and bool(affirmed(_DEFAULTS, sentence))
+
+
 def asks_for_nothing(sentence: str) -> bool:
     """For an empty object, or null, in place of the whole reply."""
     is_conditional = re.search(r"\b(?:if|when|otherwise)\b", sentence, re.I)
@@ -171,7 +185,8 @@ def _about(name: str) -> tuple[re.Pattern[str], ...]:
         rf"{field} (?:should|must|may|can|will) be (?:set to |left )?{null}",
         rf"{bullet}[^.]*?(?:\bor |\buse |\botherwise |\belse |[,;(] ?|(?<=[:–—-]) ){null}",
         rf"\bif (?:there is )?(?:no )?{field} (?:is|was|cannot|can't)\b[^,.]*,"
-        rf" (?:use|(?:set|leave) it(?: to| as)?) {null}",
+        rf" (?:use|return|(?:set|leave) it(?: to| as)?) {null}",
+        rf"\bif (?:there is no|no) {field}(?: (?:fits|applies|matches|exists))?, (?:use|return) {null}",
     )
     omissions = (
         rf"\b(?:omit|leave out) {field}(?= (?:if|when|unless|entirely)\b|\s*[.,;]|$)",
@@ -236,6 +251,10 @@ def null_in(description: str) -> str | None:
     """The words by which a description asks for null."""
     found = affirmed(_NULL_WANTED, description[:1000])
     return found[0] if found else None
+
+
+def asks_for_a_date(description: str) -> bool:
+    return bool(_DATE_FORMAT.search(description))
 
 
 def source_in(description: str) -> str | None:

@@ -33,7 +33,10 @@ class Listing(NamedTuple):
 _NAME = re.compile(r"""(?<![\w./<{$@=-])([`'"]|\*\*)?([a-z][A-Za-z0-9_]{2,50})(?(1)\1)(?![\w(/>}=-]|\.\w)""")
 _KEY = r"(?:field|key|property)\b"
 _WRITTEN = (
-    (r"\bset (?:the )?$", rf"(?: {_KEY})? (?:to|as) "),
+    (r"\b(?:set|mark) (?:the )?$", rf"(?: {_KEY})? ?(?:to |as |=)"),
+    (r"\b(?:return|output|respond with) $", r": ?(?:true|false|null)\b"),
+    (r"\buse the $", rf" {_KEY} to (?:say|explain|describe|indicate|record|state|give|provide|list|write)\b"),
+    (r"\bin your $", rf"(?: {_KEY})?, (?:you (?:must|should) )?(?:\w+ly )?(?:state|explain|describe|write|say)\b"),
     (r"\b(?:fill in|fill|populate) (?:the )?$", ""),
     ("", rf"(?: {_KEY})? (?:should|must) be set\b"),
     (r"\b(?:return|output|include|provide|add) (?:an?|the) $", rf" {_KEY}(?! (?:of|from)\b)"),
@@ -45,11 +48,17 @@ _WRITTEN = (
     (r"\b(?:return|respond|reply|output)\b[^.;]{0,40}\b(?:json|object)\b[^.;]{0,20} with (?:the|an?) $", rf" {_KEY}"),
 )
 _DESCRIBED = (
+    (r"\badd\b[^,.;]{1,40} to (?:the )?$", ""),
     (r"^[-*\d.) ]*(?:the |each |your )?$", rf"(?: {_KEY})? (?:should|must)\b"),
     (r"\b(?:return|output|provide|put|write|leave)\b(?:[^,.;]{1,40} (?:in|as|under))? (?:the |an? )?$", ""),
 )
 _OF_THE_INPUT = re.compile(
     r"\b(?:input|you (?:will )?(?:get|receive)|are given|tool|function|parameter|column|table)s?\b", re.I
+)
+_KEYS_OF_THE_REPLY = re.compile(
+    r"\b(?:return|respond|reply|output|response|answer)\b[^.;:]{0,50}\b(?:with|have|has|contain(?:ing)?)"
+    r" (?:\w+ ){0,3}(?:keys|fields|properties):? ",
+    re.I,
 )
 _BULLET = re.compile(
     r"""^([ \t]*)(?:[-*•]|\d{1,2}[.)])[ \t]+(?:\*\*)?([`'"])?([^\W\d][\w/&-]*(?: [\w/&-]+){0,2}?)(?(2)\2)(?:\*\*)?"""
@@ -77,6 +86,15 @@ def named_fields(sentence: Sentence) -> Iterator[tuple[Term, bool]]:
             if any(re.search(lead, before, re.I) and re.match(tail, after, re.I) for lead, tail in ways):
                 yield Term(found[2], sentence.start + found.start(2), bool(is_called_a_key)), is_written
                 break
+
+
+def listed_keys(sentence: Sentence) -> list[Term]:
+    """As in 'Return JSON with the keys "title" and "body"'."""
+    opening = _KEYS_OF_THE_REPLY.search(sentence.text)
+    if opening is None or _OF_THE_INPUT.search(sentence.text) or is_denied(sentence.text, opening.end()):
+        return []
+    rest = Sentence(sentence.text[opening.end() :], sentence.start + opening.end())
+    return next((one.terms for one in series(rest) if not one.lead), [])
 
 
 def bulleted(text: str) -> list[Listing]:

@@ -12,6 +12,7 @@ from schemalint.meaning.roles import (
     is_conclusion,
     is_evidence,
     is_free_text,
+    is_identifier,
     is_working,
     owner_title,
     subject_of,
@@ -90,7 +91,16 @@ def _first_unargued(fields: Sequence[Field], words: Words) -> tuple[Field, Field
         if is_conclusion(field, words) or _holds_conclusion(field, words):
             return field, evidence
     is_decided = _is_measure(previous, words) or sums_up(previous, evidence, words) or _is_a_pick(previous, words)
-    return (previous, evidence) if is_decided else None
+    return (previous, evidence) if is_decided else _work_before_thought(fields, evidence, words)
+
+
+def _work_before_thought(fields: Sequence[Field], evidence: Field, words: Words) -> tuple[Field, Field] | None:
+    """A reply that ends in its `thinking` has been written without it, whether or not it decides anything."""
+    is_last_of_reply = evidence is fields[-1] and evidence.owner is evidence.owner.outline.root
+    if not is_last_of_reply or Tag.FORETHOUGHT not in words(evidence.name).whole:
+        return None
+    work = (one for one in fields[:-1] if one.required and (one.node.items or not is_identifier(one, words)))
+    return next(((one, evidence) for one in work), None)
 
 
 def _is_measure(field: Field, words: Words) -> bool:

@@ -23,7 +23,7 @@ _WEAK_CUE = re.compile(r"\b(?:must|should|can) be[:\s\[({]*$", re.I)
 _INTRODUCED = re.compile(r"(?:^|[:(\[]|\s-)\s*$")
 _LEFT_OPEN = re.compile(
     r"\be\.?g\b|\bsuch as\b|\bexamples?\b|\binstance\b|\betc\b|\blike\b|\bincluding\b|\.\.\.|…|\bformat|yy"
-    r"|\bmime\b|\bapplication/",
+    r"|\bmime\b|\bapplication/|\b(?:good|bad):",
     re.I,
 )
 _OTHERWISE = re.compile(r"""(?<![\w.])(\d|'\w+'|"\w+") if\b[^.]*?(?<![\w.])(\d|'\w+'|"\w+") (?:otherwise|if not)\b""")

@@ -53,6 +53,7 @@ class Tag(StrEnum):
     REQUEST = auto()
     GATE = auto()
     VETO = auto()
+    FORETHOUGHT = auto()
     ESCAPE = auto()
     CATCH_ALL = auto()
     WIDENING = auto()

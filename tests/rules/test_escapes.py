@@ -232,3 +232,9 @@ def test_what_names_an_item_of_a_list_is_only_a_note():
         ("company", "note"),
         ("start_date", "warning"),
     ]
+
+
+@pytest.mark.parametrize("value", [FLAG, enum("a", "b"), obj(x=TEXT)])
+def test_a_description_asks_for_null_of_any_type(value):
+    assert reported(FORCED, obj(pick=said(value, "The pick, or null if there is none"))) == ["pick"]
+    assert reported(FORCED, obj(pick=said(value, "The pick"))) == []

@@ -110,3 +110,17 @@ def test_a_bounded_argument_is_an_amount_unless_it_is_named_as_a_judgement(name,
 def test_evidence_that_only_one_outcome_needs_may_come_after_it():
     document = obj(["quote"], source=enum("user", "guess"), quote=said(TEXT, "Required when source is user."))
     assert reported("conclusion-before-evidence", document) == []
+
+
+@pytest.mark.parametrize(
+    ("document", "fields"),
+    [
+        (obj(sql=TEXT, reasoning=TEXT), ["sql"]),
+        (obj(id=TEXT, translation=TEXT, thinking=TEXT), ["translation"]),
+        (obj(sql=TEXT, explanation=TEXT), []),
+        (obj(claim=TEXT, reasoning=TEXT), []),
+        (obj(summary=TEXT, reasoning=TEXT, verdict=FLAG), []),
+    ],
+)
+def test_a_reply_that_ends_in_its_thinking(document, fields):
+    assert reported("conclusion-before-evidence", document) == fields

@@ -3,7 +3,7 @@ import pytest
 APP = """
 from typing import Literal
 from openai import OpenAI
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 class Out(BaseModel):
     {}
@@ -40,6 +40,14 @@ def found(workspace, rule, fields, prompt):
         ('Your response must follow this format: {"answer": "..."}', "{"),
         ('Return only JSON, with the "mood" key as a string.', "mood"),
         ('Give the "note" key as a list of strings.', "Give"),
+        ('Return a JSON object with the following keys: "mood" and "team".', "mood"),
+        ("Your output must have two fields: due_day and mood.", "mood"),
+        ("In your `agent_thought`, state what failed. Then set due_day to 3.", "agent_thought"),
+        ("If it fails, return needs_retry: true. Then set due_day to 3.", "needs_retry"),
+        ('Use the "mood" field to say how they feel.', "mood"),
+        ('If no team fits, use "other".', "other"),
+        ("If no team fits, return null.", "If"),
+        ("If the due day cannot be determined, return null.", "If"),
     ],
 )
 def test_a_disagreement_points_at_the_prompt(workspace, prompt, word):
@@ -61,6 +69,10 @@ def test_a_disagreement_points_at_the_prompt(workspace, prompt, word):
         "The input has a `due_date` field.",
         "Pick billing, sales or legal depending on the topic.",
         "Use null for any missing field.",
+        "The input will have the keys: subject and body.",
+        "Return JSON with the keys team, due_day and note.",
+        "Reply with the fields filled in, briefly and politely.",
+        'If the note is missing, use "unknown".',
         'The "note" field should be a list of what went wrong, in one sentence.',
     ],
 )
@@ -75,6 +87,9 @@ def test_agreement(workspace, prompt):
         ("price: float", "Be brief.", ["note"]),
         ("price: float", "Extract its main ideas.", ["note"]),
         ("price: float", "Invent a product.", []),
+        ("price: float", "Extract the offer. Supply neutral defaults when a value is absent.", []),
+        ("name: str; linkedin: str", "Parse the resume.", ["warning"]),
+        ("is_duplicate: bool; duplicate_id: int", "Compare them.", ["warning"]),
         ("price: float", "Extract the offer. If no price is given, use -1.", []),
         ("price: float", "Extract the offer. For a gift, set tax and price to 0.", []),
         ("price: float", "Extract the offer. Never set price to 0.", ["warning"]),
@@ -103,3 +118,56 @@ def test_sarif_has_the_prompts_line(workspace):
     found(workspace, "prompt", TICKET, "Omit due_day if there is none.")
     (result,) = workspace.run("check", "--select", "prompt", "--format", "sarif").json["runs"][0]["results"]
     assert result["relatedLocations"][0]["physicalLocation"]["region"]["startLine"] == 9
+
+
+@pytest.mark.parametrize(
+    ("prompt", "ending"),
+    [
+        ("Give a score from 1 to 10.", "be at most 5"),
+        ("- score: a number between 0 and 5", "be at least 1"),
+        ("Generate exactly 5 queries.", "have a length of at most 3"),
+        ("If there are no queries, return an empty list.", "have a length of at least 2"),
+        ("Give a score on a scale of 1-5. Generate 3 queries.", None),
+        ("Give a score from 4 to 5 to a good one. Write up to 3 queries.", None),
+        ("Score reviews that were written from 2010 to 2020.", None),
+        ("Do not write 5 queries.", None),
+    ],
+)
+def test_a_scale_or_a_count_beyond_the_bounds(workspace, prompt, ending):
+    fields = "score: int = Field(ge=1, le=5); queries: list[str] = Field(min_length=2, max_length=3)"
+    messages = [one["message"] for one in found(workspace, "prompt-disagrees", fields, prompt)]
+    assert [one.rpartition(" must ")[2] for one in messages] == ([ending] if ending else [])
+
+
+@pytest.mark.parametrize(
+    ("prompt", "count"),
+    [
+        ("The category must be one of: billing, shipping, returns.", 1),
+        ("Sort it into one of the following categories:\n- billing: money\n- shipping: parcels", 1),
+        ("Name a category for one of these products:\n- lamp\n- chair", 0),
+    ],
+)
+def test_the_prompt_lists_the_values_of_a_bare_string(workspace, prompt, count):
+    assert len(found(workspace, "open-label", "category: str", prompt)) == count
+
+
+@pytest.mark.parametrize(("prompt", "count"), [("Extract the review.", 0), ("Review the essay.", 1)])
+def test_a_comment_that_is_copied_argues_nothing(workspace, prompt, count):
+    assert len(found(workspace, "conclusion-before-evidence", "rating: int; comment: str", prompt)) == count
+
+
+def test_wrappers_that_share_a_helper_keep_their_callers_prompts_apart(workspace):
+    wrapper = """export const {} = (schema, messages) =>
+      new OpenAI().chat.completions.create({{ model: "gpt-5", messages, response_format: format(schema) }});
+    """
+    workspace.write(
+        "app.ts",
+        f"""import {{ z }} from "zod"; import OpenAI from "openai";
+        import {{ zodResponseFormat }} from "openai/helpers/zod";
+        const format = (schema) => zodResponseFormat(schema, "out");
+        {wrapper.format("one")}{wrapper.format("two")}
+        one(z.object({{ title: z.string() }}), [{{ role: "user", content: 'Respond in JSON: {{"title": "x"}}' }}]);
+        two(z.object({{ score: z.number() }}), [{{ role: "user", content: 'Respond in JSON: {{"grade": 1}}' }}]);""",
+    )
+    (finding,) = workspace.report("check", "--select", "prompt-disagrees")["findings"]
+    assert finding["message"] == "the prompt asks for a reply with `grade`, but the schema has `score`"

@@ -30,10 +30,18 @@ def script_prompt(requests: Requests, call: ModelCall) -> Prompt | None:
 def _prompt_of(requests: Sequence[SdkRequest], call: ModelCall) -> Prompt | None:
     # A tool whose request is not in sight has no prompt, whatever its factory is given.
     requests = [each for each in requests if each.call or each.argument.spelling.route.asks_for_answer]
+    # A helper that builds the format for several wrappers leads to the request of each, but a chain runs through one.
+    closed = {each.chain for each in requests if _is_on_its_chain(each)}
+    requests = [each for each in requests if each.chain not in closed or _is_on_its_chain(each)]
     if not requests:
         return None
     reader, some = _Reader(References(requests[0].evaluator)), requests[:_MAX_REQUESTS]
     return best_of(reader.at_libraries(some), map(reader.where_chosen, some), call.location)
+
+
+def _is_on_its_chain(request: SdkRequest) -> bool:
+    call = request.call
+    return call is not None and any(function.contains(call.syntax) for function, _ in request.chain)
 
 
 class _Reader:
