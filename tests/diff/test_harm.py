@@ -240,6 +240,8 @@ FROM_FILE = STORE + "def load(p):\n    return Digest.model_validate_json(Path(p)
         ("def make(d):\n    return Digest(**d)\ndef load(cache):\n    return make(cache['k'])", 1),
         ("@shared_task\ndef work(body):\n    return Digest(**body)", 1),
         ("class T(Base):\n    __tablename__ = 't'\n    def digest(self):\n        return Digest(**self.body)", 1),
+        ("class Day(BaseModel):\n    all: list[Digest]\ndef day(rows: list[Digest]):\n    return Day(all=rows)", 0),
+        ("class Day(BaseModel):\n    all: list[Digest]\ndef day(rows: list[dict]):\n    return Day(all=rows)", 1),
         ("def parse(reply):\n    return Digest.model_validate_json(reply.choices[0].message.content)", 0),
         ("def ask(llm, p):\n    return Digest.model_validate_json(llm.invoke(p.read_text()).content)", 0),
         ("def load(row):\n    return Digest(**row)  # schemalint: ignore[left-behind] the rows are migrated", 0),
@@ -302,6 +304,12 @@ def test_readers_are_judged_after_transforms(workspace, new, code):
     before = swapped(TYPESCRIPT, "app.ts", "object.gist", "object.gist.trim()")
     assert gate(workspace, before, "shapes.ts", "gist: z.string()", f"gist: {new}")[0] == code
     assert workspace.run("diff").code == code
+
+
+def test_a_fraction_in_place_of_an_integer_reaches_readers(workspace):
+    before = swapped(TYPESCRIPT, "shapes.ts", "z.boolean()", "z.number().int()")
+    code, [change] = judged(workspace, before, swapped(before, "shapes.ts", ".int()", ""))
+    assert (code, change["audiences"]) == (1, ["readers"])
 
 
 @pytest.mark.parametrize(
@@ -419,6 +427,13 @@ def test_a_name_that_code_still_has_leaves_no_reader_behind(workspace):
     before = added(PYTHON, "app.py", "print(digest('').next_step)")
     after = swapped(swapped(before, *RENAME), "models.py", "# more", "@property\n        def next_step(self): ...")
     assert judged(workspace, before, after, "--fail-on", "harm")[0] == 0
+
+
+def test_a_field_that_is_hidden_from_the_model_is_still_dumped(workspace):
+    before = added(PYTHON, "app.py", "print(digest('').model_dump()['next_step'])")
+    before = swapped(before, "models.py", "from enum", "from pydantic.json_schema import SkipJsonSchema\n    from enum")
+    code, changes = gate(workspace, before, "models.py", "next_step: str", "next_step: SkipJsonSchema[str] = ''")
+    assert (code, kinds(changes)) == (0, ["field-removed"])
 
 
 def test_a_parameter_that_is_now_injected_is_still_there(workspace):

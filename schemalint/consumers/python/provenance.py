@@ -100,7 +100,9 @@ class Provenance:
 
     def _given(self, parameter: ast.arg) -> Iterator[ast.AST | Source]:
         function = scope_around(parameter).node
-        if self._is_typed_as_storage(parameter):
+        if self._is_instance(parameter):
+            yield "code"
+        elif self._is_typed_as_storage(parameter):
             yield "storage"
         elif not isinstance(function, Function):
             yield "unknown"
@@ -113,6 +115,12 @@ class Provenance:
         else:
             is_stored = not name_words(parameter.arg).isdisjoint(NAMES["stored_words"]) or self._consumes(function)
             yield "storage" if is_stored else "unknown"
+
+    def _is_instance(self, parameter: ast.arg) -> bool:
+        """Whether it was validated before it got here. If it was loaded, that is told where it happened."""
+        named = {one.id for one in ast.walk(parameter) if isinstance(one, ast.Name)}
+        held = {one for one in named if one.lower() not in NAMES["same_types"] | NAMES["list_types"]}
+        return bool(held) and held.issubset(self.classes)
 
     def _is_typed_as_storage(self, parameter: ast.arg) -> bool:
         typed = [one for one in ast.walk(parameter) if isinstance(one, ast.Name | ast.Attribute)]

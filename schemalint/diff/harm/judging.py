@@ -69,6 +69,8 @@ class Judge:
             return ""
         if subject.change.kind is Kind.BECAME_NULLABLE and subject.new.language == "python":
             return "a value" if any(map(replaces_null, subject.converters)) else ""
+        if subject.change.old == "integer":
+            return ""  # A script has one type for all numbers.
         now = self._project.received(subject.new, subject.new_pointer)
         was = self._earlier.received(subject.old, subject.old_pointer) if now and self._earlier else None
         return " or ".join(sorted(now)) if now and was and now <= was else ""

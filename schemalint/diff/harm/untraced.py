@@ -132,8 +132,9 @@ class Untraced:
 
 
 def reads_what_is_kept(place: Location, subject: Subject) -> bool:
-    """Those who get the JSON, in Python too, read it by key."""
+    """Under an alias, those who get the JSON read the old key in vain. A field that is only hidden keeps its key."""
     if not (place.path.endswith(PYTHON_SUFFIXES) and subject.is_kept_in_code):
         return False
     line = subject.project.tree.read_text(place.path).split("\n")[place.line - 1]
-    return not re.search(rf"""["']{re.escape(str(subject.change.old))}["']""", line)
+    is_by_key = re.search(rf"""["']{re.escape(str(subject.change.old))}["']""", line)
+    return subject.change.kind is Kind.FIELD_REMOVED or not is_by_key
