@@ -73,8 +73,7 @@ def is_record(field: Field, words: Words) -> bool:
     is_quantity = (
         field.node.types <= NUMBERS and field.owner.fields[0] is not field and _OF_THE_TEXT.isdisjoint(name.anywhere)
     )
-    is_a_time = field.node.get("format") == "date-time" or asks_for_a_date(field.node.description)
-    return Tag.DETAIL in name.head or is_quantity or is_a_time
+    return Tag.DETAIL in name.head or is_quantity or asks_for_a_date(field.node.description)
 
 
 def is_attribute(field: Field, words: Words) -> bool:

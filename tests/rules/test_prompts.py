@@ -88,6 +88,7 @@ def test_agreement(workspace, prompt):
         ("price: float", "Extract its main ideas.", ["note"]),
         ("price: float", "Invent a product.", []),
         ("price: float", "Extract the offer. Supply neutral defaults when a value is absent.", []),
+        ("name: str; began: str = Field(description='As YYYY-MM-DD')", "Extract the events.", ["warning"]),
         ("name: str; linkedin: str", "Parse the resume.", ["warning"]),
         ("is_duplicate: bool; duplicate_id: int", "Compare them.", ["warning"]),
         ("price: float", "Extract the offer. If no price is given, use -1.", []),
