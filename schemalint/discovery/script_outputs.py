@@ -65,13 +65,12 @@ class OutputSearch:
     def __init__(self, script: Script, evaluator: Evaluator, settings: DiscoverySettings) -> None:
         self._script = script
         self._evaluator = evaluator
-        self._references = References(evaluator)
         self._settings = settings
         self._declarations: dict[Hashable, Declaration] = {}
         self._unknowns: dict[Hashable, Unknown] = {}
 
     def sent(self) -> Iterator[ScriptOutput]:
-        tracer = WrapperTracer(self._references)
+        tracer = WrapperTracer(References(self._evaluator))
         arguments = schema_arguments(self._script, self._evaluator, self._settings)
         found = [sent for argument in arguments for sent in tracer.follow(argument)]
         read = {call.syntax for sent in found if sent.schema for _, call in sent.request.chain}
@@ -90,7 +89,7 @@ class OutputSearch:
                 ScriptOutput(self._declaration(each, each.site), payload, "marked as an output") for each in schemas
             )
             if not schemas:
-                unread = unknown("the marker is not on a schema", [Lookup(marker.expression)], [], self._references)
+                unread = unknown("the marker is not on a schema", [Lookup(marker.expression)], [], self._evaluator)
                 yield ScriptOutput(
                     None, replace(payload, unread=unread), "", _place(marker.comment), marker.comment.extent
                 )
@@ -98,7 +97,7 @@ class OutputSearch:
     def _declaration(self, schema: SchemaValue, home: Syntax, *use: Hashable) -> Declaration:
         """Only the first reading of a schema counts, and a wrapper may send it in many ways."""
         if (home, use) not in self._declarations:
-            self._declarations[home, use] = declaration_of(schema, home, self._references)
+            self._declarations[home, use] = declaration_of(schema, home, self._evaluator)
         return self._declarations[home, use]
 
     def _delivered(self, sent: SentValue, routes: tuple[Route, ...], read: set[Syntax]) -> ScriptOutput:
@@ -119,7 +118,7 @@ class OutputSearch:
             if (key := (sent.problem, *sites, argument.expression, *callers)) not in self._unknowns:
                 sites = sites or [Lookup(argument.expression)]
                 self._unknowns[key] = unknown(
-                    sent.problem or _REWRITTEN, sites, callers, self._references, compared=read
+                    sent.problem or _REWRITTEN, sites, callers, self._evaluator, compared=read
                 )
             payload = replace(payload, unread=self._unknowns[key])
         place, trail = _place(request.model_call), Trail.of(request)

@@ -14,7 +14,6 @@ from schemalint.languages.typescript.evaluation import Evaluator
 from schemalint.languages.typescript.fingerprints import unknowns_of
 from schemalint.languages.typescript.json_schemas import JsonSchema, json_schema_in
 from schemalint.languages.typescript.packages import Packages
-from schemalint.languages.typescript.references import References
 from schemalint.languages.typescript.syntax import Extent, Script, Syntax
 from schemalint.languages.typescript.values import Record, SchemaValue, Value
 from schemalint.notations.json_literal import typescript_editing
@@ -77,27 +76,27 @@ class Declaration:
     paths: frozenset[str]
 
 
-def declaration_of(value: SchemaValue, home: Syntax, references: References) -> Declaration:
+def declaration_of(value: SchemaValue, home: Syntax, evaluator: Evaluator) -> Declaration:
     path = home.script.path
     if isinstance(value, PromptExample):
         shape = ExampleShape(value.shown)
         places = TableMap({"": heading(home), **shape.locations})
         schema = Schema(path, None, shape.document, "zod", places, library="prompt")
         return Declaration(home.extent, naming_of(home), schema, frozenset({path, value.shown.path}))
-    naming = naming_of(home) if isinstance(value, Zod) else naming_of_literal(home, references.evaluator)
+    naming = naming_of(home) if isinstance(value, Zod) else naming_of_literal(home, evaluator)
     try:
         if isinstance(value, Zod):
-            schema, sites = zod_schema(value, home, references)
+            schema, sites = zod_schema(value, home, evaluator)
         else:
             assert isinstance(value, JsonSchema)
-            schema, sites = _literal_schema(value, home, references)
+            schema, sites = _literal_schema(value, home, evaluator)
     except (SchemalintError, RecursionError) as error:
         cause = error.failure.message if isinstance(error, SchemalintError) else TOO_DEEP
         return Declaration(home.extent, naming, Failure(path, cause, home.location.line), frozenset({path}))
     return Declaration(home.extent, naming, schema, frozenset(site.script.path for site in sites if site))
 
 
-def _literal_schema(value: JsonSchema, home: Syntax, references: References) -> tuple[Schema, list[Syntax | None]]:
+def _literal_schema(value: JsonSchema, home: Syntax, evaluator: Evaluator) -> tuple[Schema, list[Syntax | None]]:
     reading = read_object(value)
     displays = {at: each.site for at, each in reading.written.items() if each.site}
     objects = (at for at, each in reading.written.items() if isinstance(each, Record) and "properties" in each.entries)
@@ -113,7 +112,7 @@ def _literal_schema(value: JsonSchema, home: Syntax, references: References) -> 
         language="zod",
         source_map=TableMap({**{at: site.location for at, site in reading.places.items()}, "": heading(home)}),
         parts=tuple(sorted(parts, key=lambda part: -part.pointer.count("/"))),
-        unknowns=unknowns_of(list(dict.fromkeys(reading.gaps)), [home, *displays.values()], references),
+        unknowns=unknowns_of(list(dict.fromkeys(reading.gaps)), [home, *displays.values()], evaluator),
         is_literal=True,
     )
     return schema, [home, *displays.values()]

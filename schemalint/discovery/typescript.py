@@ -1,8 +1,9 @@
 """The model calls and the schemas of a tree's TypeScript and JavaScript."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 from schemalint.calls.model import ModelCall, Payload, call_ids
 from schemalint.calls.typescript.markers import markers
@@ -28,6 +29,8 @@ from schemalint.tree.ignore import globs
 from schemalint.tree.paths import is_test_path
 
 _IMPORTS_ZOD = r"""zod[\w@^./-]*["']"""
+# Each process parses for itself the modules that its scripts import, so only a few large shares save time.
+_LEAST_SHARE, _MOST_SHARES = 20, 8
 
 
 @dataclass(frozen=True)
@@ -89,13 +92,18 @@ class TypeScriptSource:
         return ScriptOutputs(outputs, disowned, sorted(evaluator.files.missed))
 
     def _in_file(self, path: str, scope: Scope, uses_zod: bool = True) -> ScriptOutputs | None:
-        return self.store.remember(("outputs", path, scope, uses_zod), lambda: self._search(path, scope, uses_zod))
+        return self.store.remember(*self._question(path, scope, uses_zod))
+
+    def _question(self, path: str, scope: Scope, uses_zod: bool) -> tuple[Hashable, Callable[[], ScriptOutputs | None]]:
+        return ("outputs", path, scope.value, uses_zod), partial(self._search, path, scope, uses_zod)
 
     @property
     def _scripts(self) -> dict[str, ScriptOutputs]:
         def search() -> dict[str, ScriptOutputs]:
             uses_zod = bool(self.store.files_with(SCRIPT_SUFFIXES, "zod", _IMPORTS_ZOD))
             paths = self.store.listing(SCRIPT_SUFFIXES)
+            questions = dict(self._question(path, Scope.OUTPUTS, uses_zod) for path in paths)
+            self.store.remember_each(questions, max(_LEAST_SHARE, len(paths) // _MOST_SHARES))
             return {path: found for path in paths if (found := self._in_file(path, Scope.OUTPUTS, uses_zod))}
 
         return self.store.memo("script outputs", search)

@@ -5,8 +5,8 @@ from itertools import takewhile
 
 from schemalint.calls.typescript.naming import declared_name, declaring_name, heading
 from schemalint.calls.versions import is_older
+from schemalint.languages.typescript.evaluation import Evaluator
 from schemalint.languages.typescript.fingerprints import unknowns_of
-from schemalint.languages.typescript.references import References
 from schemalint.languages.typescript.syntax import Syntax
 from schemalint.notations.zod.drafting import Draft
 from schemalint.notations.zod.refinements import demands_of
@@ -18,13 +18,13 @@ from schemalint.schema.location import TableMap
 from schemalint.schema.pointer import join, split
 
 
-def zod_schema(zod: Zod, home: Syntax, references: References) -> tuple[Schema, list[Syntax | None]]:
+def zod_schema(zod: Zod, home: Syntax, evaluator: Evaluator) -> tuple[Schema, list[Syntax | None]]:
     """The schema, and the code that declares any of it."""
     path, rendering = home.script.path, render(zod)
     nodes = rendering.nodes
     origins = [origin for draft in nodes.values() for origin in draft.origins]
     context = [home, *(origin.site for origin in origins)]
-    is_early = zod.edition.major == 4 and is_older("zod", (4, 6), references.evaluator.files.store, path)
+    is_early = zod.edition.major == 4 and is_older("zod", (4, 6), evaluator.files.store, path)
     schema = Schema(
         path=path,
         name=None,
@@ -32,9 +32,9 @@ def zod_schema(zod: Zod, home: Syntax, references: References) -> tuple[Schema, 
         language="zod",
         source_map=TableMap({**dict(_locations(nodes)), "": heading(home)}),
         parts=tuple(sorted(_parts(nodes), key=lambda part: -part.pointer.count("/"))),
-        unknowns=unknowns_of(rendering.gaps, context, references),
+        unknowns=unknowns_of(rendering.gaps, context, evaluator),
         inherited=dict(_inherited(nodes)),
-        demands=_demands(nodes, references),
+        demands=_demands(nodes, evaluator),
         ahead_of_unknowns=frozenset(_ahead_of_unknowns(rendering)),
         library="zod4.5" if is_early else f"zod{zod.edition.major}",
     )
@@ -43,14 +43,14 @@ def zod_schema(zod: Zod, home: Syntax, references: References) -> tuple[Schema, 
     return schema, sites
 
 
-def _demands(nodes: dict[str, Draft], references: References) -> dict[str, tuple[Demand, ...]]:
+def _demands(nodes: dict[str, Draft], evaluator: Evaluator) -> dict[str, tuple[Demand, ...]]:
     """By the field that holds the refined value, which may be a branch of its union with null."""
     found: dict[str, list[Demand]] = {}
     for pointer, draft in nodes.items():
         for site in _refinement_sites(draft):
             inner = {at: split(at)[-1] for at in nodes if at.rpartition("/")[0] == f"{pointer}/properties"}
             for at, key in {pointer.removesuffix("/anyOf/0"): None, **inner}.items():
-                for demand in demands_of(site, references.evaluator.value, key):
+                for demand in demands_of(site, evaluator.value, key):
                     if demand not in (own := found.setdefault(at, [])):
                         own.append(demand)
     return {pointer: tuple(own) for pointer, own in found.items()}

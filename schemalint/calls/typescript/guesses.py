@@ -11,6 +11,7 @@ from schemalint.languages.typescript.scopes import returns
 from schemalint.languages.typescript.syntax import CLASSES, FUNCTIONS, Call, Script, Syntax, keys_of, taken_key
 from schemalint.languages.typescript.values import Record, SchemaValue
 from schemalint.schema import Route
+from schemalint.store.words import word_pattern
 
 _OUTPUT_KEYS = ("schema", "outputSchema", "responseSchema", "responseModel", "jsonSchema", "outputType", "resultSchema")
 _TOOL_KEYS = ("schema", "inputSchema", "parameters", "argsSchema")
@@ -23,7 +24,7 @@ _TOOL_HANDLERS = ("execute", "handler", "run", "func")
 _FOR_OUTPUT = re.compile(r"output|result|response", re.IGNORECASE)
 _FOR_MODEL = re.compile(r"model|llm")
 _FOR_PROMPT = re.compile(r"[pP]rompt|instructions?$|^system$")
-_SCHEMA_KEY = re.compile(r"(?:chema|parameters|responseModel|outputType)[\"']?\s*[:,}=]")
+_SCHEMA_KEYS = tuple(dict.fromkeys(_OUTPUT_KEYS + _TOOL_KEYS))
 _TOOL_WORD = re.compile(r"[tT]ool(?!tip|bar|kit)")
 _SCHEMA_WORD = re.compile(r"(?i)schema|parameters|properties|\.object\(")
 _TOOL_CLASS = re.compile(r"(?:extends|implements)\s+[\w.]*Tool(?:Base|Interface)?\b")
@@ -37,11 +38,11 @@ def may_hold_a_guess(text: str) -> bool:
         return True
     is_tool = "tool" in text or "Tool" in text or ("description" in text and "name" in text and "properties" in text)
     is_suggestive = is_tool or any(word in text for word in (*_PROMPT_KEYS, "Prompt"))
-    return is_suggestive and bool(_SCHEMA_KEY.search(text))
+    return is_suggestive and any(re.search(word_pattern(key, r"""["']?\s*[:,}]"""), text) for key in _SCHEMA_KEYS)
 
 
 def guessed_arguments(script: Script, evaluator: Evaluator) -> Iterator[SchemaArgument]:
-    for key in dict.fromkeys(_OUTPUT_KEYS + _TOOL_KEYS):
+    for key in _SCHEMA_KEYS:
         for use in script.keys_named(key):
             literal = (use.under("pair", "key") or use).under("object")
             if literal and (found := _by_look(literal, use)) and not _is_shape(literal, evaluator):

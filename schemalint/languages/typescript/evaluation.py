@@ -1,7 +1,9 @@
 """Work out the value of an expression from the syntax alone."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from typing import TypeVar
 
+from schemalint.errors import Failure
 from schemalint.languages.typescript import literals, scopes
 from schemalint.languages.typescript.declarations import Declarations
 from schemalint.languages.typescript.files import Files
@@ -26,6 +28,8 @@ from schemalint.languages.typescript.values import (
 )
 from schemalint.schema.keywords import SAFE_INTEGER
 
+T = TypeVar("T")
+
 # Past either bound a value is unknown. The first keeps within Python's stack, the second ends runaway recursion.
 _MAX_DEPTH = 80
 _MAX_STEPS = 20_000
@@ -40,12 +44,23 @@ _KEYWORDS: dict[str, Value] = {
 class Evaluator:
     def __init__(self, files: Files, library: Library) -> None:
         self.files = files
-        self.library = library
+        self._library = library
         self.modules = Modules(files, library, self.value)
         self.declarations = Declarations(files, self.modules, self.later)
         self._depth = 0
         self._steps = 0
         self._frames: dict[tuple[Syntax, Call, Frame | None], Frame] = {}
+
+    def remember(self, key: Hashable, compute: Callable[["Evaluator"], T]) -> T:
+        """A result of its own in the store. It gets a new evaluator, since what this one knows would hide reads."""
+
+        def work_out() -> tuple[T, set[Failure]]:
+            files = Files(self.files.store)
+            return compute(Evaluator(files, self._library)), files.missed
+
+        result, missed = self.files.store.remember(key, work_out)
+        self.files.missed |= missed
+        return result
 
     def later(self, expression: Syntax, frame: Frame | None = None) -> Lazy:
         return Lazy(expression, lambda: self.value(expression, frame))

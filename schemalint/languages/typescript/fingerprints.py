@@ -1,14 +1,16 @@
 """Digests of some code and of everything behind it, which tell a differ whether any of that was edited."""
 
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import accumulate, takewhile
 
 from schemalint.cache import digest
 from schemalint.errors import Failure
 from schemalint.languages.typescript import scopes
 from schemalint.languages.typescript.descriptions import without_descriptions
+from schemalint.languages.typescript.evaluation import Evaluator
 from schemalint.languages.typescript.modules import Lookup, Modules, exports, import_lookup, is_specifier
 from schemalint.languages.typescript.mutations import mutation_at
 from schemalint.languages.typescript.references import References
@@ -20,6 +22,7 @@ from schemalint.languages.typescript.syntax import (
     Call,
     Script,
     Syntax,
+    kept_with_script,
     taken_key,
 )
 from schemalint.languages.typescript.unread import UnreadPart
@@ -44,7 +47,7 @@ def unknown(
     reason: str,
     sites: Sequence[Lookup],
     context: Sequence[Syntax],
-    references: References,
+    evaluator: Evaluator,
     affects: Affects = "shape",
     compared: Collection[Syntax] = (),
 ) -> Unknown:
@@ -53,22 +56,35 @@ def unknown(
     `compared` holds the calls of a wrapper whose schemas were read, so that edits to those are told elsewhere.
     """
     source = "" if sites[0].keys else sites[0].node.canonical
-    if not references.evaluator.files.store.compares:
+    if not evaluator.files.store.compares:
         return Unknown("", reason, source, affects)
-    walk = _Walk(references, context, compared, with_text=False)
-    limit = _MAX_STATEMENTS // 10 if affects == "text" else _MAX_STATEMENTS
-    shape, text = walk.digest(sites, limit), _Walk(references, context, compared, with_text=True).digest(sites, limit)
+    starts = [(site.node.extent, site.keys) for site in sites]
+    around, told = (sorted({each.extent for each in nodes}) for nodes in (context, compared))
+
+    def work_out(own: Evaluator) -> Fingerprint:
+        at = own.files.at
+        walks = partial(_Walk, References(own), list(map(at, around)), set(map(at, told)))
+        return _fingerprint([Lookup(at(extent), keys) for extent, keys in starts], walks, affects)
+
+    # Each SDK call behind a wrapper meets the same schemas.
+    key = "fingerprint", digest(repr((starts, around, told, affects)))
+    return Unknown("", reason, source, affects, evaluator.remember(key, work_out))
+
+
+def _fingerprint(sites: Sequence[Lookup], new_walk: Callable[..., "_Walk"], affects: Affects) -> Fingerprint:
+    walk, limit = new_walk(with_text=False), _MAX_STATEMENTS // 10 if affects == "text" else _MAX_STATEMENTS
+    shape, text = walk.digest(sites, limit), new_walk(with_text=True).digest(sites, limit)
     # A description is often made from what callers pass, and they change all the time.
     given = takewhile(lambda _: affects != "text" and walk.spent < 2 * _MAX_STATEMENTS, walk.arguments)
     arguments = [walk.digest([each], _MAX_STATEMENTS // 5) for each in given]
-    return Unknown("", reason, source, affects, Fingerprint(shape, text, tuple(sorted(set(arguments)))))
+    return Fingerprint(shape, text, tuple(sorted(set(arguments))))
 
 
 def unknowns_of(
-    gaps: Sequence[tuple[str, UnreadPart]], context: Sequence[Syntax], references: References
+    gaps: Sequence[tuple[str, UnreadPart]], context: Sequence[Syntax], evaluator: Evaluator
 ) -> tuple[Unknown, ...]:
     return tuple(
-        replace(unknown(gap.reason, list(map(Lookup, gap.sites)), context, references, gap.affects), pointer=pointer)
+        replace(unknown(gap.reason, list(map(Lookup, gap.sites)), context, evaluator, gap.affects), pointer=pointer)
         for pointer, gap in gaps
     )
 
@@ -130,15 +146,8 @@ class _Walk:
         elif keys and code.kind == "object":
             yield from _entries(code, keys)
         else:
-            yield from self._whole(code)
-
-    def _whole(self, code: Syntax) -> Leads:
-        self._entered.add(code)
-        parts = [each for each in code.tokens if not _is_aside(each)]
-        kept = parts if self._with_text else without_descriptions(code, parts)
-        if len(kept) != 1:
-            yield code.kind if parts else code.text
-        yield from (Lookup(part) if part.node.is_named and part.kind not in _WORDS else part.text for part in kept)
+            self._entered.add(code)
+            yield from _parts(code, self._with_text)
 
     def _name(self, name: Syntax, keys: Keys) -> Leads:
         declared = scopes.declaration(name)
@@ -260,6 +269,14 @@ class _Walk:
             yield (text := files.store.rough_text(path))
             if isinstance(script, Failure) and is_sure and (not keys or keys[0] in f"default {text}"):
                 files.missed.add(script)
+
+
+@kept_with_script
+def _parts(code: Syntax, with_text: bool) -> list[str | Lookup]:
+    parts = [each for each in code.tokens if not _is_aside(each)]
+    kept = parts if with_text else without_descriptions(code, parts)
+    own = [code.kind if parts else code.text] if len(kept) != 1 else []
+    return [*own, *(Lookup(part) if part.node.is_named and part.kind not in _WORDS else part.text for part in kept)]
 
 
 def _is_aside(code: Syntax) -> bool:

@@ -6,10 +6,8 @@ from dataclasses import dataclass, field
 from functools import partial
 from pathlib import PurePosixPath
 
-from schemalint.errors import Failure
 from schemalint.languages.typescript import scopes
 from schemalint.languages.typescript.evaluation import Evaluator
-from schemalint.languages.typescript.files import Files
 from schemalint.languages.typescript.syntax import Call, Extent, Script, Syntax
 from schemalint.languages.typescript.values import (
     Array,
@@ -37,7 +35,6 @@ class Mentions:
     has_unknown: bool = False
     # The calls of those members that are unknown.
     possible: list[Extent] = field(default_factory=list)
-    missed: set[Failure] = field(default_factory=set)
 
     def of(self, sought: Hashable, evaluator: Evaluator) -> Iterator[Syntax]:
         """Those that stand for a value with this `identity`."""
@@ -65,15 +62,11 @@ def mentions_of(name: str, home: Script, evaluator: Evaluator) -> list[Mentions]
         paths = files.paths_with(_stem(home))
     else:
         paths = files.paths_with(name, _MENTION.replace("NAME", re.escape(name)))
-    found = [files.store.remember(("mentions", name, path), partial(_search, name, evaluator, path)) for path in paths]
-    files.missed.update(*(each.missed for each in found))
-    return found
+    return [evaluator.remember(("mentions", name, path), partial(_search, name, path)) for path in paths]
 
 
-def _search(name: str, asker: Evaluator, path: str) -> Mentions:
-    # What the asker has worked out already would hide reads from the store.
-    evaluator = Evaluator(Files(asker.files.store), asker.library)
-    found = Mentions(missed=evaluator.files.missed)
+def _search(name: str, path: str, evaluator: Evaluator) -> Mentions:
+    found = Mentions()
     if not isinstance(script := evaluator.files.parsed(path), Script):
         return found
     for mention in _default_imports(script) if name == "default" else _named(name, script):

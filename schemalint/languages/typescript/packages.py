@@ -79,6 +79,9 @@ class Packages:
 
     def major_version(self, package: str, path: str) -> int | None:
         """The major version of a dependency that the nearest `package.json` asks for, the newest of a range."""
+        return self._store.hold(("major", package, posixpath.dirname(path)), lambda: self._major_version(package, path))
+
+    def _major_version(self, package: str, path: str) -> int | None:
         for manifest in self._nearest(path, "package.json"):
             for table in _DEPENDENCY_TABLES:
                 wanted = str(_table(self._document(manifest).get(table)).get(package))
