@@ -4,11 +4,11 @@ import ast
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import NamedTuple
 
 from schemalint.calls.model import ModelCall, Payload, UnresolvedCall
-from schemalint.calls.python.links import Output, Site
+from schemalint.calls.python.links import Askers, Output, Requests, Site
 from schemalint.calls.python.tracing import PythonCalls, Traced, named_apart
 from schemalint.config import Config
 from schemalint.discovery.model import Discovery, Scope
@@ -21,6 +21,9 @@ from schemalint.notations.python.reading import Reading
 from schemalint.schema import Schema, Unknown
 from schemalint.schema.repair import Repair
 from schemalint.store import Store
+
+# With fewer than these, a process costs more than it saves.
+_LEAST_FILES, _LEAST_SCHEMAS = 10, 40
 
 
 class _Index(NamedTuple):
@@ -49,11 +52,22 @@ class PythonSource:
         key = "python sites", call_id, schema_id
         return self.store.remember(key, lambda: tuple(self.calls.sites(call_id=call_id, schema_id=schema_id)))
 
+    def requests(self, call_id: str) -> Requests:
+        return self.store.remember(("python requests", call_id), lambda: self.calls.requests(call_id))
+
+    @property
+    def askers(self) -> Askers:
+        return self.store.remember("python askers", lambda: self.calls.askers())
+
     def read(self, files: Mapping[str, Scope]) -> Discovery:
         traced, found = self.traced, Discovery()
         found.errors = [failure for failure, paths in traced.broken.items() if not paths.isdisjoint(files)]
         index = self.store.memo("python index", self._index)
         wanted: dict[str, Output] = {}
+        whole = [path for path, scope in files.items() if scope is Scope.EVERYTHING]
+        self.store.remember_each(
+            {("python whole", path): partial(self._read_whole, path) for path in whole}, _LEAST_FILES
+        )
         for path, scope in files.items():
             wanted |= {schema_id: traced.outputs[schema_id] for schema_id in index.outputs.get(path, ())}
             if scope is Scope.EVERYTHING:
@@ -89,6 +103,8 @@ class PythonSource:
         index = _Index(defaultdict(list), defaultdict(list), {})
         for call in self.traced.calls:
             index.calls[call.location.path].append(call)
+        readings = {("python schema", one): partial(self._read_one, one) for one in self.traced.outputs.values()}
+        self.store.remember_each(readings, _LEAST_SCHEMAS)
         for schema_id, output in self.traced.outputs.items():
             reading = self._stored(output)[0]
             for path in {output.anchor.path, *reading.paths, *(one.path for one in reading.broken)}:
@@ -103,28 +119,32 @@ class PythonSource:
         reason = f"`{output.name}` cannot be read: {reading.unknowns[0].reason}"
         return None if is_plain and schema_id in self.traced.doubtful else replace(reading.unknowns[0], reason=reason)
 
+    def _read_whole(self, path: str) -> None:
+        for output in self._declared(path)[0].values():
+            self._stored(output)
+
     def _declared(self, path: str) -> tuple[dict[str, Output], Failure | None]:
         """The traced ones are named first, so that they are called the same whichever way the file is read."""
 
-        def work_out() -> tuple[dict[str, Output], Failure | None]:
+        def work_out() -> tuple[list[Output], Failure | None]:
             module = self.calls.program.module(path)
-            traced = {one.anchor: one for one in self.traced.outputs.values() if one.anchor.path == path}
-            declared = sorted(Output(anchor(node), name) for name, node in declared_schemas(self.calls.names, module))
-            outputs = named_apart([*traced.values(), *(one for one in declared if one.anchor not in traced)])
-            outputs = [traced.get(output.anchor, output) for output in outputs]
-            return {f"{path}::{output.name}": output for output in outputs}, module.failure
+            found = declared_schemas(self.calls.names, module)
+            return sorted(Output(anchor(node), name) for name, node in found), module.failure
 
-        return self.store.remember(("python declared", path), work_out)
+        declared, failure = self.store.remember(("python declared", path), work_out)
+        traced = {one.anchor: one for one in self.traced.outputs.values() if one.anchor.path == path}
+        outputs = named_apart([*traced.values(), *(one for one in declared if one.anchor not in traced)])
+        outputs = [traced.get(output.anchor, output) for output in outputs]
+        return {f"{path}::{output.name}": output for output in outputs}, failure
 
     def _stored(self, output: Output) -> tuple[Reading, bool]:
         """Also whether it is an ordinary class, of which no library could make a schema."""
+        return self.store.remember(("python schema", output), partial(self._read_one, output))
 
-        def work_out() -> tuple[Reading, bool]:
-            node = self.calls.program.node_at(output.anchor)
-            is_plain = isinstance(node, ast.ClassDef) and not could_be_schema(self.calls.names, node)
-            return replace(self.reading(output), subjects={}), is_plain
-
-        return self.store.remember(("python schema", output), work_out)
+    def _read_one(self, output: Output) -> tuple[Reading, bool]:
+        node = self.calls.program.node_at(output.anchor)
+        is_plain = isinstance(node, ast.ClassDef) and not could_be_schema(self.calls.names, node)
+        return replace(self.reading(output), subjects={}), is_plain
 
     def reading(self, output: Output) -> Reading:
         # A warm run never needs the reader, nor the parts of Pydantic that it loads.

@@ -24,6 +24,7 @@ from schemalint.store.forking import usable_processes
 from schemalint.tree import Tree
 from schemalint.tree.base import PYTHON_SUFFIXES, SCRIPT_SUFFIXES
 from schemalint.tree.ignore import globs
+from schemalint.tree.paths import is_recording
 
 if TYPE_CHECKING:
     from schemalint.consumers.by_call import CallConsumers
@@ -134,7 +135,7 @@ class Project:
                     files[path] = scope or Scope.EVERYTHING
             elif self.tree.is_folder(path):
                 for file in self.tree.files(path):
-                    if not self.is_excluded(file):
+                    if not (self.is_excluded(file) or is_recording(file.removeprefix(path))):
                         files.setdefault(file, scope or Scope.OUTPUTS)
         return files
 
@@ -190,13 +191,19 @@ class Project:
 
     def prompt(self, call: ModelCall) -> Prompt | None:
         """What a call says to the model. None if nothing is known of it."""
-        return self.store.remember(("prompt", call.id, call.location), lambda: self._recover_prompt(call))
+        if not call.location.path.lower().endswith(PYTHON_SUFFIXES):
+            return self.store.remember(("prompt", call.id, call.location), lambda: self._recover_prompt(call))
+        requests, askers = self.python.requests(call.id), self.python.askers
 
-    def _recover_prompt(self, call: ModelCall) -> Prompt | None:
-        if call.location.path.lower().endswith(PYTHON_SUFFIXES):
+        def work_out() -> Prompt | None:
             from schemalint.prompts.python.requests import python_prompt
 
-            return python_prompt(self.python.calls, call)
+            return python_prompt(self.python.calls, askers, requests, call.location)
+
+        # Keyed by what tracing found, so that it outlasts an edit to another call.
+        return self.store.remember(("prompt", requests, sorted(askers), call.location), work_out)
+
+    def _recover_prompt(self, call: ModelCall) -> Prompt | None:
         if call.location.path.lower().endswith(SCRIPT_SUFFIXES):
             from schemalint.prompts.typescript.requests import script_prompt
 

@@ -1,7 +1,7 @@
 """The strings of JSON and YAML documents as prompt text."""
 
 import re
-from functools import partial
+from functools import cache, partial
 
 from schemalint.errors import SchemalintError
 from schemalint.languages.documents.document import Document
@@ -39,7 +39,7 @@ def document_value(document: Document, value: Json, pointer: str = "") -> Value:
     if pointer.count("/") > _MAX_DEPTH:
         return hole("", at)
     if isinstance(value, dict):
-        entries = {key: partial(document_value, document, held, join(pointer, key)) for key, held in value.items()}
+        entries = {key: cache(partial(document_value, document, one, join(pointer, key))) for key, one in value.items()}
         return Record(entries, hole("", at))
     if isinstance(value, list):
         return listed(

@@ -51,8 +51,13 @@ def parsed(store: Store, source: Text, at: Location) -> Value:
     """What a JSON or YAML parser makes of an open file, or of all its text."""
     home = source.pieces[0].location.path if len(source.pieces) == 1 else ""
     is_whole = home.endswith(_DATA) and source.flat == (file_text(store, home) or Text()).flat
-    options: list[Value] = []
-    for path in [home] if is_whole else _files(store, source, at, _DATA):
-        documents = read_documents(store, path) if path else []
-        options.append(document_value(documents[0], documents[0].value) if len(documents) == 1 else hole("", at))
-    return either(at, options)
+    paths = [home] if is_whole else _files(store, source, at, _DATA)
+    return either(at, [(_data_in(store, path) if path else None) or hole("", at) for path in paths])
+
+
+def _data_in(store: Store, path: str) -> Value | None:
+    def read() -> Value | None:
+        documents = read_documents(store, path)
+        return document_value(documents[0], documents[0].value) if len(documents) == 1 else None
+
+    return store.hold(("prompt data", path), read)

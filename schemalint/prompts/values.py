@@ -294,7 +294,7 @@ def passing(value: Value, at: Location, name: str = "", *, renames: bool = False
     name = name if name and (renames or piece.text == UNNAMED) else piece.text
     moved = (piece.through(at, name),)
     if isinstance(value, Text):
-        return replace(value, pieces=moved)
+        return Text(moved) if type(value) is Text else replace(value, pieces=moved)
     # A record is equal only to itself.
     return value if isinstance(value, Record) and name == piece.text else replace(value, unknown=Text(moved))
 

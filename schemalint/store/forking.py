@@ -3,10 +3,11 @@
 import os
 import pickle
 import sys
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager, suppress
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack, closing, suppress
 from functools import partial
-from typing import BinaryIO, TypeVar, cast
+from select import select
+from typing import BinaryIO, Generic, TypeVar
 
 Item = TypeVar("Item")
 Answer = TypeVar("Answer")
@@ -20,55 +21,64 @@ def usable_processes() -> int:
     return min(len(os.sched_getaffinity(0)), _MAX_PROCESSES) if sys.platform == "linux" else 1
 
 
-@contextmanager
-def _in_child(job: Callable[[], Answer]) -> Iterator[Callable[[], Answer]]:
-    """Start a job, and give the function that waits for its answer. If the child delivers none, that does the job.
-
-    Only the answer comes back, so nothing may depend on the job's side effects. No other thread may be running.
-    """
-    with ExitStack() as cleanup:
-        pipe = _start(job, cleanup)
-
-        def answer() -> Answer:
-            if pipe:
-                with suppress(EOFError, pickle.UnpicklingError):
-                    return cast("Answer", pickle.load(pipe))
-            return job()
-
-        yield answer
-
-
 def in_shares(job: Callable[[Sequence[Item]], Answer], items: Sequence[Item], count: int) -> list[Answer]:
     """The job's answer for each of `count` shares of the items. All shares but the first go to children."""
     own, *others = (items[start::count] for start in range(count))
-    with ExitStack() as children:
-        answers = [children.enter_context(_in_child(partial(job, share))) for share in others]
-        return [job(own), *(answer() for answer in answers)]
+    with ExitStack() as cleanup:
+        children = [cleanup.enter_context(closing(_Child(partial(job, share)))) for share in others]
+        return [job(own), *(child.answer() for child in children)]
 
 
-def _start(job: Callable[[], object], cleanup: ExitStack) -> BinaryIO | None:
-    """The pipe on which a child will answer, or None when the system has no process to spare."""
-    reading, writing = os.pipe()
-    with os.fdopen(writing, "wb") as outlet:
-        pipe = os.fdopen(reading, "rb")
-        try:
-            child = os.fork()
-        except OSError:
-            pipe.close()
-            return None
-        if not child:
+def in_batches(job: Callable[[Sequence[Item]], Answer], items: Sequence[Item], size: int, count: int) -> list[Answer]:
+    """The job's answer for each batch. Each gets a child, `count` at a time, whose memory is freed when it ends."""
+    waiting = [partial(job, items[start : start + size]) for start in range(0, len(items), size)]
+    children: list[_Child[Answer]] = []
+    with ExitStack() as cleanup:
+        for batch in waiting:
+            if len(running := {child.pipe: child for child in children if child.pipe}) >= count:
+                running[select(list(running), [], [])[0][0]].answer()
+            children.append(cleanup.enter_context(closing(_Child(batch))))
+        return [child.answer() for child in children]
+
+
+class _Child(Generic[Answer]):
+    """Only the answer comes back, so nothing may depend on the job's side effects. No other thread may be running."""
+
+    def __init__(self, job: Callable[[], Answer]) -> None:
+        self._job = job
+        self._answers: list[Answer] = []
+        # None once it is over, or when the system has no process to spare.
+        self.pipe: BinaryIO | None = None
+        reading, writing = os.pipe()
+        with os.fdopen(writing, "wb") as outlet:
             try:
-                pipe.close()
-                outlet.write(pickle.dumps(job()))
-                outlet.flush()
-            finally:
-                # Whatever happens, a child must never carry on as a second copy of the program.
-                os._exit(0)
-    cleanup.callback(_reap, child)
-    return cleanup.enter_context(pipe)
+                self._id = os.fork()
+            except OSError:
+                os.close(reading)
+                return
+            if not self._id:
+                try:
+                    os.close(reading)
+                    outlet.write(pickle.dumps(job()))
+                    outlet.flush()
+                finally:
+                    # Whatever happens, a child must never carry on as a second copy of the program.
+                    os._exit(0)
+        self.pipe = os.fdopen(reading, "rb")
 
+    def answer(self) -> Answer:
+        """If the child delivers none, the job is done here."""
+        if self.pipe:
+            with suppress(EOFError, pickle.UnpicklingError):
+                self._answers.append(pickle.load(self.pipe))
+            self.close()
+        self._answers = self._answers or [self._job()]
+        return self._answers[0]
 
-def _reap(child: int) -> None:
-    # Where the caller's shell ignores SIGCHLD, the system has done it already.
-    with suppress(ChildProcessError):
-        os.waitpid(child, 0)
+    def close(self) -> None:
+        if self.pipe:
+            self.pipe.close()
+            self.pipe = None
+            # Where the caller's shell ignores SIGCHLD, the system has reaped it already.
+            with suppress(ChildProcessError):
+                os.waitpid(self._id, 0)

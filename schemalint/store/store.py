@@ -6,17 +6,21 @@ from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from itertools import islice
+from math import ceil
 from typing import Any, NamedTuple, TypeVar, cast
 
-from schemalint.cache import Cache, decode, encode
+from schemalint.cache import Cache, decode, digest, encode
 from schemalint.store.facts import Digests, Facts, Group, Question, Suffixes
-from schemalint.store.forking import in_shares
+from schemalint.store.forking import in_batches, in_shares
 from schemalint.tree import Tree
 from schemalint.tree.recording import RecordingTree
 
 T = TypeVar("T")
 Item = TypeVar("Item")
 _KIND = "analysis"
+_LONGEST_NAME = 100
+# Syntax trees take forty times the room of their text, so long jobs go in batches. Each parses common files again.
+_SHARES_IN_A_BATCH, _MAX_ROUNDS = 20, 4
 
 
 @dataclass
@@ -122,9 +126,9 @@ class Store:
         self._searched: set[Group] = set()
         self._reading: set[Question | str] = set()
 
-    def remember(self, key: Hashable, compute: Callable[[], T]) -> T:
+    def remember(self, key: object, compute: Callable[[], T]) -> T:
         """A result that is plain data, which later runs can use too. Nobody may change it."""
-        name, state = repr(key), self._state
+        name, state = _name(key), self._state
         if name in state.encoded and name not in state.values:
             state.values[name] = decode(state.encoded[name])
         is_new = name not in state.values
@@ -136,7 +140,7 @@ class Store:
     def remember_each(self, computes: Mapping[Any, Callable[[], object]], least: int) -> None:
         """Work out, side by side, the results that are about to be asked for. A process is worth `least` of them."""
         known = self._state.values.keys() | self._state.encoded.keys() if len(computes) >= 2 * least else None
-        missing = [] if known is None else [key for key in computes if repr(key) not in known]
+        missing = [] if known is None else [key for key in computes if _name(key) not in known]
 
         def work_out(keys: Sequence[Hashable]) -> None:
             for key in keys:
@@ -155,7 +159,9 @@ class Store:
             return (job(share), None) if os.getpid() == home else self._as_guest(lambda: job(share))
 
         try:
-            outcomes = in_shares(run, items, count)
+            rounds = min(ceil(len(items) / (count * least * _SHARES_IN_A_BATCH)), _MAX_ROUNDS)
+            size = ceil(len(items) / (count * rounds))
+            outcomes = in_batches(run, items, size, count) if rounds > 1 else in_shares(run, items, count)
         finally:
             self._processes = allowed
         for learnt in filter(None, (learnt for _, learnt in outcomes)):
@@ -191,11 +197,11 @@ class Store:
 
     def hold(self, key: Hashable, compute: Callable[[], T]) -> T:
         """A result, such as a syntax tree, that other versions of the files can use within this process."""
-        return self._once(self._state.values, repr(key), compute)
+        return self._once(self._state.values, _name(key), compute)
 
     def memo(self, key: Hashable, compute: Callable[[], T]) -> T:
         """A result that is tied to this version of the files."""
-        return self._once(self._memos, repr(key), compute)
+        return self._once(self._memos, _name(key), compute)
 
     def _once(self, table: dict[str, Any], name: str, compute: Callable[[], T]) -> T:
         if name in table:
@@ -266,6 +272,11 @@ class Store:
             for path in self._known(("members", group)):
                 self._known(("content", path))
         return cast("list[str]", self._fact("search", group, word, pattern))
+
+
+def _name(key: object) -> str:
+    """Every result that reads another stores its name."""
+    return name if len(name := repr(key)) <= _LONGEST_NAME else digest(name)
 
 
 def _after(table: dict[Item, T], size: int) -> dict[Item, T]:

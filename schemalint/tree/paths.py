@@ -18,6 +18,11 @@ def _is_test_folder(folder: str) -> bool:
     return any(map(_TEST_FOLDER.fullmatch, folder.split("/")))
 
 
+def is_recording(path: str) -> bool:
+    """What a test tool wrote down, which is often large and declares nothing."""
+    return "/cassettes/" in f"/{path}" or "/__snapshots__/" in f"/{path}"
+
+
 def is_surely_test(path: str) -> bool:
     folder, _, name = path.rpartition("/")
     return _is_test_folder(folder) or name == "conftest.py" or _TEST_SCRIPT.search(name) is not None

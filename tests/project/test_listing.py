@@ -1,3 +1,5 @@
+from tests.samples import VERDICT_FIRST
+
 PIPELINE = """
 import instructor, openai
 from pydantic import BaseModel
@@ -43,3 +45,14 @@ def test_text_shows_the_same(workspace):
     shown = workspace.run("list").out
     for line in ("sends: list[app.py::Topic]", "route: openai gpt-5 via instructor", "feeds: app.py::write", "2 calls"):
         assert line in shown
+
+
+def test_recordings_count_only_when_their_folder_is_named(workspace):
+    workspace.write("tests/shape.json", VERDICT_FIRST)
+    workspace.write("tests/cassettes/reply.json", VERDICT_FIRST)
+
+    def listed(path):
+        return [schema["id"] for schema in workspace.report("list", "--all", path)["schemas"]]
+
+    assert listed(".") == ["tests/shape.json"]
+    assert listed("tests/cassettes") == ["tests/cassettes/reply.json"]

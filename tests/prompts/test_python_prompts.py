@@ -4,6 +4,10 @@ import textwrap
 
 import pytest
 
+from schemalint.project import Project
+from schemalint.tree.memory import MemoryTree
+from tests.prompts.conftest import PYTHON
+
 ASK = "client.responses.parse(model='gpt-4o', input={}, text_format=Out)"
 
 
@@ -186,3 +190,16 @@ def test_a_library_that_is_built_at_run_time_is_read_by_its_modules(said):
     files = {"texts/triage.py": "def first(mail):\n    return f'Sort {mail}'\n"}
     body = "from texts import prompt_library\nprompt = prompt_library.triage.first(text)"
     assert said("a.py", asking(body), files)[0][1].startswith("Sort {")
+
+
+def test_an_earlier_answer_is_one_hole():
+    source = """
+        def ask(text, shape):
+            reply = client.responses.parse(input=text, text_format=shape).output_parsed
+            return reply or "nothing came back from the model"
+        def review(topic):
+            essay = ask(f"Write on {topic}", Out)
+            return ask(f"Mark this: {essay}", Out)
+    """
+    project = Project(MemoryTree({"a.py": PYTHON + textwrap.dedent(source)}))
+    assert [message.text for message in project.prompt(project.discover().calls[-1]).messages] == ["Mark this: {essay}"]

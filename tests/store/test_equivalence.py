@@ -10,6 +10,7 @@ from schemalint.lint.engine import audit
 from schemalint.lint.options import CheckOptions
 from schemalint.project import open_project
 from schemalint.project.listing import Request
+from schemalint.prompts.python import requests
 
 MODEL = "from pydantic import BaseModel\nfrom typing import *\n"
 ASK = "from openai import OpenAI\ndef ask(shape, model='gpt-5'):\n"
@@ -83,6 +84,19 @@ def test_the_kept_answer_is_the_fresh_one(workspace, seed):
         assert answers(living) == fresh
         seen.append(repr(fresh))
     assert len(set(seen)) > 5
+
+
+def test_a_prompt_outlasts_an_edit_to_another_call(workspace, monkeypatch):
+    workspace.write("pyproject.toml", "")
+    call = "class Out(BaseModel):\n    a: int\nclient.responses.parse(text_format=Out, input='Count')"
+    for name in ("one", "two"):
+        workspace.write(f"{name}.py", MODEL + call)
+    recovered, recover = [], requests.python_prompt
+    monkeypatch.setattr(requests, "python_prompt", lambda *given: recovered.append(given[-1].path) or recover(*given))
+    workspace.run("list")
+    workspace.write("two.py", MODEL + call.replace("Count", "Count again"))
+    workspace.run("list")
+    assert recovered == ["one.py", "two.py", "two.py"]
 
 
 def test_work_follows_what_changed(workspace, monkeypatch):

@@ -110,3 +110,9 @@ def test_an_edit_is_seen_after_a_run_that_shared_its_analysis(workspace, monkeyp
     second = workspace.report("check", ".")
     assert len(second["findings"]) < len(first["findings"])
     assert second == workspace.report("check", ".", "--no-cache")
+
+
+@pytest.mark.parametrize(("mishap", "is_done_at_home"), [(lambda: None, False), (sys.exit, True)])
+def test_a_very_long_list_is_left_to_children_that_end_early(mishap, is_done_at_home):
+    processes = doers(range(130 * LEAST_DOCUMENTS), 2, mishap)
+    assert (os.getpid() in processes, len(processes)) == ((True, 1) if is_done_at_home else (False, 8))

@@ -15,6 +15,8 @@ from schemalint.schema import Location, Route
 _VENDOR_SDKS = ("openai", "anthropic", "mistralai")
 # It is declared as a tool or a signature, it parses a reply, or a prompt shows it.
 Unsent = Literal["declared", "parsed", "shown"]
+# The path and the qualified name of each function that is handed a schema, and asks a model for it.
+Askers = frozenset[tuple[str, str]]
 
 
 @dataclass(frozen=True)
@@ -57,7 +59,7 @@ class Handling:
             route = replace(route, via="none")
         elif self.is_json and route.via in ("langchain", "litellm"):
             route = replace(route, is_json=True)
-        route = replace(route, **dict(self.settings))
+        route = replace(route, **dict(self.settings)) if self.settings else route
         is_unknown = self.is_converted or (self.is_exposed and self.is_json)
         return replace(route, via=None, is_rewritten=True) if is_unknown else route
 
@@ -166,6 +168,13 @@ class Site(NamedTuple):
     steps: tuple[Step, ...] = ()
     # The class whose attribute named the schema, where a base class makes the call.
     owner: Anchor | None = None
+
+
+class Requests(NamedTuple):
+    """The calls to libraries that a model call reaches, and the first expression by which it names a schema."""
+
+    sites: tuple[Site, ...]
+    schema: Anchor | None
 
 
 def frame_of(program: Program, steps: tuple[Step, ...]) -> Frame | None:

@@ -9,7 +9,7 @@ from functools import cached_property, partial
 from schemalint.calls.model import ModelCall, Payload, Wrapper, call_ids
 from schemalint.calls.python.graph import End, LinkGraph
 from schemalint.calls.python.linking import Linker
-from schemalint.calls.python.links import CallPlace, Handling, Link, Output, Site, Step, frame_of
+from schemalint.calls.python.links import Askers, CallPlace, Handling, Link, Output, Requests, Site, Step, frame_of
 from schemalint.calls.versions import with_version
 from schemalint.config.discovery import DiscoverySettings
 from schemalint.errors import Failure
@@ -75,13 +75,18 @@ class PythonCalls:
         ordered = sorted(outputs, key=lambda output: (output.anchor.kind not in ("Dict", "Call"), output))
         return {output.anchor: output for output in named_apart(ordered)}
 
-    def requests(self, call_id: str) -> list[Site]:
-        """The calls to libraries that a model call reaches."""
-        return [site for link in self._links_of(call_id) for site in self._graph.requests(link)]
+    def requests(self, call_id: str) -> Requests:
+        links = self._links_of(call_id)
+        sites = dict.fromkeys(site for link in links for site in self._graph.requests(link))
+        return Requests(tuple(sites), links[0].key[0] if links else None)
 
-    def handed_over(self, call_id: str) -> list[Anchor]:
-        """The expressions by which a model call names its schemas."""
-        return [link.key[0] for link in self._links_of(call_id)]
+    def askers(self) -> Askers:
+        passing = (link for link in self._graph.links if any(slot.function for slot, _ in link.slots))
+        return frozenset(
+            (link.location.path, link.place.scope)
+            for link in passing
+            if link.place and all(end.link.returns == "answer" for end in self._graph.ends(link))
+        )
 
     def sites(self, *, call_id: str | None = None, schema_id: str | None = None) -> list[Site]:
         """Where the outputs of a call, of a schema, or of one schema of one call come back."""

@@ -35,11 +35,12 @@ from schemalint.languages.python.scopes import (
 )
 from schemalint.languages.python.variables import definitions, uses
 from schemalint.schema import Schema
+from schemalint.tree.paths import is_surely_test
 
 
 def trace_class(source: PythonSource, schema: Schema, keymap: KeyMap, goal: Goal) -> Trace:
     """For a class or a literal in Python."""
-    if (output := source.output(schema)) is None:
+    if (is_surely_test(schema.path) and not schema.sends) or (output := source.output(schema)) is None:
         return Trace()
     sites = source.sites(schema_id=schema.id)
 

@@ -3,17 +3,19 @@
 import ast
 
 from schemalint.languages.python.nodes import FunctionOrLambda, decorators, keyword_of, parameters, positional
-from schemalint.languages.python.scopes import class_of, scope_around
+from schemalint.languages.python.scopes import class_of, kept_on_node, scope_around
 from schemalint.languages.python.values import Invocation
 from schemalint.languages.python.variables import definitions
 
 
+@kept_on_node
 def receiver(function: FunctionOrLambda) -> ast.arg | None:
     """The `self` or `cls` of a method."""
     is_bound = class_of(function) and "staticmethod" not in decorators(function)
     return next(iter(positional(function)), None) if is_bound else None
 
 
+@kept_on_node
 def class_of_self(node: ast.AST) -> ast.ClassDef | None:
     """The class, if the expression is a method's `self` or `cls`."""
     for binding in definitions(node) if isinstance(node, ast.Name) else ():

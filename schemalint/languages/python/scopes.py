@@ -2,8 +2,8 @@
 
 import ast
 from collections import defaultdict
-from collections.abc import Iterator
-from functools import cached_property
+from collections.abc import Callable, Iterator
+from functools import cached_property, wraps
 from itertools import accumulate
 from typing import Any, TypeVar
 
@@ -20,6 +20,7 @@ from schemalint.languages.python.nodes import (
 from schemalint.schema import Location
 
 NodeT = TypeVar("NodeT", bound=ast.AST)
+Answer = TypeVar("Answer")
 
 
 class Module:
@@ -107,13 +108,27 @@ def scope_inside(node: Any) -> Scope:
     return node.inside  # type: ignore[no-any-return]
 
 
-def module_of(node: ast.AST) -> Module:
-    return scope_around(node).module
+def kept_on_node(question: Callable[[NodeT], Answer]) -> Callable[[NodeT], Answer]:
+    """For what a node's own file settles. The answer lasts as long as the syntax does, and nobody may change it."""
+    name = f"{question.__module__} {question.__name__}"
+
+    @wraps(question)
+    def answer(node: NodeT) -> Answer:
+        known = node.__dict__
+        if name not in known:
+            known[name] = question(node)
+        return known[name]  # type: ignore[no-any-return]
+
+    return answer
 
 
-def ancestors(node: ast.AST) -> Iterator[ast.AST]:
-    while not isinstance(node, ast.Module):
-        yield (node := parent_of(node))
+def module_of(node: Any) -> Module:
+    return node.around.module  # type: ignore[no-any-return]
+
+
+def ancestors(node: Any) -> Iterator[ast.AST]:
+    while type(node) is not ast.Module:
+        yield (node := node.parent)
 
 
 def enclosing(node: ast.AST, kind: type[NodeT]) -> NodeT | None:
@@ -167,6 +182,7 @@ def class_of(function: ast.AST) -> ast.ClassDef | None:
     return holder if isinstance(holder, ast.ClassDef) and isinstance(function, Function) else None
 
 
+@kept_on_node
 def qualified_name(node: ast.AST) -> str:
     """The dotted names of the classes and functions around a node, ending with its own if it is one."""
     return ".".join(part.name for part in reversed([node, *ancestors(node)]) if isinstance(part, Definition))
@@ -191,13 +207,9 @@ def imported_name(binding: ast.AST) -> str:
     )
 
 
+@kept_on_node
 def locate(node: ast.AST) -> Location:
     """For a class, function or parameter, the place of its name."""
-    found: Location = getattr(node, "place", None) or vars(node).setdefault("place", _place(node))
-    return found
-
-
-def _place(node: ast.AST) -> Location:
     module, (line, start), (last_line, end) = module_of(node), position(node), end_position(node)
     text, start = module.lines[line - 1], module.column(line, start)
     if isinstance(node, ast.arg):

@@ -2,6 +2,7 @@
 
 import ast
 import sys
+from collections.abc import Sequence
 
 from schemalint.languages.python.nodes import (
     Definition,
@@ -11,19 +12,20 @@ from schemalint.languages.python.nodes import (
     end_position,
     position,
 )
-from schemalint.languages.python.scopes import Scope, ancestors, block_of, enclosing, parent_of, scope_around
+from schemalint.languages.python.scopes import (
+    Scope,
+    ancestors,
+    block_of,
+    enclosing,
+    kept_on_node,
+    parent_of,
+    scope_around,
+)
 
 MUTATORS = ("add", "append", "clear", "extend", "insert", "pop", "remove", "reverse", "setdefault", "sort", "update")
 _LOOPS = (ast.For, ast.AsyncFor, ast.While)
 _BLOCKS_THAT_BIND = (ast.For, ast.AsyncFor, ast.With, ast.AsyncWith)
 Position = tuple[int, int]
-
-
-def definitions(use: ast.Name) -> list[ast.AST]:
-    """The bindings whose value a name may have: all of them, less those that are surely overwritten."""
-    if "definitions" not in vars(use):
-        vars(use)["definitions"] = _definitions(use)
-    return vars(use)["definitions"]  # type: ignore[no-any-return]
 
 
 def final_definitions(scope: Scope, name: str) -> list[ast.AST]:
@@ -36,14 +38,9 @@ def final_definitions(scope: Scope, name: str) -> list[ast.AST]:
     return found
 
 
-def uses(binding: ast.AST) -> list[ast.Name]:
+@kept_on_node
+def uses(binding: ast.AST) -> Sequence[ast.Name]:
     """The places in its own module where the value of a binding may be taken."""
-    if "uses" not in vars(binding):
-        vars(binding)["uses"] = _uses(binding)
-    return [*vars(binding)["uses"]]
-
-
-def _uses(binding: ast.AST) -> list[ast.Name]:
     name, owner = bound_name(binding), owner_of(binding)
     mentions = owner.module.mentions(name) if owner and not owner.parent else []
     if owner and owner.parent:
@@ -52,7 +49,7 @@ def _uses(binding: ast.AST) -> list[ast.Name]:
     return [load for load in loads if binding in definitions(load)]
 
 
-def holder_uses(node: ast.AST) -> list[ast.Name]:
+def holder_uses(node: ast.AST) -> Sequence[ast.Name]:
     """The uses of the variable or parameter that holds a value."""
     holder = node if isinstance(node, ast.arg) else assigned_to(parent_of(node))
     return uses(holder) if isinstance(holder, ast.Name | ast.arg) else []
@@ -84,7 +81,9 @@ def is_changed_by(use: ast.AST) -> bool:
     return False
 
 
-def _definitions(use: ast.Name) -> list[ast.AST]:
+@kept_on_node
+def definitions(use: ast.Name) -> list[ast.AST]:
+    """The bindings whose value a name may have: all of them, less those that are surely overwritten."""
     owner = scope_around(use).owner(use.id)
     if owner and isinstance(owner.node, ast.ClassDef):
         # In `date: date = None`, a class's own name is not yet there for its annotation.

@@ -3,7 +3,6 @@
 import ast
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -80,7 +79,7 @@ def _fill_from_text(blueprint: Blueprint, annotations: Annotations) -> None:
         if not name.isidentifier() or (written and not parse_expression(written, code.node)):
             raise Unreadable(f"`{text[start:end]}` is not a field of a signature")
         annotation = annotations.read(code.at(placed(ast.Constant(written), code.node))) if written else str
-        inside = replace(code.location, column=code.location.column + 1 + start, length=len(name))
+        inside = code.location._replace(column=code.location.column + 1 + start, length=len(name))
         blueprint.fields[name] = FieldPlan(name, code, inside if is_verbatim else code.location, blueprint, annotation)
 
 

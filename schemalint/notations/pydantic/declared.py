@@ -10,7 +10,8 @@ from schemalint.languages.python.scopes import Module, unique_name
 from schemalint.notations.pydantic.kinds import class_kind, created_kind
 
 _SCHEMA_KINDS = ("model", "root", "dataclass", "typeddict")
-_INLINE_HINT = re.compile(r"""["']properties["']|create_model|TypedDict\(""")
+_FACTORY_HINT = re.compile(r"create_model|TypedDict(?:\(| as )")
+_INLINE_HINT = re.compile(rf"""["']properties["']|{_FACTORY_HINT.pattern}""")
 
 
 def declared_schemas(names: Names, module: Module) -> Iterator[tuple[str, ast.AST]]:
@@ -21,6 +22,7 @@ def declared_schemas(names: Names, module: Module) -> Iterator[tuple[str, ast.AS
     pending: list[tuple[ast.AST, str, str]] = (
         [(module.syntax, "", "schema")] if _INLINE_HINT.search(module.text) else []
     )
+    may_create = bool(pending and _FACTORY_HINT.search(module.text))
     while pending:
         node, scope, name = pending.pop()
         entries = (
@@ -28,9 +30,8 @@ def declared_schemas(names: Names, module: Module) -> Iterator[tuple[str, ast.AS
             if isinstance(node, ast.Dict)
             else {}
         )
-        if ("properties" in entries and entries.get("type") in ("object", "OBJECT")) or created_kind(
-            names, node
-        ) in _SCHEMA_KINDS:
+        is_literal = "properties" in entries and entries.get("type") in ("object", "OBJECT")
+        if is_literal or (may_create and created_kind(names, node) in _SCHEMA_KINDS):
             yield name, node
             continue
         if isinstance(node, Definition):

@@ -5,9 +5,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 
+from schemalint.calls.python.links import Askers
 from schemalint.languages.python.arguments import argument_at, class_of_self, position_of, receiver
 from schemalint.languages.python.callers import Callers
-from schemalint.languages.python.evaluator import Evaluator
 from schemalint.languages.python.nodes import (
     Function,
     FunctionOrLambda,
@@ -20,9 +20,17 @@ from schemalint.languages.python.nodes import (
     last_name,
     parameters,
 )
-from schemalint.languages.python.scopes import class_of, locate, module_of, parent_of, scope_around, scope_inside
+from schemalint.languages.python.scopes import (
+    class_of,
+    locate,
+    module_of,
+    parent_of,
+    qualified_name,
+    scope_around,
+    scope_inside,
+)
 from schemalint.languages.python.values import External, Fragment, Frame, Instance, Invocation, Package
-from schemalint.languages.python.variables import definitions, uses
+from schemalint.languages.python.variables import definitions
 from schemalint.prompts import values
 from schemalint.prompts.files import path_of
 from schemalint.prompts.model import Branch
@@ -49,9 +57,9 @@ def unknown(node: ast.AST) -> Text:
 class Evaluation:
     """The work for one model call. `owner` is the subclass for which a base class makes the call."""
 
-    def __init__(self, evaluator: Evaluator, callers: Callers, owner: ast.ClassDef | None) -> None:
-        self._evaluator, self._callers, self._owner = evaluator, callers, owner
-        self._classes, self._store = evaluator.classes, evaluator.program.store
+    def __init__(self, callers: Callers, askers: Askers, owner: ast.ClassDef | None) -> None:
+        self._evaluator, self._callers, self._askers, self._owner = callers.evaluator, callers, askers, owner
+        self._classes, self._store = self._evaluator.classes, self._evaluator.program.store
         self._variables = Variables(self.value)
         self._known: dict[tuple[ast.AST, Context], Value | None] = {}
         self._depth = 0
@@ -59,6 +67,10 @@ class Evaluation:
     @property
     def steps(self) -> int:
         return len(self._known)
+
+    def close(self) -> None:
+        """Its values refer back to it, so they would otherwise wait for the collector."""
+        self._known.clear()
 
     def value(self, node: ast.AST, context: Context) -> Value:
         key = node, context
@@ -76,6 +88,8 @@ class Evaluation:
     def _value(self, node: ast.AST, context: Context) -> Value | None:
         of, at = partial(self.value, context=context), locate(node)
         match node:
+            case ast.Name(ctx=ast.Load()):
+                return self._name(node, context)
             case ast.Constant(str()):
                 return literal_runs(node)[0]
             case ast.Constant(None | int() | float()):
@@ -83,8 +97,6 @@ class Evaluation:
             case ast.JoinedStr():
                 fields = [self._field(one, context) for one in node.values if isinstance(one, ast.FormattedValue)]
                 return joined(part for pair in zip(literal_runs(node), [*fields, Text()], strict=True) for part in pair)
-            case ast.Name(ctx=ast.Load()):
-                return self._name(node, context)
             case ast.Name() | ast.Attribute(ctx=ast.Store()) | ast.Tuple(ctx=ast.Store()):
                 return self._assigned(node, context)
             case ast.arg():
@@ -166,7 +178,7 @@ class Evaluation:
         if rounds is not None:
             kept = ((run, {self._variables.holds(test, run) for test in loop.ifs}) for run in rounds)
             items = (
-                Item(self.value(node.elt, run), (Branch(replace(at, length=index + 1)),) * (None in tests))
+                Item(self.value(node.elt, run), (Branch(at._replace(length=index + 1)),) * (None in tests))
                 for index, (run, tests) in enumerate(kept)
                 if False not in tests
             )
@@ -198,8 +210,7 @@ class Evaluation:
         return self._variable(bindings, use if is_local else None, context)
 
     def _variable(self, bindings: Sequence[ast.AST], use: ast.AST | None, context: Context) -> Value | None:
-        mentions = [one for binding in bindings if isinstance(binding, ast.Name | ast.arg) for one in uses(binding)]
-        return self._variables.built(bindings, mentions, use, context)
+        return self._variables.built(bindings, use, context)
 
     def _symbols(self, symbols: Sequence[object], asker: ast.AST) -> Value | None:
         bindings = [symbol for symbol in symbols if isinstance(symbol, ast.AST)]
@@ -400,7 +411,9 @@ class Evaluation:
 
     def _invoke(self, target: ast.AST, invocation: Invocation, context: Context) -> Value | None:
         if isinstance(target, FunctionOrLambda):
-            return self.returned(target, invocation, context)
+            # An earlier answer is data, however many providers stand behind it.
+            is_answer = (module_of(target).path, qualified_name(target)) in self._askers
+            return None if is_answer else self.returned(target, invocation, context)
         assert isinstance(target, ast.ClassDef)
         call = invocation.call
         for constructor in self._classes.declared(target, "__init__"):

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 
 from schemalint.languages.python.nodes import position, text_of
-from schemalint.languages.python.scopes import locate, module_of
+from schemalint.languages.python.scopes import kept_on_node, locate, module_of
 from schemalint.prompts.text import Text, Transcript, written
 
 _OPENING = re.compile(r"""#[^\n]*|([A-Za-z]{0,2})('''|\"\"\"|'|")""")
@@ -13,14 +13,9 @@ _ESCAPE = r"\\(?:\r?\n|N\{[^}]*\}|x\w\w|u\w{4}|U\w{8}|[0-7]{1,3}|[\\'\"abfnrtv])
 _IN_FIELD = re.compile(r"""[{}]|'''.*?'''|\"\"\".*?\"\"\"|'[^'\n]*'|"[^"\n]*\"""", re.DOTALL)
 
 
+@kept_on_node
 def literal_runs(node: ast.Constant | ast.JoinedStr) -> list[Text]:
     """The text before each field of an f-string, and after the last."""
-    if "runs" not in vars(node):
-        vars(node)["runs"] = _runs(node)
-    return vars(node)["runs"]  # type: ignore[no-any-return]
-
-
-def _runs(node: ast.Constant | ast.JoinedStr) -> list[Text]:
     values = [""]
     for part in node.values if isinstance(node, ast.JoinedStr) else [node]:
         if isinstance(part, ast.Constant):

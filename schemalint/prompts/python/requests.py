@@ -4,8 +4,7 @@ import ast
 from collections.abc import Hashable, Sequence
 from functools import partial
 
-from schemalint.calls.model import ModelCall
-from schemalint.calls.python.links import Site, frame_of
+from schemalint.calls.python.links import Askers, Requests, Site, frame_of
 from schemalint.calls.python.tracing import PythonCalls
 from schemalint.languages.python.arguments import passed_by_position
 from schemalint.languages.python.nodes import Function, FunctionOrLambda, last_name
@@ -19,6 +18,7 @@ from schemalint.prompts.python.evaluation import Evaluation, unknown
 from schemalint.prompts.python.runs import Run, Runs, invoked
 from schemalint.prompts.spellings import is_one_of, names_instructions, plain, table
 from schemalint.prompts.values import Record
+from schemalint.schema import Location
 
 _MAX_REQUESTS = 40
 _MANY_REQUESTS = 4
@@ -26,25 +26,31 @@ _MAX_RUNS = 12
 _MAX_FRUITLESS_STEPS = 200
 
 
-def python_prompt(calls: PythonCalls, call: ModelCall) -> Prompt | None:
-    sites = _distinct(calls, list(dict.fromkeys(calls.requests(call.id)))[:_MAX_REQUESTS])
-    readers = {owner: _Reader(calls, owner) for owner in dict.fromkeys(site.owner for site in sites)}
+def python_prompt(calls: PythonCalls, askers: Askers, requests: Requests, at: Location) -> Prompt | None:
+    if (schema := requests.schema) is None:
+        return None
+    sites = _distinct(calls, askers, requests.sites[:_MAX_REQUESTS])
+    readers = {owner: _Reader(calls, askers, owner) for owner in dict.fromkeys(site.owner for site in sites)}
     sent = (readers[site.owner].unless_fruitless(site) for site in sites)
-    chosen = (readers[site.owner].where_chosen(site, calls.handed_over(call.id)[0]) for site in sites)
-    return best_of(sent, chosen, call.location)
+    chosen = (readers[site.owner].where_chosen(site, schema) for site in sites)
+    prompt = best_of(sent, chosen, at)
+    for reader in readers.values():
+        reader.close()
+    return prompt
 
 
-def _distinct(calls: PythonCalls, sites: list[Site]) -> list[Site]:
+def _distinct(calls: PythonCalls, askers: Askers, sites: Sequence[Site]) -> Sequence[Site]:
     """Of the requests behind a wrapper, one for each way of wording what it is given. Its callers share that work."""
     inside = tuple(site._replace(steps=site.steps[1:]) for site in sites)
     if len(sites) < _MANY_REQUESTS or not all(site.steps for site in sites):
         return sites
-    kept = calls.program.store.remember(("python wordings", inside), lambda: _first_of_each_wording(calls, inside))
+    key = "python wordings", inside, sorted(askers)
+    kept = calls.program.store.remember(key, lambda: _first_of_each_wording(calls, askers, inside))
     return [sites[index] for index in kept]
 
 
-def _first_of_each_wording(calls: PythonCalls, sites: Sequence[Site]) -> list[int]:
-    reader, first = _Reader(calls, sites[0].owner), dict[Hashable, int]()
+def _first_of_each_wording(calls: PythonCalls, askers: Askers, sites: Sequence[Site]) -> list[int]:
+    reader, first = _Reader(calls, askers, sites[0].owner), dict[Hashable, int]()
     for index, site in enumerate(sites):
         # What is passed on unseen, as by `**kwargs`, may come to anything once the caller is known.
         first.setdefault(wording(reader.at_library(site)) or index, index)
@@ -52,13 +58,16 @@ def _first_of_each_wording(calls: PythonCalls, sites: Sequence[Site]) -> list[in
 
 
 class _Reader:
-    def __init__(self, calls: PythonCalls, owner: Anchor | None) -> None:
+    def __init__(self, calls: PythonCalls, askers: Askers, owner: Anchor | None) -> None:
         self._calls, self._program = calls, calls.program
         cls = self._program.node_at(owner) if owner else None
         self._owner = cls if isinstance(cls, ast.ClassDef) else None
-        self._evaluation = Evaluation(calls.evaluator, calls.callers, self._owner)
+        self._evaluation = Evaluation(calls.callers, askers, self._owner)
         self._messages = Messages(self._program.store)
         self._fruitless_steps = 0
+
+    def close(self) -> None:
+        self._evaluation.close()
 
     def unless_fruitless(self, site: Site) -> list[Message]:
         """Wrappers that lose the text on the way to one provider mostly lose it for all, and each try is costly."""

@@ -6,8 +6,8 @@ from dataclasses import replace
 from functools import partial
 
 from schemalint.languages.python.nodes import FunctionOrLambda, end_position, last_name, position
-from schemalint.languages.python.scopes import ancestors, blocks_around, locate, parent_of, statement_of
-from schemalint.languages.python.variables import MUTATORS
+from schemalint.languages.python.scopes import ancestors, blocks_around, kept_on_node, locate, parent_of, statement_of
+from schemalint.languages.python.variables import MUTATORS, Position, uses
 from schemalint.prompts.flow import Change, Guard, replay
 from schemalint.prompts.python.context import Context, Evaluate
 from schemalint.prompts.spellings import names_instructions
@@ -35,17 +35,14 @@ class Variables:
         self._evaluate = evaluate
         self._rounds: dict[tuple[ast.expr, Context], list[Context]] = {}
 
-    def built(
-        self, bindings: Sequence[ast.AST], mentions: Iterable[ast.AST], use: ast.AST | None, context: Context
-    ) -> Value | None:
-        """`mentions` are the other places that take the variable, any of which may change it."""
-        events = {*bindings, *(one for one in mentions if _is_edit(one) and _precedes(one, use))}
-        changes = []
-        for event in sorted(events, key=lambda one: (_nesting(one), end_position(_statement(one)), position(one))):
+    def built(self, bindings: Sequence[ast.AST], use: ast.AST | None, context: Context) -> Value | None:
+        edits = (edit for binding in bindings for edit in _edits(binding) if _precedes(edit, use))
+        changes, home = [], _home(min(bindings, key=_nesting))
+        for event in sorted({*bindings, *edits}, key=_turn):
             for run, unrolled in self._runs(event, use, context):
                 if (guards := self.guards(event, use, run, unrolled)) is not None:
                     # Another function may change a variable, or may not have run.
-                    is_sure = isinstance(event, ast.arg) or _home(event) is _home(min(bindings, key=_nesting))
+                    is_sure = isinstance(event, ast.arg) or _home(event) is home
                     maybe = () if is_sure else (Guard(locate(event), 0),)
                     changes.append(Change(maybe + guards, partial(self._apply, event, event in bindings, run)))
         return replay(changes)
@@ -72,10 +69,10 @@ class Variables:
 
     def _runs(self, event: ast.AST, use: ast.AST | None, context: Context) -> list[tuple[Context, ast.AST | None]]:
         """Once for each round of a loop over known values, or else once."""
-        loop = next((block for block, _ in blocks_around(event) if isinstance(block, ast.For)), None)
-        if loop and not (use and loop in ancestors(use)) and event not in ast.walk(loop.target):
+        loop = _loop_around(event)
+        if loop and not (use and loop in ancestors(use)):
             rounds = self.rounds(loop.target, loop.iter, context)
-            if rounds is not None and not any(isinstance(one, ast.Break | ast.Continue) for one in ast.walk(loop)):
+            if rounds is not None and not _is_cut_short(loop):
                 return [(run, loop) for run in rounds]
         return [(context, None)]
 
@@ -92,16 +89,16 @@ class Variables:
     ) -> tuple[Guard, ...] | None:
         """The conditions on a statement that do not hold of the use anyway. None if it cannot have run."""
         found: list[Guard] = []
-        shared = dict(blocks_around(use)) if use else {}
-        for block, child in blocks_around(node):
-            guard = None if block is unrolled else _guard(block, child)
-            if guard and block in shared and (taken := _guard(block, shared[block])):
+        for block, guard in _guards_around(node).items():
+            if block is unrolled:
+                continue
+            if use and (taken := _guards_around(use).get(block)):
                 if taken.arm != guard.arm and not isinstance(block, ast.Try):
                     return None
-            elif guard and isinstance(block, ast.If) and (holds := self.holds(block.test, context)) is not None:
+            elif isinstance(block, ast.If) and (holds := self.holds(block.test, context)) is not None:
                 if holds != (guard.arm == 0):
                     return None
-            elif guard:
+            else:
                 found.insert(0, guard)
         return tuple(found)
 
@@ -166,6 +163,12 @@ class Variables:
         return Items((), unknown).plus(items)
 
 
+@kept_on_node
+def _edits(binding: ast.AST) -> list[ast.Name]:
+    return list(filter(_is_edit, uses(binding))) if isinstance(binding, ast.Name | ast.arg) else []
+
+
+@kept_on_node
 def _is_edit(mention: ast.AST) -> bool:
     match parent_of(mention), parent_of(parent_of(mention)):
         case ast.Subscript(value, _, ast.Store()), _:
@@ -175,18 +178,34 @@ def _is_edit(mention: ast.AST) -> bool:
     return False
 
 
-def _statement(event: ast.AST) -> ast.AST:
-    """What must end before an event takes effect."""
+@kept_on_node
+def _turn(event: ast.AST) -> tuple[int, Position, Position]:
+    """Sorts events by when they take effect, which for most is when their statement ends."""
     statement = statement_of(event)
-    return statement if isinstance(statement, ast.Assign | ast.AnnAssign | ast.AugAssign | ast.Expr) else event
+    is_simple = isinstance(statement, ast.Assign | ast.AnnAssign | ast.AugAssign | ast.Expr)
+    return _nesting(event), end_position(statement if is_simple else event), position(event)
 
 
+@kept_on_node
 def _home(node: ast.AST) -> ast.AST | None:
     return next((one for one in ancestors(node) if isinstance(one, FunctionOrLambda)), None)
 
 
+@kept_on_node
 def _nesting(node: ast.AST) -> int:
     return sum(isinstance(one, FunctionOrLambda) for one in ancestors(node))
+
+
+@kept_on_node
+def _loop_around(event: ast.AST) -> ast.For | None:
+    """None for a loop's own variable."""
+    loop = next((block for block, _ in blocks_around(event) if isinstance(block, ast.For)), None)
+    return loop if loop and event not in ast.walk(loop.target) else None
+
+
+@kept_on_node
+def _is_cut_short(loop: ast.For) -> bool:
+    return any(isinstance(one, ast.Break | ast.Continue) for one in ast.walk(loop))
 
 
 def _is_start(event: ast.AST) -> bool:
@@ -197,6 +216,11 @@ def _is_start(event: ast.AST) -> bool:
 def _precedes(mention: ast.AST, use: ast.AST | None) -> bool:
     """An edit in the same function that comes later is not part of the first request, even in a loop."""
     return use is None or _home(mention) is not _home(use) or end_position(statement_of(mention)) <= position(use)
+
+
+@kept_on_node
+def _guards_around(node: ast.AST) -> dict[ast.AST, Guard]:
+    return {block: guard for block, child in blocks_around(node) if (guard := _guard(block, child))}
 
 
 def _guard(block: ast.AST, child: ast.AST) -> Guard | None:

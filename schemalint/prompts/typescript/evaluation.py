@@ -220,7 +220,7 @@ def _filtered(source: Value, call: Call) -> Value:
         return source
     at, kept = call.name_node.location, []
     for index, item in enumerate(source.items):
-        maybe = Branch(replace(at, length=index + 1))
+        maybe = Branch(at._replace(length=index + 1))
         if call.arguments[0].text != "Boolean":
             kept += [] if values.is_null(item.value) else values.under([item], maybe)
         elif isinstance(item.value, values.Choice):

@@ -1,7 +1,7 @@
 """One located message for a CI service."""
 
 import os
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 
@@ -12,11 +12,10 @@ from schemalint.tree import Tree
 from schemalint.tree.paths import nearest_with, relative_path
 
 
-@dataclass(frozen=True, order=True)
 class _InNotebook(Location):
     """Services show a notebook's JSON, so the line is one of that, and the message names the cell."""
 
-    cell: str = ""
+    cell = ""
 
 
 @dataclass(frozen=True)
@@ -49,8 +48,10 @@ def in_repository(tree: Tree, location: Location) -> Location:
     """CI services want paths from the top of the repository, with links resolved."""
     path = relative_path(os.path.realpath(tree.root / location.path), _top(tree))
     if cell := tree.cell_line(location.path, location.line):
-        return _InNotebook(path, cell.saved, cell=f"cell {cell.cell}, line {cell.line}")
-    return replace(location, path=path)
+        saved = _InNotebook(path, cell.saved)
+        saved.cell = f"cell {cell.cell}, line {cell.line}"
+        return saved
+    return location._replace(path=path)
 
 
 def from_viewpoint(tree: Tree, location: Location) -> str:
