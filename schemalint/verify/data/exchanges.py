@@ -57,6 +57,8 @@ class Exchange:
     messages: list[Json] = field(default_factory=list)
     replies: list[Said] = field(default_factory=list)
     failed: bool = False
+    # Of a span that may or may not be a call of a model.
+    unknown_operation: str | None = None
     # The top-level fields of the schema that the request asked for, where it says.
     asked_for: set[str] = field(default_factory=set)
     # Keys of a record: tokens, latency, and any labels.

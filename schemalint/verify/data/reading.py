@@ -156,6 +156,8 @@ class _Log:
 
     def _why_unusable(self, exchange: Exchange) -> str | None:
         own = self._layout.top_level
+        if exchange.unknown_operation is not None:
+            return f"of the unknown operation {shown(exchange.unknown_operation, 30)}"
         if exchange.asked_for and "$" not in own and not _is_alike(exchange.asked_for, own):
             return "for another schema"
         if self._need == "output" and exchange.failed:

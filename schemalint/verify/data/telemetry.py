@@ -19,8 +19,9 @@ from schemalint.verify.data.spans import (
 )
 
 _OPERATION = "gen_ai.operation.name"
-# Spans of agents and tools repeat the content of the calls inside them.
 _INFERENCE = ("chat", "text_completion", "generate_content")
+# Spans of agents and tools repeat the content of the calls inside them.
+_NO_CALLS = ("create_agent", "invoke_agent", "invoke_workflow", "execute_tool", "embeddings", "retrieval")
 _MESSAGE_EVENT = re.compile(r"gen_ai\.(system|user|assistant|tool)\.message")
 _CHOICE_EVENT = "gen_ai.choice"
 
@@ -70,8 +71,10 @@ def exchange_of(span: Json) -> Exchange | None:
     for event in events:
         held = attributes(event) | held
     records = list(filter(is_log_record, events))
-    if not (records or is_about_ai(held)) or held.get(_OPERATION) not in (None, *_INFERENCE):
+    if not (records or is_about_ai(held)) or (operation := held.get(_OPERATION)) in _NO_CALLS:
         return None
+    if operation not in (None, *_INFERENCE):
+        return Exchange(unknown_operation=str(operation))
     _check_one_call(records)
     system = _structured(held, "gen_ai.system_instructions")
     asked = _structured(held, "gen_ai.input.messages") or _older(held, "prompt", "user") or list(_told(events))

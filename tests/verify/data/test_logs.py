@@ -179,11 +179,12 @@ def test_what_is_left_out_is_counted():
         {"request": other, "response": chat(content="{}")},
         {"request": REQUEST, "response": {"error": {"message": "slow down"}}},
         {"custom_id": "b", "result": {"type": "expired"}},
+        printed({**SPAN, "gen_ai.operation.name": "ask"}),
     ]
     data = read(jsonl(lines).decode(), "log.jsonl", "output", CLOSED)
     assert (len(data.lines), data.remarks) == (
         1,
-        ["Left out of the log: 1 call for another schema, 2 calls that failed."],
+        ['Left out of the log: 1 call for another schema, 2 calls that failed, 1 call of the unknown operation "ask".'],
     )
 
 
