@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import groupby
+from operator import itemgetter
 
 from schemalint.verify.model import (
     FIELD_METRICS,
@@ -89,5 +91,6 @@ def scope_text(result: VerifyResult) -> str:
 
 def prompt_text(verification: Verification) -> str:
     """Empty for recorded outputs."""
-    prompts = dict.fromkeys(run.prompt for run in verification.runs if run.prompt)
-    return f"Decoded with {' and '.join(prompts)}." if prompts else ""
+    prompts = dict.fromkeys((run.prompt.aside, run.prompt.name) for run in verification.runs if run.prompt)
+    alike = (" and ".join(name for _, name in group) + aside for aside, group in groupby(prompts, itemgetter(0)))
+    return f"Decoded with {' and '.join(alike)}." if prompts else ""

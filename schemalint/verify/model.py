@@ -12,6 +12,7 @@ from schemalint.result import Result
 from schemalint.schema import Location, Schema
 from schemalint.schema.pointer import Json
 from schemalint.verify.decoding.request import Completion, ModelInfo
+from schemalint.verify.prompting.origin import Origin
 from schemalint.verify.statistics import wilson_interval
 
 Mode = Literal["masked", "unmasked", "reasoning", "recorded"]
@@ -198,8 +199,7 @@ class Run:
     model: ModelInfo | None = None
     input_tokens: float | None = None
     latency: Latency | None = None
-    # Which prompt ran, in words.
-    prompt: str | None = None
+    prompt: Origin | None = None
     # The outputs for derived cases, which count only in the rates of their fields.
     derived: tuple[Output, ...] = field(default=(), repr=False)
     # Whether some of its worked examples are derived.

@@ -81,7 +81,7 @@ class PlanDecoder:
             outputs = [one for batch in _batches(questions) for one in generate(batch, setup.mode, self.decoder, title)]
         except UnusableSchema as error:
             raise UnusableSchema(f"version `{trial.variant.label}`: {error}", schema.path) from None
-        run = replace(measure(trial, setup.mode, label, outputs), model=model, prompt=template.name)
+        run = replace(measure(trial, setup.mode, label, outputs), model=model, prompt=template.origin)
         if setup.mode != "unmasked" and not questions.is_served:
             run = replace(run, whitespace="free" if has_free_whitespace(trial, self.settings) else "fixed")
         return run

@@ -111,6 +111,21 @@ def test_a_schema_that_the_application_writes_into_its_prompt_is_no_hole(workspa
     assert (text, json.loads(shape)) == ("Hi", stub.requests[-1].schema)
 
 
+def test_the_json_report_says_where_each_prompt_came_from(workspace, stub):
+    app(workspace)
+    workspace.write("cases.jsonl", jsonl([{"input": "Hi"}]))
+    workspace.write("own.txt", "Sort it.")
+    command = "verify", "Ticket", "--cases", "cases.jsonl", *stub.flags
+    runs = workspace.report(*command)["runs"]
+    runs += workspace.report(*command, "--prompt", "own.txt", "--prompt", "generic")["runs"]
+    [call] = workspace.report("list")["calls"]
+    assert [(run["prompt"]["source"], run["prompt"]["path"], run["prompt"]["line"]) for run in runs] == [
+        ("call", "app.py", call["line"]),
+        ("file", "own.txt", 1),
+        ("generic", None, None),
+    ]
+
+
 def test_what_was_read_of_the_project_is_kept_for_the_next_run(workspace, stub):
     app(workspace)
     sent(workspace, stub, "Hi")

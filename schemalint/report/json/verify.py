@@ -20,6 +20,7 @@ from schemalint.verify.model import (
     Verification,
     VerifyResult,
 )
+from schemalint.verify.prompting.origin import Origin
 
 _SETTINGS = {"shared_shots", "max_tokens", "temperature", "top_p", "top_k", "seed", "repeats", "feed_forced", "alpha"}
 
@@ -81,7 +82,8 @@ def _run(run: Run, result: VerifyResult) -> dict[str, Any]:
         "label": run.label,
         "version": run.version,
         "model": model.name if (model := run.model or result.model) else None,
-        "prompt": run.prompt,
+        "prompt": run.prompt and _prompt(run.prompt),
+        "derived": len({output.case.id for output in run.derived}),
         "mode": run.mode,
         "target": run.target,
         "whitespace": run.whitespace,
@@ -97,6 +99,10 @@ def _run(run: Run, result: VerifyResult) -> dict[str, Any]:
         "outputs": list(map(_output, run.outputs)),
         "derived_outputs": [_output(output) | _derivation(output.case) for output in run.derived],
     }
+
+
+def _prompt(origin: Origin) -> dict[str, Any]:
+    return {"source": origin.source, "path": origin.path, "line": origin.line, "description": str(origin)}
 
 
 def _derivation(case: Case) -> dict[str, Any]:

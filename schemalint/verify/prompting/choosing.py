@@ -32,9 +32,9 @@ class Chooser:
 
     def templates(self, given: Path | PromptText | None = None) -> list[Template]:
         chosen = [replace(template, fixed=self._own_settings.holes) for template in self._choose(given)]
-        if all(one == chosen[0] for one in chosen) or len({one.name for one in chosen}) > 1:
+        if all(one == chosen[0] for one in chosen) or len({one.origin.name for one in chosen}) > 1:
             return chosen
-        return [replace(one, name=f"{one.name}, as each version has it") for one in chosen]
+        return [replace(one, origin=one.origin.adding(", as each version has it")) for one in chosen]
 
     @property
     def _own_settings(self) -> SchemaSettings:
@@ -91,12 +91,12 @@ class Chooser:
         for call in project.calls_of(trial.variant.schema):
             if not (prompt := project.prompt(call)):
                 continue
-            template = own_template(prompt, call.id, project.tree, self._keys)
+            template = own_template(prompt, call, project.tree, self._keys)
             # With no words of its own a call may still be whole: a bare input and a schema, or cases that fill it.
             holes = set(template.open_holes)
             if prompt.has_text or (showing and len(holes) == 1) or (len(holes) > 1 and holes <= self._keys):
                 adds_schema = bool(showing) and not self.is_provider
-                found[call.id] = replace(template, name=template.name + showing, shows_schema=adds_schema)
+                found[call.id] = replace(template, origin=template.origin.adding(showing), shows_schema=adds_schema)
         return dict(sorted(found.items(), key=lambda pair: "test" in pair[0].partition("::")[0].lower()))
 
 

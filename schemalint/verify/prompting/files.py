@@ -11,12 +11,14 @@ from schemalint.languages.documents.json_text import parse_json
 from schemalint.schema.pointer import Json
 from schemalint.tree import Tree
 from schemalint.verify.prompting.jinja_text import JinjaText
+from schemalint.verify.prompting.origin import Origin
 from schemalint.verify.prompting.template import ASKING, OUR_NAMES, Hole, Ours, Part, Rendered, Template, Turn
 
 # Doubled braces are how Jinja and Mustache write a placeholder. Single ones may be the prompt's own.
 _PLACEHOLDER = re.compile(r"\{\{ *(\w+) *\}\}|\{(\w+)\}")
 _JINJA = re.compile(r"\{%[-+]? *\w|\{\{-? *\w+ *[|.\[]")
 _JINJA_SUFFIXES = (".jinja", ".jinja2", ".j2")
+_PASSED = Origin("argument", "the prompt that was passed")
 
 
 @dataclass(frozen=True)
@@ -32,16 +34,17 @@ def parse_template(prompt: PromptText, tree: Tree, keys: Collection[str]) -> Tem
     text, path = prompt.text, prompt.path
     if not text.strip():
         raise SchemalintError("the prompt is empty", path)
-    name = "the prompt that was passed" if path.startswith("<") else f"the prompt in `{tree.display(path)}`"
+    shown = tree.display(path)
+    origin = _PASSED if path.startswith("<") else Origin("file", f"the prompt in `{shown}`", shown, 1)
     if not path.lower().endswith(".json"):
         parts = _parts(text, path, tree, keys)
         if _takes_case(parts):
-            return Template(name, (), (Turn("user", parts),))
-        return Template(name, (Turn("system", parts),), (ASKING,))
+            return Template(origin, (), (Turn("user", parts),))
+        return Template(origin, (Turn("system", parts),), (ASKING,))
     *opening, last = (Turn(one["role"], _parts(one["content"], path, tree, keys)) for one in _messages(text, path))
     if last.role != "user" or not _takes_case(last.parts):
         raise SchemalintError("the last message must be the user's, and hold `{input}` or another hole", path)
-    return Template(name, tuple(opening), (last,))
+    return Template(origin, tuple(opening), (last,))
 
 
 def _messages(text: str, path: str) -> list[dict[str, str]]:

@@ -4,10 +4,12 @@ import re
 from collections.abc import Collection, Iterator, Sequence
 from itertools import groupby
 
+from schemalint.calls.model import ModelCall
 from schemalint.prompts.model import Piece, Prompt
 from schemalint.schema import Location
 from schemalint.tree import Tree
 from schemalint.verify.prompting.jinja_text import JinjaText
+from schemalint.verify.prompting.origin import Origin
 from schemalint.verify.prompting.template import ASKING, Hole, Ours, Part, Rendered, Template, Turn
 
 _ROLES = {"system": "system", "developer": "system", "assistant": "assistant"}
@@ -15,18 +17,19 @@ _ROLES = {"system": "system", "developer": "system", "assistant": "assistant"}
 _SCHEMA_DUMP = re.compile(r"(?:model_json_schema|schema_json|get_?format_?instructions|tojsonschema)\(", re.IGNORECASE)
 
 
-def own_template(prompt: Prompt, call: str, tree: Tree, keys: Collection[str]) -> Template:
+def own_template(prompt: Prompt, call: ModelCall, tree: Tree, keys: Collection[str]) -> Template:
     """`keys` are the names that the cases and the settings give values."""
     messages = _one_run(prompt, tree, keys).messages
     turns = [Turn(_ROLES.get(one.role, "user"), tuple(_parts(one.pieces, tree))) for one in messages]
     # The mask starts the answer, so text that starts it for the model is left out.
     while turns and turns[-1].role == "assistant":
         turns.pop()
-    name = f"the prompt of `{tree.display(call)}`"
+    place = call.location
+    origin = Origin("call", f"the prompt of `{tree.display(call.id)}`", tree.display(place.path), place.line)
     if not any(turn.holes for turn in turns):
-        return Template(name, tuple(turns), (ASKING,), is_verbatim=True)
+        return Template(origin, tuple(turns), (ASKING,), is_verbatim=True)
     first = next((index for index, turn in enumerate(turns) if turn.holes and turn.role != "system"), len(turns))
-    return Template(name, tuple(turns[:first]), tuple(turns[first:]), is_verbatim=True)
+    return Template(origin, tuple(turns[:first]), tuple(turns[first:]), is_verbatim=True)
 
 
 def _one_run(prompt: Prompt, tree: Tree, keys: Collection[str]) -> Prompt:

@@ -8,6 +8,7 @@ from schemalint.contracts.inputs import Input, question, spelt
 from schemalint.errors import SchemalintError
 from schemalint.schema.pointer import Json
 from schemalint.verify.prompting.jinja_text import JinjaText, Unfilled
+from schemalint.verify.prompting.origin import Origin
 from schemalint.wording import listing
 
 # What schemalint itself can put into a prompt.
@@ -53,9 +54,9 @@ class Turn:
 
 @dataclass(frozen=True)
 class Template:
-    """`turns` come again for each worked example. `name` is how reports speak of it."""
+    """`turns` come again for each worked example."""
 
-    name: str = field(compare=False)
+    origin: Origin = field(compare=False)
     opening: tuple[Turn, ...]
     turns: tuple[Turn, ...]
     # An application's messages keep the space around them, which a file's lose.
@@ -90,8 +91,8 @@ class Template:
         except Unfilled as error:
             left = [name for name in self.open_holes if name not in values] or [error.name]
             raise SchemalintError(
-                f"nothing fills {listing([f'`{name}`' for name in left])} in {self.name}; give `input` as an object "
-                "with these keys or a column for each, set them in `verify.schemas.NAME.holes`, or pass --prompt"
+                f"nothing fills {listing([f'`{name}`' for name in left])} in {self.origin.name}; give `input` as an "
+                "object with these keys or a column for each, set them in `verify.schemas.NAME.holes`, or pass --prompt"
             ) from None
 
     def rewritten(self, rewrite: Callable[[str], str]) -> "Template":
@@ -113,7 +114,7 @@ class Template:
 
 ASKING = Turn("user", (Ours("input"),))
 GENERIC = Template(
-    "schemalint's generic prompt",
+    Origin("generic", "schemalint's generic prompt"),
     (Turn("system", (Ours("description"), "\nAnswer in JSON with these fields:\n", Ours("fields"))),),
     (ASKING,),
 )

@@ -121,7 +121,7 @@ def test_fixes_prove_a_finding(workspace, stub):
     proof = "with its value removed from the input, `email` was invented 12 times in 12; with the fix, 0"
     assert proof in " ".join(workspace.run(*command).out.split())
     report = workspace.report(*command)
-    assert report["schemas"][0]["verdict"] == "better"
+    assert (report["schemas"][0]["verdict"], report["runs"][0]["derived"]) == ("better", 12)
     assert report["runs"][0]["derived_outputs"][0]["made_from"] == "#1"
     workspace.write("cases.jsonl", jsonl([*report["schemas"][0]["derived_examples"], *INPUTS[2:]]))
     assert [run["shots"] for run in workspace.report(*command)["runs"]] == [1, 2]
