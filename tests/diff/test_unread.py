@@ -159,6 +159,12 @@ def test_a_broken_dependency_exits_2(workspace, before, path, old, new):
     assert judged(workspace, before, swapped(before, path, old, new))[0] == 2
 
 
+def test_an_index_that_passes_on_one_more_module(workspace):
+    before = swapped(IMPORTS, "tag.ts", "./kinds", "./index") | {"index.ts": 'export * from "./kinds";', "more.ts": ""}
+    after = swapped(before, "index.ts", "export", 'export * from "./more";\nexport')
+    assert judged(workspace, before, after) == (0, [])
+
+
 WITHOUT_SCORE = swapped(PYTHON, "models.py", "score: int", "points: str")
 BROKEN_SCRIPT = swapped(TYPESCRIPT, "shapes.ts", "score:", "points:")
 LISTED = {"models.py": PYTHON["models.py"], "schemalint.toml": '[discovery]\nmodules = ["models.py"]\n'}

@@ -152,7 +152,8 @@ class Modules:
         stars, store = exports(script.root).get("*", []), self._files.store
         if not (name and stars):
             return stars
-        paths = store.remember(("lenders", script.path), lambda: [self._searchable(star.node) for star in stars])
+        key = "lenders", script.path, tuple(star.node.text for star in stars)
+        paths = store.remember(key, lambda: [self._searchable(star.node) for star in stars])
         # A search, unlike the text of each module, outlasts most edits.
         spelling = set(store.files_with(SCRIPT_SUFFIXES, name)) if name.isidentifier() else set(paths)
         return [
