@@ -436,6 +436,13 @@ def test_a_field_that_is_hidden_from_the_model_is_still_dumped(workspace):
     assert (code, kinds(changes)) == (0, ["field-removed"])
 
 
+def test_a_field_that_may_have_moved_to_an_unread_base_leaves_nobody_behind(workspace):
+    before = added(PYTHON, "app.py", "print(digest('').next_step)")
+    after = swapped(swapped(before, "models.py", "next_step: str", ""), "models.py", "(BaseModel)", "(planned())")
+    code, changes = judged(workspace, before, after, "--fail-on", "harm")
+    assert (code, "undecided" in kinds(changes), workspace.run("diff").code) == (0, True, 1)
+
+
 def test_a_parameter_that_is_now_injected_is_still_there(workspace):
     tool = """
         from typing import Annotated

@@ -41,6 +41,9 @@ class Judge:
             # The code of a recorded version is not at hand.
             return replace(change, harms=(_recorded(diff),)) if self._settings.fail_on == "harm" else change
         subject = Subject(change, old, new, self._project, self._earlier)
+        if subject.may_be_unread:
+            change = replace(change, kind=Kind.UNDECIDED, message=f"{change.message}, unless an unread part has it")
+            subject = replace(subject, change=change)
         kept_type = self._kept_type(subject)
         reaches_readers = "readers" in change.audiences and not kept_type
         readers = None

@@ -64,6 +64,14 @@ class Subject:
         return any(one.runs_first and one.holds(place) for one in self.converters)
 
     @property
+    def may_be_unread(self) -> bool:
+        """Whether a field that seems gone was held by an object of which some fields can no longer be read."""
+        if self.change.kind is not Kind.FIELD_REMOVED or not self.new:
+            return False
+        was_unread = self.old_pointer.rpartition("/properties/")[0] in self.old.unknown_shapes
+        return self.new_pointer in self.new.unknown_shapes and not was_unread
+
+    @property
     def is_kept_in_code(self) -> bool:
         """Whether a field that is gone from the output is still an attribute, as it is under a new alias."""
         name = self.old.field_name(self.old_pointer)
