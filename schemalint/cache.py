@@ -10,6 +10,7 @@ from contextlib import suppress
 from dataclasses import is_dataclass
 from enum import Enum
 from functools import cache
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -54,15 +55,20 @@ class _DataOnly(pickle.Unpickler):
     """CI restores caches from elsewhere, so an entry may name our own data types and nothing that runs code."""
 
     def find_class(self, module: str, name: str) -> type:
-        is_ours = module.startswith("schemalint.") and "__" not in module and "." not in name
-        found = super().find_class(module, name) if is_ours else None
-        if (
-            isinstance(found, type)
-            and found.__module__ == module
-            and (is_dataclass(found) or issubclass(found, tuple | Enum))
-        ):
-            return found
-        raise pickle.UnpicklingError(f"{module}.{name} is not plain data")
+        return _data_type(module, name)
+
+
+@cache
+def _data_type(module: str, name: str) -> type:
+    is_ours = module.startswith("schemalint.") and "__" not in module
+    found = getattr(import_module(module), name, None) if is_ours else None
+    if (
+        isinstance(found, type)
+        and found.__module__ == module
+        and (is_dataclass(found) or issubclass(found, tuple | Enum))
+    ):
+        return found
+    raise pickle.UnpicklingError(f"{module}.{name} is not plain data")
 
 
 def default_folder() -> Path | None:

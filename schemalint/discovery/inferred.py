@@ -15,9 +15,12 @@ from schemalint.store import Store
 def with_inferred_routes(found: Discovery, store: Callable[[], Store]) -> Discovery:
     @cache
     def alternatives(route: Route, path: str) -> list[Route]:
-        # The package that carries LangChain's version depends on the target.
-        routes = inferred_routes(store(), route, path)
-        return [with_version(one, store(), path) if one.inferred else one for one in routes]
+        def work_out() -> list[Route]:
+            # The package that carries LangChain's version depends on the target.
+            routes = inferred_routes(store(), route, path)
+            return [with_version(one, store(), path) if one.inferred else one for one in routes]
+
+        return [route] if route.target else store().memo(("inferred routes", route, path), work_out)
 
     held = {
         schema.id

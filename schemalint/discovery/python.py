@@ -157,7 +157,7 @@ class PythonSource:
         return self.traced.outputs.get(schema.id) or self._declared(schema.path)[0].get(schema.id)
 
     def patch(self, schema: Schema, repair: Repair) -> Patch:
-        from schemalint.notations.python.choosing import patch
+        from schemalint.notations.python.editing import patch
 
         if (output := self.output(schema)) is None:
             raise Declined("the schema is not written out in the source")

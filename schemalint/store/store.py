@@ -1,6 +1,8 @@
 """Track what each result read, and keep those that a change to the files leaves true."""
 
+import json
 import os
+import sys
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -19,6 +21,8 @@ T = TypeVar("T")
 Item = TypeVar("Item")
 _KIND = "analysis"
 _LONGEST_NAME = 100
+# Several times as quick as `repr` on named tuples.
+_spelt = json.JSONEncoder(check_circular=False, default=repr).encode
 # Syntax trees take forty times the room of their text, so long jobs go in batches. Each parses common files again.
 _SHARES_IN_A_BATCH, _MAX_ROUNDS = 20, 4
 
@@ -124,6 +128,7 @@ class Store:
         self._charged: set[str] = set()
         self._memos: dict[str, Any] = {}
         self._searched: set[Group] = set()
+        self._questions: dict[Question, Question] = {}
         self._reading: set[Question | str] = set()
 
     def remember(self, key: object, compute: Callable[[], T]) -> T:
@@ -213,12 +218,12 @@ class Store:
 
     def depend_on(self, name: str) -> None:
         """The running result reads all that is ever charged to a name."""
-        self._reading.add(name)
+        self._reading.add(sys.intern(name))
 
     @contextmanager
     def charged_to(self, name: str) -> Iterator[None]:
         outer, self._reading = self._reading, self._state.reads.setdefault(name, set())
-        outer.add(name)
+        outer.add(sys.intern(name))
         self._charged.add(name)
         try:
             yield
@@ -226,7 +231,8 @@ class Store:
             self._reading = outer
 
     def _fact(self, *question: Any) -> Any:
-        self._reading.add(question)
+        # One object for equal questions is stored once.
+        self._reading.add(self._questions.setdefault(question, question))
         return self._known(question)
 
     def _known(self, question: Question) -> Any:
@@ -276,7 +282,7 @@ class Store:
 
 def _name(key: object) -> str:
     """Every result that reads another stores its name."""
-    return name if len(name := repr(key)) <= _LONGEST_NAME else digest(name)
+    return sys.intern(name if len(name := _spelt(key)) <= _LONGEST_NAME else digest(name))
 
 
 def _after(table: dict[Item, T], size: int) -> dict[Item, T]:

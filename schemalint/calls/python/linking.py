@@ -42,7 +42,8 @@ from schemalint.languages.python.scopes import (
 from schemalint.languages.python.values import Member, Parameter
 
 _CHOOSERS = frozenset({"client", "llm", "model", "provider"})
-_LEAST_FILES = 30
+# What another process parsed must be parsed again here, so sharing pays only on a long list.
+_LEAST_FILES = 150
 
 
 class _Search(NamedTuple):

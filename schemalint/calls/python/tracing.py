@@ -2,9 +2,9 @@
 
 import ast
 from collections import defaultdict
-from collections.abc import Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass, field, replace
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 
 from schemalint.calls.model import ModelCall, Payload, Wrapper, call_ids
 from schemalint.calls.python.graph import End, LinkGraph
@@ -127,8 +127,9 @@ class PythonCalls:
         found.outputs = {f"{output.anchor.path}::{output.name}": output for output in self._outputs.values()}
         found.doubtful, found.broken = set(found.outputs), {failure: {failure.path} for failure in self._linker.broken}
         payloads: dict[tuple[str, CallPlace], list[Payload]] = defaultdict(list)
+        versioned = cache(lambda route, path: with_version(route, self.program.store, path))
         for link in sorted(filter(self._chooses, graph.links), key=lambda link: link.location):
-            own = [one for schema_id, how in self._schemas(link) for one in self._payloads(link, schema_id, how, found)]
+            own = [one for sent in self._schemas(link) for one in self._payloads(link, *sent, versioned, found)]
             if reason := self._why_untraced(link):
                 routes = dict.fromkeys(route for end in graph.ends(link) for route in self._routes(link, end))
                 own.append(
@@ -141,7 +142,9 @@ class PythonCalls:
         found.calls = [ModelCall(name, at.location, tuple(dict.fromkeys(own))) for (name, at), own in payloads.items()]
         return found
 
-    def _payloads(self, link: Link, schema_id: str, own: Handling, found: Traced) -> Iterator[Payload]:
+    def _payloads(
+        self, link: Link, schema_id: str, own: Handling, versioned: Callable[[Route, str], Route], found: Traced
+    ) -> Iterator[Payload]:
         """One for each form in which a schema reaches a library. Its sends are added to `found`."""
         call_id, sends = self._call_of(link), found.sends.setdefault(schema_id, [])
         forms: dict[tuple[tuple[Wrapper, ...], Unknown | None], dict[Route, None]] = defaultdict(dict)
@@ -150,7 +153,7 @@ class PythonCalls:
             passed = [*([link] if own.edits else []), *(following for _, following in end.path)]
             unread = self._unread(link, _EDITED, handling.edits, passed, found) if handling.edits else None
             for plain in map(handling.applied_to, self._routes(link, end)):
-                route = with_version(plain, self.program.store, end.link.location.path)
+                route = versioned(plain, end.link.location.path)
                 # Tools that are listed together are not alternatives.
                 wrappers = tuple(one for one in handling.wrappers if route.asks_for_answer or one != "union")
                 if not any(route in routes for routes in forms.values()):

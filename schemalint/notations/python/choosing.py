@@ -1,4 +1,4 @@
-"""Read or edit one schema, in whichever notation its code is written."""
+"""Read one schema, in whichever notation its code is written."""
 
 import ast
 import warnings
@@ -6,22 +6,16 @@ import warnings
 from schemalint.calls.python.json_modes import example_behind
 from schemalint.calls.python.links import Output
 from schemalint.calls.python.tracing import PythonCalls
-from schemalint.languages.editing.patch import Declined, Patch
 from schemalint.languages.python.constants.code import Code, Unreadable
 from schemalint.languages.python.nodes import Function
-from schemalint.notations.dspy.editing import patch_text
 from schemalint.notations.dspy.reading import draft_signature, is_signature
 from schemalint.notations.json_literal.python import literal_in, read_literal
-from schemalint.notations.prompt_shape.editing import patch_example
 from schemalint.notations.prompt_shape.reading import ExampleShape
-from schemalint.notations.pydantic import editing
 from schemalint.notations.pydantic.drafting import Drafting
 from schemalint.notations.pydantic.reader import draft_type, generated
 from schemalint.notations.python.gaps import gap
 from schemalint.notations.python.reading import Reading
-from schemalint.notations.signature.editing import is_parameter, patch_parameter
 from schemalint.notations.signature.reading import draft_function, draft_type_table, is_type_table
-from schemalint.schema.repair import AddMember, Describe, Repair
 from schemalint.store import Store
 
 
@@ -66,17 +60,3 @@ def _read_example(code: Code, store: Store) -> Reading:
     shape = ExampleShape(shown)
     locations, paths = {"": code.location, **shape.locations}, {code.module.path, shown.path}
     return Reading(shape.document, locations, library="prompt", paths=paths, subjects={"": [shape]})
-
-
-def patch(calls: PythonCalls, output: Output, reading: Reading, repair: Repair) -> Patch:
-    """Raises `Declined`."""
-    try:
-        if reading.library == "prompt":
-            return patch_example(reading.subjects[""][0], repair)
-        if output.anchor.kind == "Constant" and repair.pointer.count("/") <= 2:
-            return patch_text(reading, repair)
-        if is_parameter(reading, repair.pointer) and not isinstance(repair, AddMember | Describe):
-            return patch_parameter(reading, repair, calls.callers)
-        return editing.patch(reading, repair)
-    except Unreadable as error:
-        raise Declined(str(error)) from None
