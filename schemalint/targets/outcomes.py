@@ -113,9 +113,12 @@ def _hedged(outcomes: Iterator[Outcome], delivery: Delivery) -> Iterator[Outcome
     if not (delivery.send and (evidence := delivery.send.route.inferred)):
         return outcomes
     why = f"{delivery.target} is inferred, since {evidence}; if that is wrong, set `targets` in the config"
+    # With neither the SDK nor strictness in sight, the request itself is a guess too.
+    is_seen = not delivery.via_is_assumed or delivery.send.route.strict is not None
     return (
         one._replace(
-            severity="warning" if _is_sure_refusal(one) else "note", help=f"{one.help}; {why}".removeprefix("; ")
+            severity="warning" if is_seen and _is_sure_refusal(one) else "note",
+            help=f"{one.help}; {why}".removeprefix("; "),
         )
         for one in outcomes
         if one.kind == "rejects"

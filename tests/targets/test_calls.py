@@ -157,3 +157,23 @@ def test_a_loss_at_one_provider_on_a_menu_is_a_note_until_it_is_named(workspace)
     assert severities(workspace, menu[:3], "a: z.number().max(9)") == ["warning"]
     assert severities(workspace, menu, "a: z.number().max(9)") == ["note"]
     assert severities(workspace, menu, "a: z.number().max(9)", "--target", "anthropic") == ["warning"]
+
+
+@pytest.mark.parametrize(
+    ("field", "severity"),
+    [("z.string().min(1)", "note"), ("z.string().min(9)", "warning"), ("z.number().min(0).max(1)", "warning")],
+)
+def test_a_lost_bound_that_only_rules_out_nothing_is_a_note(workspace, field, severity):
+    assert severities(workspace, ["anthropic/claude-sonnet-5"], f"a: {field}") == [severity]
+
+
+def test_the_ai_sdk_asks_deepseek_for_json_alone(workspace):
+    call = """import { deepseek } from "@ai-sdk/deepseek";
+    generateObject({ model: deepseek("deepseek-chat"), schema: z.object({ a: z.string().optional() }) });"""
+    assert refusals(workspace, "6.0.0", call) == []
+
+
+def test_a_refusal_is_a_note_where_both_the_provider_and_the_request_are_guesses(workspace):
+    call = 'ask({ model: "gpt-5", prompt, schema: z.object({ a: z.string().optional() }) });'
+    workspace.write("a.ts", 'import { z } from "zod"; import { ask } from "some-gateway";\n' + call)
+    assert {one["severity"] for one in workspace.report("check", "--select", "target-rejects")["findings"]} == {"note"}

@@ -1,4 +1,4 @@
-"""The Vercel AI SDK 5 to 7, with its OpenAI, Anthropic and Google providers."""
+"""The Vercel AI SDK 5 to 7, with its OpenAI, Anthropic, Google and DeepSeek providers."""
 
 from schemalint.schema import Node
 from schemalint.targets.sdk import anthropic, edits
@@ -53,6 +53,8 @@ def convert(draft: SdkDraft) -> None:
     elif provider == "gemini" and draft.mode != "tool":
         for subschema in draft.root.walk():
             edits.const_to_enum(subschema)
+    elif provider == "deepseek" and draft.mode != "tool":
+        draft.mode, draft.strict = "json-mode", False
     elif provider == "anthropic" and draft.mode != "tool":
         _for_anthropic(draft)
 
