@@ -31,7 +31,7 @@ from schemalint.lint import Context, Problem, rule
 from schemalint.meaning import Tag, is_escape_value
 from schemalint.meaning.offers import bulleted
 from schemalint.meaning.prose import is_named_as_code, spelling
-from schemalint.meaning.stated import stated_values
+from schemalint.meaning.stated import is_left_open, stated_values
 from schemalint.meaning.words import split
 from schemalint.schema import Field, Location, Node
 from schemalint.schema.pointer import Json
@@ -134,6 +134,8 @@ def _of_kind(values: list[Json], kind: type) -> list[Json]:
 def _compared(field: Field, kind: type, context: Context) -> _Set | None:
     """A test for an empty string, zero or a sentinel alone does not make a set, nor does one test of a `type`."""
     words, name = context.words, context.words(field.name)
+    if is_left_open(field.node.description) and Tag.CONCLUSION not in name.head:
+        return None
     if _is_label(field, context) or Tag.DISPATCHED in name.head:
         fewest = 1 if Tag.CONCLUSION in name.head else 2
     elif kind is str and _FREE.isdisjoint(name.head):

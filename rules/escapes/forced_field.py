@@ -112,7 +112,7 @@ def _problem(field: Field, absence: Absence, context: Context) -> Problem | None
         message = f"{subject} even when {named(schema, veto)} is true, so the model must then invent a value"
         return _nullable(field, message, _NOT_APPLICABLE, context, (veto.pointer, "says that there is none"))
     grounds = absence.grounds(field) or (Grounds() if context.pedantic else None)
-    if grounds is None:
+    if grounds is None or (grounds.is_conditional and field.node.get("default") == ""):
         return None
     related = [(grounds.quote.location, "the prompt says so here")] if grounds.quote else []
     if grounds.is_conditional:

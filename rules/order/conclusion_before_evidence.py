@@ -35,7 +35,7 @@ from dataclasses import replace
 from schemalint.lint import Context, Problem, Unchecked, rule
 from schemalint.meaning import Tag, late_evidence
 from schemalint.meaning.instructions import asks_to_extract
-from schemalint.meaning.roles import NUMBERS, argues, follows_evidence, is_named_as_decision
+from schemalint.meaning.roles import NUMBERS, argues, element, follows_evidence, is_named_as_decision
 from schemalint.meaning.task import is_function_call
 from schemalint.schema import Field, Location, Node
 from schemalint.targets.delivery import Delivery
@@ -54,7 +54,7 @@ def check(context: Context) -> Iterator[Problem | Unchecked]:
             continue
         faults = _faults(owner, context)
         if is_function_call(context.schema, words):
-            faults = [fault for fault in faults if not _is_an_amount(fault[0], context)]
+            faults = [fault for fault in faults if _is_a_judgement(fault[0], context)]
         if faults and said(context.instructions, asks_to_extract):
             # A review's `comment` is copied along with its `rating`, and argues nothing.
             faults = [fault for fault in faults if Tag.SUPPORTING not in words(fault[1].name).whole]
@@ -68,9 +68,11 @@ def check(context: Context) -> Iterator[Problem | Unchecked]:
         yield from (replace(one, severity="note") if index else one for index, one in enumerate(problems))
 
 
-def _is_an_amount(argument: Field, context: Context) -> bool:
-    """A number given to a function was asked for, and is no judgement unless it is named as one."""
-    return argument.node.types <= NUMBERS and not is_named_as_decision(argument, context.words)
+def _is_a_judgement(argument: Field, context: Context) -> bool:
+    """An amount or a text given to a function was asked for, and is no judgement unless it is named as one."""
+    value = element(argument.node)
+    is_given = value.types <= NUMBERS or (value.members is None and value.types <= {"string", "null"})
+    return not is_given or is_named_as_decision(argument, context.words)
 
 
 def _is_known_up_to(conclusion: Field, context: Context) -> bool:

@@ -68,6 +68,8 @@ _BULLET = re.compile(
 _ITEM = r"""(?:"[^"\n]{1,30}"|'[^'\n]{1,30}'|`[^`\n]{1,30}`|[^\W\d][\w-]{0,30})"""
 _SERIES = re.compile(rf"(?<![\w'-]){_ITEM}(?:(?:,? or |,? and |, ?| ?[/|] ?){_ITEM})+")
 _ENDS_A_SERIES = re.compile(r"\s*(?:[.;:)\]>\n\"]|$|(?:only|based|depending|according)\b)")
+# In "classify headers, notes and page numbers as noise", the labels come after the series.
+_IS_WHAT_IS_SORTED = re.compile(r"(?:,? [\w-]+){0,4} as (?!(?:the|your|an?|its|appropriate|needed)\b)")
 _OPENS_A_SERIES = re.compile(r"""(?:[:(\[<"]|\b(?:as|of|into|either|from|between|be|is|are|with|to))\s*$|^$""")
 
 
@@ -128,7 +130,7 @@ def series(sentence: Sentence) -> Iterator[Listing]:
             terms.pop()
         if terms and not terms[0].is_quoted and not _OPENS_A_SERIES.search(text[: found.start()]):
             del terms[0]
-        if not is_denied(text, found.start()):
+        if not is_denied(text, found.start()) and not _IS_WHAT_IS_SORTED.match(text, found.end()):
             for _, alike in groupby(terms, lambda term: term.is_quoted):
                 yield Listing(list(alike), text[: found.start()])
 

@@ -22,6 +22,7 @@ from schemalint.meaning.words import Tag, Words
 from schemalint.schema import Field
 
 _VERDICTS = frozenset({Tag.CONCLUSION, Tag.APPROVAL})
+_FEW_FIELDS = 4
 _PICKED = re.compile(r"\b(?:best|selected|chosen|winning|recommended|most (?:relevant|suitable|likely))\b", re.I)
 
 
@@ -85,13 +86,24 @@ def _first_unargued(fields: Sequence[Field], words: Words) -> tuple[Field, Field
         return None
     if _is_conditional(evidence, words):
         return None
-    for field in fields[:position]:
-        if is_working(field, words):
+    for field in (field for field in fields[:position] if not _is_a_caption(field)):
+        if is_working(field, words) or _is_an_excuse(evidence, field):
             return None
         if is_conclusion(field, words) or _holds_conclusion(field, words):
             return field, evidence
     is_decided = _is_measure(previous, words) or sums_up(previous, evidence, words) or _is_a_pick(previous, words)
     return (previous, evidence) if is_decided else _work_before_thought(fields, evidence, words)
+
+
+def _is_an_excuse(evidence: Field, flag: Field) -> bool:
+    """An optional `reason` that trails far behind a flag is there for when the flag is false."""
+    is_bare = evidence.name == "reason" and not evidence.required and not evidence.node.description
+    return is_bare and flag.node.types == {"boolean"} and flag not in flag.owner.fields[-_FEW_FIELDS:]
+
+
+def _is_a_caption(field: Field) -> bool:
+    """Free text called `label`, among many fields, names the thing and is no class for it."""
+    return field.name == "label" and is_free_text(field.node) and len(field.owner.fields) > _FEW_FIELDS
 
 
 def _work_before_thought(fields: Sequence[Field], evidence: Field, words: Words) -> tuple[Field, Field] | None:

@@ -21,6 +21,7 @@ _CUE = re.compile(
 # Before a pair of plain words this often says what a value is like: a path "can be absolute or relative".
 _WEAK_CUE = re.compile(r"\b(?:must|should|can) be[:\s\[({]*$", re.I)
 _INTRODUCED = re.compile(r"(?:^|[:(\[]|\s-)\s*$")
+_OF_SOMETHING_ELSE = re.compile(r"\b(?:variables|placeholders|prefixes|keys|fields|columns)\b[^.]*$", re.I)
 _LEFT_OPEN = re.compile(
     r"\be\.?g\b|\bsuch as\b|\bexamples?\b|\binstance\b|\betc\b|\blike\b|\bincluding\b|\.\.\.|…|\bformat|yy"
     r"|\bmime\b|\bapplication/|\b(?:good|bad):",
@@ -35,7 +36,7 @@ def stated_values(description: str, *, is_label: bool) -> list[Json]:
     if not _SEPARATOR.search(description):
         return []
     text = " ".join(description[:_MAX_TEXT].split())
-    if _LEFT_OPEN.search(text):
+    if is_left_open(text):
         return []
     if pair := _OTHERWISE.search(text):
         return [_value(pair[1]), _value(pair[2])]
@@ -46,11 +47,16 @@ def stated_values(description: str, *, is_label: bool) -> list[Json]:
         if (
             _CUE.search(lead)
             or (_WEAK_CUE.search(lead) and (is_label or is_exact or len(items) > 2))
-            or (_INTRODUCED.search(lead) and (is_label or is_exact))
+            or (_INTRODUCED.search(lead) and (is_label or (is_exact and not _OF_SOMETHING_ELSE.search(lead))))
             or (is_exact and " or " in series[0])
         ):
             return list(map(_value, items))
     return [0, 1] if is_label and _BINARY.search(text) else []
+
+
+def is_left_open(description: str) -> bool:
+    """Whether the values that it names are only examples."""
+    return bool(_LEFT_OPEN.search(description))
 
 
 def _value(item: str) -> Json:

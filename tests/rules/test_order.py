@@ -124,3 +124,22 @@ def test_evidence_that_only_one_outcome_needs_may_come_after_it():
 )
 def test_a_reply_that_ends_in_its_thinking(document, fields):
     assert reported("conclusion-before-evidence", document) == fields
+
+
+@pytest.mark.parametrize(
+    ("document", "fields"),
+    [
+        (obj(["reason"], can_fix=FLAG, reason=TEXT), ["can_fix"]),
+        (obj(["reason"], can_fix=FLAG, a=TEXT, b=TEXT, c=TEXT, reason=TEXT), []),
+        (obj(["reason"], can_fix=FLAG, reason=said(TEXT, "Why it cannot be done, when can_fix is false")), []),
+        (obj(label=TEXT, evidence=TEXT), ["label"]),
+        (obj(label=TEXT, unit=TEXT, formula=TEXT, width=TEXT, evidence=TEXT), []),
+    ],
+)
+def test_excuses_and_captions_are_no_part_of_a_decision(document, fields):
+    assert reported("conclusion-before-evidence", document) == fields
+
+
+def test_text_given_to_a_function_is_no_judgement():
+    tool = Send("call", route=Route(mode="tool"))
+    assert reported("conclusion-before-evidence", obj(entry=TEXT, reasoning=TEXT), sends=(tool,)) == []

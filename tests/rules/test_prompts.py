@@ -69,6 +69,7 @@ def test_a_disagreement_points_at_the_prompt(workspace, prompt, word):
         "The input has a `due_date` field.",
         "Pick billing, sales or legal depending on the topic.",
         "Use null for any missing field.",
+        "Classify billing, sales, legal, payroll and other office mail as urgent.",
         "The input will have the keys: subject and body.",
         "Return JSON with the keys team, due_day and note.",
         "Reply with the fields filled in, briefly and politely.",
@@ -172,3 +173,21 @@ def test_wrappers_that_share_a_helper_keep_their_callers_prompts_apart(workspace
     )
     (finding,) = workspace.report("check", "--select", "prompt-disagrees")["findings"]
     assert finding["message"] == "the prompt asks for a reply with `grade`, but the schema has `score`"
+
+
+@pytest.mark.parametrize(("description", "count"), [("The command", 1), ("The command, e.g. ls", 0)])
+def test_code_that_singles_out_some_values_of_an_open_set(workspace, description, count):
+    source = APP.format(f"command: str = Field(description={description!r})", "Go.")
+    workspace.write("app.py", source + "\ndef run():\n    return ask('').output_parsed.command in ('ls', 'cd')")
+    assert len(workspace.report("check", "--select", "open-label")["findings"]) == count
+
+
+def test_an_empty_default_is_the_way_out_of_a_conditional_field(workspace):
+    field = "proof: str = Field({}description='Optional proof')"
+    assert len(found(workspace, "forced-field", field.format(""), "Go.")) == 1
+    assert found(workspace, "forced-field", field.format("'', "), "Go.") == []
+
+
+@pytest.mark.parametrize(("lead", "count"), [("Where to look", 1), ("A path. The variables are", 0)])
+def test_a_series_in_a_description_may_be_of_something_else(workspace, lead, count):
+    assert len(found(workspace, "open-label", f"place: str = Field(description='{lead}: `HOME`, `TEMP`')", "")) == count
