@@ -27,6 +27,8 @@ class SchemaUsage:
 
     def _sparing_tests(self, schema: Schema, goal: Goal) -> Usage:
         """Tests can be most of a project, so they are searched only for a field that nothing else reads."""
+        if self._tracers.is_alone(schema):
+            return Usage()
         usage = _usage(*self._tracers.of_schema(schema, schema, goal, tests=False))
         return _usage(*self._tracers.of_schema(schema, schema, goal, tests=True)) if usage.unread else usage
 

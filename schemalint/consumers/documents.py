@@ -1,7 +1,7 @@
 """The readers of a schema in a JSON or YAML file: the code that loads it, and the files that config names."""
 
 import re
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from schemalint.consumers.keymap import KeyMap
@@ -15,13 +15,17 @@ from schemalint.tree.paths import is_test_path
 
 def readers_of(store: Store, path: str, configured: Mapping[str, Sequence[str]]) -> dict[str, bool]:
     """Each file, to whether config names it. The others spell out the name of the schema's file."""
-    name = path.rpartition("/")[2]
-    literal = re.escape(name)
-    word, quoted = max(re.split(r"\W", name), key=len), rf"""{literal}(?<=["'`/\\]{literal})["'`]"""
-    loaders = [one for kind in (PYTHON_SUFFIXES, SCRIPT_SUFFIXES) for one in store.files_with(kind, word, quoted)]
     patterns = tuple(one for key, listed in configured.items() if globs((key,)).match(path) for one in listed)
     named = filter(globs(patterns).match, store.listing(SOURCE_SUFFIXES)) if patterns else ()
-    return {loader: False for loader in loaders if not is_test_path(loader)} | dict.fromkeys(named, True)
+    return dict.fromkeys(_loaders(store, path), False) | dict.fromkeys(named, True)
+
+
+def _loaders(store: Store, path: str) -> Iterator[str]:
+    name = path.rpartition("/")[2]
+    for kind in filter(store.listing, (PYTHON_SUFFIXES, SCRIPT_SUFFIXES)):
+        literal = re.escape(name)
+        word, quoted = max(re.split(r"\W", name), key=len), rf"""{literal}(?<=["'`/\\]{literal})["'`]"""
+        yield from (loader for loader in store.files_with(kind, word, quoted) if not is_test_path(loader))
 
 
 def search(store: Store, paths: Collection[str], keymap: KeyMap, trace: Trace) -> Trace:

@@ -57,6 +57,9 @@ class FieldUsage:
     demands: tuple[Demand, ...] = ()
 
 
+_NOTHING_KNOWN = FieldUsage()
+
+
 @dataclass(frozen=True)
 class Usage:
     """Keyed by the pointer of each field. A field that is not listed is unknown."""
@@ -64,7 +67,7 @@ class Usage:
     fields: Mapping[str, FieldUsage] = field(default_factory=dict)
 
     def of(self, pointer: str) -> FieldUsage:
-        return self.fields.get(pointer) or FieldUsage()
+        return self.fields.get(pointer) or _NOTHING_KNOWN
 
     @property
     def unread(self) -> set[str]:

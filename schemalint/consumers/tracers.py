@@ -26,6 +26,10 @@ class Tracers:
     # The outputs that have a part in a file.
     outputs_in: Callable[[str], list[Schema]]
 
+    def is_alone(self, schema: Schema) -> bool:
+        """Whether it is a file that no code here loads, as most of a collection of schemas are."""
+        return schema.language in ("json", "yaml") and not readers_of(self.store, schema.path, self.readers)
+
     def of_schema(self, schema: Schema, version: Schema, goal: Goal, *, tests: bool) -> tuple[Trace, KeyMap]:
         """`tests` is whether scripts that are tests are searched too."""
         keymap = KeyMap(version)

@@ -46,6 +46,7 @@ def is_denied(text: str, offset: int) -> bool:
     return bool(_DENIAL.search(_CLAUSE_BREAK.split(text[:offset])[-1]))
 
 
+@lru_cache(maxsize=8192)
 def affirmed(pattern: re.Pattern[str], text: str) -> re.Match[str] | None:
     return next((found for found in pattern.finditer(text) if not is_denied(text, found.start())), None)
 
