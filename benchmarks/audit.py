@@ -2,8 +2,8 @@
 
 Usage: audit.py PYTHON_PROJECT [PROJECT ...]
 
-Each is a git checkout; its files are copied, never changed. The hooks run after an edit to the file with the most
-findings. Times are the better of two, by the clock.
+Each is a git checkout; its files are copied, never changed. An audit's time is the better of two, by the clock.
+Hooks and the editor are timed on an even sample of the files that define schemas, and on the file with most findings.
 """
 
 import ast
@@ -20,21 +20,28 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
+from statistics import median
 
+from editor import answer_times
 from installed import as_installed
 
 REPEATS = 2
-COLD_FIRST, COLD_OTHERS, WARM, HOOK = 1.5, 2.0, 0.25, 0.45
+SAMPLE = 9
+COLD_FIRST, COLD_OTHERS, WARM, HOOK, EDITOR = 1.5, 2.0, 0.25, 0.45, 0.1
 MEMORY_MB = 500
+
+
+def seconds(job: Callable[[], object]) -> float:
+    start = time.perf_counter()
+    job()
+    return time.perf_counter() - start
 
 
 def best_time(job: Callable[[], object], before: Callable[[], object] = lambda: None) -> float:
     times = []
     for _ in range(REPEATS):
         before()
-        start = time.perf_counter()
-        job()
-        times.append(time.perf_counter() - start)
+        times.append(seconds(job))
     return min(times)
 
 
@@ -66,29 +73,48 @@ def busiest_file(report: str) -> str:
     return str(counts.most_common(1)[0][0])
 
 
-def edit(project: Path, path: str) -> None:
+def sampled_files(listing: str) -> list[str]:
+    homes = {schema["id"].partition("::")[0] for schema in json.loads(listing)["schemas"]}
+    paths = sorted(path for path in homes if path.endswith((".py", ".ts")))
+    return sorted({paths[(2 * step + 1) * len(paths) // (2 * SAMPLE)] for step in range(SAMPLE)})
+
+
+def edited(path: str, text: str) -> str:
     """Move every line, as most edits do."""
-    comment = b"# edited\n" if path.endswith(".py") else b"// edited\n"
-    (project / path).write_bytes(comment + (project / path).read_bytes())
+    return ("# edited\n" if path.endswith(".py") else "// edited\n") + text
+
+
+def commit_times(project: Path, cache: Path, path: str) -> tuple[float, float]:
+    """Those of the two hooks, on one commit."""
+    (project / path).write_text(edited(path, (project / path).read_text("utf-8")), "utf-8")
     git(project, "add", path)
+    run = partial(schemalint, project, cache)
+    times = seconds(partial(run, "check", "--hook", path)), seconds(partial(run, "diff", "--hook", "--staged"))
+    git(project, "commit", "-m", "Edit")
+    return times
 
 
 def measure(project: Path, cache: Path, unit: float, cold_limit: float) -> bool:
     run = partial(schemalint, project, cache)
     # This run also compiles the bytecode, which would otherwise cost the cold audit one of its tries.
-    path = busiest_file(run("check", "."))
-    edited = partial(edit, project, path)
+    busiest = busiest_file(run("check", "."))
     rows = [
         ("cold check", best_time(partial(run, "check", "."), partial(shutil.rmtree, cache)), cold_limit),
         ("warm check", best_time(partial(run, "check", ".")), WARM),
-        ("check hook", best_time(partial(run, "check", "--hook", path), edited), HOOK),
-        ("diff hook", best_time(partial(run, "diff", "--hook", "--staged", path), edited), HOOK),
     ]
+    paths = [*sampled_files(run("list", ".")), busiest]
+    first = commit_times(project, cache, paths[0])
+    checks, diffs = zip(*(commit_times(project, cache, path) for path in paths), strict=True)
+    answers = answer_times(project, as_installed(SCHEMALINT_CACHE_DIR=str(cache)), paths, edited)
+    edits = ("check hook", checks, HOOK), ("diff hook", diffs, HOOK), ("editor", answers, EDITOR)
+    rows += [(f"{label}, median", median(times[:-1]), limit) for label, times, limit in edits]
+    rows += [(f"{label}, {busiest}", times[-1], limit) for label, times, limit in edits]
     is_same = run("check", ".") == run("check", ".", "--no-cache")
-    print(f"{project.name}, editing {path}; cached and uncached reports are {'the same' if is_same else 'DIFFERENT'}")
-    for label, seconds, limit in rows:
-        print(f"  {label}: {seconds:.2f} s, {seconds / unit:.2f} units; the limit is {limit}", flush=True)
-    return is_same and all(seconds / unit <= limit for _, seconds, limit in rows)
+    print(f"{project.name}: cached and uncached reports are {'the same' if is_same else 'DIFFERENT'}")
+    for label, taken, limit in rows:
+        print(f"  {label}: {taken:.2f} s, {taken / unit:.2f} units; the limit is {limit}", flush=True)
+    print(f"  the first diff hook, which fills its own cache: {first[1]:.2f} s, {first[1] / unit:.2f} units")
+    return is_same and all(taken / unit <= limit for _, taken, limit in rows)
 
 
 def committed_copy(source: Path, folder: Path) -> Path:
