@@ -58,26 +58,26 @@ def inferred_routes(store: Store, route: Route, path: str) -> list[Route]:
         # A request body in a file is all that there is of its call.
         return [route]
     suffixes = PYTHON_SUFFIXES if not path.lower().endswith(SCRIPT_SUFFIXES) else SCRIPT_SUFFIXES
-    fitting = [
-        sign for sign in store.remember(("signs", suffixes), lambda: _in_code(store, suffixes)) if _fits(sign, route)
+    question = suffixes, path[: path.rfind("/") + 1], route.via, bool(route.model)
+    signs = store.remember(("nearest signs", *question), lambda: _nearest(store, *question))
+    return [replace(route, target=sign.target, inferred=f"{sign.path}:{sign.line} {sign.what}") for sign in signs] or [
+        route
     ]
-    fitting = fitting or [
-        sign for sign in store.remember("signs in settings", lambda: _in_settings(store)) if _fits(sign, route)
-    ]
-    nearness = [commonprefix([sign.path, path]).count("/") for sign in fitting]
+
+
+def _nearest(store: Store, suffixes: tuple[str, ...], folder: str, via: str | None, has_model: bool) -> list[Sign]:
+    def fits(sign: Sign) -> bool:
+        if has_model and (sign.is_model or providers()[sign.target].models):
+            # The call's own model is none of these vendors'.
+            return False
+        return sign.target in _VENDORS.get(via or "", [sign.target])
+
+    fitting = list(filter(fits, store.remember(("signs", suffixes), lambda: _in_code(store, suffixes))))
+    fitting = fitting or list(filter(fits, store.remember("signs in settings", lambda: _in_settings(store))))
+    nearness = [commonprefix([sign.path, folder]).count("/") for sign in fitting]
     closest = max(nearness, default=0)
     nearest = {sign.target: sign for sign, near in zip(fitting[::-1], nearness[::-1], strict=True) if near == closest}
-    return [
-        replace(route, target=target, inferred=f"{sign.path}:{sign.line} {sign.what}")
-        for target, sign in sorted(nearest.items())
-    ] or [route]
-
-
-def _fits(sign: Sign, route: Route) -> bool:
-    if route.model and (sign.is_model or providers()[sign.target].models):
-        # The call's own model is none of these vendors'.
-        return False
-    return sign.target in _VENDORS.get(route.via or "", [sign.target])
+    return [nearest[target] for target in sorted(nearest)]
 
 
 def _in_code(store: Store, suffixes: tuple[str, ...]) -> list[Sign]:

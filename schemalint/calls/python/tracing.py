@@ -1,16 +1,14 @@
 """The model calls of a project's Python, and the schemas that they send."""
 
-import ast
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterator
-from dataclasses import dataclass, field, replace
-from functools import cache, cached_property, partial
+from dataclasses import dataclass, field
+from functools import cached_property
 
-from schemalint.calls.model import ModelCall, Payload, Wrapper, call_ids
-from schemalint.calls.python.graph import End, LinkGraph
+from schemalint.calls.model import ModelCall, Payload, call_ids
+from schemalint.calls.python.graph import LinkGraph
 from schemalint.calls.python.linking import Linker
-from schemalint.calls.python.links import Askers, CallPlace, Handling, Link, Output, Requests, Site, Step, frame_of
-from schemalint.calls.versions import with_version
+from schemalint.calls.python.links import Askers, CallPlace, Handling, Link, Output, Requests, Site
+from schemalint.calls.python.payloads import Sending
 from schemalint.config.discovery import DiscoverySettings
 from schemalint.errors import Failure
 from schemalint.languages.python.callers import Callers
@@ -18,12 +16,10 @@ from schemalint.languages.python.evaluator import Evaluator
 from schemalint.languages.python.fingerprints import Fingerprints
 from schemalint.languages.python.names import Names
 from schemalint.languages.python.program import Anchor, Program
-from schemalint.languages.python.values import Invocation
-from schemalint.schema import Route, Send, Unknown
+from schemalint.schema import Route, Send
 from schemalint.store import Store
 
 _NO_CALLER = "the schema is a parameter, and no caller was found that passes one"
-_EDITED = "the project's own code converts, edits or picks the schema on its way to the model"
 
 
 @dataclass
@@ -127,104 +123,20 @@ class PythonCalls:
         found.outputs = {f"{output.anchor.path}::{output.name}": output for output in self._outputs.values()}
         found.doubtful, found.broken = set(found.outputs), {failure: {failure.path} for failure in self._linker.broken}
         payloads: dict[tuple[str, CallPlace], list[Payload]] = defaultdict(list)
-        versioned = cache(lambda route, path: with_version(route, self.program.store, path))
+        sending = Sending(self._linker.sdk_calls, self.callers, self.fingerprints)
         for link in sorted(filter(self._chooses, graph.links), key=lambda link: link.location):
-            own = [one for sent in self._schemas(link) for one in self._payloads(link, *sent, versioned, found)]
-            if reason := self._why_untraced(link):
-                routes = dict.fromkeys(route for end in graph.ends(link) for route in self._routes(link, end))
-                own.append(
-                    Payload(
-                        None, link.location, tuple(routes), (), self._unread(link, reason, link.key[:1], [link], found)
-                    )
-                )
+            sent = sending.by(
+                link, graph.ends(link), self._call_of(link), self._schemas(link), self._why_untraced(link)
+            )
+            for schema_id, sends in sent.sends.items():
+                found.sends[schema_id] = list(dict.fromkeys((*found.sends.get(schema_id, ()), *sends)))
+            found.doubtful -= sent.certain
+            for failure in sorted(sent.broken):
+                found.broken.setdefault(failure, {failure.path}).add(link.location.path)
             if link.place:
-                payloads[self._call_ids[link.place.anchor], link.place] += own
+                payloads[self._call_ids[link.place.anchor], link.place] += sent.payloads
         found.calls = [ModelCall(name, at.location, tuple(dict.fromkeys(own))) for (name, at), own in payloads.items()]
         return found
-
-    def _payloads(
-        self, link: Link, schema_id: str, own: Handling, versioned: Callable[[Route, str], Route], found: Traced
-    ) -> Iterator[Payload]:
-        """One for each form in which a schema reaches a library. Its sends are added to `found`."""
-        call_id, sends = self._call_of(link), found.sends.setdefault(schema_id, [])
-        forms: dict[tuple[tuple[Wrapper, ...], Unknown | None], dict[Route, None]] = defaultdict(dict)
-        for end in self._reachable(link):
-            handling = end.handling.around(own)
-            passed = [*([link] if own.edits else []), *(following for _, following in end.path)]
-            unread = self._unread(link, _EDITED, handling.edits, passed, found) if handling.edits else None
-            for plain in map(handling.applied_to, self._routes(link, end)):
-                route = versioned(plain, end.link.location.path)
-                # Tools that are listed together are not alternatives.
-                wrappers = tuple(one for one in handling.wrappers if route.asks_for_answer or one != "union")
-                if not any(route in routes for routes in forms.values()):
-                    reason = link.reason + ("" if end.link is link else f", which reaches {end.link.reason}")
-                    can_decline = route.asks_for_answer and any(one.startswith(("or ", "union")) for one in wrappers)
-                    request = call_id if link.call and not route.asks_for_answer else None
-                    send = Send(
-                        reason,
-                        link.location,
-                        route,
-                        call_id,
-                        can_decline,
-                        request,
-                        handling.name if route.mode == "tool" else None,
-                    )
-                    sends += [] if send in sends else [send]
-                forms[wrappers, unread][route] = None
-                if link.call and route.asks_for_answer and not end.link.is_guess:
-                    found.doubtful.discard(schema_id)
-        for (wrappers, unread), routes in forms.items():
-            yield Payload(schema_id, link.location, tuple(routes), wrappers, unread)
-
-    def _reachable(self, link: Link) -> list[End]:
-        """A wrapper that is handed one provider's object reaches that provider alone."""
-
-        def runs(steps: tuple[Step, ...]) -> bool:
-            call = self.program.node_at(steps[-1].call)
-            assert isinstance(call, ast.Call)
-            callees = self.callers.callees(
-                Invocation(call, steps[-1].skipped).callee, frame_of(self.program, steps[:-1])
-            )
-            return callees is None or self.program.node_at(steps[-1].function) in [callee.node for callee in callees]
-
-        ends = self._graph.ends(link)
-        first_steps = [end.steps(link)[:2] if len(ends) > 1 else () for end in ends]
-        return [
-            end
-            for end, steps in zip(ends, first_steps, strict=True)
-            if len(steps) < 2 or self.program.store.remember(("python runs", steps), partial(runs, steps))
-        ] or ends
-
-    def _routes(self, link: Link, end: End) -> list[Route]:
-        routes, call, spelling = end.link.routes or (Route(),), end.link.call, end.link.spelling
-        if end.link.is_open and call and spelling is not None and (steps := end.steps(link)):
-
-            def in_frame() -> tuple[Route, ...]:
-                node = self.program.node_at(call)
-                assert isinstance(node, ast.Call)
-                return self._linker.sdk_calls.routes(node, spelling, frame_of(self.program, steps))
-
-            routes = self.program.store.remember(("python routes", call, spelling, steps), in_frame)
-        names_output = link.spelling is not None and self._linker.sdk_calls.spellings[link.spelling].names_output
-        return [replace(route, is_output=True) if names_output and route.mode == "tool" else route for route in routes]
-
-    def _unread(self, link: Link, reason: str, code: tuple[Anchor, ...], passed: list[Link], found: Traced) -> Unknown:
-        """The schemas and the slots of the links that were passed are compared by other means."""
-        without = (
-            *(output.anchor for one in passed for output, _ in one.outputs),
-            *(slot.anchor for one in passed for slot, _ in one.slots),
-        )
-
-        def work_out() -> tuple[Unknown, frozenset[Failure]]:
-            nodes = [*map(self.program.node_at, code)]
-            fingerprint, broken = self.fingerprints.of(nodes, [*map(self.program.node_at, without)])
-            return Unknown("", reason, "; ".join(map(ast.unparse, nodes)), "shape", fingerprint), broken
-
-        key: Hashable = "python unread", reason, code, without
-        unknown, broken = self.program.store.remember(key, work_out)
-        for failure in broken:
-            found.broken.setdefault(failure, {failure.path}).add(link.location.path)
-        return unknown
 
 
 def named_apart(outputs: list[Output]) -> list[Output]:

@@ -55,9 +55,13 @@ def unknown(node: ast.AST) -> Text:
 
 
 class Evaluation:
-    """The work for one model call. `owner` is the subclass for which a base class makes the call."""
+    """The work for one model call. `owner` is the subclass for which a base class makes the call.
 
-    def __init__(self, callers: Callers, askers: Askers, owner: ast.ClassDef | None) -> None:
+    The parameters of a `wrapper` stay holes, since it is read once for all its callers.
+    """
+
+    def __init__(self, callers: Callers, askers: Askers, owner: ast.ClassDef | None, wrapper: ast.AST | None) -> None:
+        self._wrapper = wrapper
         self._evaluator, self._callers, self._askers, self._owner = callers.evaluator, callers, askers, owner
         self._classes, self._store = self._evaluator.classes, self._evaluator.program.store
         self._variables = Variables(self.value)
@@ -256,7 +260,7 @@ class Evaluation:
 
     def _from_callers(self, function: FunctionOrLambda, parameter: ast.arg) -> Value | None:
         """Instructions that are passed to the function that chooses the schema."""
-        if isinstance(function, ast.Lambda):
+        if isinstance(function, ast.Lambda) or function is self._wrapper:
             return None
         given = self._callers.arguments_for(function, parameter)
         if default := default_of(function, parameter):

@@ -44,13 +44,16 @@ def _distinct(calls: PythonCalls, askers: Askers, sites: Sequence[Site]) -> Sequ
     inside = tuple(site._replace(steps=site.steps[1:]) for site in sites)
     if len(sites) < _MANY_REQUESTS or not all(site.steps for site in sites):
         return sites
-    key = "python wordings", inside, sorted(askers)
-    kept = calls.program.store.remember(key, lambda: _first_of_each_wording(calls, askers, inside))
+    wrapper = sites[0].steps[0].function
+    key = "python wordings", inside, wrapper, sorted(askers)
+    kept = calls.program.store.remember(
+        key, lambda: _first_of_each_wording(_Reader(calls, askers, sites[0].owner, wrapper), inside)
+    )
     return [sites[index] for index in kept]
 
 
-def _first_of_each_wording(calls: PythonCalls, askers: Askers, sites: Sequence[Site]) -> list[int]:
-    reader, first = _Reader(calls, askers, sites[0].owner), dict[Hashable, int]()
+def _first_of_each_wording(reader: "_Reader", sites: Sequence[Site]) -> list[int]:
+    first: dict[Hashable, int] = {}
     for index, site in enumerate(sites):
         # What is passed on unseen, as by `**kwargs`, may come to anything once the caller is known.
         first.setdefault(wording(reader.at_library(site)) or index, index)
@@ -58,11 +61,13 @@ def _first_of_each_wording(calls: PythonCalls, askers: Askers, sites: Sequence[S
 
 
 class _Reader:
-    def __init__(self, calls: PythonCalls, askers: Askers, owner: Anchor | None) -> None:
+    def __init__(self, calls: PythonCalls, askers: Askers, owner: Anchor | None, wrapper: Anchor | None = None) -> None:
         self._calls, self._program = calls, calls.program
         cls = self._program.node_at(owner) if owner else None
         self._owner = cls if isinstance(cls, ast.ClassDef) else None
-        self._evaluation = Evaluation(calls.callers, askers, self._owner)
+        self._evaluation = Evaluation(
+            calls.callers, askers, self._owner, self._program.node_at(wrapper) if wrapper else None
+        )
         self._messages = Messages(self._program.store)
         self._fruitless_steps = 0
 
