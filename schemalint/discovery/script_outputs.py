@@ -14,12 +14,12 @@ from schemalint.config.discovery import DiscoverySettings
 from schemalint.discovery.script_schemas import Declaration, declaration_of, declared_in, schemas_in
 from schemalint.errors import Failure
 from schemalint.languages.typescript.evaluation import Evaluator
-from schemalint.languages.typescript.fingerprints import unknown
 from schemalint.languages.typescript.modules import Lookup
 from schemalint.languages.typescript.references import References
 from schemalint.languages.typescript.syntax import Call, Extent, Script, Syntax
+from schemalint.languages.typescript.unread import UnreadCode, extents_of, unread_code
 from schemalint.languages.typescript.values import Function, Record, SchemaValue, constant
-from schemalint.schema import Location, Route, Schema, Send, Unknown
+from schemalint.schema import Location, Route, Schema, Send
 
 _REWRITTEN = "the code rewrites the schema before it is sent"
 
@@ -38,11 +38,18 @@ class ScriptOutput:
     is_guess: bool = False
     # The name that an MCP tool is registered under.
     tool: str | None = None
+    # What the payload is to hold as unread.
+    unread: UnreadCode | None = None
 
     @property
     def is_example(self) -> bool:
         schema = self.declaration.schema if self.declaration else None
         return isinstance(schema, Schema) and schema.library == "prompt"
+
+    @property
+    def route_paths(self) -> set[str]:
+        """The files of the call and of the wrappers behind it."""
+        return {self.payload.location.path, *(wrapper.path for wrapper, _ in (self.trail.chain if self.trail else ()))}
 
     def sends(self, call_id: str | None) -> list[Send]:
         place, routes = self.payload.location, self.payload.routes
@@ -67,13 +74,12 @@ class OutputSearch:
         self._evaluator = evaluator
         self._settings = settings
         self._declarations: dict[Hashable, Declaration] = {}
-        self._unknowns: dict[Hashable, Unknown] = {}
 
     def sent(self) -> Iterator[ScriptOutput]:
         tracer = WrapperTracer(References(self._evaluator))
         arguments = schema_arguments(self._script, self._evaluator, self._settings)
         found = [sent for argument in arguments for sent in tracer.follow(argument)]
-        read = {call.syntax for sent in found if sent.schema for _, call in sent.request.chain}
+        read = extents_of(call.syntax for sent in found if sent.schema for _, call in sent.request.chain)
         yield from (self._delivered(sent, tracer.routes(sent), read) for sent in found)
 
     def declared(self, reason: str = "") -> Iterator[ScriptOutput]:
@@ -89,10 +95,8 @@ class OutputSearch:
                 ScriptOutput(self._declaration(each, each.site), payload, "marked as an output") for each in schemas
             )
             if not schemas:
-                unread = unknown("the marker is not on a schema", [Lookup(marker.expression)], [], self._evaluator)
-                yield ScriptOutput(
-                    None, replace(payload, unread=unread), "", _place(marker.comment), marker.comment.extent
-                )
+                unread = unread_code("the marker is not on a schema", [Lookup(marker.expression)])
+                yield ScriptOutput(None, payload, "", _place(marker.comment), marker.comment.extent, unread=unread)
 
     def _declaration(self, schema: SchemaValue, home: Syntax, *use: Hashable) -> Declaration:
         """Only the first reading of a schema counts, and a wrapper may send it in many ways."""
@@ -100,14 +104,14 @@ class OutputSearch:
             self._declarations[home, use] = declaration_of(schema, home, self._evaluator)
         return self._declarations[home, use]
 
-    def _delivered(self, sent: SentValue, routes: tuple[Route, ...], read: set[Syntax]) -> ScriptOutput:
+    def _delivered(self, sent: SentValue, routes: tuple[Route, ...], read: tuple[Extent, ...]) -> ScriptOutput:
         request, argument = sent.request, sent.request.argument
         site, reason = argument.site, argument.reason
         if request.chain:
             site = request.chain[-1][1].name_node
             reason = f"passed to {site.text}(), and from there {reason}"
         payload = Payload(None, site.location, routes, ("list",) if request.is_list else ())
-        declaration = None
+        declaration, unread = None, None
         if sent.schema and sent.home:
             declaration = self._declaration(sent.schema, sent.home, request.entry, argument.is_guess)
             if argument.is_secondary:
@@ -115,16 +119,10 @@ class OutputSearch:
         if declaration is None or sent.given.rewriter:
             sites = [Lookup(argument.expression, (key,)) for key in argument.spelling.keywords]
             callers = [call.syntax for _, call in request.chain]
-            if (key := (sent.problem, *sites, argument.expression, *callers)) not in self._unknowns:
-                sites = sites or [Lookup(argument.expression)]
-                self._unknowns[key] = unknown(
-                    sent.problem or _REWRITTEN, sites, callers, self._evaluator, compared=read
-                )
-            payload = replace(payload, unread=self._unknowns[key])
-        place, trail = _place(request.model_call), Trail.of(request)
-        return ScriptOutput(
-            declaration, payload, reason, place, request.entry.extent, trail, argument.is_guess, _mcp_name(request)
-        )
+            unread = unread_code(sent.problem or _REWRITTEN, sites or [Lookup(argument.expression)], callers, read)
+        place, entry, trail = _place(request.model_call), request.entry.extent, Trail.of(request)
+        tool = _mcp_name(request)
+        return ScriptOutput(declaration, payload, reason, place, entry, trail, argument.is_guess, tool, unread)
 
 
 def marked_schemas(marker: Marker, evaluator: Evaluator) -> list[SchemaValue]:

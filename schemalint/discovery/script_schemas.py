@@ -11,10 +11,10 @@ from schemalint.discovery.zod_schemas import zod_schema
 from schemalint.errors import Failure, SchemalintError
 from schemalint.languages.editing.patch import Patch
 from schemalint.languages.typescript.evaluation import Evaluator
-from schemalint.languages.typescript.fingerprints import unknowns_of
 from schemalint.languages.typescript.json_schemas import JsonSchema, json_schema_in
 from schemalint.languages.typescript.packages import Packages
 from schemalint.languages.typescript.syntax import Extent, Script, Syntax
+from schemalint.languages.typescript.unread import UnreadCode, unread_parts
 from schemalint.languages.typescript.values import Record, SchemaValue, Value
 from schemalint.notations.json_literal import typescript_editing
 from schemalint.notations.json_literal.typescript import read_object
@@ -74,6 +74,8 @@ class Declaration:
     schema: Schema | Failure
     # The files that declare any of it.
     paths: frozenset[str]
+    # One for each of the schema's unknowns.
+    unread: tuple[UnreadCode, ...] = ()
 
 
 def declaration_of(value: SchemaValue, home: Syntax, evaluator: Evaluator) -> Declaration:
@@ -86,17 +88,17 @@ def declaration_of(value: SchemaValue, home: Syntax, evaluator: Evaluator) -> De
     naming = naming_of(home) if isinstance(value, Zod) else naming_of_literal(home, evaluator)
     try:
         if isinstance(value, Zod):
-            schema, sites = zod_schema(value, home, evaluator)
+            schema, sites, unread = zod_schema(value, home, evaluator)
         else:
             assert isinstance(value, JsonSchema)
-            schema, sites = _literal_schema(value, home, evaluator)
+            schema, sites, unread = _literal_schema(value, home)
     except (SchemalintError, RecursionError) as error:
         cause = error.failure.message if isinstance(error, SchemalintError) else TOO_DEEP
         return Declaration(home.extent, naming, Failure(path, cause, home.location.line), frozenset({path}))
-    return Declaration(home.extent, naming, schema, frozenset(site.script.path for site in sites if site))
+    return Declaration(home.extent, naming, schema, frozenset(site.script.path for site in sites if site), unread)
 
 
-def _literal_schema(value: JsonSchema, home: Syntax, evaluator: Evaluator) -> tuple[Schema, list[Syntax | None]]:
+def _literal_schema(value: JsonSchema, home: Syntax) -> tuple[Schema, list[Syntax | None], tuple[UnreadCode, ...]]:
     reading = read_object(value)
     displays = {at: each.site for at, each in reading.written.items() if each.site}
     objects = (at for at, each in reading.written.items() if isinstance(each, Record) and "properties" in each.entries)
@@ -105,6 +107,7 @@ def _literal_schema(value: JsonSchema, home: Syntax, evaluator: Evaluator) -> tu
         for at in objects
         if at and (site := displays.get(at)) and not value.site.contains(site) and (name := declared_name(site))
     ]
+    unread = unread_parts(list(dict.fromkeys(reading.gaps)), [home, *displays.values()])
     schema = Schema(
         path=home.script.path,
         name=None,
@@ -112,10 +115,10 @@ def _literal_schema(value: JsonSchema, home: Syntax, evaluator: Evaluator) -> tu
         language="zod",
         source_map=TableMap({**{at: site.location for at, site in reading.places.items()}, "": heading(home)}),
         parts=tuple(sorted(parts, key=lambda part: -part.pointer.count("/"))),
-        unknowns=unknowns_of(list(dict.fromkeys(reading.gaps)), [home, *displays.values()], evaluator),
+        unknowns=tuple(each.unknown for each in unread),
         is_literal=True,
     )
-    return schema, [home, *displays.values()]
+    return schema, [home, *displays.values()], unread
 
 
 def schemas_in(value: Value) -> list[SchemaValue]:

@@ -20,8 +20,9 @@ from schemalint.languages.editing.patch import Declined, Patch
 from schemalint.languages.typescript.evaluation import Evaluator
 from schemalint.languages.typescript.files import Files
 from schemalint.languages.typescript.syntax import Extent, Script
+from schemalint.languages.typescript.unread import UnreadCode
 from schemalint.languages.typescript.values import SchemaValue
-from schemalint.schema import Schema
+from schemalint.schema import Location, Route, Schema, Unknown
 from schemalint.schema.repair import Repair
 from schemalint.store import Store
 from schemalint.tree.base import SCRIPT_SUFFIXES
@@ -44,12 +45,12 @@ class Origin:
 
 @dataclass
 class _Catalog:
-    """Outputs under the ids of their schemas and of their calls."""
+    """Outputs under the ids of their schemas and of their calls, each with its other id."""
 
     declarations: dict[str, Declaration] = field(default_factory=dict)
-    calls: dict[str, ModelCall] = field(default_factory=dict)
+    places: dict[str, Location] = field(default_factory=dict)
     of_schema: dict[str, list[tuple[ScriptOutput, str | None]]] = field(default_factory=dict)
-    of_call: dict[str, list[ScriptOutput]] = field(default_factory=dict)
+    of_call: dict[str, list[tuple[ScriptOutput, str | None]]] = field(default_factory=dict)
 
 
 class TypeScriptSource:
@@ -126,19 +127,43 @@ class TypeScriptSource:
     def read(self, files: Mapping[str, Scope]) -> Discovery:
         named = [path for path, scope in files.items() if scope is Scope.EVERYTHING]
         found = Discovery(errors=list(self._failures(files, named)))
+        evaluator = self.new_evaluator()
+        completed = partial(self._completed, evaluator, found.errors)
         for catalog in (self._traced, *map(self._untraced, named)):
-            found.calls += [call for call in catalog.calls.values() if call.location.path in files]
+            found.calls += [
+                ModelCall(call_id, place, _payloads(catalog.of_call[call_id], completed))
+                for call_id, place in catalog.places.items()
+                if place.path in files
+            ]
             for schema_id, declaration in catalog.declarations.items():
                 name, schema = schema_id.rpartition("::")[2], declaration.schema
-                if declaration.paths.isdisjoint(files):
+                outputs, is_asked = catalog.of_schema[schema_id], not declaration.paths.isdisjoint(files)
+                # A broken file behind a schema is an error of the files that send it too.
+                passing = (path for output, _ in outputs for path in output.route_paths if path in files)
+                is_needed = is_asked or (declaration.unread and self.store.compares and any(passing))
+                unknowns = tuple(map(completed, declaration.unread)) if is_needed else ()
+                if not is_asked:
                     continue
                 if isinstance(schema, Failure):
                     found.errors.append(replace(schema, message=f"{name}: {schema.message}"))
                     continue
-                sends = (send for output, call in catalog.of_schema[schema_id] for send in output.sends(call))
-                found.schemas.append(replace(schema, name=name, sends=tuple(dict.fromkeys(sends))))
+                sends = (send for output, call in outputs for send in output.sends(call))
+                found.schemas.append(replace(schema, name=name, sends=tuple(dict.fromkeys(sends)), unknowns=unknowns))
+        found.errors += evaluator.files.missed
         found.unresolved = [call.unresolved for call in found.calls if call.unresolved]
         return found
+
+    def _completed(self, evaluator: Evaluator, errors: list[Failure], code: UnreadCode) -> Unknown:
+        """A fingerprint reads much of the project, so it is taken only for what a comparison asks about."""
+        if not self.store.compares:
+            return code.unknown
+        from schemalint.languages.typescript.fingerprints import fingerprinted
+
+        try:
+            return fingerprinted(code, evaluator)
+        except RecursionError:
+            errors.append(Failure(code.sites[0][0].path, TOO_DEEP))
+            return code.unknown
 
     def _failures(self, files: Mapping[str, Scope], named: Sequence[str]) -> Iterator[Failure]:
         """The broken files on which something in these files depends, and those of them on which anything does."""
@@ -155,9 +180,8 @@ class TypeScriptSource:
         """The SDK requests behind a call. Ask further questions of their `evaluator`."""
         path = call_id.partition("::")[0]
         catalog = self._untraced(path) if is_test_path(path) else self._traced
-        return Requests(
-            _trails(catalog.of_call.get(call_id, ())), self.new_evaluator(searches_tests=is_test_path(path))
-        )
+        trails = _trails(output for output, _ in catalog.of_call.get(call_id, ()))
+        return Requests(trails, self.new_evaluator(searches_tests=is_test_path(path)))
 
     def origin(self, schema: Schema, call_id: str | None = None) -> Origin | None:
         """Where this tree declares a schema, and sends it in one call or in all."""
@@ -240,8 +264,8 @@ def _catalog(outputs: Sequence[ScriptOutput], taken: Iterable[str] = ()) -> _Cat
         extent: call_id
         for call_id, extent in call_ids((place, scope, extent) for extent, place, scope in sorted(places))
     }
-    catalog = _Catalog()
-    payloads: dict[str, dict[Payload, list[ScriptOutput]]] = defaultdict(lambda: defaultdict(list))
+    catalog = _Catalog(places={ids[extent]: place for extent, place, _ in sorted(places)})
+    catalog.of_call = {call_id: [] for call_id in catalog.places}
     for output in outputs:
         declaration, call_id = output.declaration, output.call and ids[output.call[0]]
         schema_id = f"{declaration.extent.path}::{names[declaration.extent]}" if declaration else None
@@ -251,12 +275,16 @@ def _catalog(outputs: Sequence[ScriptOutput], taken: Iterable[str] = ()) -> _Cat
             catalog.declarations.setdefault(schema_id, declaration)
             catalog.of_schema.setdefault(schema_id, []).append((output, call_id))
         if call_id:
-            catalog.of_call.setdefault(call_id, []).append(output)
-            payloads[call_id][replace(output.payload, schema=schema_id, routes=())].append(output)
-    for extent, place, _ in sorted(places):
-        merged = tuple(
-            replace(payload, routes=tuple(dict.fromkeys(route for each in same for route in each.payload.routes)))
-            for payload, same in payloads[ids[extent]].items()
-        )
-        catalog.calls[ids[extent]] = ModelCall(ids[extent], place, merged)
+            catalog.of_call[call_id].append((output, schema_id))
     return catalog
+
+
+def _payloads(
+    outputs: Iterable[tuple[ScriptOutput, str | None]], completed: Callable[[UnreadCode], Unknown]
+) -> tuple[Payload, ...]:
+    """Those that differ only in their routes are one."""
+    routes: dict[Payload, list[Route]] = defaultdict(list)
+    for output, schema_id in outputs:
+        unread = completed(output.unread) if output.unread else None
+        routes[replace(output.payload, schema=schema_id, routes=(), unread=unread)] += output.payload.routes
+    return tuple(replace(payload, routes=tuple(dict.fromkeys(own))) for payload, own in routes.items())

@@ -6,8 +6,8 @@ from itertools import takewhile
 from schemalint.calls.typescript.naming import declared_name, declaring_name, heading
 from schemalint.calls.versions import is_older
 from schemalint.languages.typescript.evaluation import Evaluator
-from schemalint.languages.typescript.fingerprints import unknowns_of
 from schemalint.languages.typescript.syntax import Syntax
+from schemalint.languages.typescript.unread import UnreadCode, unread_parts
 from schemalint.notations.zod.drafting import Draft
 from schemalint.notations.zod.refinements import demands_of
 from schemalint.notations.zod.rendering import Rendering, render
@@ -18,12 +18,14 @@ from schemalint.schema.location import TableMap
 from schemalint.schema.pointer import join, split
 
 
-def zod_schema(zod: Zod, home: Syntax, evaluator: Evaluator) -> tuple[Schema, list[Syntax | None]]:
-    """The schema, and the code that declares any of it."""
+def zod_schema(
+    zod: Zod, home: Syntax, evaluator: Evaluator
+) -> tuple[Schema, list[Syntax | None], tuple[UnreadCode, ...]]:
+    """The schema, the code that declares any of it, and that of its unknowns."""
     path, rendering = home.script.path, render(zod)
     nodes = rendering.nodes
     origins = [origin for draft in nodes.values() for origin in draft.origins]
-    context = [home, *(origin.site for origin in origins)]
+    unread = unread_parts(rendering.gaps, [home, *(origin.site for origin in origins)])
     is_early = zod.edition.major == 4 and is_older("zod", (4, 6), evaluator.files.store, path)
     schema = Schema(
         path=path,
@@ -32,7 +34,7 @@ def zod_schema(zod: Zod, home: Syntax, evaluator: Evaluator) -> tuple[Schema, li
         language="zod",
         source_map=TableMap({**dict(_locations(nodes)), "": heading(home)}),
         parts=tuple(sorted(_parts(nodes), key=lambda part: -part.pointer.count("/"))),
-        unknowns=unknowns_of(rendering.gaps, context, evaluator),
+        unknowns=tuple(each.unknown for each in unread),
         inherited=dict(_inherited(nodes)),
         demands=_demands(nodes, evaluator),
         ahead_of_unknowns=frozenset(_ahead_of_unknowns(rendering)),
@@ -40,7 +42,7 @@ def zod_schema(zod: Zod, home: Syntax, evaluator: Evaluator) -> tuple[Schema, li
     )
     members = [member.site for origin in origins if origin.members for member in origin.members.items]
     sites = [home, *(origin.site for origin in origins), *members, *(draft.key for draft in nodes.values())]
-    return schema, sites
+    return schema, sites, unread
 
 
 def _demands(nodes: dict[str, Draft], evaluator: Evaluator) -> dict[str, tuple[Demand, ...]]:

@@ -1,7 +1,7 @@
 """Digests of some code and of everything behind it, which tell a differ whether any of that was edited."""
 
 import re
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import accumulate, takewhile
@@ -25,9 +25,9 @@ from schemalint.languages.typescript.syntax import (
     kept_with_script,
     taken_key,
 )
-from schemalint.languages.typescript.unread import UnreadPart
+from schemalint.languages.typescript.unread import UnreadCode
 from schemalint.languages.typescript.values import External, Function, Opaque, SchemaValue
-from schemalint.schema.unknown import Affects, Fingerprint, Unknown
+from schemalint.schema.unknown import Fingerprint, Unknown
 from schemalint.tree.base import JSON_SUFFIXES, SCRIPT_SUFFIXES
 
 # Data is always followed to its end, but functions soon lead to the whole program.
@@ -43,50 +43,21 @@ Keys = tuple[str, ...]
 Leads = Iterator[str | Lookup]
 
 
-def unknown(
-    reason: str,
-    sites: Sequence[Lookup],
-    context: Sequence[Syntax],
-    evaluator: Evaluator,
-    affects: Affects = "shape",
-    compared: Collection[Syntax] = (),
-) -> Unknown:
-    """`context` is the code that declares or sends the schema. The calls in it say what a parameter is given.
-
-    `compared` holds the calls of a wrapper whose schemas were read, so that edits to those are told elsewhere.
-    """
-    source = "" if sites[0].keys else sites[0].node.canonical
-    if not evaluator.files.store.compares:
-        return Unknown("", reason, source, affects)
-    starts = [(site.node.extent, site.keys) for site in sites]
-    around, told = (sorted({each.extent for each in nodes}) for nodes in (context, compared))
-
-    def work_out(own: Evaluator) -> Fingerprint:
-        at = own.files.at
-        walks = partial(_Walk, References(own), list(map(at, around)), set(map(at, told)))
-        return _fingerprint([Lookup(at(extent), keys) for extent, keys in starts], walks, affects)
-
-    # Each SDK call behind a wrapper meets the same schemas.
-    key = "fingerprint", digest(repr((starts, around, told, affects)))
-    return Unknown("", reason, source, affects, evaluator.remember(key, work_out))
+def fingerprinted(code: UnreadCode, evaluator: Evaluator) -> Unknown:
+    key = "fingerprint", digest(repr((code.sites, code.context, code.compared, code.unknown.affects)))
+    return replace(code.unknown, behind=evaluator.remember(key, partial(_fingerprint, code)))
 
 
-def _fingerprint(sites: Sequence[Lookup], new_walk: Callable[..., "_Walk"], affects: Affects) -> Fingerprint:
+def _fingerprint(code: UnreadCode, evaluator: Evaluator) -> Fingerprint:
+    at, affects = evaluator.files.at, code.unknown.affects
+    sites = [Lookup(at(extent), keys) for extent, keys in code.sites]
+    new_walk = partial(_Walk, References(evaluator), list(map(at, code.context)), set(map(at, code.compared)))
     walk, limit = new_walk(with_text=False), _MAX_STATEMENTS // 10 if affects == "text" else _MAX_STATEMENTS
     shape, text = walk.digest(sites, limit), new_walk(with_text=True).digest(sites, limit)
     # A description is often made from what callers pass, and they change all the time.
     given = takewhile(lambda _: affects != "text" and walk.spent < 2 * _MAX_STATEMENTS, walk.arguments)
     arguments = [walk.digest([each], _MAX_STATEMENTS // 5) for each in given]
     return Fingerprint(shape, text, tuple(sorted(set(arguments))))
-
-
-def unknowns_of(
-    gaps: Sequence[tuple[str, UnreadPart]], context: Sequence[Syntax], evaluator: Evaluator
-) -> tuple[Unknown, ...]:
-    return tuple(
-        replace(unknown(gap.reason, list(map(Lookup, gap.sites)), context, evaluator, gap.affects), pointer=pointer)
-        for pointer, gap in gaps
-    )
 
 
 class _Walk:

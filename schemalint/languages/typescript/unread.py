@@ -1,10 +1,12 @@
 """The parts of a schema that the syntax does not settle."""
 
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from schemalint.languages.typescript.syntax import Syntax
+from schemalint.languages.typescript.modules import Lookup
+from schemalint.languages.typescript.syntax import Extent, Syntax
 from schemalint.languages.typescript.values import Choice, Lazy, Opaque
-from schemalint.schema.unknown import Affects
+from schemalint.schema.unknown import Affects, Unknown
 
 
 @dataclass(frozen=True)
@@ -17,6 +19,43 @@ class UnreadPart:
     affects: Affects = "shape"
     # The function whose callers supply the missing schema.
     parameter_of: Syntax | None = None
+
+
+@dataclass(frozen=True)
+class UnreadCode:
+    """An `Unknown` with the places from which its fingerprint can be taken, should a comparison come to need it."""
+
+    unknown: Unknown
+    # Each with the members of it that matter.
+    sites: tuple[tuple[Extent, tuple[str, ...]], ...]
+    # The code that declares or sends the schema. The calls in it say what a parameter is given.
+    context: tuple[Extent, ...] = ()
+    # The calls of a wrapper whose schemas were read, so that edits to those are told elsewhere.
+    compared: tuple[Extent, ...] = ()
+
+
+def extents_of(nodes: Iterable[Syntax]) -> tuple[Extent, ...]:
+    return tuple(sorted({node.extent for node in nodes}))
+
+
+def unread_code(
+    reason: str, sites: Sequence[Lookup], context: Iterable[Syntax] = (), compared: tuple[Extent, ...] = ()
+) -> UnreadCode:
+    """What a call sends that cannot be read at all."""
+    unknown = Unknown("", reason, "" if sites[0].keys else sites[0].node.canonical)
+    return UnreadCode(unknown, tuple((site.node.extent, site.keys) for site in sites), extents_of(context), compared)
+
+
+def unread_parts(gaps: Sequence[tuple[str, UnreadPart]], context: Iterable[Syntax]) -> tuple[UnreadCode, ...]:
+    around = extents_of(context) if gaps else ()
+    return tuple(
+        UnreadCode(
+            Unknown(pointer, gap.reason, gap.sites[0].canonical, gap.affects),
+            tuple((site.extent, ()) for site in gap.sites),
+            around,
+        )
+        for pointer, gap in gaps
+    )
 
 
 def sites_of(given: Lazy) -> tuple[Syntax, ...]:
