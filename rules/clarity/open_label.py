@@ -64,6 +64,8 @@ class _Set(NamedTuple):
 @rule()
 def check(context: Context) -> Iterator[Problem]:
     schema = context.schema
+    if schema.library == "prompt":
+        return  # An example in a prompt has no types to tighten.
     for field in context.outline.fields:
         node = field.node
         kind = _BARE.get(node.types)

@@ -8,6 +8,7 @@ from schemalint.lint.passages import Quote
 from schemalint.meaning import Tag, instructions
 from schemalint.meaning.facts import is_attribute, is_copied_fact, is_own_work, is_record, is_said_to_be_copied
 from schemalint.meaning.prose import mention
+from schemalint.meaning.roles import owner_title
 from schemalint.meaning.task import task_of
 from schemalint.schema import Field
 
@@ -75,7 +76,7 @@ class Absence:
             return Grounds(f"the prompt says {quote}", quote, is_conditional=True)
         own = [one for one in self._examples if one.owner is field.owner]
         lacking = [one for one in own if field.name not in one.sample.keys]
-        if 0 < len(lacking) < len(own):
+        if field.required and 0 < len(lacking) < len(own):
             return Grounds(f"the prompt's example {lacking[0].opening} has none", lacking[0].opening, True)
         return None
 
@@ -115,5 +116,6 @@ class Absence:
             return False
         if is_record(field, words):
             return True
-        about = f"{self._extracting.text if self._extracting else ''} {field.owner.get('title') or ''}"
+        is_of_the_reply = field.owner is self._context.outline.root
+        about = f"{self._extracting.text if self._extracting and is_of_the_reply else ''} {owner_title(field.owner)}"
         return Tag.SPECIFICATION in words(about).anywhere and not mention("name").search(field.name)

@@ -3,7 +3,8 @@
 The decoder lets through only the listed labels. An input that fits none of them still gets one, and nothing in the
 output tells it from a right answer. Scales, yes-or-no pairs, commands, union tags and lists that may be empty are
 complete as they stand, so they are reported only under `--pedantic`. So is a set whose prompt names the label to fall
-back on. A tool's argument counts when the tool records a classification.
+back on, or asks the model to make up the items that it labels. A tool's argument counts when the tool records a
+classification.
 
 ## Bad
 
@@ -30,8 +31,9 @@ from collections.abc import Iterator
 
 from schemalint.lint import Context, Problem, rule
 from schemalint.meaning import is_escape_value, is_evidence
-from schemalint.meaning.instructions import asks_to_classify, fallback
+from schemalint.meaning.instructions import asks_to_classify, asks_to_compose, asks_to_extract, fallback
 from schemalint.meaning.labels import is_a_classification, is_open_ended
+from schemalint.meaning.roles import is_a_list_item
 from schemalint.meaning.task import can_be_declined, is_a_recording_tool, is_function_call
 from schemalint.meaning.words import split
 from schemalint.schema import Field, Node
@@ -86,7 +88,17 @@ def _lacks_escape(field: Field, context: Context) -> bool:
         return False
     classifies = _is_the_whole_task(field, context)
     is_open = is_open_ended(field, labels, context.schema, words, classifies=classifies)
-    return is_open and not said(context.instructions, lambda sentence: fallback(sentence) in labels)
+    if not is_open or _is_of_a_composed_item(field, context):
+        return False
+    return not said(context.instructions, lambda sentence: fallback(sentence) in labels)
+
+
+def _is_of_a_composed_item(field: Field, context: Context) -> bool:
+    """A model that makes up the items of a list makes up ones that fit."""
+    passages = context.instructions
+    if not is_a_list_item(field.owner) or not said(passages, asks_to_compose):
+        return False
+    return not said(passages, lambda sentence: asks_to_classify(sentence) or asks_to_extract(sentence))
 
 
 def _is_the_whole_task(field: Field, context: Context) -> bool:

@@ -3,7 +3,7 @@
 from functools import lru_cache
 
 from schemalint.meaning.instructions import asks_for_a_date, source_in
-from schemalint.meaning.roles import NUMBERS, is_conclusion, is_evidence, is_identifier, sums_up
+from schemalint.meaning.roles import NUMBERS, is_a_list_item, is_conclusion, is_evidence, is_identifier, sums_up
 from schemalint.meaning.task import task_of
 from schemalint.meaning.words import Phrase, Tag, Words
 from schemalint.schema import Field, Node, Schema
@@ -96,7 +96,7 @@ def names_its_item(field: Field, words: Words) -> bool:
     """The `company` of a job or the `school` of a degree: without it there would hardly be an item to list."""
     if field.owner.fields[0] is not field or field.node.types != {"string"} or _names_a_fact(words(field.name), words):
         return False
-    return any(node.items and field.owner in node.items.branches for node in field.owner.outline.routes)
+    return is_a_list_item(field.owner)
 
 
 def veto_of(field: Field, words: Words) -> Field | None:

@@ -84,7 +84,7 @@ def _first_unargued(fields: Sequence[Field], words: Words) -> tuple[Field, Field
             break
     else:
         return None
-    if _is_conditional(evidence, words):
+    if _is_conditional(evidence, words) or _is_a_variant(evidence):
         return None
     for field in (field for field in fields[:position] if not _is_a_caption(field)):
         if is_working(field, words) or _is_an_excuse(evidence, field):
@@ -93,6 +93,11 @@ def _first_unargued(fields: Sequence[Field], words: Words) -> tuple[Field, Field
             return field, evidence
     is_decided = _is_measure(previous, words) or sums_up(previous, evidence, words) or _is_a_pick(previous, words)
     return (previous, evidence) if is_decided else _work_before_thought(fields, evidence, words)
+
+
+def _is_a_variant(field: Field) -> bool:
+    """The optional `quote` of a slide whose kind may be "quote"."""
+    return not field.required and any(field.name in (one.node.members or ()) for one in field.owner.fields)
 
 
 def _is_an_excuse(evidence: Field, flag: Field) -> bool:

@@ -22,6 +22,10 @@ def inner_fields(node: Node) -> list[Field]:
     return [field for branch in element(node).branches for field in branch.fields]
 
 
+def is_a_list_item(owner: Node) -> bool:
+    return any(node.items and owner in node.items.branches for node in owner.outline.routes)
+
+
 def owner_title(owner: Node) -> str:
     """The name of an object's class or definition, or of the field that holds it."""
     if isinstance(title := owner.keywords.get("title"), str):

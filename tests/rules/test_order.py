@@ -143,3 +143,7 @@ def test_excuses_and_captions_are_no_part_of_a_decision(document, fields):
 def test_text_given_to_a_function_is_no_judgement():
     tool = Send("call", route=Route(mode="tool"))
     assert reported("conclusion-before-evidence", obj(entry=TEXT, reasoning=TEXT), sends=(tool,)) == []
+
+
+def test_the_content_of_one_variant_is_no_evidence():
+    assert reported("conclusion-before-evidence", obj(["quote"], layout=enum("list", "quote"), quote=TEXT)) == []

@@ -191,3 +191,9 @@ def test_an_empty_default_is_the_way_out_of_a_conditional_field(workspace):
 @pytest.mark.parametrize(("lead", "count"), [("Where to look", 1), ("A path. The variables are", 0)])
 def test_a_series_in_a_description_may_be_of_something_else(workspace, lead, count):
     assert len(found(workspace, "open-label", f"place: str = Field(description='{lead}: `HOME`, `TEMP`')", "")) == count
+
+
+@pytest.mark.parametrize(("prompt", "count"), [("Suggest five ideas.", 0), ("Categorize each idea.", 1)])
+def test_items_that_the_model_makes_up_need_no_other(workspace, prompt, count):
+    item = "ideas: list['Idea']\nclass Idea(BaseModel):\n    text: str; category: Literal['video', 'blog', 'talk']"
+    assert len(found(workspace, "enum-without-escape", item, prompt)) == count
