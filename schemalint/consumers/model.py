@@ -126,6 +126,15 @@ class Construction(NamedTuple):
     fields: Mapping[str, str | None]
 
 
+class Handler(NamedTuple):
+    """A function that gets each field as the argument of its name. Those that are `needed` have no default."""
+
+    location: Location
+    names: frozenset[str]
+    needed: frozenset[str]
+    takes_any: bool
+
+
 class Converter(NamedTuple):
     """Code that can replace a value: a field's own or, if `is_whole`, the object's."""
 
@@ -164,6 +173,10 @@ class Loads:
 
     def constructions(self, names: Collection[str]) -> Iterable[Construction]:
         """In tests too."""
+        return ()
+
+    def handlers(self) -> Iterable[Handler]:
+        """Those of the object that holds the field."""
         return ()
 
 

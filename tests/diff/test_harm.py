@@ -242,6 +242,8 @@ FROM_FILE = STORE + "def load(p):\n    return Digest.model_validate_json(Path(p)
         ("class T(Base):\n    __tablename__ = 't'\n    def digest(self):\n        return Digest(**self.body)", 1),
         ("class Day(BaseModel):\n    all: list[Digest]\ndef day(rows: list[Digest]):\n    return Day(all=rows)", 0),
         ("class Day(BaseModel):\n    all: list[Digest]\ndef day(rows: list[dict]):\n    return Day(all=rows)", 1),
+        ("from beanie import Document\nclass Day(Document):\n    one: Digest\nALL = Day.find().to_list()", 1),
+        ("class Day(Digest):\n    @staticmethod\n    def get(): ...\nONE = Day.get()", 0),
         ("def parse(reply):\n    return Digest.model_validate_json(reply.choices[0].message.content)", 0),
         ("def ask(llm, p):\n    return Digest.model_validate_json(llm.invoke(p.read_text()).content)", 0),
         ("def load(row):\n    return Digest(**row)  # schemalint: ignore[left-behind] the rows are migrated", 0),

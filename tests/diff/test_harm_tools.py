@@ -75,3 +75,62 @@ def test_a_renamed_tool(workspace, path, text, code):
 def test_a_tool_is_not_served_because_its_file_speaks_of_mcp(workspace):
     before = swapped(CHAT, "chat.ts", "inputSchema:", "description: 'Charts, also of mcp servers', inputSchema:")
     assert gate(workspace, before, "chat.ts", "title: z.string()", "title: z.string().nullable()")[0] == 0
+
+
+BOUND = """
+    import { ChatOpenAI } from "@langchain/openai";
+    import { z } from "zod";
+    const shape = z.object({ title: z.string(), body: z.string() });
+    export async function name(messages, page) {
+      const model = new ChatOpenAI().bindTools([{ name: "name_it", description: "", schema: shape }]);
+      const reply = await model.invoke(messages);
+      const toolCall = reply.tool_calls?.[0];
+      return READ;
+    }
+"""
+
+
+@pytest.mark.parametrize(
+    ("read", "code"),
+    [
+        ("toolCall.args.title", 1),
+        ("(toolCall.args as z.infer<typeof shape>)\n.title", 1),
+        ("{ title: page.title }", 0),
+    ],
+)
+def test_the_arguments_of_a_bound_tool(workspace, read, code):
+    assert gate(workspace, {"a.ts": BOUND.replace("READ", read)}, "a.ts", "title: z", "heading: z")[0] == code
+
+
+def test_a_cast_to_the_type_of_a_tools_schema(workspace):
+    text = BOUND.replace("READ", "(reply.kwargs as z.infer<typeof offered.schema>).title")
+    definition = '{ name: "name_it", description: "", schema: shape }'
+    text = text.replace(definition, "offered") + f"const offered = {definition};"
+    assert gate(workspace, {"a.ts": text}, "a.ts", "title: z", "heading: z")[0] == 1
+
+
+INPUT = """
+    from langchain_core.tools import BaseTool, StructuredTool, tool
+    from pydantic import BaseModel
+    class Read(BaseModel):
+        path: str
+        line: int
+"""
+IN_CLASS = "class Reader(BaseTool):\n    args_schema: type = Read\n    def _run(self, {}): ..."
+
+
+@pytest.mark.parametrize(
+    ("text", "new", "code"),
+    [
+        (IN_CLASS.format("path, line"), "row: int", 1),
+        (IN_CLASS.format("path, row"), "row: int", 0),
+        (IN_CLASS.format("path, **rest"), "row: int", 0),
+        (IN_CLASS.format("path, line"), "", 1),
+        (IN_CLASS.format("path, line=0"), "", 0),
+        (IN_CLASS.format("path, line"), "line: int\n    size: int", 1),
+        ("@tool(args_schema=Read)\ndef read(path, line): ...", "row: int", 1),
+        ("def read(path, line): ...\nREAD = StructuredTool.from_function(func=read, args_schema=Read)", "row: int", 1),
+    ],
+)
+def test_the_function_behind_an_args_schema(workspace, text, new, code):
+    assert gate(workspace, added({"a.py": INPUT}, "a.py", text), "a.py", "line: int", new)[0] == code

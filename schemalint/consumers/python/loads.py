@@ -2,10 +2,11 @@
 
 import ast
 import re
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import replace
 
-from schemalint.consumers.model import Construction, Converter, Load, Loads
+from schemalint.consumers.model import Construction, Converter, Handler, Load, Loads
+from schemalint.consumers.python.handlers import handlers
 from schemalint.consumers.python.provenance import Provenance
 from schemalint.consumers.python.validators import validations
 from schemalint.consumers.vocabulary import NAMES, is_spelt
@@ -26,6 +27,7 @@ from schemalint.languages.python.values import Invocation
 from schemalint.languages.python.variables import definitions, holder_uses, uses, value_of
 from schemalint.schema import Location
 from schemalint.tree.base import PYTHON_SUFFIXES
+from schemalint.tree.paths import is_test_path
 
 _MAX_CLASSES = 50
 _MAX_MENTIONS = 500
@@ -74,6 +76,8 @@ class ClassLoads(Loads):
             for mention in self._mentions(cls):
                 if last_name(parent_of(mention)) in ("model_json_schema", "schema"):
                     yield from validations(provenance, [mention], cls.name)
+                if self._is_fetched(mention, cls):
+                    yield Load(locate(mention), cls.name, "storage")
                 for node, arguments in [(mention, {}), *self._in_helpers(mention)]:
                     for call, values in _fillings(node, fields):
                         source = replace(provenance, arguments=arguments).of(values)
@@ -94,6 +98,9 @@ class ClassLoads(Loads):
                     if (given := _listed_fields(node)) is not None and not _must_fail(node):
                         yield Construction(locate(node), {name: text_of(value) for name, value in given.items()})
 
+    def handlers(self) -> Iterable[Handler]:
+        return handlers(self._callers, self._mentions(self._owner)) if self._owner else ()
+
     def converters(self, names: Collection[str]) -> Iterator[Converter]:
         if self._owner is None:
             return
@@ -109,6 +116,13 @@ class ClassLoads(Loads):
                 elif re.fullmatch("(Before|Wrap|Plain|After)Validator", last_name(call)) and call.args:
                     found, is_early = self._callers.callees(call.args[0], None), last_name(call) != "AfterValidator"
                     yield from (_converter(one.node, is_whole=False, runs_first=is_early) for one in found or ())
+
+    def _is_fetched(self, mention: ast.expr, cls: ast.ClassDef) -> bool:
+        """By a method that the class has from an object mapper, such as Beanie or Redis OM."""
+        method = parent_of(mention)
+        if not (isinstance(method, ast.Attribute) and method.attr in NAMES["fetching_methods"]):
+            return False
+        return not self._classes.bindings(cls, method.attr) and not is_test_path(module_of(mention).path)
 
     def _reached(self, names: Collection[str]) -> dict[ast.ClassDef, frozenset[str]]:
         """Each class that holds the field, to its own fields through which it does."""

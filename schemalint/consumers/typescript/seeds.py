@@ -22,6 +22,7 @@ from schemalint.languages.typescript.values import Function, Record, constant
 from schemalint.notations.zod.types import Zod
 
 _PARSERS = {"parse": (), "parseAsync": (), "safeParse": ("data",), "safeParseAsync": ("data",)}
+_HELD_TYPE = re.compile(rb"typeof [\w$]+\.(?:schema|parameters|inputSchema)\b")
 _CALLBACK = re.compile(r"on[A-Z]|callbacks$")
 
 
@@ -47,6 +48,7 @@ def trace_script(
             follower.escape(Carried())
         if not call_id:
             _start_at_other_uses(follower, reading)
+            _start_at_held_types(follower, reading)
         return follower.run()
 
     return source.store.remember(("script consumers", keymap.version, call_id, goal, tests, origin, requests), work_out)
@@ -115,12 +117,20 @@ def _start_at_other_uses(follower: Follower, reading: TracedSchema) -> None:
         if call and (steps := _PARSERS.get(call.name)) is not None:
             follower.follow(call.syntax, Carried(wrap=steps, foreign=len(steps)))
         elif query := use.under("type_query"):
-            for pattern, held in _typed_by(query, reading.evaluator):
-                follower.bind(pattern, held)
+            _start_at_type(follower, query, reading.evaluator)
         elif not any(entry.contains(use) for entry in entries):
             follower.escape(Carried())
     if follower.would_tell(Carried()) and not references.is_complete(uses):
         follower.escape(Carried())
+
+
+def _start_at_held_types(follower: Follower, reading: TracedSchema) -> None:
+    """`z.infer<typeof tool.schema>`, in the files that send the schema."""
+    for script in dict.fromkeys(request.model_call.script for request in reading.requests):
+        for query in (one for one in script.search(_HELD_TYPE) if one.kind == "type_query"):
+            held = reading.evaluator.value(query.children[0])
+            if isinstance(held, Zod) and isinstance(reading.value, Zod) and held.site is reading.value.site:
+                _start_at_type(follower, query, reading.evaluator)
 
 
 def inferred_types(query: Syntax, evaluator: Evaluator) -> Iterator[Syntax]:
@@ -132,14 +142,17 @@ def inferred_types(query: Syntax, evaluator: Evaluator) -> Iterator[Syntax]:
     yield from _mentions_of_type(alias.children[0], evaluator) if alias else [inferred]
 
 
-def _typed_by(query: Syntax, evaluator: Evaluator) -> Iterator[tuple[Syntax, Carried]]:
-    """The parameters and variables that are declared as the schema's type."""
+def _start_at_type(follower: Follower, query: Syntax, evaluator: Evaluator) -> None:
+    """At the parameters and variables that are declared as the schema's type, and the values that are cast to it."""
     for mention in inferred_types(query, evaluator):
         listed = mention.under("array_type")
+        held = Carried(wrap=(EACH,) if listed else ())
         annotation = (listed or mention).under("type_annotation")
         holder = annotation and annotation.parent
         if holder and holder.kind in PARAMETERS | {"variable_declarator"}:
-            yield holder.field("pattern") or holder.children[0], Carried(wrap=(EACH,) if listed else ())
+            follower.bind(holder.field("pattern") or holder.children[0], held)
+        elif cast := (listed or mention).under("as_expression"):
+            follower.follow(cast, held)
 
 
 def _mentions_of_type(name: Syntax, evaluator: Evaluator) -> Iterator[Syntax]:

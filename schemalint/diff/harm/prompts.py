@@ -17,7 +17,7 @@ _NEAR = 10
 
 
 def stale_prompts(project: Project, calls: Iterable[ModelCall], name: str, schema: Schema) -> Iterator[LeftBehind]:
-    sent = [schema, *(one for call in calls for one in _sent_by(call, project))]
+    sent = [schema, *(one for call in calls for one in sent_by(call, project))]
     if any(name in _vocabulary(one) for one in sent):
         return
     pattern = _as_name(name)
@@ -79,7 +79,7 @@ def _as_name(name: str) -> re.Pattern[str]:
     return re.compile(rf"(?m){marked}|^{word.upper()}(?= ?[:-])" if is_distinctive(name) else marked)
 
 
-def _sent_by(call: ModelCall, project: Project) -> list[Schema]:
+def sent_by(call: ModelCall, project: Project) -> list[Schema]:
     found = project.discover(sorted({schema_id.partition("::")[0] for schema_id in call.schemas})).schemas
     return [schema for schema in found if schema.id in call.schemas]
 

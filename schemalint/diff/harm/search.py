@@ -30,6 +30,8 @@ class Sought:
     successor: str = ""
     # The names of the tools of which it is an argument.
     tools: frozenset[str] = frozenset()
+    # The files that offer such a tool, and no other with an argument of this name.
+    senders: frozenset[str] = frozenset()
 
 
 @dataclass(frozen=True)
@@ -126,7 +128,7 @@ class Search:
         for hit in self._reads(sought.name):
             if is_gone and self.texts.expects_absence(hit.location.path, hit.location.line):
                 continue
-            if reads_argument(self.texts, hit.location, hit.line, sought.tools):
+            if reads_argument(self.texts, hit.location, hit.line, sought.tools, sought.senders):
                 yield hit.location, hit.line
             elif language_of(hit.location.path) != own:
                 hits.append(hit)

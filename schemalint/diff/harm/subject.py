@@ -6,6 +6,7 @@ from functools import cached_property
 from schemalint.calls.model import ModelCall
 from schemalint.consumers.model import Converter, Exit, Loads
 from schemalint.diff.harm.conversion import takes_old_values
+from schemalint.diff.harm.prompts import sent_by
 from schemalint.diff.harm.search import Sought
 from schemalint.diff.harm.tools import names_of
 from schemalint.diff.kinds import GONE_FIELD, Kind
@@ -92,8 +93,17 @@ class Subject:
         owners = {self.old.short_name, self.old.owner(self.old_pointer) or "", *steps[-2:-1], *callers}
         siblings = frozenset(one.name for one in field.owner.fields) - {field.name}
         successor = str(self.change.new) if self.change.kind is Kind.FIELD_RENAMED else ""
-        tools = frozenset(self.tools if len(steps) == 1 else ())
-        return Sought(field.name, self.old.path, siblings, frozenset(owners - {"", "<module>"}), successor, tools)
+        sought = Sought(field.name, self.old.path, siblings, frozenset(owners - {"", "<module>"}), successor)
+        if len(steps) > 1 or not any(one.route.mode == "tool" for one in self.old.sends):
+            return sought
+        paths = {call.location.path for call in self.calls}
+        senders = frozenset(path for path in paths if not self._sends_namesake(path, field.name))
+        return replace(sought, tools=frozenset(self.tools), senders=senders)
+
+    def _sends_namesake(self, path: str, name: str) -> bool:
+        schemas = (one for call in self.project.discover([path]).calls for one in sent_by(call, self.project))
+        others = (one for one in schemas if not self.new or one.id != self.new.id)
+        return any(field.name == name for one in others for field in one.outline.root.fields)
 
     def carries(self, exit: Exit) -> bool:
         """Whether what leaves at an exit holds the field, or lies within it."""

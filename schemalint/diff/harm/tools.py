@@ -10,6 +10,7 @@ from schemalint.tree import Tree
 from schemalint.tree.paths import is_test_path
 
 _HOLDER = re.compile(r"""\b(?:const|function) ([\w$]+)|([\w$-]+)["']?: \w*[tT]ool\(""")
+_OF_A_CALL = re.compile(r"""(?i:call|tool|block)[\w$]*(?:\??\.?\[0\])?[?!]?(?:\.|\[["'])(?:input|args)\b""")
 _ARGUMENTS = r"""\b(?:input|args|arguments)\b"""
 
 
@@ -42,12 +43,15 @@ def _test_for(tool: str) -> re.Pattern[str]:
     return re.compile(rf"""(?:{is_named}|["']tool-)({re.escape(tool)})["']""")
 
 
-def reads_argument(texts: Texts, place: Location, line: str, tools: Collection[str]) -> bool:
-    """Whether a read is of a call's arguments, under a test for one of some tools. A fallback serves old calls."""
+def reads_argument(texts: Texts, place: Location, line: str, tools: Collection[str], senders: Collection[str]) -> bool:
+    """Whether a read is of a call's arguments, in a file of `senders` or under a test for one of some tools."""
     before, after = line[: place.column - 1], line[place.column - 1 :]
     is_taken = re.search(rf"{_ARGUMENTS}\W+(?:get\(.)?$", before) or re.search(rf"\}}\s*=.*{_ARGUMENTS}\W*$", after)
-    if not (tools and is_taken) or re.search(rf"{_ARGUMENTS}.*(?:\?\?|\|\||\bor)\s*\S*$", before):
+    # A fallback serves old calls.
+    if not is_taken or re.search(rf"{_ARGUMENTS}.*(?:\?\?|\|\||\bor)\s*\S*$", before):
         return False
+    if place.path in senders and _OF_A_CALL.search(line):
+        return True
     return any(_test_for(tool).search(one) for one in headings(texts.by_path[place.path], place.line) for tool in tools)
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from schemalint.consumers.model import Construction
+from schemalint.consumers.model import Construction, Handler
 from schemalint.diff.harm.prompts import mentions_in_prompts, stale_descriptions, stale_prompts, untraced_prompts
 from schemalint.diff.harm.readers import Readers
 from schemalint.diff.harm.search import Search, Sought
@@ -48,6 +48,9 @@ class Untraced:
             yield from stale_descriptions(change.old, subject.new)
         if "stored" in change.audiences and not subject.converter:
             yield from self._constructions()
+        if subject.names and change.kind in (*GONE_FIELD, Kind.REQUIRED_FIELD_ADDED):
+            takers = (handler for one in subject.loads for handler in one.handlers())
+            yield from (LeftBehind(one.location, fault) for one in takers if (fault := self._fault_of(one)))
         if sought is None or self.readers is None:
             return
         if change.kind in GONE_FIELD:
@@ -117,6 +120,15 @@ class Untraced:
         if subject.names and subject.change.kind in NEEDED_FIELD + GONE_FIELD + GONE_MEMBER:
             built = (construction for one in subject.loads for construction in one.constructions(subject.names))
             yield from (LeftBehind(one.location, fault) for one in built if (fault := self._fault_in(one)))
+
+    def _fault_of(self, handler: Handler) -> str:
+        kind, now, was = self.subject.change.kind, self.subject.names[0], self.subject.names[-1]
+        if kind is Kind.FIELD_REMOVED:
+            is_stale = was in handler.needed and not self.subject.is_kept_in_code
+            return f"function still needs the argument `{was}`" if is_stale else ""
+        if now in handler.names or (handler.takes_any and was not in handler.names):
+            return ""
+        return f"function does not take the argument `{now}`"
 
     def _fault_in(self, built: Construction) -> str:
         change, names = self.subject.change, self.subject.names
