@@ -10,13 +10,20 @@ from schemalint.schema import Schema
 from schemalint.targets.answers import ServerAnswer
 from schemalint.targets.delivery import Delivery, Planner
 from schemalint.targets.outcomes import assess, differs
+from schemalint.targets.sdk.google_genai import OPENAPI
 from schemalint.verify.decoding.endpoint import EndpointDecoder
+from schemalint.verify.decoding.native import AnthropicEndpoint, GeminiEndpoint, NativeEndpoint
 from schemalint.verify.decoding.request import Completion
+from schemalint.verify.probe_requests import for_anthropic, for_chat_completions, for_gemini
 from schemalint.wording import count, listing
 
 # Their profiles are about APIs of their own. What their chat-completions layers accept says nothing of those.
-_OTHER_APIS = ("anthropic", "bedrock", "cohere", "gemini", "gemini-openapi")
-_NAME = "output"
+_UNSPOKEN = ("bedrock", "cohere")
+_NATIVE: dict[str, tuple[type[NativeEndpoint], Callable[[Delivery], dict[str, Any]]]] = {
+    "anthropic": (AnthropicEndpoint, for_anthropic),
+    "gemini": (GeminiEndpoint, for_gemini),
+    OPENAPI: (GeminiEndpoint, for_gemini),
+}
 
 
 class ServerProbe:
@@ -24,7 +31,7 @@ class ServerProbe:
         self._url = url
         self._model = model
         self._announce = announce
-        self._decoders: dict[str, EndpointDecoder] = {}
+        self._decoders: dict[tuple[type | None, str], EndpointDecoder | NativeEndpoint] = {}
         # A fix or a watch checks again, and a request is paid for once.
         self._answers: dict[str, ServerAnswer] = {}
 
@@ -42,7 +49,7 @@ class ServerProbe:
         answers = planner.answers.items()
         surprises = len({one.schema for one, answer in answers if differs(list(assess(one, planner)), one, answer)})
         answered = {delivery.schema for delivery, answer in answers if answer.verdict != "unknown"}
-        sent, profile = count(len(answered), "schema"), deliveries[0].target
+        sent, profile = count(len(answered), "schema"), listing(sorted({one.target for one in deliveries}))
         self._announce(f"Probed {sent}; the server differs from the {profile} profile on {surprises:,}.")
         return [
             Failure(delivery.schema.path, f"the probe of `{delivery.schema.short_name}` failed: {answer.said}")
@@ -52,11 +59,13 @@ class ServerProbe:
 
     def _check_target(self, deliveries: Sequence[Delivery], without_target: bool) -> None:
         targets = sorted({delivery.target for delivery in deliveries})
-        if len(targets) != 1 or without_target:
+        if len(set(map(_server_of, deliveries))) != 1 or without_target:
             known = "some schemas have no known target" if without_target else f"the schemas go to {listing(targets)}"
-            raise SchemalintError(f"{known}; say what the server is with one --target")
-        if deliveries[0].profile.provider in _OTHER_APIS:
-            raise SchemalintError(f"--endpoint speaks OpenAI's chat completions, and {targets[0]} has another API")
+            raise SchemalintError(
+                f"{known}; name the files that go to this server, or say what it is with one --target"
+            )
+        if deliveries[0].profile.provider in _UNSPOKEN:
+            raise SchemalintError(f"--endpoint speaks the APIs of OpenAI, Anthropic and Gemini, and not {targets[0]}'s")
 
     def _model_for(self, delivery: Delivery) -> str:
         sends = filter(None, (delivery.send, *delivery.schema.sends))
@@ -66,32 +75,24 @@ class ServerProbe:
         raise SchemalintError(f"no call names a model for `{delivery.schema.short_name}`; name one with --model")
 
     def _ask(self, delivery: Delivery, model: str, settings: VerifySettings) -> ServerAnswer:
-        if model not in self._decoders:
-            decoder = EndpointDecoder(self._url, settings.model_copy(update={"model": model}))
+        native, parameters_for = _NATIVE.get(delivery.profile.provider, (None, for_chat_completions))
+        if (native, model) not in self._decoders:
+            named = settings.model_copy(update={"model": model})
+            decoder = native(self._url, model, settings) if native else EndpointDecoder(self._url, named)
             # Only if the request passes without a schema is a refusal the schema's fault.
             if (control := decoder.first_token({})[1]).ending == "error":
                 raise SchemalintError(f"cannot probe `{model}`, which fails with no schema: {control.text}")
-            self._decoders[model] = decoder
-        parameters = _parameters(delivery)
+            self._decoders[native, model] = decoder
+        parameters = parameters_for(delivery)
         key = json.dumps([model, parameters])
         if key not in self._answers or self._answers[key].verdict == "unknown":
-            self._answers[key] = _answer(*self._decoders[model].first_token(parameters), delivery)
+            self._answers[key] = _answer(*self._decoders[native, model].first_token(parameters), delivery)
         return self._answers[key]
 
 
-def _parameters(delivery: Delivery) -> dict[str, Any]:
-    if delivery.mode == "json-mode":
-        return {"response_format": {"type": "json_object"}}
-    strict = delivery.strict
-    # Where the source does not say, the schema was judged as a strict one.
-    if strict is None and delivery.profile.enforcement.get(delivery.mode) == "strict" and not delivery.may_fall_back:
-        strict = True
-    named = {"name": _NAME, **({} if strict is None else {"strict": strict})}
-    if delivery.mode != "tool":
-        return {"response_format": {"type": "json_schema", "json_schema": {**named, "schema": delivery.document}}}
-    tools = {"tools": [{"type": "function", "function": {**named, "parameters": delivery.document}}]}
-    is_forced = delivery.send is None or delivery.send.route.asks_for_answer
-    return tools | ({"tool_choice": {"type": "function", "function": {"name": _NAME}}} if is_forced else {})
+def _server_of(delivery: Delivery) -> str:
+    """Gemini's two dialects go to one."""
+    return "gemini" if delivery.profile.provider == OPENAPI else delivery.target
 
 
 def _answer(is_refused: bool, completion: Completion, delivery: Delivery) -> ServerAnswer:

@@ -23,6 +23,7 @@ class Stub:
 class Asked:
     body: dict
     headers: dict
+    path: str
 
     @property
     def authorization(self):
@@ -84,7 +85,8 @@ def stub(monkeypatch):
     class Handler(BaseHTTPRequestHandler):
         def do_POST(self):
             body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-            state.requests.append(asked := Asked(body, {name.lower(): value for name, value in self.headers.items()}))
+            headers = {name.lower(): value for name, value in self.headers.items()}
+            state.requests.append(asked := Asked(body, headers, self.path))
             answer = state.answer(asked)
             answer = answer if isinstance(answer, Reply) else Reply.of(json.dumps(answer))
             data = answer.body if isinstance(answer.body, bytes) else json.dumps(answer.body).encode()

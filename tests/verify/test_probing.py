@@ -93,7 +93,7 @@ def test_a_reasoning_model_that_takes_other_parameters_and_writes_nothing(worksp
     assert stub.requests[-1].body["max_completion_tokens"] == 1
 
 
-@pytest.mark.parametrize("flags", [("--pedantic",), ("--target", "openai,vllm"), ("--target", "anthropic")])
+@pytest.mark.parametrize("flags", [("--pedantic",), ("--target", "openai,vllm"), ("--target", "bedrock")])
 def test_nothing_is_sent_unless_the_server_stands_for_one_target(probe, stub, flags):
     assert (probe(REASON_FIRST, None, *flags).code, stub.requests) == (2, [])
 

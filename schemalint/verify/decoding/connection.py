@@ -1,4 +1,4 @@
-"""An endpoint's address, and a client that takes nothing else from the environment to it than its own key."""
+"""An endpoint's address, a client that takes nothing from the environment to it but its own key, and its failures."""
 
 import os
 from typing import Any
@@ -6,6 +6,7 @@ from urllib.parse import urlsplit
 
 from schemalint.config.verify import VerifySettings
 from schemalint.errors import SchemalintError
+from schemalint.verify.decoding.request import Completion
 from schemalint.version import __version__
 
 KEY_VARIABLE = "SCHEMALINT_API_KEY"
@@ -25,7 +26,7 @@ def base_url(url: str) -> str:
         raise SchemalintError("the endpoint should be an address such as http://localhost:11434/v1")
     if "@" in parts.netloc or parts.query:
         raise SchemalintError(f"the endpoint's address takes no credentials or query; put the key in {KEY_VARIABLE}")
-    path = parts.path.rstrip("/").removesuffix("/chat/completions")
+    path = parts.path.rstrip("/").removesuffix("/chat/completions").removesuffix("/messages")
     return f"{parts.scheme}://{parts.netloc}{path or '/v1'}"
 
 
@@ -44,7 +45,7 @@ def key_for(url: str) -> str:
     return key
 
 
-def open_client(url: str, key: str, settings: VerifySettings) -> Any:
+def open_client(url: str, key: str, settings: VerifySettings, credentials: dict[str, str] | None = None) -> Any:
     """It retries a 408, 409, 429, 5xx or broken connection, and honours Retry-After."""
     import openai
 
@@ -58,7 +59,7 @@ def open_client(url: str, key: str, settings: VerifySettings) -> Any:
                 "Accept": "application/json",
                 "Content-Type": "application/json",
                 "User-Agent": f"schemalint/{__version__}",
-                "Authorization": f"Bearer {key or 'none'}",
+                **(credentials or {"Authorization": f"Bearer {key or 'none'}"}),
                 **kept,
             }
         )
@@ -73,3 +74,22 @@ def open_client(url: str, key: str, settings: VerifySettings) -> Any:
     return openai.OpenAI(
         base_url=url, api_key=key or "none", max_retries=settings.retries, timeout=settings.timeout, http_client=http
     )
+
+
+def refusal(status: int, body: object, key: str) -> str:
+    if 300 <= status < 400:
+        return f"HTTP {status}: the server redirects; give its final address"
+    said = body.get("message", body) if isinstance(body, dict) else body
+    hint = f"no key was sent, as {KEY_VARIABLE} is not set: " if status in (401, 403) and not key else ""
+    return f"HTTP {status}: {hint}{said}"
+
+
+def failed(reason: str, key: str) -> Completion:
+    return Completion(" ".join(without_key(Completion(reason), key).text.split())[:300], "error")
+
+
+def without_key(completion: Completion, key: str) -> Completion:
+    """A server may echo the key. A very short one is a stand-in, such as `x`, which also occurs by chance."""
+    if len(key) < 8 or key not in completion.text:
+        return completion
+    return Completion(completion.text.replace(key, "[key]"), completion.ending, completion.tokens)

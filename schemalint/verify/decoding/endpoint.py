@@ -10,17 +10,16 @@ from typing import Any
 from schemalint.config.verify import DEFAULT_MODEL, VerifySettings
 from schemalint.errors import SchemalintError
 from schemalint.extras import require_extra
-from schemalint.verify.decoding.connection import KEY_VARIABLE, base_url, key_for, open_client
+from schemalint.verify.decoding.connection import base_url, failed, key_for, open_client, refusal, without_key
 from schemalint.verify.decoding.dialect import Dialect
 from schemalint.verify.decoding.replies import Reply, read_reply
-from schemalint.verify.decoding.request import Completion, Message, ModelInfo, Request
+from schemalint.verify.decoding.request import GREETING, Completion, Message, ModelInfo, Request
 
 # No other case would fare better after one of these.
 _HOPELESS = (301, 302, 307, 308, 401, 403, 404)
 # How servers refuse a parameter.
 _REFUSALS = (400, 403, 422)
-# OpenAI's JSON mode wants the word in the prompt.
-_SHORTEST = Request((Message("user", "Say hello, in words and not in JSON."),), None, 1)
+_SHORTEST = Request((Message("user", GREETING),), None, 1)
 # How OpenAI answers a request that it has accepted, and that ends before the first word.
 _OUT_OF_TOKENS = "Could not finish the message"
 _PADDING = "1 2 3 "
@@ -68,15 +67,14 @@ class EndpointDecoder:
                 return False, Completion("", "truncated")
             if error.status_code in _REFUSALS and not parameters and self._has_adapted(_SHORTEST, body, error.message):
                 return self.first_token(parameters)
-            refusal = self._failure(self._refusal(error.status_code, error.body), False)
-            return error.status_code in (400, 422), refusal.completion
+            return error.status_code in (400, 422), failed(refusal(error.status_code, error.body, self._key), self._key)
         except openai.APIError as error:
-            return False, self._failure(str(error.__cause__ or error), False).completion
+            return False, failed(str(error.__cause__ or error), self._key)
         completion = read_reply(text, _SHORTEST).completion
         if completion.ending != "error":
-            return False, self._without_key(completion)
+            return False, without_key(completion, self._key)
         is_tool_call = "tools" in parameters and '"tool_calls"' in text
-        return False, Completion("") if is_tool_call else self._failure(completion.text, False).completion
+        return False, Completion("") if is_tool_call else failed(completion.text, self._key)
 
     def _post(self, body: dict[str, Any]) -> str:
         create = self._client.chat.completions.with_raw_response.create
@@ -106,7 +104,7 @@ class EndpointDecoder:
         except openai.APIStatusError as error:
             if error.status_code in _REFUSALS and self._has_adapted(request, body, error.message):
                 return self._ask(request)
-            return self._failure(self._refusal(error.status_code, error.body), error.status_code in _HOPELESS)
+            return self._failure(refusal(error.status_code, error.body, self._key), error.status_code in _HOPELESS)
         except openai.APITimeoutError:
             return self._failure(f"no reply within {self._settings.timeout:g} s", False)
         except openai.APIError as error:
@@ -117,7 +115,7 @@ class EndpointDecoder:
         self._is_ollama |= reply.is_from_ollama
         if reply.completion.ending == "error":
             return replace(self._failure(reply.completion.text, False), has_thought=reply.has_thought)
-        return replace(reply, completion=self._without_key(reply.completion))
+        return replace(reply, completion=without_key(reply.completion, self._key))
 
     def _has_adapted(self, request: Request, sent: dict[str, Any], complaint: str) -> bool:
         with self._learning:
@@ -143,22 +141,8 @@ class EndpointDecoder:
                 "raise OLLAMA_CONTEXT_LENGTH or the model's `num_ctx`"
             )
 
-    def _refusal(self, status: int, body: object) -> str:
-        if 300 <= status < 400:
-            return f"HTTP {status}: the server redirects; give its final address"
-        said = body.get("message", body) if isinstance(body, dict) else body
-        hint = f"no key was sent, as {KEY_VARIABLE} is not set: " if status in (401, 403) and not self._key else ""
-        return f"HTTP {status}: {hint}{said}"
-
     def _failure(self, reason: str, is_hopeless: bool) -> Reply:
-        completion = self._without_key(Completion(reason, "error"))
-        reason = " ".join(completion.text.split())[:300]
+        completion = failed(reason, self._key)
         if is_hopeless and not self._has_answered:
-            raise SchemalintError(f"cannot use `{self.info.name}` at {self._url}: {reason}")
-        return Reply(Completion(reason, "error"))
-
-    def _without_key(self, completion: Completion) -> Completion:
-        """A server may echo the key. A very short one is a stand-in, such as `x`, which also occurs by chance."""
-        if len(self._key) < 8 or self._key not in completion.text:
-            return completion
-        return Completion(completion.text.replace(self._key, "[key]"), completion.ending, completion.tokens)
+            raise SchemalintError(f"cannot use `{self.info.name}` at {self._url}: {completion.text}")
+        return Reply(completion)

@@ -13,6 +13,8 @@ class UnusableSchema(SchemalintError):
 
 
 Ending = Literal["complete", "truncated", "refused", "error"]
+# All that a probe says. OpenAI's JSON mode wants that word in the prompt.
+GREETING = "Say hello, in words and not in JSON."
 
 
 @dataclass(frozen=True)
