@@ -1,6 +1,8 @@
 """Run rules on schemas, and turn their problems into findings."""
 
+import sys
 from collections.abc import Iterable, Sequence
+from contextlib import redirect_stdout
 from dataclasses import dataclass, field
 from itertools import chain
 
@@ -49,9 +51,7 @@ def run_rules(rules: Iterable[Rule], context: Context, selection: Selection, har
     harvest.gaps.update(Gap(schema.id, unknown.pointer, unknown.reason) for unknown in schema.unknowns)
     for rule in rules:
         try:
-            for outcome in rule.check(context) if rule.check else ():
-                if rule.file:
-                    _check_outcome(outcome)
+            for outcome in _outcomes(rule, context):
                 if isinstance(outcome, Unchecked):
                     harvest.gaps.add(Gap(schema.id, outcome.pointer, outcome.reason, outcome.target or ""))
                 elif finding := to_finding(outcome, rule, schema, selection):
@@ -59,6 +59,19 @@ def run_rules(rules: Iterable[Rule], context: Context, selection: Selection, har
         except (Exception, SystemExit) as error:
             # One rule's bug must neither hide the other findings nor pass for a clean result.
             harvest.errors.add(_failure(error, rule, schema))
+
+
+def _outcomes(rule: Rule, context: Context) -> Iterable[Problem | Unchecked]:
+    if rule.check is None:
+        return ()
+    if not rule.file:
+        return rule.check(context)
+    # What a team's rule prints would spoil a report on standard output.
+    with redirect_stdout(sys.stderr):
+        outcomes = list(rule.check(context))
+    for outcome in outcomes:
+        _check_outcome(outcome)
+    return outcomes
 
 
 def _failure(error: BaseException, rule: Rule, schema: Schema) -> Failure:

@@ -5,7 +5,7 @@ import re
 import sys
 import traceback
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, redirect_stdout
 from importlib.metadata import EntryPoint
 from pathlib import Path
 from types import ModuleType
@@ -25,6 +25,9 @@ def add_team_rules(rules: dict[str, Rule], packages: Iterable[EntryPoint], folde
         with loader.blaming(f"the rules of entry point `{entry.name}`"):
             loader.add_package(importlib.import_module(entry.module))
     for folder in folders:
+        if not folder.is_dir():
+            loader.failures.append(Failure("", f"--rules takes a folder, and there is none at {folder}"))
+            continue
         with loader.blaming(f"the rules in {folder}"):
             loader.add_package(_as_package(folder))
     return loader.failures
@@ -40,8 +43,6 @@ def described(error: BaseException, rule_file: str = "") -> str:
 
 def _as_package(folder: Path) -> ModuleType:
     """Its files can import each other relatively, and none can shadow an installed module."""
-    if not folder.is_dir():
-        raise NotADirectoryError("--rules takes a folder, and there is none here")
     package = ModuleType(f"_rules_{digest(str(folder))}.{folder.name.replace('.', '_')}")
     package.__path__ = [str(folder)]
     parent = ModuleType(package.__name__.partition(".")[0])
@@ -58,7 +59,8 @@ class _Loader:
     @contextmanager
     def blaming(self, culprit: str, file: str = "") -> Iterator[None]:
         try:
-            yield
+            with redirect_stdout(sys.stderr):
+                yield
         except (Exception, SystemExit) as error:
             self.failures.append(Failure("", f"{culprit} could not be loaded ({described(error, file)})"))
 

@@ -67,6 +67,13 @@ def test_a_broken_rule_is_named_and_the_others_run(workspace, body, cause):
     assert all("rule `broken`" in error["message"] and cause in error["message"] for error in run.json["errors"])
 
 
+def test_what_a_rule_prints_stays_out_of_the_report(workspace):
+    talking = RULE.replace("    for field", "    print('running')\n    for field") + "print('loading')\n"
+    workspace.write("acme_rules/negated_flag.py", talking)
+    run = workspace.spawn("check", *FLAGS, "--format", "json")
+    assert ("negated-flag" in rules(run.json), set(run.err.split())) == (True, {"loading", "running"})
+
+
 def test_a_missing_or_empty_folder_and_a_taken_id_are_errors(workspace):
     workspace.write("empty/notes.py", "")
     workspace.write("taken/forced_field.py", RULE)
