@@ -16,7 +16,7 @@ from schemalint.wording import count
 
 app = typer.Typer(no_args_is_help=True, rich_markup_mode=None, help="Make cases from your own data, and label them.")
 
-_SCHEMA = typer.Argument(metavar="[SCHEMA]", help="A file, id or name, where it cannot be told from the cases.")
+_SCHEMA = typer.Argument(metavar="SCHEMA", help="A file, id or name, where it cannot be told from the cases.")
 _COMMITTED = "warning: {} will be committed, inputs and all. Check it for personal data and secrets first."
 
 

@@ -35,7 +35,9 @@ def command(
     unsafe_fixes: Annotated[
         bool, typer.Option("--unsafe-fixes", help="Also make repairs that change the contract.")
     ] = False,
-    probe: Annotated[bool, typer.Option("--probe", help="Try each schema on the installed grammar engine.")] = False,
+    probe: Annotated[
+        bool, typer.Option("--probe", help="Try each schema on the installed engine, or on --endpoint.")
+    ] = False,
     endpoint: Annotated[
         str | None, typer.Option(metavar="URL", help="With --probe: send each schema to this server instead.")
     ] = None,

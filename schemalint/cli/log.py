@@ -10,7 +10,7 @@ from schemalint.cli.running import run
 
 def command(
     names: Annotated[
-        list[str] | None, typer.Argument(metavar="[SCHEMA]...", help="Contract names, schema ids or paths.")
+        list[str] | None, typer.Argument(metavar="SCHEMA", help="Contract names, schema ids or paths.")
     ] = None,
     output_format: Annotated[
         Literal["text", "json", "markdown"], typer.Option("--format", help="The output format.")

@@ -33,7 +33,7 @@ def _use_rules(folders: list[Path] | None) -> None:
     use_folders(folders or ())
 
 
-Paths = Annotated[list[str] | None, typer.Argument(metavar="[PATH]...", help="Files and folders; the default is `.`.")]
+Paths = Annotated[list[str] | None, typer.Argument(metavar="PATH", help="Files and folders; the default is `.`.")]
 AnyFormat = Annotated[Format, typer.Option("--format", help="The output format.")]
 TextOrJson = Annotated[PlainFormat, typer.Option("--format", help="The output format.")]
 Output = Annotated[Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write the report to a file.")]

@@ -12,7 +12,7 @@ from schemalint.cli.running import run
 def command(
     rule_id: Annotated[
         str | None,
-        typer.Argument(metavar="[ID]", help="Leave it out to list the rules.", autocompletion=shared.complete_rule),
+        typer.Argument(metavar="ID", help="Leave it out to list the rules.", autocompletion=shared.complete_rule),
     ] = None,
     _rules: shared.RuleFolders = None,
     output_format: shared.TextOrJson = shared.PlainFormat.TEXT,

@@ -22,7 +22,7 @@ def _option(metavar: str, text: str) -> Any:
 def command(
     schemas: Annotated[
         list[str] | None,
-        typer.Argument(metavar="[SCHEMA]...", help="Files, ids or names; the default is every schema that has cases."),
+        typer.Argument(metavar="SCHEMA", help="Files, ids or names; the default is every schema that has cases."),
     ] = None,
     cases: Annotated[Path | None, _option("FILE", "Cases, a table or a log; the default is the contract's.")] = None,
     column: shared.Columns = None,
