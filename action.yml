@@ -14,6 +14,12 @@ inputs:
   targets:
     description: Providers or engines to judge against, separated by commas.
     default: ""
+  rules:
+    description: A folder of your own rules, from the working directory. They run as code.
+    default: ""
+  rule-packages:
+    description: Packages of your own rules, one to a line, each as pip takes it.
+    default: ""
   verify:
     description: Set to true to decode the cases on a local model too. This installs torch.
     default: "false"
@@ -44,12 +50,15 @@ runs:
       env:
         PYTHON: ${{ steps.python.outputs.python-path }}
         EXTRA: ${{ inputs.verify == 'true' && '[verify]' || '' }}
+        PACKAGES: ${{ inputs.rule-packages }}
       run: |
+        packages=()
+        while read -r line; do [ -z "$line" ] || packages+=("$line"); done <<< "$PACKAGES"
         # The job's own environment is left alone, so Python must be shown where its library is.
         export LD_LIBRARY_PATH="${PYTHON%/*/*}/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
         [ "$RUNNER_OS" = Windows ] && scripts=Scripts || scripts=bin
         "$PYTHON" -I -m venv "$RUNNER_TEMP/schemalint"
-        "$RUNNER_TEMP/schemalint/$scripts/python" -I -m pip install --quiet "$GITHUB_ACTION_PATH$EXTRA"
+        "$RUNNER_TEMP/schemalint/$scripts/python" -I -m pip install --quiet "$GITHUB_ACTION_PATH$EXTRA" "${packages[@]}"
 
     # No branch holds that commit any more, so the checkout lacks it. If it cannot be had, the review says so.
     - name: Fetch the commit that a forced push replaced
@@ -69,6 +78,7 @@ runs:
         PYTHONUTF8: "1"
         AGAINST: ${{ inputs.against }}
         TARGETS: ${{ inputs.targets }}
+        RULES: ${{ inputs.rules }}
         VERIFY: ${{ inputs.verify == 'true' && 'yes' || '' }}
         MODEL: ${{ inputs.model }}
         SARIF: ${{ inputs.sarif-file }}
@@ -77,5 +87,5 @@ runs:
         export LD_LIBRARY_PATH="${PYTHON%/*/*}/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
         [ "$RUNNER_OS" = Windows ] && scripts=Scripts || scripts=bin
         "$RUNNER_TEMP/schemalint/$scripts/schemalint" review --format github --also "markdown=$GITHUB_STEP_SUMMARY" \
-          ${AGAINST:+"--against=$AGAINST"} ${TARGETS:+"--target=$TARGETS"} ${VERIFY:+--verify} \
-          ${MODEL:+"--model=$MODEL"} ${SARIF:+"--also=sarif=$SARIF"} ${HTML:+"--also=html=$HTML"}
+          ${AGAINST:+"--against=$AGAINST"} ${TARGETS:+"--target=$TARGETS"} ${RULES:+"--rules=$RULES"} \
+          ${VERIFY:+--verify} ${MODEL:+"--model=$MODEL"} ${SARIF:+"--also=sarif=$SARIF"} ${HTML:+"--also=html=$HTML"}

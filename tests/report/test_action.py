@@ -10,6 +10,7 @@ import pytest
 import yaml
 
 from tests.samples import REASON_FIRST, VERDICT_FIRST
+from tests.team import NEGATED, write_package
 
 CHECKOUT = Path(__file__).parents[2]
 ACTION = yaml.safe_load((CHECKOUT / "action.yml").read_text())
@@ -48,6 +49,20 @@ def test_each_step_finds_its_programs_and_pythons_library(workspace, system, scr
     root = workspace.root
     done = run_step(step, PYTHON=f"{root}/tools/bin/python", RUNNER_TEMP=str(root), RUNNER_OS=system)
     assert (done.returncode, done.stdout.splitlines()) == (0, [f"{root}/tools/lib"] * runs)
+
+
+def test_a_teams_rules_are_installed_and_run(workspace, tmp_path):
+    root = write_package(workspace.root)
+    workspace.write("tools/bin/python", "#!/bin/sh\n").chmod(0o755)
+    workspace.write("schemalint/bin/python", '#!/bin/sh\nprintf "%s\\n" "$@"\n').chmod(0o755)
+    variables = {"PYTHON": f"{root}/tools/bin/python", "RUNNER_TEMP": str(root), "GITHUB_ACTION_PATH": "action"}
+    done = run_step("Install", PACKAGES="acme @ file:///acme\n\n./my rules\n", **variables)
+    assert done.stdout.splitlines()[-3:] == ["action", "acme @ file:///acme", "./my rules"]
+
+    workspace.write("a.json", NEGATED)
+    (tmp_path / "schemalint").symlink_to(sys.prefix)
+    variables = {"RUNNER_TEMP": str(tmp_path), "GITHUB_STEP_SUMMARY": str(tmp_path / "summary")}
+    assert "(negated-flag)" in run_step("Review", AGAINST=workspace.commit(), RULES="acme_rules", **variables).stdout
 
 
 def test_the_commit_that_a_forced_push_replaced_is_fetched(workspace, monkeypatch):
