@@ -25,8 +25,10 @@ class CallBox:
         return self.call.location.path.rpartition("/")[2] if name in ("", "<module>") else name
 
     @property
-    def providers(self) -> list[str]:
-        return list(dict.fromkeys(route.target or "unknown provider" for route in self.call.routes))
+    def providers(self) -> str:
+        targets = {route.target for route in self.call.routes}
+        known = ", ".join(sorted(filter(None, targets)))
+        return f"{known} or unknown" if known and None in targets else known or "unknown provider"
 
 
 def call_map(
