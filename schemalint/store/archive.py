@@ -9,13 +9,14 @@ from schemalint.store.facts import Digests, Facts, Question
 from schemalint.tree import Tree
 
 _KIND = "analysis"
+# Facts, and the names of other results.
+Reads = set[Question | str]
 
 
 @dataclass
 class State:
     facts: dict[Question, Any] = field(default_factory=dict)
-    # For each result, the facts and the other results that it read.
-    reads: dict[str, set[Question | str]] = field(default_factory=dict)
+    reads: dict[str, Reads] = field(default_factory=dict)
     encoded: dict[str, bytes] = field(default_factory=dict)
     digests: Digests = field(default_factory=dict)
     # These last as long as the process.
@@ -24,7 +25,7 @@ class State:
 
     def under(self, facts: dict[Question, Any]) -> "State":
         """What is left when the facts are these."""
-        stale: set[Question | str] = {question for question, known in self.facts.items() if facts[question] != known}
+        stale: Reads = {question for question, known in self.facts.items() if facts[question] != known}
         readers = defaultdict(list)
         for name, read in self.reads.items() if stale else ():
             for each in read:

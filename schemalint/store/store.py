@@ -3,14 +3,13 @@
 import json
 import os
 import sys
-from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from itertools import islice
 from math import ceil
 from typing import Any, NamedTuple, TypeVar, cast
 
 from schemalint.cache import decode, digest, encode
-from schemalint.store.archive import Archive
+from schemalint.store.archive import Archive, Reads
 from schemalint.store.facts import Group, Question, Suffixes
 from schemalint.store.forking import in_batches, in_shares
 from schemalint.tree import Tree
@@ -29,9 +28,9 @@ class _Learnt(NamedTuple):
     """What a forked process added to its copy of the store."""
 
     facts: dict[Question, Any]
-    reads: dict[str, set[Question | str]]
+    reads: dict[str, Reads]
     encoded: dict[str, bytes]
-    own_reads: set[Question | str]
+    own_reads: Reads
     recorded: dict[Question, Any]
 
 
@@ -39,7 +38,7 @@ class Store:
     """One version of a project's files, and the results that hold for it.
 
     Analysis reads files only through this. What it caches by itself hides reads from later results, so such a cache
-    must be a `memo`, or else be filled while the reads are `charged_to` something that those results `depend_on`.
+    must be a `memo`, or else be filled by `noting` and have each later use `read_again`.
     """
 
     def __init__(self, tree: Tree, archive: Archive | None = None) -> None:
@@ -53,7 +52,7 @@ class Store:
         self._memos: dict[str, Any] = {}
         self._searched: set[Group] = set()
         self._questions: dict[Question, Question] = {}
-        self._reading: set[Question | str] = set()
+        self._reading: Reads = set()
 
     def remember(self, key: object, compute: Callable[[], T]) -> T:
         """A result that is plain data, which later runs can use too. Nobody may change it."""
@@ -133,26 +132,27 @@ class Store:
         return self._once(self._memos, _name(key), compute)
 
     def _once(self, table: dict[str, Any], name: str, compute: Callable[[], T]) -> T:
-        if name in table:
-            self._reading.add(name)
-        else:
-            with self.charged_to(name):
+        self._reading.add(name)
+        if name not in table:
+            outer, self._reading = self._reading, self._state.reads.setdefault(name, set())
+            self._charged.add(name)
+            try:
                 table[name] = compute()
+            finally:
+                self._reading = outer
         return cast("T", table[name])
 
-    def depend_on(self, name: str) -> None:
-        """The running result reads all that is ever charged to a name."""
-        self._reading.add(sys.intern(name))
-
-    @contextmanager
-    def charged_to(self, name: str) -> Iterator[None]:
-        outer, self._reading = self._reading, self._state.reads.setdefault(name, set())
-        outer.add(sys.intern(name))
-        self._charged.add(name)
+    def noting(self, compute: Callable[[], T]) -> tuple[T, Reads]:
+        """An answer and what it read, for a cache of small answers that are too many to name."""
+        outer, self._reading = self._reading, set()
         try:
-            yield
+            return compute(), self._reading
         finally:
+            outer |= self._reading
             self._reading = outer
+
+    def read_again(self, reads: Reads) -> None:
+        self._reading |= reads
 
     def _fact(self, *question: Any) -> Any:
         # One object for equal questions is stored once.

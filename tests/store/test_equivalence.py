@@ -86,15 +86,17 @@ def test_the_kept_answer_is_the_fresh_one(workspace, seed):
     assert len(set(seen)) > 5
 
 
-def test_a_prompt_outlasts_an_edit_to_another_call(workspace, monkeypatch):
+def test_a_prompt_outlasts_edits_to_another_call_and_to_its_own_schema(workspace, monkeypatch):
     workspace.write("pyproject.toml", "")
-    call = "class Out(BaseModel):\n    a: int\nclient.responses.parse(text_format=Out, input='Count')"
+    workspace.write("shape.py", MODEL + "class Out(BaseModel):\n    a: int")
+    call = "from shape import Out\nclient.responses.parse(text_format=Out, input='Count')"
     for name in ("one", "two"):
-        workspace.write(f"{name}.py", MODEL + call)
+        workspace.write(f"{name}.py", call)
     recovered, recover = [], requests.python_prompt
     monkeypatch.setattr(requests, "python_prompt", lambda *given: recovered.append(given[-1].path) or recover(*given))
     workspace.run("list")
-    workspace.write("two.py", MODEL + call.replace("Count", "Count again"))
+    workspace.write("two.py", call.replace("Count", "Count again"))
+    workspace.write("shape.py", MODEL + "class Out(BaseModel):\n    b: int")
     workspace.run("list")
     assert recovered == ["one.py", "two.py", "two.py"]
 

@@ -97,7 +97,7 @@ class Callers:
 
     def is_obscured(self, definition: Definition) -> bool:
         """Whether a name stands in a file that cannot be parsed."""
-        return any(self._program.parsed(path).failure for path in self.files_naming(definition))
+        return any(self._program.module(path).failure for path in self.files_naming(definition))
 
     def _importers(self, name: str, home: str) -> list[str]:
         """The files that a name can have reached: each holds it, and the module's name of another that does."""

@@ -2,6 +2,7 @@
 
 import ast
 from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 
 from schemalint.languages.python.arguments import argument_at, position_of, receiver
 from schemalint.languages.python.classes import Classes
@@ -33,6 +34,7 @@ from schemalint.languages.python.values import (
     Value,
 )
 from schemalint.languages.python.variables import definitions
+from schemalint.store import Reads
 
 _MAX_DEPTH = 40
 _MAX_FRAMES = 4
@@ -48,7 +50,7 @@ class Evaluator:
         self.program = names.program
         self.classes = Classes(names)
         self.containers = Containers(self)
-        self._known: dict[Fragment, tuple[Value, ...]] = {}
+        self._known: dict[Fragment, tuple[tuple[Value, ...], Reads]] = {}
         # What one outermost question has met so far. Where it cut a cycle, an answer holds for that question alone.
         self._met: dict[Fragment, tuple[Value, ...]] = {}
         self._depth = 0
@@ -56,17 +58,22 @@ class Evaluator:
     def sources(self, node: ast.AST, frame: Frame | None = None) -> tuple[Value, ...]:
         """What an expression or binding stands for, seen through names, attributes and look-ups, but not calls."""
         key = Fragment(node, frame)
-        answers = self._met if self._depth else self._known
-        if key in answers:
-            return answers[key]
+        if self._depth:
+            return self._met[key] if key in self._met else self._meet(key)
+        if known := self._known.get(key):
+            self.program.store.read_again(known[1])
+        else:
+            known = self._known[key] = self.program.store.noting(partial(self._meet, key))
+            self._met.clear()
+        return known[0]
+
+    def _meet(self, key: Fragment) -> tuple[Value, ...]:
         if self._depth > _MAX_DEPTH or len(self._met) > _MAX_STEPS:
-            return (Opaque(node),)
+            return (Opaque(key.node),)
         self._met[key] = ()
         self._depth += 1
-        found = answers[key] = tuple(dict.fromkeys(self._sources(node, frame)))
+        found = self._met[key] = tuple(dict.fromkeys(self._sources(*key)))
         self._depth -= 1
-        if not self._depth:
-            self._met.clear()
         return found
 
     def values(self, node: ast.AST, frame: Frame | None = None) -> list[Value]:
@@ -192,7 +199,7 @@ class Evaluator:
         for owner in owners:
             match owner:
                 case Package():
-                    yield from self._symbols(self.names.exported(owner, node.attr, node), node)
+                    yield from self._symbols(self.names.exported(owner, node.attr), node)
                 case Fragment(ast.ClassDef() as cls) | Instance(cls):
                     yield from self._member(cls, node)
                 case External(name, calls) if len(name) < _MAX_EXTERNAL_NAME:

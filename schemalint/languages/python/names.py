@@ -28,6 +28,7 @@ from schemalint.languages.python.variables import (
     uses,
     value_of,
 )
+from schemalint.store import Reads
 from schemalint.store.words import word_pattern
 
 # A class, function, variable or parameter is its binding. A `Failure` is a name from a file that cannot be read.
@@ -49,13 +50,14 @@ class Names:
         self.program = program
         self.roots = ImportRoots(program.store)
         self._known: dict[object, list[Symbol]] = {}
+        self._reads: dict[object, Reads] = {}
         # The conditions under which the definitions met for each answer are made, and the answers being sought.
         self._conditions: dict[object, list[ast.expr]] = defaultdict(list)
         self._open: list[object] = []
 
     def meanings(self, node: ast.AST) -> list[Symbol]:
         """What a name or a chain of attributes stands for; nothing for any other expression."""
-        return self._once(node, node, lambda: self._meanings(node)) if dotted_name(node) else []
+        return self._once(node, lambda: self._meanings(node)) if dotted_name(node) else []
 
     def conditions(self, node: ast.AST) -> list[ast.expr]:
         """What decides between the meanings of a name."""
@@ -63,10 +65,10 @@ class Names:
 
     def imported(self, node: ast.alias | ast.Name) -> list[Symbol]:
         """What an import brings in, or a name that its own module does not bind."""
-        return self._once((node, "imported"), node, lambda: _Imports(self).of(node))
+        return self._once((node, "imported"), lambda: _Imports(self).of(node))
 
-    def exported(self, package: Package, name: str, asker: ast.AST) -> list[Symbol]:
-        return self._once((package, name, module_of(asker)), asker, lambda: _Imports(self).member(package, name))
+    def exported(self, package: Package, name: str) -> list[Symbol]:
+        return self._once((package, name), lambda: _Imports(self).member(package, name))
 
     def bases(self, cls: ast.ClassDef) -> list[Symbol | None]:
         """One entry for each base as written, None where it cannot be told."""
@@ -74,7 +76,7 @@ class Names:
 
     def mro(self, cls: ast.ClassDef) -> list[Symbol]:
         """The class and those of its ancestors that can be told, in Python's order of look-up."""
-        return self._once((cls, "mro"), cls, lambda: self._linearised(cls)) or [cls]
+        return self._once((cls, "mro"), lambda: self._linearised(cls)) or [cls]
 
     def changes(self, binding: ast.AST) -> list[ast.AST]:
         """The uses, in any file, that change in place what a variable or class holds."""
@@ -85,18 +87,16 @@ class Names:
             found += [one for one in mentions if is_changed_by(one) and binding in self.meanings(one)]
         return list(filter(is_changed_by, found))
 
-    def _once(self, key: object, asker: ast.AST, find: Callable[[], Iterable[Symbol]]) -> list[Symbol]:
+    def _once(self, key: object, find: Callable[[], Iterable[Symbol]]) -> list[Symbol]:
         if key not in self._known and len(self._open) < _MAX_CHAIN:
             self._known[key] = []
             self._open.append(key)
             try:
-                with self.program.looking_from(asker):
-                    self._known[key] = list(dict.fromkeys(find()))
-                    for node in (*self._known[key], *self._conditions[key]):
-                        if isinstance(node, ast.AST):
-                            self.program.depend_on(module_of(node).path)
+                self._known[key], self._reads[key] = self.program.store.noting(lambda: list(dict.fromkeys(find())))
             finally:
                 self._open.pop()
+        elif key in self._reads:
+            self.program.store.read_again(self._reads[key])
         if self._open and self._open[-1] != key:
             self._conditions[self._open[-1]] += self._conditions[key]
         return self._known.get(key, [])
@@ -127,7 +127,7 @@ class Names:
             case External(name):
                 return [External(f"{name}.{node.attr}")]
             case Package():
-                return self.exported(owner, node.attr, node)
+                return self.exported(owner, node.attr)
             case ast.ClassDef():
                 bodies = (scope_inside(cls) for cls in self.mro(owner) if isinstance(cls, ast.ClassDef))
                 return [
@@ -173,7 +173,7 @@ class _Imports:
         if (package.path, name) not in self._met:
             self._met[package.path, name] = []
             if package.path.endswith(".py") and len(self._met) < _MAX_CHAIN * 3:
-                self._met[package.path, name] = self._exported(self._program.parsed(package.path), name)
+                self._met[package.path, name] = self._exported(self._program.module(package.path), name)
         found = self._met[package.path, name]
         submodule = None if found and not isinstance(found[0], Failure) else self._roots.submodule(package, name)
         return [submodule] if submodule else found
@@ -203,7 +203,7 @@ class _Imports:
                 if isinstance(source, External) and name in _star_names(source.name):
                     return [External(f"{source.name}.{name}")]
                 if isinstance(source, Package) and source.path.endswith(".py"):
-                    is_public = _is_public(self._program.parsed(source.path), name)
+                    is_public = _is_public(self._program.module(source.path), name)
                     if is_public and (found := self.member(source, name)):
                         return found
         return []

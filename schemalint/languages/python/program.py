@@ -4,7 +4,6 @@ import ast
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
-from contextlib import AbstractContextManager
 from functools import partial
 from typing import NamedTuple
 
@@ -31,25 +30,12 @@ def anchor(node: ast.AST) -> Anchor:
 
 
 class Program:
-    """Whoever holds a node of a file depends on all that was looked up from that file, so look-ups can be cached."""
-
     def __init__(self, store: Store) -> None:
         self.store = store
         self._found: dict[Anchor, ast.AST] = {}
 
     def module(self, path: str) -> Module:
-        self.depend_on(path)
-        return self.parsed(path)
-
-    def parsed(self, path: str) -> Module:
-        """For a passing look at a file, none of whose nodes is kept or asked about."""
         return self.store.hold(f"python syntax {path}", lambda: read_module(self.store, path))
-
-    def depend_on(self, path: str) -> None:
-        self.store.depend_on(f"python file {path}")
-
-    def looking_from(self, node: ast.AST) -> AbstractContextManager[None]:
-        return self.store.charged_to(f"python file {module_of(node).path}")
 
     def files_with(self, word: str, pattern: str = "") -> list[str]:
         """Tests are left out."""

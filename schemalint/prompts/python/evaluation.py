@@ -304,7 +304,7 @@ class Evaluation:
         at, owner = locate(node), self._typed(node.value, context)
         if values.is_unknown(owner):
             packages = [one for one in self._evaluator.sources(node.value) if isinstance(one, Package)]
-            symbols = [one for package in packages for one in self._evaluator.names.exported(package, node.attr, node)]
+            symbols = [one for package in packages for one in self._evaluator.names.exported(package, node.attr)]
             if found := self._symbols(symbols, node):
                 return found
 
