@@ -18,14 +18,15 @@ from schemalint.languages.typescript.syntax import Call, Script, Syntax, keys_of
 from schemalint.languages.typescript.values import External, Opaque
 
 # Names too common to search by, each with what shows that it is meant.
-_TELLTALES = {"Output": "Output.", "Agent": "@openai/agents", "tool": "StructuredTool"}
-_TOOL_CALL = re.compile(r"tool(?:\s*[(<]| as )")
+_TELLTALES = {"Agent": "@openai/agents", "tool": "StructuredTool"}
+# Prose has `a tool (` and `a tool as` too.
+_TOOL_CALL = re.compile(r"tool(?:[(<]|(?<![\w`}] tool)\s+[(<]| as [\w$]+\s*[,}/])")
 
 
 @cache
 def _phrases() -> set[tuple[str, str]]:
     """For each spelling, what a file must hold."""
-    names = ((spelling.name.partition(".")[0], spelling.needs) for spelling in catalog().calls["typescript"])
+    names = ((spelling.name, spelling.needs) for spelling in catalog().calls["typescript"])
     return {(f".{name}(" if needs else _TELLTALES.get(name, name), needs[1:]) for name, needs in names}
 
 

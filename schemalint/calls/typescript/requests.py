@@ -64,7 +64,7 @@ class SdkRequest:
             value = value if value is UNDEFINED else value.member(key, call.syntax)
         return value
 
-    @property
+    @cached_property
     def is_list(self) -> bool:
         """Whether the AI SDK asks for a list of what the schema describes."""
         via = self.argument.spelling.route.via
@@ -151,7 +151,7 @@ class SdkRequest:
         by_model = is_openai and route.is_before(5) and self._is_strict_model(model, route.model)
         if route.mode == "tool":
             return replace(route, strict=route.strict or by_model)
-        if constant(self.option(self.call, "mode")) == "tool":
+        if self._is_in_tool_mode:
             return replace(route, mode="tool", is_output=True, strict=by_model)
         strict = by_model or (self._asks_for_strict(route) if is_openai else None)
         return replace(route, strict=strict, via="ai-sdk-array" if self.is_list else route.via)
@@ -165,8 +165,16 @@ class SdkRequest:
         stated = [constant(each) for each in settings_of(model, "structuredOutputs")]
         return all(one is True for one in stated) if stated else bool(name and re.match(r"o\d", name))
 
+    @cached_property
+    def _is_in_tool_mode(self) -> bool:
+        return constant(self.option(self.call, "mode")) == "tool"
+
+    @cached_property
+    def _strict_option(self) -> Value:
+        return self.option(self.call, "providerOptions", "openai", _STRICT_OPTION)
+
     def _asks_for_strict(self, route: Route) -> bool | None:
-        asked = self.option(self.call, "providerOptions", "openai", _STRICT_OPTION)
+        asked = self._strict_option
         if isinstance(stated := constant(asked), bool):
             return stated
         # Options that cannot be read, or a wrapper or middleware, can only set it if the project names it somewhere.

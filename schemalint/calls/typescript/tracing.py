@@ -163,7 +163,7 @@ def _as_given(route: Route, given: Given) -> Route:
     """A route as it is for one schema, which the code may have converted or rewritten."""
     if given.is_converted and route.via in (None, "none"):
         route = replace(route, via="google-genai" if route.target == "gemini-openapi" else "zod")
-    return replace(route, is_rewritten=given.rewriter is not None)
+    return replace(route, is_rewritten=True) if given.rewriter else route
 
 
 def _why_unresolved(given: Given, argument: SchemaArgument, wrapper: Syntax | None) -> str | None:
