@@ -48,6 +48,8 @@ class Absence:
 
     def grounds(self, field: Field) -> Grounds | None:
         """None if the model can always give a true value, or has been told what to give instead."""
+        if instructions.asks_for_an_account(field.node.description):
+            return None
         found = self._condition(field) or self._source(field)
         return None if found is None or self._is_left_to_the_prompt(field) else found
 

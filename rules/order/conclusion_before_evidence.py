@@ -54,7 +54,7 @@ def check(context: Context) -> Iterator[Problem | Unchecked]:
             continue
         faults = _faults(owner, context)
         if is_function_call(context.schema, words):
-            faults = [fault for fault in faults if _is_a_judgement(fault[0], context)]
+            faults = [fault for fault in faults if fault[1].required and _is_a_judgement(fault[0], context)]
         if faults and said(context.instructions, asks_to_extract):
             # A review's `comment` is copied along with its `rating`, and argues nothing.
             faults = [fault for fault in faults if Tag.SUPPORTING not in words(fault[1].name).whole]

@@ -118,7 +118,12 @@ def _is_foreign(term: Term, labels: list[str], known: set[tuple[str, ...]]) -> b
 
 
 def _offered(passage: Passage, field: Field, labels: list[str], context: Context) -> Iterator[Term]:
-    listings = bulleted(passage.text)
+    own = set(map(split, labels))
+    listings = [
+        one
+        for one in bulleted(passage.text)
+        if _is_a_choice(one, field) or own <= {split(term.text) for term in one.terms}
+    ]
     for sentence in passage.sentences:
         listings += (one for one in series(sentence) if _is_a_choice(one, field))
         if _has_own_name(field, context):
@@ -131,7 +136,6 @@ def _offered(passage: Passage, field: Field, labels: list[str], context: Context
         for entry in sample.entries if sample.purpose == "reply" else ():
             if entry.key == field.name:
                 listings += series(Sentence(entry.value.text, entry.value.start + (entry.value.kind == "string")))
-    own = set(map(split, labels))
     for listing in listings:
         matched = own.intersection(split(term.text) for term in listing.terms)
         if len(matched) >= max(2, len(own) * 0.6, len(listing.terms) * 0.6) and listing.purpose != "other":

@@ -109,6 +109,8 @@ def veto_of(field: Field, words: Words) -> Field | None:
 
 def gate_of(field: Field, words: Words) -> Field | None:
     """The boolean that says whether this field's subject exists: `has_deposit` for `deposit_amount`."""
+    if words(field.name).words[:1] in (("num",), ("n",), ("number",)):
+        return None  # A count of nothing is zero.
     for gate, subject in _gates(field.owner, words):
         if subject:
             is_gated = subject.issubset(words(field.name).words)

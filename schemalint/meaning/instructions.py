@@ -241,6 +241,11 @@ def condition_in(description: str) -> str | None:
     return found[0] if found else None
 
 
+def asks_for_an_account(description: str) -> bool:
+    """The model can always explain itself, whatever conditions there are on what to cover."""
+    return bool(re.match(r"(?:explain|describe|summari[sz]e) (?:your|how)\b", description, re.I))
+
+
 def says_optional(description: str) -> str | None:
     """The words by which a description says outright that its field may be left out."""
     found = affirmed(_OPTIONAL, description[:1000])

@@ -28,6 +28,8 @@ _PICKED = re.compile(r"\b(?:best|selected|chosen|winning|recommended|most (?:rel
 
 def late_evidence(fields: Sequence[Field], words: Words) -> list[tuple[Field, Field]]:
     """Each conclusion that in this order has no argument before it, with the evidence that comes after."""
+    if any(words(field.name).words[-1:] == ("distractor",) for field in fields):
+        return []  # The model is setting a quiz, and its feedback is for whoever takes it.
     first = _first_unargued(fields, words)
     later = [pair for pair in _before_own_evidence(fields, words) if not first or not {*pair} & {*first}]
     return [first, *later] if first else later

@@ -13,7 +13,7 @@ from schemalint.targets.checks.survey import survey
 from schemalint.targets.delivery import Delivery, Planner
 from schemalint.targets.facts import Fact, Profile
 from schemalint.targets.judge import Ruling, judge, judge_request, judge_sizes
-from schemalint.targets.sdk import VALIDATING, is_versioned, source_of
+from schemalint.targets.sdk import AS_IT_STANDS, VALIDATING, is_versioned, source_of
 from schemalint.targets.sdk.typescript.zod import is_implied
 
 OutcomeKind = Literal["rejects", "ignores", "weakens", "unchecked"]
@@ -113,8 +113,9 @@ def _hedged(outcomes: Iterator[Outcome], delivery: Delivery) -> Iterator[Outcome
     if not (delivery.send and (evidence := delivery.send.route.inferred)):
         return outcomes
     why = f"{delivery.target} is inferred, since {evidence}; if that is wrong, set `targets` in the config"
-    # With neither the SDK nor strictness in sight, the request itself is a guess too.
-    is_seen = not delivery.via_is_assumed or delivery.send.route.strict is not None
+    # With no SDK in sight, what becomes of the schema on its way is a guess too.
+    via = delivery.send.route.via
+    is_seen = delivery.schema.is_literal if via == AS_IT_STANDS else via is not None or not delivery.is_enforced
     return (
         one._replace(
             severity="warning" if is_seen and _is_sure_refusal(one) else "note",

@@ -7,8 +7,8 @@ from functools import cache
 from pathlib import Path
 
 _TEST_FOLDER = re.compile(
-    r"tests?|__tests__|__mocks__|__snapshots__|cassettes|testdata|e2e|(unit|integration)[_-]tests"
-    r"|test[_-](utils?|helpers?|fixtures|support)|__fixtures__"
+    r"tests?|__tests__|__mocks__|__snapshots__|cassettes|testdata|e2e|(unit|integration|e2e)[_-]tests"
+    r"|tests?[_-](utils?|helpers?|fixtures|support|e2e)|__fixtures__"
 )
 _TEST_SCRIPT = re.compile(r"\.(test|spec)\.[cm]?[jt]sx?$")
 

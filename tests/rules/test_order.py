@@ -132,6 +132,7 @@ def test_a_reply_that_ends_in_its_thinking(document, fields):
         (obj(["reason"], can_fix=FLAG, reason=TEXT), ["can_fix"]),
         (obj(["reason"], can_fix=FLAG, a=TEXT, b=TEXT, c=TEXT, reason=TEXT), []),
         (obj(["reason"], can_fix=FLAG, reason=said(TEXT, "Why it cannot be done, when can_fix is false")), []),
+        (obj(answer=TEXT, distractors=TEXT, feedback=TEXT), []),
         (obj(label=TEXT, evidence=TEXT), ["label"]),
         (obj(label=TEXT, unit=TEXT, formula=TEXT, width=TEXT, evidence=TEXT), []),
     ],
