@@ -14,7 +14,7 @@ from schemalint.calls.spellings import catalog
 from schemalint.languages.data_files import files_named
 from schemalint.languages.python.arguments import class_of_self, parameter_for
 from schemalint.languages.python.evaluator import Evaluator
-from schemalint.languages.python.libraries import is_google_schema
+from schemalint.languages.python.libraries import is_from_google, is_google_schema
 from schemalint.languages.python.nodes import (
     Function,
     FunctionOrLambda,
@@ -288,6 +288,8 @@ class Origins:
 
     def _of_call(self, call: ast.Call, frame: Frame | None, how: Handling) -> Found:
         name = last_name(call.func)
+        if name == "FunctionDeclaration" and any(map(is_from_google, self._evaluator.sources(call.func))):
+            return  # Its own keyword hands the schema over, and tells the dialect.
         is_object = name == "Schema" and any(map(is_google_schema, self._evaluator.sources(call.func)))
         if name == "create_model" or is_object:
             yield Declared(call), how

@@ -21,6 +21,10 @@ def library_name(symbol: Symbol | None) -> str:
     return symbol.name if library in ("builtins", "datetime") else f"{_SAME_AS.get(library, library)}.{name}"
 
 
+def is_from_google(symbol: object) -> bool:
+    return isinstance(symbol, External) and symbol.name.startswith(("google.", "vertexai."))
+
+
 def is_google_schema(symbol: object) -> bool:
     return isinstance(symbol, External) and symbol.name.startswith("google.") and symbol.name.endswith(".Schema")
 

@@ -172,3 +172,16 @@ def test_a_body_that_takes_its_locals_may_read_any_parameter(workspace):
     workspace.write("app.py", f"{MCP}@server.tool()\n{WEIGH}    return item, locals()\n")
     project, paths = open_project()
     assert not project.unread_fields(project.discover(paths).schemas[0])
+
+
+@pytest.mark.parametrize("holder", ["types.Tool(function_declarations=[weigh])", '{"function_declarations": [weigh]}'])
+@pytest.mark.parametrize("maker", ["dict", "types.FunctionDeclaration"])
+@pytest.mark.parametrize(("key", "target"), [("parameters", "gemini-openapi"), ("parameters_json_schema", "gemini")])
+def test_a_gemini_function_is_sent_once_in_its_dialect(discover, holder, maker, key, target):
+    found = discover(f"""
+        from google.genai import types
+        weigh = {maker}(name="weigh", {key}={{"type": "object", "properties": {{"item": {{"type": "string"}}}}}})
+        config = types.GenerateContentConfig(tools=[{holder}])
+    """)
+    (schema,) = found.schemas
+    assert [(send.route.target, send.route.mode) for send in schema.sends] == [(target, "tool")]
