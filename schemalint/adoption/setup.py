@@ -71,7 +71,7 @@ def _obstacle_to_ci(project: Project, checked: CheckResult) -> str | None:
     if checked.errors:
         return "mend the errors above"
     if not checked.schemas:
-        return "it needs a schema to check"
+        return "add or mark a schema to check"
     try:
         errors = diff(project, Request(), DiffOptions(against="HEAD")).errors
     except NoRepository:

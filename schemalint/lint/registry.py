@@ -48,4 +48,7 @@ def get_rule(rule_id: str) -> Rule:
 
 def unknown_rule(name: str, known: Sequence[str], origin: str = "") -> SchemalintError:
     causes = "".join(f"; {failure.message}" for failure in loading_failures())
-    return SchemalintError(unknown_name("rule", name, known) + causes, origin)
+    message = unknown_name("rule", name, known)
+    if not (causes or message.endswith("?")):
+        causes = "; if it is your team's, install its package here or pass --rules"
+    return SchemalintError(message + causes, origin)

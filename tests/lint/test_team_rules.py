@@ -67,6 +67,12 @@ def test_a_broken_rule_is_named_and_the_others_run(workspace, body, cause):
     assert all("rule `broken`" in error["message"] and cause in error["message"] for error in run.json["errors"])
 
 
+def test_a_config_that_names_a_rule_that_is_not_loaded_says_how_to_load_it(workspace):
+    workspace.write("schemalint.toml", 'severity = { negated-flag = "error" }')
+    run = workspace.run("check")
+    assert (run.code, "pass --rules" in run.err) == (2, True)
+
+
 def test_what_a_rule_prints_stays_out_of_the_report(workspace):
     talking = RULE.replace("    for field", "    print('running')\n    for field") + "print('loading')\n"
     workspace.write("acme_rules/negated_flag.py", talking)
