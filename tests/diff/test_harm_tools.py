@@ -11,7 +11,7 @@ CHAT = {
         import { z } from "zod";
         const chart = tool({
           inputSchema: z.object({ title: z.string(), symbols: z.array(z.string()), maxBars: z.number() }),
-          execute: async (input) => ({ ...input }),
+          execute: async ({ title }) => ({ title }),
         });
         export const chat = (system) => streamText({ model, system, tools: { stock_chart: chart } });
     """,

@@ -90,7 +90,8 @@ class Untraced:
             yield from stale_tests(texts, tool, successor)
 
     def _old_reads(self, sought: Sought, readers: Readers) -> Iterator[LeftBehind]:
-        is_followed = self.subject.old_pointer in readers.usage.unread
+        # A tool's arguments are also read where its calls are shown, and no trace from its function leads there.
+        is_followed = self.subject.old_pointer in readers.usage.unread and not sought.tools
         for place, _ in self.search.readers(sought):
             if not reads_what_is_kept(place, self.subject) and (not is_followed or is_test_path(place.path)):
                 yield LeftBehind(place, f"still reads `{sought.name}`")
