@@ -40,7 +40,9 @@ class Version(NamedTuple):
     def bump_since(self, earlier: "Version") -> Bump:
         if self <= earlier:
             return "none"
-        return "major" if self.major > earlier.major else "minor" if self.minor > earlier.minor else "patch"
+        if self.major > earlier.major:
+            return "major"
+        return "minor" if self.minor > earlier.minor else "patch"
 
 
 FIRST_VERSION = Version(1, 0, 0)

@@ -90,7 +90,9 @@ class Change:
 
     @property
     def bump(self) -> Bump:
-        return "major" if self.is_break else "patch" if self.kind in STEERING else "minor"
+        if self.is_break:
+            return "major"
+        return "patch" if self.kind in STEERING else "minor"
 
 
 @dataclass(frozen=True)

@@ -42,7 +42,9 @@ class Frame(NamedTuple):
 
     def of(self, function: ast.AST) -> Frame | None:
         """This frame or the nearest of its callers that runs a function."""
-        return self if self.function is function else self.caller.of(function) if self.caller else None
+        if self.function is function:
+            return self
+        return self.caller.of(function) if self.caller else None
 
 
 class Fragment(NamedTuple):

@@ -177,7 +177,9 @@ class Choice(Value):
     @staticmethod
     def of(site: Syntax, values: Iterable[Value]) -> Value:
         among = list({option: None for value in values for option in value.options})
-        return among[0] if len(among) == 1 else Choice(site, among) if 0 < len(among) <= 200 else Opaque(site)
+        if len(among) == 1:
+            return among[0]
+        return Choice(site, among) if 0 < len(among) <= 200 else Opaque(site)
 
     @property
     def options(self) -> Sequence[Value]:

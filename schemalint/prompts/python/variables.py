@@ -111,7 +111,9 @@ class Variables:
                 return None if (inner := self.holds(operand, context)) is None else not inner
             case ast.BoolOp(operator, operands):
                 answers, decisive = {self.holds(one, context) for one in operands}, isinstance(operator, ast.Or)
-                return decisive if decisive in answers else None if None in answers else not decisive
+                if decisive in answers:
+                    return decisive
+                return None if None in answers else not decisive
             case ast.Compare(left, [ast.Is() | ast.IsNot() | ast.Eq() | ast.NotEq() as operator], [right]):
                 same = are_equal(self._evaluate(left, context), self._evaluate(right, context))
                 return None if same is None else same == isinstance(operator, ast.Is | ast.Eq)

@@ -84,7 +84,9 @@ class Variables:
             return None if (inner := self.holds(test.children[0], frame)) is None else not inner
         if operator in ("&&", "||"):
             answers, decisive = {self.holds(one, frame) for one in test.children}, operator == "||"
-            return decisive if decisive in answers else None if None in answers else not decisive
+            if decisive in answers:
+                return decisive
+            return None if None in answers else not decisive
         if operator in ("===", "!=="):
             same = are_equal(*(self._evaluate(one, frame) for one in test.children))
             return None if same is None else same == (operator == "===")
