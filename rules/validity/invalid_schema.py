@@ -43,16 +43,26 @@ def _broken_reference(reference: str, node: Node, context: Context) -> Iterator[
     if context.outline.follow(reference, context.outline.root):
         # Strictly, a nested `$id` changes what `#` means. Providers and engines resolve it from the root.
         return
-    if "://" in reference.partition("#")[0]:
+    if _is_remote(reference):
         message = f"`$ref` names the remote address `{reference}`, which no provider or engine fetches"
         yield Problem(
             node.pointer, message, "copy that schema into `$defs` and refer to it there", subjects=(reference,)
         )
-    elif context.schema.unknown_shapes <= {node.pointer}:
+    elif not _may_be_in_an_unread_part(node, context):
         message = f"`$ref` names `{reference}`, which does not exist, so the schema cannot be compiled"
         yield Problem(
             node.pointer, message, "correct the reference, or add the definition that it names", subjects=(reference,)
         )
+
+
+def _is_remote(reference: object) -> bool:
+    return isinstance(reference, str) and "://" in reference.partition("#")[0]
+
+
+def _may_be_in_an_unread_part(referrer: Node, context: Context) -> bool:
+    """What a remote reference names is unread too, but holds none of this schema's definitions."""
+    others = (context.outline.nodes.get(pointer) for pointer in context.schema.unknown_shapes - {referrer.pointer})
+    return any(node is None or not _is_remote(node.keywords.get("$ref")) for node in others)
 
 
 def _broken_patterns(node: Node) -> Iterator[Problem]:

@@ -127,3 +127,10 @@ def test_a_malformed_schema_crashes_no_rule(first, second, pedantic):
     for family in ("escapes", "order", "clarity", "cost", "validity"):
         # `findings` asserts that no rule failed.
         findings(family, obj(label=first, reason=TEXT, total=second, category=first), pedantic=pedantic)
+
+
+def test_a_remote_reference_does_not_hide_a_dangling_one(workspace):
+    properties = {"a": {"$ref": "missing.json"}, "b": {"$ref": "https://example.com/b.json"}}
+    workspace.write("a.json", {"type": "object", "properties": properties})
+    found = workspace.report("check", "a.json", "--select", "invalid-schema")["findings"]
+    assert [finding["field"] for finding in found] == ["a", "b"]
