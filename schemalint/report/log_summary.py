@@ -2,10 +2,10 @@
 
 from schemalint.diff.kinds import Kind
 from schemalint.diff.model import Change
-from schemalint.diff.releases.history import Entry
+from schemalint.diff.releases.history import HistoryEntry
 
 
-def standing(entry: Entry) -> str:
+def standing(entry: HistoryEntry) -> str:
     return "removed" if entry.snapshot.schema is None else entry.bump or "first version"
 
 

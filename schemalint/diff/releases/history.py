@@ -16,7 +16,7 @@ from schemalint.result import Result
 
 
 @dataclass(frozen=True)
-class Entry:
+class HistoryEntry:
     """`bump` is None for the first version."""
 
     snapshot: Snapshot
@@ -29,7 +29,7 @@ class History:
     """Newest version first."""
 
     name: str
-    entries: tuple[Entry, ...]
+    entries: tuple[HistoryEntry, ...]
 
     @property
     def source(self) -> str:
@@ -79,12 +79,12 @@ def _is_named(source: str, name: str) -> bool:
 def _history(contract: Contract, comparer: Comparer, lineage: Lineage) -> History:
     """Each version is told from the one that it was made from, which after a merge need not be the next lower."""
     snapshots = [contract.snapshot(version) for version in contract.versions]
-    entries = [Entry(snapshots[0], None, ())]
+    entries = [HistoryEntry(snapshots[0], None, ())]
     for index, later in enumerate(snapshots[1:], 1):
         lower = (snapshots[step] for step in reversed(range(index)))
         known = (one for one in lower if lineage.knew_of(contract, later.version, one.version))
         earlier = next(known, snapshots[index - 1])
         changes = comparer.compare(earlier.schema, later.schema).changes if later.schema else ()
         ordered = tuple(sorted(changes, key=lambda change: not change.is_break))
-        entries.append(Entry(later, later.version.bump_since(earlier.version), ordered))
+        entries.append(HistoryEntry(later, later.version.bump_since(earlier.version), ordered))
     return History(contract.name, tuple(reversed(entries)))

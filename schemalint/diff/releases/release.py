@@ -41,7 +41,7 @@ class ReleaseOptions:
 
 
 @dataclass(frozen=True)
-class Record:
+class ReleaseRecord:
     """One version that a release wrote, found in place, withdrew, or restored from a merge conflict.
 
     `bump` is None for a first version.
@@ -60,7 +60,7 @@ class ReleaseResult(Result):
     command: ClassVar[str] = "release"
 
     base: str = ""
-    records: tuple[Record, ...] = ()
+    records: tuple[ReleaseRecord, ...] = ()
     dry_run: bool = False
     # How many schemas have no contract, and got none because they did not change.
     unrecorded: int = 0
@@ -83,7 +83,7 @@ def release(project: Project, request: Request | None = None, options: ReleaseOp
     if not found.diffs and not request.is_whole_project:
         raise SchemalintError("no schema found; name the file that holds one, or pass --all")
     trunk = Ledger(also_settled, project.tree, project.config)
-    steps: list[tuple[Record, str | None]] = []
+    steps: list[tuple[ReleaseRecord, str | None]] = []
     wanted = [diff for diff in found.diffs if _is_wanted(diff, found, ledger, request, options)]
     for diff, contract in _with_contracts(wanted, found, ledger):
         if violation := next(tampering(ledger, contract.name), None):
@@ -160,28 +160,30 @@ def _needs_import(diff: SchemaDiff, contract: Contract, found: Survey, project: 
 
 def _steps(
     contract: Contract, snapshots: list[Snapshot], drafts: list[Version], diff: SchemaDiff
-) -> Iterator[tuple[Record, str | None]]:
+) -> Iterator[tuple[ReleaseRecord, str | None]]:
     """Each record with the text to write. New versions come before withdrawals, so an interruption loses nothing."""
     previous = max((version for version in contract.versions if version not in drafts), default=None)
     for snapshot in snapshots:
         text = snapshot_text(snapshot)
         is_in_place = snapshot.version in drafts and contract.tree.read_text(snapshot.path) == text
         bump = snapshot.version.bump_since(previous) if previous else None
-        record = Record("recorded", contract.name, snapshot.version, snapshot.path, snapshot.source, bump)
+        record = ReleaseRecord("recorded", contract.name, snapshot.version, snapshot.path, snapshot.source, bump)
         yield (replace(record, action="kept"), None) if is_in_place else (record, text)
         previous = snapshot.version
     for version in sorted(set(drafts) - {snapshot.version for snapshot in snapshots}):
-        yield Record("withdrawn", contract.name, version, contract.path(version), diff.id), None
+        yield ReleaseRecord("withdrawn", contract.name, version, contract.path(version), diff.id), None
 
 
-def _restorations(resolutions: Iterable[Resolution], ledger: Ledger, done: set[str]) -> Iterator[tuple[Record, str]]:
+def _restorations(
+    resolutions: Iterable[Resolution], ledger: Ledger, done: set[str]
+) -> Iterator[tuple[ReleaseRecord, str]]:
     for one in resolutions:
         kept = ledger.current.named(one.contract).snapshot(one.version)
         if kept.path not in done:
-            yield Record("restored", one.contract, one.version, kept.path, kept.source), one.text
+            yield ReleaseRecord("restored", one.contract, one.version, kept.path, kept.source), one.text
 
 
-def _carry_out(steps: list[tuple[Record, str | None]], tree: Tree) -> None:
+def _carry_out(steps: list[tuple[ReleaseRecord, str | None]], tree: Tree) -> None:
     for record, _ in steps:
         if not tree.holds(record.path):
             raise SchemalintError("a link on this path leads outside the project", record.path)

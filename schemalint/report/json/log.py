@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from schemalint.diff.releases.history import Entry, LogResult
+from schemalint.diff.releases.history import HistoryEntry, LogResult
 from schemalint.report.json.diff import change_summary
 
 
@@ -19,7 +19,7 @@ def document(result: LogResult) -> dict[str, Any]:
     }
 
 
-def _version(entry: Entry, result: LogResult) -> dict[str, Any]:
+def _version(entry: HistoryEntry, result: LogResult) -> dict[str, Any]:
     snapshot = entry.snapshot
     return {
         "version": str(snapshot.version),

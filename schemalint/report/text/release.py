@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from schemalint.diff.releases.release import Record, ReleaseResult
+from schemalint.diff.releases.release import ReleaseRecord, ReleaseResult
 from schemalint.report.terminal import Terminal
 from schemalint.wording import count
 
@@ -26,5 +26,5 @@ def lines(result: ReleaseResult, terminal: Terminal) -> Iterator[str]:
         yield terminal.wrap("Add these files to the commit that makes the change.")
 
 
-def _cause(record: Record) -> str:
+def _cause(record: ReleaseRecord) -> str:
     return _CAUSES.get(record.action) or record.bump or "first version"

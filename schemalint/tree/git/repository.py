@@ -26,7 +26,7 @@ class NoRepository(SchemalintError):
     """The folder is not under git."""
 
 
-class Entry(NamedTuple):
+class GitEntry(NamedTuple):
     """A file in a commit or the index."""
 
     mode: str
@@ -173,13 +173,13 @@ class Repository:
                 return os.fsdecode(file.read_bytes()).strip()
         return self._run("symbolic-ref", "--quiet", "HEAD") or ""
 
-    def committed(self, commit: str, folder: str) -> Iterator[tuple[str, Entry]]:
+    def committed(self, commit: str, folder: str) -> Iterator[tuple[str, GitEntry]]:
         for record in self._records("ls-tree", "-r", "-z", commit, "--", folder or "."):
             details, _, path = record.partition("\t")
             mode, _, object_id = details.split()
-            yield path, Entry(mode, object_id, self)
+            yield path, GitEntry(mode, object_id, self)
 
-    def staged(self, folder: str) -> Iterator[tuple[str, Entry]]:
+    def staged(self, folder: str) -> Iterator[tuple[str, GitEntry]]:
         """What a commit made now would hold."""
         # `git add --intent-to-add` puts an empty stand-in in the index, which no commit gets.
         promised = set(self._records("diff-files", "-z", "--name-only", "--diff-filter=A", "--", folder or "."))
@@ -189,7 +189,7 @@ class Repository:
             if stage != "0":
                 raise SchemalintError(f"the index has a merge conflict in `{path}`; resolve it first")
             if path not in promised:
-                yield path, Entry(mode, object_id, self)
+                yield path, GitEntry(mode, object_id, self)
 
     def not_checked_out(self, root: Path) -> list[str]:
         """The tracked files under a folder, and relative to it, that a sparse checkout leaves out."""

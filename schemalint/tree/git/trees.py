@@ -9,11 +9,11 @@ from functools import cached_property
 
 from schemalint.errors import SchemalintError
 from schemalint.tree.base import SOURCE_SUFFIXES, Tree, is_skipped_folder
-from schemalint.tree.git.repository import LINK_MODE, SUBMODULE_MODE, Entry, Repository
+from schemalint.tree.git.repository import LINK_MODE, SUBMODULE_MODE, GitEntry, Repository
 
 _MAX_LINK_HOPS = 40
 
-Lister = Callable[[str], Iterable[tuple[str, Entry]]]
+Lister = Callable[[str], Iterable[tuple[str, GitEntry]]]
 
 
 class GitTree(Tree):
@@ -36,11 +36,11 @@ class GitTree(Tree):
         return GitTree(like, repository, repository.staged)
 
     @cached_property
-    def _entries(self) -> dict[str, Entry]:
+    def _entries(self) -> dict[str, GitEntry]:
         return {path.removeprefix(self._prefix): entry for path, entry in _with_submodules(self._lister(self._folder))}
 
     @cached_property
-    def _whole_repository(self) -> dict[str, Entry]:
+    def _whole_repository(self) -> dict[str, GitEntry]:
         return dict(self._lister(""))
 
     @cached_property
@@ -73,7 +73,7 @@ class GitTree(Tree):
             path = posixpath.normpath(posixpath.join(posixpath.dirname(link), target) + path[len(link) :])
         return "/"
 
-    def _entry(self, path: str) -> Entry | None:
+    def _entry(self, path: str) -> GitEntry | None:
         real = self._real(path)
         if real.startswith("../"):
             return self._whole_repository.get(posixpath.normpath(self._prefix + real))
@@ -136,7 +136,7 @@ class GitTree(Tree):
         return hashed.hexdigest() == entry.object_id
 
 
-def _with_submodules(entries: Iterable[tuple[str, Entry]]) -> Iterator[tuple[str, Entry]]:
+def _with_submodules(entries: Iterable[tuple[str, GitEntry]]) -> Iterator[tuple[str, GitEntry]]:
     """A submodule that is checked out counts as a folder, as it does on disk."""
     for path, entry in entries:
         if entry.mode != SUBMODULE_MODE:
