@@ -11,8 +11,8 @@ from schemalint.tree.paths import is_test_path
 
 _MANIFESTS = ("package.json", "pyproject.toml", "setup.py", "requirements.txt", "go.mod", "Cargo.toml", "pom.xml")
 _OTHER_PURPOSE = re.compile(
-    r"\b(?:config(?:uration)?|settings|preferences|manifest|lock) ?files?\b|\b(?:json-?)?rpc\b|\bwire protocol"
-    r"|\b(?:ide|editor)\b.{0,40}completion|\bschema for\b.{0,40}\.(?:json|ya?ml|toml)\b",
+    r"\b(?:config(?:uration)?|settings|preferences|manifest|lock|yaml|toml) ?files?\b|\b(?:json-?)?rpc\b"
+    r"|\bwire protocol|\b(?:ide|editor)\b.{0,40}completion|\bschema for\b.{0,40}\.(?:json|ya?ml|toml)\b",
     re.IGNORECASE,
 )
 _OTHER_NAME = re.compile(r"(?:^|[._-])(?:config|configuration|settings|preferences|manifest|protocol|rpc)(?:$|[._-])")

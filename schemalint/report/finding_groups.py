@@ -50,7 +50,11 @@ def _merged(group: list[Finding]) -> FindingGroup:
     if len(group) == 1:
         return FindingGroup(group[0])
     by_claim: dict[tuple[str, str], list[Finding]] = {}
+    # Two routes to one target may give the same message, of which the more severe stands.
+    said: dict[str, Finding] = {}
     for finding in sorted(group, key=lambda finding: -SEVERITY_RANK[finding.severity]):
+        if said.setdefault(finding.message, finding).severity != finding.severity:
+            continue
         by_claim.setdefault((finding.severity, finding.message.removeprefix(finding.target or "")), []).append(finding)
     lead, *also = (_naming_all(same, claim) for (_, claim), same in by_claim.items())
     return FindingGroup(lead, tuple(also))

@@ -1,3 +1,8 @@
+from dataclasses import replace
+
+from schemalint.lint.finding import Finding
+from schemalint.report.finding_groups import group_findings
+from schemalint.schema import Location
 from tests.samples import REASON_FIRST, STRING, VERDICT_FIRST, closed
 
 
@@ -19,3 +24,9 @@ def test_a_diff_and_writing_over_an_earlier_report(workspace):
     workspace.write("a.json", closed(notes=STRING, **REASON_FIRST["properties"]))
     assert [workspace.run("diff", "--format", "concise", "-o", "found").code for _ in range(2)] == [1, 1]
     assert workspace.read("found").startswith("a.json:4:5: error[required-field-added]: ")
+
+
+def test_two_routes_to_one_target_say_a_thing_once():
+    grave = Finding("target-rejects", "warning", "openai will reject `not`", "", "a.json", Location("a.json"), "")
+    [group] = group_findings([replace(grave, severity="note"), grave])
+    assert (group.lead.severity, group.message) == ("warning", "openai will reject `not`")
