@@ -26,7 +26,7 @@ def command(
     from schemalint.lint.options import CheckOptions
 
     def job() -> BaselineResult:
-        project, request = open_request(paths, config, no_cache, everything=everything, compares=False)
+        project, request = open_request(paths, config, no_cache, everything=everything, compares=False, forks=True)
         options = CheckOptions(shared.split_commas(target), via, use_baseline=False)
         return update_baseline(project, request, options, audit(project, request, options), prune=prune)
 

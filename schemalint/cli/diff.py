@@ -59,8 +59,7 @@ def command(
         _refuse("--all-versions", git_options if all_versions else {})
         to_import = imports_from(imports, python, import_timeout)
         # This hook is given no file names, so a path is a folder of a monorepo, and chooses the config as usual.
-        project, request = open_request(paths, config, no_cache, everything=everything, imports=to_import)
-        project.allow_forking()
+        project, request = open_request(paths, config, no_cache, everything=everything, imports=to_import, forks=True)
         return diff(project, replace(request, may_be_empty=hook), options)
 
     run(job, DiffResult, output_format, output, verbose)

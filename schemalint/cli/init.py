@@ -16,6 +16,7 @@ def command(
 
     def job() -> InitResult:
         project, _ = open_project(use_cache=not no_cache)
+        project.allow_forking()
         return initialise(project, shared.split_commas(target))
 
     run(job, InitResult, output_format)

@@ -21,7 +21,7 @@ def command(
     to_import = imports_from(imports, python, import_timeout)
     run(
         lambda: list_calls(
-            *open_request(paths, config, no_cache, everything=everything, imports=to_import, compares=False)
+            *open_request(paths, config, no_cache, everything=everything, imports=to_import, compares=False, forks=True)
         ),
         ListResult,
         output_format,

@@ -17,6 +17,7 @@ def open_request(
     hook: bool = False,
     imports: "Imports | None" = None,
     compares: bool = True,
+    forks: bool = False,
 ) -> tuple["Project", "Request"]:
     from schemalint.discovery.model import Scope
     from schemalint.project import open_project
@@ -27,6 +28,8 @@ def open_request(
     project, inside = open_project(
         paths or (), config_file=config, use_cache=not no_cache, start=start, compares=compares
     )
+    if forks:
+        project.allow_forking()
     scope = Scope.EVERYTHING if everything else Scope.OUTPUTS if hook else None
     return project, Request([] if imports and not paths else inside, scope, imports, may_be_empty=hook)
 

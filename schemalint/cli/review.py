@@ -47,7 +47,7 @@ def command(
     )
 
     def job() -> ReviewResult:
-        project, request = open_request(paths, config, no_cache, everything=everything)
+        project, request = open_request(paths, config, no_cache, everything=everything, forks=not verify)
         return review(project, request, checking, DiffOptions(against), verifying if verify else None)
 
     run(job, ReviewResult, output_format, output, also=further)

@@ -53,7 +53,7 @@ class Tracers:
         if _is_python(call.location.path):
             from schemalint.consumers.python.seeds import trace_call
 
-            return trace_call(self.python(), call.id, keymap, containers)
+            return trace_call(self.python(), call.id, keymap, containers, goal)
         from schemalint.consumers.typescript.seeds import trace_script
 
         return trace_script(self.typescript(), keymap, call.id, goal)

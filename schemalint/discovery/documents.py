@@ -48,7 +48,7 @@ class DocumentSource:
         for path, scope in files.items():
             try:
                 wanted = scope is Scope.EVERYTHING or declared_outputs.match(path)
-                documents = self._documents(path) if wanted else self._documents_if_ours(path)
+                documents = self._documents(path) if wanted or self._is_ours(path) else []
                 candidates = [candidate for document in documents for candidate in _candidates(document, wanted)]
                 candidates = [each for each in candidates if wanted or each.send or not self._is_foreign(each)]
                 schemas = [self._schema(candidate) for candidate in _named_apart(candidates)]
@@ -81,17 +81,25 @@ class DocumentSource:
                 raise SchemalintError("not a JSON, YAML, Python, TypeScript or JavaScript file", path)
         return self._parsed[path]
 
-    def _documents_if_ours(self, path: str) -> list[Document]:
+    def _is_ours(self, path: str) -> bool:
         """Data, templates and other tools' files are passed over, even when they are broken."""
+
+        def work_out() -> bool:
+            text = self._store().rough_text(path)
+            try:
+                is_likely = recognition.might_hold_schema(self._tree.read_text(path)) or recognition.is_named_as_schema(
+                    path
+                )
+                if is_likely and any(_candidates(document, False) for document in self._documents(path)):
+                    return True
+            except SchemalintError:
+                return recognition.was_meant_as_schema(text, path)
+            self._parsed.pop(path, None)
+            return False
+
         if is_test_path(path) or not path.lower().endswith(JSON_SUFFIXES + YAML_SUFFIXES):
-            return []
-        try:
-            if recognition.might_hold_schema(self._tree.read_text(path)) or recognition.is_named_as_schema(path):
-                return self._documents(path)
-        except SchemalintError:
-            if recognition.was_meant_as_schema(self._tree.rough_text(path), path):
-                raise
-        return []
+            return False
+        return self._store().remember(("holds schemas", path), work_out)
 
     def _referenced(self, path: str) -> Document:
         documents = self._documents(path)

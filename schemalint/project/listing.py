@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import chain
 from typing import ClassVar, NamedTuple
 
 from schemalint.calls.model import ModelCall, UnresolvedCall
@@ -13,6 +14,9 @@ from schemalint.prompts.model import Prompt
 from schemalint.result import Result
 from schemalint.schema import Schema
 from schemalint.schema.pointer import lineage
+
+# With fewer prompts than these, a process costs more than it saves.
+_LEAST_CALLS = 20
 
 
 @dataclass(frozen=True)
@@ -93,7 +97,12 @@ def list_schemas(project: Project, request: Request) -> ListResult:
 
 def list_calls(project: Project, request: Request) -> ListResult:
     listed = list_schemas(project, request)
-    details = {call.id: CallDetails(project.prompt(call), project.consumers(call).feeds) for call in listed.calls}
+
+    def prompts_of(calls: Sequence[ModelCall]) -> list[tuple[str, Prompt | None]]:
+        return [(call.id, project.prompt(call)) for call in calls]
+
+    prompts = dict(chain(*project.store.in_shares(prompts_of, listed.calls, _LEAST_CALLS))) if listed.calls else {}
+    details = {call.id: CallDetails(prompts[call.id], project.consumers(call).feeds) for call in listed.calls}
     project.save()
     return replace(listed, details=details)
 

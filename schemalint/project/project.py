@@ -120,6 +120,10 @@ class Project:
         found.errors = sorted({*missing, *found.errors})
         return found
 
+    @cached_property
+    def calls(self) -> list[ModelCall]:
+        return self.discover().calls
+
     def has(self, path: str) -> bool:
         return self.tree.is_file(path) or self.tree.is_folder(path)
 
@@ -228,7 +232,7 @@ class Project:
     def _consumers(self) -> "CallConsumers":
         from schemalint.consumers.by_call import CallConsumers
 
-        return CallConsumers(self._tracers, lambda: self.discover().calls)
+        return CallConsumers(self._tracers, lambda: self.calls)
 
     @cached_property
     def _usage(self) -> "SchemaUsage":
@@ -255,7 +259,7 @@ class Project:
         """The ways in which values other than a model's get into the field at `pointer`."""
 
         def requests() -> set[tuple[str, int]]:
-            return {(call.location.path, call.location.line) for call in self.discover().calls}
+            return {(call.location.path, call.location.line) for call in self.calls}
 
         return self._tracers.loads(schema, pointer, lambda: self.store.memo("places of calls", requests))
 

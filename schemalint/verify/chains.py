@@ -13,7 +13,7 @@ _MOST_CHAINS = 10
 
 def chains(project: Project, valid: Mapping[str, Rate]) -> tuple[Chain, ...]:
     """`valid` is by the schema's id. Each chain has at least two measured steps, and the weakest comes first."""
-    calls = {call.id: call for call in project.discover().calls}
+    calls = {call.id: call for call in project.calls}
     feeds = {name: [fed for fed in project.consumers(call).feeds if fed in calls] for name, call in calls.items()}
     steps = {name: _step(call, valid) for name, call in calls.items()}
     is_fed = {fed for name, targets in feeds.items() for fed in targets if fed != name}

@@ -145,10 +145,11 @@ def test_a_factory_that_is_called_twice_has_its_fault_reported_once(workspace):
 
 
 SETTINGS = '{"type": "object", "properties": {"$schema": {"type": "string"}}}'
+ENTRY = '{"description": "One YAML file for each plugin.", "type": "object", "properties": {"name": {}}}'
 PROTOCOL = '{"$id": "https://example.com/a", "type": "object", "properties": {"methods": {}, "events": {}}}'
 
 
-@pytest.mark.parametrize("text", [SETTINGS, PROTOCOL])
+@pytest.mark.parametrize("text", [SETTINGS, PROTOCOL, ENTRY])
 def test_a_file_that_says_it_is_something_else_is_passed_over_in_an_application(scripts, text):
     def ids(others, *paths):
         return [schema.id for schema in scripts(others={"wire.json": text, **others}).discover(*paths).schemas]
@@ -157,7 +158,7 @@ def test_a_file_that_says_it_is_something_else_is_passed_over_in_an_application(
     assert ids(application) == []
     assert ids({}) == ids(application, ["wire.json"]) == ["wire.json"]
     sent = ids(application | {"b.js": 'ask({ response_format: read("wire.json") })'})
-    assert sent == ["wire.json"] * (text is PROTOCOL)
+    assert sent == ["wire.json"] * (text is not SETTINGS)
 
 
 @pytest.mark.parametrize(("version", "has_lookahead"), [("4.4.3", True), ("4.6.0", False), ("^4.1.0", False)])

@@ -60,17 +60,19 @@ def trace_class(source: PythonSource, schema: Schema, keymap: KeyMap, goal: Goal
     return source.store.remember(("python readers", schema.id, keymap.version, goal, sites), work_out)
 
 
-def trace_call(source: PythonSource, call_id: str, keymap: KeyMap, containers: tuple[Wrapper, ...]) -> Trace:
+def trace_call(
+    source: PythonSource, call_id: str, keymap: KeyMap, containers: tuple[Wrapper, ...], goal: Goal
+) -> Trace:
     sites = source.sites(call_id, keymap.schema.id)
 
     def work_out() -> Trace:
         classes = dict(_classes(source, keymap.schema, keymap)) if keymap.schema.language == "python" else {}
-        tracer = Tracer(work := Worklist(source.calls.callers, keymap, classes, "exits"))
+        tracer = Tracer(work := Worklist(source.calls.callers, keymap, classes, goal))
         seed_sites(work, sites, tuple(ELEMENT if one == "list" else VALUE for one in containers))
         work.trace.requests |= {site.steps[0].call if site.steps else site.call for site in sites if site.call}
         return tracer.finish()
 
-    return source.store.remember(("python consumers", keymap.version, containers, sites), work_out)
+    return source.store.remember(("python consumers", keymap.version, containers, goal, sites), work_out)
 
 
 def _classes(source: PythonSource, schema: Schema, keymap: KeyMap) -> Iterator[tuple[ast.ClassDef, Keys]]:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 
 from schemalint.consumers.keymap import KeyMap
 from schemalint.consumers.model import EACH, Goal, Keys, Trace
-from schemalint.consumers.python.held import Held
+from schemalint.consumers.python.held import RUNNER, Held
 from schemalint.languages.python.callers import Callers
 from schemalint.languages.python.scopes import locate
 
@@ -26,7 +26,8 @@ class Worklist:
         self.keymap = keymap
         # The classes that the schema is made of, and where each stands in it.
         self.classes = classes
-        self.goal = goal
+        # Requests are found as exits are, from what has yet to be run and not from its answers.
+        self.goal, self._only_runners = "exits" if goal == "requests" else goal, goal == "requests"
         self.trace = Trace()
         # What has escaped in this step.
         self.leaving: list[Held] = []
@@ -39,6 +40,8 @@ class Worklist:
 
     def follow(self, node: ast.AST, held: Held) -> None:
         """Note that an expression has this value."""
+        if self._only_runners and RUNNER not in held.layers:
+            return
         if held.sent_in and held.form == "parsed" and not held.layers:
             held = held._replace(layers=held.sent_in, sent_in=())
         # Keys that lead to the same part of a recursive schema are one.

@@ -124,7 +124,7 @@ class Subject:
             before = (one for call in self.earlier.calls_of(self.old) for one in self.earlier.consumers(call).exits)
             exits += filter(self.carries, before)
         ids = {one.call for one in exits if one.kind == "fed"}
-        return [call for call in self.project.discover().calls if call.id in ids] if ids else []
+        return [call for call in self.project.calls if call.id in ids] if ids else []
 
     @property
     def fields(self) -> list[Sought]:

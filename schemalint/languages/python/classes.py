@@ -5,6 +5,7 @@ import ast
 from schemalint.languages.python.arguments import class_of_self
 from schemalint.languages.python.names import Names
 from schemalint.languages.python.nodes import FunctionOrLambda, head, last_name
+from schemalint.languages.python.program import anchor
 from schemalint.languages.python.scopes import enclosing, module_of, scope_inside
 
 
@@ -22,6 +23,9 @@ class Classes:
         return [ancestor for ancestor in self._names.mro(cls) if isinstance(ancestor, ast.ClassDef)]
 
     def descendants(self, cls: ast.ClassDef) -> list[ast.ClassDef]:
+        return self._program.store.memo(("python descendants", anchor(cls)), lambda: self._descendants(cls))
+
+    def _descendants(self, cls: ast.ClassDef) -> list[ast.ClassDef]:
         found = [cls]
         for base in found:
             for path in self._program.files_with(base.name, rf"class \w+[^(:\n]*\([^:]{{0,400}}?\b{base.name}\b"):
