@@ -188,5 +188,7 @@ def _wrong(run: Run) -> Iterator[Incident]:
             wanted = wanted if mark.is_known else "another run found a value"
             yield Incident(output.case, f"`{mark.field}` is {shown(mark.actual, 30)}, and {wanted}")
     for path, field in run.fields.items():
-        for example in () if _is_labelled(field) else field.not_in_input_examples:
+        # A field that is never in the input is more likely composed than invented.
+        is_copied = field.not_in_input.hits < field.not_in_input.total
+        for example in field.not_in_input_examples if is_copied and not _is_labelled(field) else ():
             yield Incident(example.case, f"`{path}` is {shown(example.values[0], 30)}, which is not in the input")

@@ -61,6 +61,13 @@ def test_a_breakdown_in_words_is_not_looked_for_in_the_input(workspace):
     assert [path for path, field in fields.items() if field.not_in_input.hits] == ["city"]
 
 
+def test_a_field_that_is_never_copied_does_not_go_wrong(workspace):
+    outputs = [{"strength": "Tidy", "city": city} for city in ("Oslo", "Rome")]
+    lines = [{"input": f"Note {n} from Oslo", "output": output} for n, output in enumerate(outputs)]
+    report = schemalint.render(recorded(closed(strength={"type": "string"}, city={"type": "string"}), lines))
+    assert '`city` is "Rome", which is not' in report and "`strength` is" not in report
+
+
 def test_models_and_prompts_are_compared_side_by_side(workspace, stub):
     workspace.write("ticket.json", CLOSED)
     workspace.write("cases.jsonl", jsonl(TICKETS[3:11]))
