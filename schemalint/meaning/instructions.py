@@ -39,7 +39,9 @@ _STAND_IN = re.compile(
     re.I,
 )
 _DEFAULTS = re.compile(
-    r"\b(?:use|supply|provide|give|fill in|assume) (?:an? )?(?:\w+ )?(?:defaults?|placeholders?)\b", re.I
+    r"\b(?:use|supply|provide|give|fill in|assume) (?:an? )?(?:\w+ )?(?:defaults?|placeholders?)\b"
+    r"|\b(?:infer|guess|estimate) (?:any |the |all )?missing\b",
+    re.I,
 )
 _NOTHING = re.compile(
     r"\b(?:return|output|respond with|reply with) (?:an empty (?:json )?(?:object|dict\w*)|`?\{\}`?"
@@ -149,7 +151,7 @@ def fallback(sentence: str) -> str | None:
 
 
 def allows_defaults(sentence: str) -> bool:
-    """As in "supply neutral defaults when a metric is absent"."""
+    """As in "supply neutral defaults when a metric is absent", or "infer any missing information"."""
     return speaks_of_absence(sentence) and bool(affirmed(_DEFAULTS, sentence))
 
 

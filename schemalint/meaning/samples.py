@@ -35,6 +35,8 @@ _OTHER = re.compile(
 _REPLY = re.compile(
     r"\b(?:respond|responses?|reply|return|outputs?|answer|produce|emit)\b|^\W*(?:assistant|ai|a)\s*:", re.I | re.M
 )
+# What stands just before such a heading is the example's input.
+_HEADS_THE_OUTPUT = re.compile(r"[\s`#*]*(?:example |expected )?output(?: \([^()\n]*\))?[:*]*[ \t]*\n", re.I)
 _EXAMPLE = re.compile(r"\b(?:examples?|format|structure|shape|form|like this|as follows)\b", re.I)
 
 
@@ -90,6 +92,8 @@ def samples(text: str) -> list[Sample]:
         sample.purpose = purpose_of(sample.lead)
         if sample.purpose == "unsaid" and found and not re.search(r"\w{4}", sample.lead.replace("json", "")):
             sample.purpose = found[-1].purpose
+        if _HEADS_THE_OUTPUT.match(text, sample.end) and not re.search("output|json", sample.lead[-40:], re.I):
+            sample.purpose = "other"
         found.append(sample)
         position = sample.end
     return found
