@@ -121,3 +121,16 @@ def test_work_follows_what_changed(workspace, monkeypatch):
     assert parsed_by_a_run() == []
     workspace.write("two.py", workspace.read("two.py").replace("a: int", "b: int"))
     assert parsed_by_a_run() == ["two.py"]
+
+
+def test_the_cache_does_not_grow_with_each_edit(workspace):
+    workspace.write("pyproject.toml", "")
+    workspace.write("llm.py", ASK.format(""))
+    workspace.write("main.py", MODEL + "from llm import ask\nclass Out(BaseModel):\n    a: str\nask(Out)")
+    counts = []
+    for path in ["main.py", "llm.py"] * 3:
+        workspace.write(path, "#\n" + workspace.read(path))
+        project, _ = open_project()
+        answers(project)
+        counts.append(len(project.store._state.encoded))
+    assert counts[-2:] == counts[:2]

@@ -52,6 +52,9 @@ class Sending:
         """It is remembered under all that it is given, so that it outlasts an edit to another link."""
 
         def work_out() -> Sent:
+            # Once one of these files is edited, nobody asks for this again, so it must not outlive them.
+            for path in {link.location.path, *(on.location.path for end in ends for _, on in end.path)}:
+                self._program.store.rough_text(path)
             sent = Sent()
             ways = [(end, self._routes(link, end)) for end in self._reachable(link, ends)] if schemas else []
             for schema_id, handling in schemas:
