@@ -51,6 +51,9 @@ class _Catalog:
     places: dict[str, Location] = field(default_factory=dict)
     of_schema: dict[str, list[tuple[ScriptOutput, str | None]]] = field(default_factory=dict)
     of_call: dict[str, list[tuple[ScriptOutput, str | None]]] = field(default_factory=dict)
+    # By file, since rules ask about one at a time: its calls, and the schemas that it has a part in or sends.
+    calls_in: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
+    schemas_near: dict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
 
 
 class TypeScriptSource:
@@ -131,16 +134,17 @@ class TypeScriptSource:
         completed = partial(self._completed, evaluator, found.errors)
         for catalog in (self._traced, *map(self._untraced, named)):
             found.calls += [
-                ModelCall(call_id, place, _payloads(catalog.of_call[call_id], completed))
-                for call_id, place in catalog.places.items()
-                if place.path in files
+                ModelCall(call_id, catalog.places[call_id], _payloads(catalog.of_call[call_id], completed))
+                for path in sorted(catalog.calls_in.keys() & files.keys())
+                for call_id in catalog.calls_in[path]
             ]
-            for schema_id, declaration in catalog.declarations.items():
+            near = (catalog.schemas_near[path] for path in catalog.schemas_near.keys() & files.keys())
+            for schema_id in sorted(set[str]().union(*near)):
+                declaration = catalog.declarations[schema_id]
                 name, schema = schema_id.rpartition("::")[2], declaration.schema
                 outputs, is_asked = catalog.of_schema[schema_id], not declaration.paths.isdisjoint(files)
                 # A broken file behind a schema is an error of the files that send it too.
-                passing = (path for output, _ in outputs for path in output.route_paths if path in files)
-                is_needed = is_asked or (declaration.unread and self.store.compares and any(passing))
+                is_needed = is_asked or (declaration.unread and self.store.compares)
                 unknowns = tuple(map(completed, declaration.unread)) if is_needed else ()
                 if not is_asked:
                     continue
@@ -169,9 +173,8 @@ class TypeScriptSource:
         """The broken files on which something in these files depends, and those of them on which anything does."""
         for path in named:
             yield from (self._in_file(path, Scope.EVERYTHING) or ScriptOutputs()).failures
-        for path, script in self._scripts.items():
-            if not script.failures:
-                continue
+        broken = self.store.memo("broken scripts", lambda: [one for one in self._scripts.items() if one[1].failures])
+        for path, script in broken:
             concerned = {path, *(output.payload.location.path for output in script.outputs)}
             concerned.update(*(output.declaration.paths for output in script.outputs if output.declaration))
             yield from (each for each in script.failures if each.path in files or not concerned.isdisjoint(files))
@@ -266,6 +269,8 @@ def _catalog(outputs: Sequence[ScriptOutput], taken: Iterable[str] = ()) -> _Cat
     }
     catalog = _Catalog(places={ids[extent]: place for extent, place, _ in sorted(places)})
     catalog.of_call = {call_id: [] for call_id in catalog.places}
+    for name, place in catalog.places.items():
+        catalog.calls_in[place.path].append(name)
     for output in outputs:
         declaration, call_id = output.declaration, output.call and ids[output.call[0]]
         schema_id = f"{declaration.extent.path}::{names[declaration.extent]}" if declaration else None
@@ -274,6 +279,8 @@ def _catalog(outputs: Sequence[ScriptOutput], taken: Iterable[str] = ()) -> _Cat
                 continue
             catalog.declarations.setdefault(schema_id, declaration)
             catalog.of_schema.setdefault(schema_id, []).append((output, call_id))
+            for path in (*catalog.declarations[schema_id].paths, *output.route_paths):
+                catalog.schemas_near[path].add(schema_id)
         if call_id:
             catalog.of_call[call_id].append((output, schema_id))
     return catalog

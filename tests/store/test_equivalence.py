@@ -125,7 +125,7 @@ def test_work_follows_what_changed(workspace, monkeypatch):
 
 def test_the_cache_does_not_grow_with_each_edit(workspace):
     workspace.write("pyproject.toml", "")
-    workspace.write("llm.py", ASK.format(""))
+    workspace.write("llm.py", "def ask(shape):\n    return client.responses.parse(text_format=shape)")
     workspace.write("main.py", MODEL + "from llm import ask\nclass Out(BaseModel):\n    a: str\nask(Out)")
     counts = []
     for path in ["main.py", "llm.py"] * 3:
