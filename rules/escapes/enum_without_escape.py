@@ -4,7 +4,8 @@ The decoder lets through only the listed labels. An input that fits none of them
 output tells it from a right answer. Scales, yes-or-no pairs, commands, union tags and lists that may be empty are
 complete as they stand, so they are reported only under `--pedantic`. So is a set whose prompt names the label to fall
 back on, or asks the model to make up the items that it labels. A tool's argument counts when the tool records a
-classification.
+classification. It is a note where the prompt asks neither to classify nor to extract, and the field's name is not that
+of a category.
 
 ## Bad
 
@@ -64,7 +65,19 @@ def check(context: Context) -> Iterator[Problem]:
             if escape
             else "allow null, and say in the description when to use it",
             repair=AddMember(_holder(value).pointer, escape, hint) if escape else None,
+            severity="note" if _may_be_its_own_choice(field, context) else None,
         )
+
+
+def _may_be_its_own_choice(field: Field, context: Context) -> bool:
+    """Neither the name nor the prompt says that the label is for something in the input."""
+    if context.pedantic or not context.instructions or is_a_classification(field, context.words):
+        return False
+    return not (_is_the_whole_task(field, context) or _is_recorded(field, context) or _reads_its_input(context))
+
+
+def _reads_its_input(context: Context) -> bool:
+    return said(context.instructions, lambda text: asks_to_classify(text) or asks_to_extract(text)) is not None
 
 
 def _chosen(node: Node) -> Node:
@@ -95,10 +108,8 @@ def _lacks_escape(field: Field, context: Context) -> bool:
 
 def _is_of_a_composed_item(field: Field, context: Context) -> bool:
     """A model that makes up the items of a list makes up ones that fit."""
-    passages = context.instructions
-    if not is_a_list_item(field.owner) or not said(passages, asks_to_compose):
-        return False
-    return not said(passages, lambda sentence: asks_to_classify(sentence) or asks_to_extract(sentence))
+    is_composed = is_a_list_item(field.owner) and said(context.instructions, asks_to_compose) is not None
+    return is_composed and not _reads_its_input(context)
 
 
 def _is_the_whole_task(field: Field, context: Context) -> bool:

@@ -202,3 +202,9 @@ def test_a_series_in_a_description_may_be_of_something_else(workspace, lead, cou
 def test_items_that_the_model_makes_up_need_no_other(workspace, prompt, count):
     item = "ideas: list['Idea']\nclass Idea(BaseModel):\n    text: str; category: Literal['video', 'blog', 'talk']"
     assert len(found(workspace, "enum-without-escape", item, prompt)) == count
+
+
+@pytest.mark.parametrize(("prompt", "severity"), [("Help the user.", "note"), ("Extract the order.", "warning")])
+def test_a_label_that_may_be_the_models_own_choice_is_a_note(workspace, prompt, severity):
+    fields = "text: str; material: Literal['oak', 'steel', 'glass']"
+    assert [one["severity"] for one in found(workspace, "enum-without-escape", fields, prompt)] == [severity]
