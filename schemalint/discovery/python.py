@@ -2,7 +2,7 @@
 
 import ast
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from functools import cached_property, partial
 from typing import NamedTuple
@@ -23,7 +23,7 @@ from schemalint.schema.repair import Repair
 from schemalint.store import Store
 
 # With fewer than these, a process costs more than it saves.
-_LEAST_FILES, _LEAST_SCHEMAS = 10, 40
+_LEAST_FILES, _LEAST_SCHEMAS = 10, 30
 
 
 class _Index(NamedTuple):
@@ -45,7 +45,16 @@ class PythonSource:
 
     @property
     def traced(self) -> Traced:
-        return self.store.remember("python calls", lambda: self.calls.trace())
+        def work_out() -> Traced:
+            # About as many as are read while the routes are traced.
+            first = list(self.calls.outputs().values())[: 2 * _LEAST_SCHEMAS]
+            with self.store.remembering_beside(self._readings(first), _LEAST_SCHEMAS // 2):
+                return self.calls.trace()
+
+        return self.store.remember("python calls", work_out)
+
+    def _readings(self, outputs: Iterable[Output]) -> dict[object, Callable[[], object]]:
+        return {("python schema", one): partial(self._read_one, one) for one in outputs}
 
     def sites(self, call_id: str | None = None, schema_id: str | None = None) -> tuple[Site, ...]:
         """Where the outputs of a call, of a schema, or of one schema of one call come back."""
@@ -103,8 +112,7 @@ class PythonSource:
         index = _Index(defaultdict(list), defaultdict(list), {})
         for call in self.traced.calls:
             index.calls[call.location.path].append(call)
-        readings = {("python schema", one): partial(self._read_one, one) for one in self.traced.outputs.values()}
-        self.store.remember_each(readings, _LEAST_SCHEMAS)
+        self.store.remember_each(self._readings(self.traced.outputs.values()), _LEAST_SCHEMAS)
         for schema_id, output in self.traced.outputs.items():
             reading = self._stored(output)[0]
             for path in {output.anchor.path, *reading.paths, *(one.path for one in reading.broken)}:

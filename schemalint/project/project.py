@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from copy import copy
 from dataclasses import replace
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -32,6 +32,8 @@ if TYPE_CHECKING:
     from schemalint.consumers.tracers import Tracers
     from schemalint.discovery.python import PythonSource
     from schemalint.discovery.typescript import TypeScriptSource
+
+_MANY_FILES = 300
 
 
 class Project:
@@ -147,9 +149,23 @@ class Project:
         by_source: dict[Source, dict[str, Scope]] = {}
         for path, scope in files.items():
             by_source.setdefault(self._source_for(path), {})[path] = scope
+        self._read_ahead(by_source)
         found = _merged([source.read(own) for source, own in by_source.items()])
         # The targets that the config names stand for every route that says nothing.
         return found if self.config.targets else with_inferred_routes(found, lambda: self.store)
+
+    def _read_ahead(self, by_source: Mapping[Source, Mapping[str, Scope]]) -> None:
+        """Tracing Python keeps one core busy, so another searches the files of the lesser languages meanwhile."""
+        largest = max(by_source, key=lambda source: len(by_source[source]), default=None)
+        if largest is None or len(by_source[largest]) < _MANY_FILES or largest is not vars(self).get("python"):
+            return
+
+        def search(source: Source) -> None:
+            source.read(dict.fromkeys(by_source[source], Scope.OUTPUTS))
+
+        others = {("searched", type(one).__name__): partial(search, one) for one in by_source if one is not largest}
+        with self.store.remembering_beside(others, 1):
+            _ = self.python.traced
 
     def find(self, schema_id: str) -> Schema:
         """The one schema that `path::Name`, a path or a bare name stands for."""

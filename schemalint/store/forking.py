@@ -25,23 +25,23 @@ def in_shares(job: Callable[[Sequence[Item]], Answer], items: Sequence[Item], co
     """The job's answer for each of `count` shares of the items. All shares but the first go to children."""
     own, *others = (items[start::count] for start in range(count))
     with ExitStack() as cleanup:
-        children = [cleanup.enter_context(closing(_Child(partial(job, share)))) for share in others]
+        children = [cleanup.enter_context(closing(Child(partial(job, share)))) for share in others]
         return [job(own), *(child.answer() for child in children)]
 
 
 def in_batches(job: Callable[[Sequence[Item]], Answer], items: Sequence[Item], size: int, count: int) -> list[Answer]:
     """The job's answer for each batch. Each gets a child, `count` at a time, whose memory is freed when it ends."""
     waiting = [partial(job, items[start : start + size]) for start in range(0, len(items), size)]
-    children: list[_Child[Answer]] = []
+    children: list[Child[Answer]] = []
     with ExitStack() as cleanup:
         for batch in waiting:
             if len(running := {child.pipe: child for child in children if child.pipe}) >= count:
                 running[select(list(running), [], [])[0][0]].answer()
-            children.append(cleanup.enter_context(closing(_Child(batch))))
+            children.append(cleanup.enter_context(closing(Child(batch))))
         return [child.answer() for child in children]
 
 
-class _Child(Generic[Answer]):
+class Child(Generic[Answer]):
     """Only the answer comes back, so nothing may depend on the job's side effects. No other thread may be running."""
 
     def __init__(self, job: Callable[[], Answer]) -> None:

@@ -3,7 +3,9 @@
 import json
 import os
 import sys
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from contextlib import closing, contextmanager
+from functools import partial
 from itertools import islice
 from math import ceil
 from typing import Any, NamedTuple, TypeVar, cast
@@ -11,7 +13,7 @@ from typing import Any, NamedTuple, TypeVar, cast
 from schemalint.cache import decode, digest, encode
 from schemalint.store.archive import Archive, Reads
 from schemalint.store.facts import Group, Question, Suffixes
-from schemalint.store.forking import in_batches, in_shares
+from schemalint.store.forking import Child, in_batches, in_shares
 from schemalint.tree import Tree
 from schemalint.tree.recording import RecordingTree
 
@@ -67,14 +69,29 @@ class Store:
 
     def remember_each(self, computes: Mapping[Any, Callable[[], object]], least: int) -> None:
         """Work out, side by side, the results that are about to be asked for. A process is worth `least` of them."""
-        known = self._state.values.keys() | self._state.encoded.keys() if len(computes) >= 2 * least else None
-        missing = [] if known is None else [key for key in computes if _name(key) not in known]
+        missing = self._missing(computes) if len(computes) >= 2 * least else []
+        self.in_shares(partial(self._work_out, computes), missing, least)
 
-        def work_out(keys: Sequence[Hashable]) -> None:
-            for key in keys:
-                self.remember(key, computes[key])
+    @contextmanager
+    def remembering_beside(self, computes: Mapping[Any, Callable[[], object]], least: int) -> Iterator[None]:
+        """The same, in one other process while this one does something else."""
+        missing = self._missing(computes) if self._processes > 1 and len(computes) >= least else []
+        if len(missing) < least:
+            yield
+            return
+        home, job = os.getpid(), partial(self._work_out, computes, missing)
+        with closing(Child(lambda: None if os.getpid() == home else self._as_guest(job)[1])) as child:
+            yield
+            if learnt := child.answer():
+                self._take_in(learnt._replace(own_reads=set()))
 
-        self.in_shares(work_out, missing, least)
+    def _missing(self, keys: Iterable[object]) -> list[object]:
+        known = self._state.values.keys() | self._state.encoded.keys()
+        return [key for key in keys if _name(key) not in known]
+
+    def _work_out(self, computes: Mapping[Any, Callable[[], object]], keys: Sequence[object]) -> None:
+        for key in keys:
+            self.remember(key, computes[key])
 
     def in_shares(self, job: Callable[[Sequence[Item]], T], items: Sequence[Item], least: int) -> list[T]:
         """The job's answer for each share of at least `least` items. What it remembers elsewhere is kept here too."""
@@ -100,7 +117,7 @@ class Store:
         state, tree = self._state, self._tree
         recorded = tree.answers if isinstance(tree, RecordingTree) else {}
         sizes = len(state.facts), len(state.encoded), len(recorded)
-        self._encodes, self._charged = True, set()
+        self._encodes, self._charged, self._processes = True, set(), 1
         answer = job()
         if tree.is_torn:
             raise RuntimeError("the share goes back to the first process, which must know that a file changed")

@@ -116,3 +116,26 @@ def test_an_edit_is_seen_after_a_run_that_shared_its_analysis(workspace, monkeyp
 def test_a_very_long_list_is_left_to_children_that_end_early(mishap, is_done_at_home):
     processes = doers(range(130 * LEAST_DOCUMENTS), 2, mishap)
     assert (os.getpid() in processes, len(processes)) == ((True, 1) if is_done_at_home else (False, 8))
+
+
+def test_what_is_worked_out_beside_is_kept_and_is_not_read_by_the_work_at_home():
+    texts, archive = {"far.py": "old", "near.py": "old"}, Archive(processes=2)
+
+    def answers():
+        store = Store(MemoryTree(texts), archive)
+
+        def far():
+            return os.getpid(), store.text("far.py")
+
+        def near():
+            with store.remembering_beside({"far": far}, 1):
+                return [store.text("near.py")]
+
+        return store.remember("near", near), store.remember("far", far)
+
+    near, (process, _) = answers()
+    assert process != os.getpid()
+    texts["far.py"] = "new"
+    near_again, far_again = answers()
+    assert near_again is near
+    assert far_again == (os.getpid(), "new")

@@ -118,9 +118,12 @@ class PythonCalls:
         routes = (route for end in self._graph.ends(link) for route in end.link.routes or [Route()])
         return reason if reason and link.call and any(route.asks_for_answer for route in routes) else None
 
+    def outputs(self) -> dict[str, Output]:
+        """By schema id."""
+        return {f"{output.anchor.path}::{output.name}": output for output in self._outputs.values()}
+
     def trace(self) -> Traced:
-        graph, found = self._graph, Traced()
-        found.outputs = {f"{output.anchor.path}::{output.name}": output for output in self._outputs.values()}
+        graph, found = self._graph, Traced(self.outputs())
         found.doubtful, found.broken = set(found.outputs), {failure: {failure.path} for failure in self._linker.broken}
         payloads: dict[tuple[str, CallPlace], list[Payload]] = defaultdict(list)
         sending = Sending(self._linker.sdk_calls, self.callers, self.fingerprints)
