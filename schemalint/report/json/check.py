@@ -54,7 +54,7 @@ def finding_document(finding: Finding, tree: Tree) -> dict[str, Any]:
         **position(finding.location, tree),
         "pointer": finding.pointer,
         "owner": finding.owner,
-        "field": finding.field or _sole_property(finding),
+        "field": finding.field,
         "target": finding.target,
         "keyword": finding.keyword,
         "keywords": list(finding.keywords or filter(None, [finding.keyword])),
@@ -62,8 +62,3 @@ def finding_document(finding: Finding, tree: Tree) -> dict[str, Any]:
         "related": [{**position(spot, tree), "label": label} for spot, label in finding.related],
         "fixable": finding.repair is not None,
     }
-
-
-def _sole_property(finding: Finding) -> str | None:
-    """A root that leaves one property optional is at fault for that field."""
-    return finding.subjects[0] if finding.keyword == "required" and len(finding.subjects) == 1 else None
