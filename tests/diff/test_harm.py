@@ -410,6 +410,12 @@ def test_an_mcp_tool(workspace, old, new, code):
     assert gate(workspace, SERVER, "server.ts", old, new)[0] == code
 
 
+def test_options_that_are_named_as_an_mcp_tools_arguments_are_not_left_behind(workspace):
+    before = added(SERVER, "cli.ts", "run(options.text, options.kind);")
+    code, changes = gate(workspace, before, "server.ts", "text: z.string(),", "")
+    assert (code, places(changes, "left_behind")) == (1, [])
+
+
 def test_an_mcp_tool_that_was_rewritten_elsewhere_is_not_removed(workspace):
     wider = "text: z.string(), tag: z.string().optional(), day: z.string().optional(),"
     after = {"tools/save.ts": SERVER["server.ts"].replace("Note", "Save").replace("text: z.string(),", wider)}

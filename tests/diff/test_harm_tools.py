@@ -15,7 +15,7 @@ CHAT = {
         });
         export const chat = (system) => streamText({ model, system, tools: { stock_chart: chart } });
     """,
-    "other.ts": "export const defaults = { symbols: [], maxBars: 5 };",
+    "other.ts": "export const defaults = { symbols: [] };\nexport const size = { maxBars: 5 };",
 }
 NO_SYMBOLS = "chat.ts", "symbols: z.array(z.string()),", ""
 CASE = "switch (part.type) {{\n  case 'tool-{}':\n    if (done) {{\n      show({});\n    }}\n}}"
@@ -29,6 +29,7 @@ CASE = "switch (part.type) {{\n  case 'tool-{}':\n    if (done) {{\n      show({
         ("ui.tsx", CASE.format("stock_chart", "part.output.symbols"), NO_SYMBOLS, 0),
         ("ui.tsx", CASE.format("stock_chart", "part.input.title ?? part.input.symbols"), NO_SYMBOLS, 0),
         ("ui.tsx", "if (toolName === 'stock_chart') {\n  const { symbols } = call.args;\n}", NO_SYMBOLS, 1),
+        ("cli.ts", "run(options.title, options.maxBars, options.symbols);", NO_SYMBOLS, 0),
         ("log.py", "if call['name'] == 'stock_chart':\n    print(call['args']['symbols'])", NO_SYMBOLS, 1),
         (
             "ui.tsx",

@@ -13,7 +13,7 @@ from schemalint.tree.paths import is_test_path
 
 def outside(subject: Subject, search: Search, *, reaches_readers: bool) -> Iterator[Harm]:
     change, schema = subject.change, subject.new or subject.old
-    if names := _mcp_names(subject.old):
+    if names := mcp_names(subject.old):
         # A client writes a tool's input, so only what refuses or ignores its old calls can hurt it.
         audience = "readers" if subject.old.short_name.endswith(".output") else "stored"
         if audience in change.audiences or change.kind in GONE_FIELD:
@@ -26,7 +26,7 @@ def outside(subject: Subject, search: Search, *, reaches_readers: bool) -> Itera
         yield from _served(subject, search)
 
 
-def _mcp_names(schema: Schema) -> set[str]:
+def mcp_names(schema: Schema) -> set[str]:
     """The names under which a schema is served as a tool. In a file of tools, a schema is named for its tool."""
     sends = (one for one in schema.sends if "mcp" in (one.route.via, one.route.method) or "an MCP tool" in one.reason)
     return {send.tool or schema.short_name for send in sends}

@@ -5,11 +5,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from schemalint.consumers.model import Construction, Handler
+from schemalint.diff.harm.outside import mcp_names
 from schemalint.diff.harm.prompts import mentions_in_prompts, stale_descriptions, stale_prompts, untraced_prompts
 from schemalint.diff.harm.readers import Readers
 from schemalint.diff.harm.search import Search, Sought
 from schemalint.diff.harm.subject import Subject
-from schemalint.diff.harm.tools import is_declared, stale_tests
+from schemalint.diff.harm.tools import is_declared, reads_argument, stale_tests
 from schemalint.diff.kinds import GONE_FIELD, GONE_MEMBER, NEEDED_FIELD, RETYPED, Kind
 from schemalint.diff.model import LeftBehind
 from schemalint.schema import Location
@@ -90,10 +91,12 @@ class Untraced:
             yield from stale_tests(texts, tool, successor)
 
     def _old_reads(self, sought: Sought, readers: Readers) -> Iterator[LeftBehind]:
-        # A tool's arguments are also read where its calls are shown, and no trace from its function leads there.
-        is_followed = self.subject.old_pointer in readers.usage.unread and not sought.tools
-        for place, _ in self.search.readers(sought):
-            if not reads_what_is_kept(place, self.subject) and (not is_followed or is_test_path(place.path)):
+        # What a client gives an MCP tool enters through its handler alone.
+        is_followed = self.subject.old_pointer in readers.usage.unread or bool(mcp_names(self.subject.old))
+        for place, line in self.search.readers(sought):
+            is_argument = reads_argument(self.search.texts, place, line, sought.tools, sought.senders)
+            is_unreached = not is_followed or is_argument or is_test_path(place.path)
+            if is_unreached and not reads_what_is_kept(place, self.subject):
                 yield LeftBehind(place, f"still reads `{sought.name}`")
 
     def _misuses(self, sought: Sought, readers: Readers) -> Iterator[LeftBehind]:
