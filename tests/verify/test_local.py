@@ -49,7 +49,7 @@ def test_masked_decoding_and_then_a_cached_run_that_never_imports_torch(workspac
     )
     [choice] = (step for step in old["outputs"][-1]["trace"] if not step["forced"])
     assert choice["probability"] <= choice["kept"] < 1 - choice["vetoed"][0][1] + 1e-3
-    assert "4/4" in run.err.splitlines()[-1], "nothing may follow the progress bar"
+    assert all(line.startswith(("Loading", "[")) for line in run.err.splitlines()), "no library may write to stderr"
     assert "Trace of x2 in v1" in workspace.run(*command).out
 
     program = "import sys, atexit; atexit.register(lambda: print('torch' in sys.modules, file=sys.stderr))"
