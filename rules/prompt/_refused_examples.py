@@ -4,9 +4,11 @@ import re
 from collections.abc import Iterator
 
 from schemalint.lint import Context, Problem
+from schemalint.meaning.facts import asks_for_clock
 from schemalint.meaning.prose import HOLE, mention
 from schemalint.meaning.roles import element, inner_fields
 from schemalint.meaning.samples import Sample
+from schemalint.meaning.words import Words
 from schemalint.schema import Field, Node
 
 from .._examples import Shown, objects_in, replies, shown_objects
@@ -45,10 +47,18 @@ def _never_shown(owner: Node, shown: list[Shown], context: Context) -> Iterator[
         return
     given = {key for one in shown for key in one.sample.keys}
     absent = [field for field in owner.fields if field.required and field.name not in given and _needs_content(field)]
+    if all(send.route.mode == "json-mode" for send in context.schema.sends):
+        # Where the schema only parses the reply, code adds the ids and times that the model cannot know.
+        words = context.words
+        absent = [field for field in absent if not (_is_an_id(field, words) or asks_for_clock(field, words))]
     if absent and not any("partial" in payload.wrappers for call in context.calls for payload in call.payloads):
         names = ", ".join(named(context.schema, field) for field in absent[:4])
         message = f"the prompt's example leaves out {names}, which the schema requires, so the model cannot follow it"
         yield clash(absent[0].pointer, "absent", whole[0].opening, message, _ADVICE)
+
+
+def _is_an_id(field: Field, words: Words) -> bool:
+    return words(field.name).words[-1:] in (("id",), ("uuid",))
 
 
 def _needs_content(field: Field) -> bool:

@@ -22,6 +22,7 @@ _CUE = re.compile(
 _WEAK_CUE = re.compile(r"\b(?:must|should|can) be[:\s\[({]*$", re.I)
 _INTRODUCED = re.compile(r"(?:^|[:(\[]|\s-)\s*$")
 _OF_SOMETHING_ELSE = re.compile(r"\b(?:variables|placeholders|prefixes|keys|fields|columns)\b[^.]*$", re.I)
+_COLOUR = re.compile(r"\b(?:rgb|hsl)a?\($", re.I)
 _LEFT_OPEN = re.compile(
     r"\be\.?g\b|\bsuch as\b|\bexamples?\b|\binstance\b|\betc\b|\blike\b|\bincluding\b|\.\.\.|…|\bformat|yy"
     r"|\bmime\b|\bapplication/|\b(?:good|bad):",
@@ -43,6 +44,8 @@ def stated_values(description: str, *, is_label: bool) -> list[Json]:
     for series in _SERIES.finditer(text):
         items = [item for item in _ITEM.findall(re.sub(r" \([^()]*\)", "", series[0])) if item != "or"]
         lead = text[: series.start()]
+        if _COLOUR.search(lead):
+            continue
         is_exact = all(item[0] in "\"'`" or item.lstrip("-").isdigit() for item in items)
         if (
             _CUE.search(lead)

@@ -22,6 +22,7 @@ from tests.rules.schemas import INTEGER, TEXT, obj, reported, said
         ("The file (can be absolute or relative).", False, []),
         ("Must be buy or sell", True, ["buy", "sell"]),
         ("Should be red, amber or green", False, ["red", "amber", "green"]),
+        ("Usually set to black: rgba(0, 0, 0, 1).", False, []),
         ("The date: DD/MM/YYYY", True, []),
         ("From 1 to 5, higher is better", True, []),
     ],

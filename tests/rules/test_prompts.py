@@ -208,3 +208,22 @@ def test_items_that_the_model_makes_up_need_no_other(workspace, prompt, count):
 def test_a_label_that_may_be_the_models_own_choice_is_a_note(workspace, prompt, severity):
     fields = "text: str; material: Literal['oak', 'steel', 'glass']"
     assert [one["severity"] for one in found(workspace, "enum-without-escape", fields, prompt)] == [severity]
+
+
+@pytest.mark.parametrize(("name", "count"), [("workspace_id", 0), ("title", 1)])
+def test_code_adds_its_own_ids_to_a_reply_that_it_parses(workspace, name, count):
+    workspace.write(
+        "app.py",
+        f"""
+        import json, openai, pydantic
+        class Plan(pydantic.BaseModel):
+            {name}: str
+            goal: str
+            budget: int
+        PROMPT = 'Reply with JSON in this format: {{"goal": "Sell more", "budget": 3}}'
+        def draft():
+            reply = openai.OpenAI().chat.completions.create(messages=[{{"role": "user", "content": PROMPT}}])
+            return Plan.model_validate(json.loads(reply.choices[0].message.content))
+        """,
+    )
+    assert len(workspace.report("check", "--select", "prompt-disagrees")["findings"]) == count

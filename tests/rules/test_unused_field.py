@@ -71,3 +71,10 @@ const result = await generateText({{ model: "openai/gpt-5", tools: {{ mail }} }}
 def test_what_reads_a_tools_parameter(workspace, inside, outside, unused):
     workspace.write("app.ts", TOOL.format(inside, outside))
     assert [one["field"] for one in workspace.report("check", "--select", "unused-field")["findings"]] == unused
+
+
+@pytest.mark.parametrize(("first", "unused"), [("pass", ["step"]), ("del step", [])])
+def test_a_deleted_parameter_is_meant_for_someone_else(workspace, first, unused):
+    source = f"@tool\ndef save(path: str, step: str):\n    {first}\n    open(path)"
+    workspace.write("app.py", "from langchain_core.tools import tool\n" + source)
+    assert [one["field"] for one in workspace.report("check", "--select", "unused-field")["findings"]] == unused

@@ -102,7 +102,11 @@ def _seed_parameters(tracer: Tracer, tool: Function, keymap: KeyMap) -> None:
     offered = [parameter for parameter in parameters(tool) if keymap.fields((parameter.arg,))]
     if not offered or "locals" in scope_inside(tool).loads or len(offered) < len(keymap.schema.outline.root.fields):
         seed_sites(tracer.work, [])
+    # With `del`, the author says that a parameter is for someone else, such as a page that shows the call.
+    deleted = {last_name(one) for line in tool.body if isinstance(line, ast.Delete) for one in line.targets}
     for parameter in offered:
+        if parameter.arg in deleted:
+            tracer.work.escape(Held().at(parameter.arg))
         for use in uses(parameter):
             for value in tracer.access.values_at(use, parameter.arg, Held()):
                 tracer.work.follow(use, value)
