@@ -35,7 +35,14 @@ from dataclasses import replace
 from schemalint.lint import Context, Problem, Unchecked, rule
 from schemalint.meaning import Tag, late_evidence
 from schemalint.meaning.instructions import asks_to_extract
-from schemalint.meaning.roles import NUMBERS, argues, element, follows_evidence, is_named_as_decision
+from schemalint.meaning.roles import (
+    NUMBERS,
+    argues,
+    follows_evidence,
+    inner_fields,
+    is_conclusion,
+    is_named_as_decision,
+)
 from schemalint.meaning.task import is_function_call
 from schemalint.schema import Field, Location, Node
 from schemalint.targets.delivery import Delivery
@@ -70,9 +77,9 @@ def check(context: Context) -> Iterator[Problem | Unchecked]:
 
 def _is_a_judgement(argument: Field, context: Context) -> bool:
     """An amount or a text given to a function was asked for, and is no judgement unless it is named as one."""
-    value = element(argument.node)
-    is_given = value.types <= NUMBERS or (value.members is None and value.types <= {"string", "null"})
-    return not is_given or is_named_as_decision(argument, context.words)
+    candidates = (argument, *inner_fields(argument.node))
+    is_chosen = any(is_conclusion(one, context.words) and not one.node.types <= NUMBERS for one in candidates)
+    return is_chosen or is_named_as_decision(argument, context.words)
 
 
 def _is_known_up_to(conclusion: Field, context: Context) -> bool:

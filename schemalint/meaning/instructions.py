@@ -239,7 +239,8 @@ def gives_a_placeholder(sentence: str, name: str) -> bool:
 
 def condition_in(description: str) -> str | None:
     """The words by which a description says that its field does not always have a value."""
-    found = affirmed(_CONDITIONAL, description[:1000])
+    # Deep in a long description, a condition is on something else.
+    found = affirmed(_CONDITIONAL, description if len(description) <= 250 else description[:1000].partition(". ")[0])
     return found[0] if found else None
 
 

@@ -238,3 +238,8 @@ def test_what_names_an_item_of_a_list_is_only_a_note():
 def test_a_description_asks_for_null_of_any_type(value):
     assert reported(FORCED, obj(pick=said(value, "The pick, or null if there is none"))) == ["pick"]
     assert reported(FORCED, obj(pick=said(value, "The pick"))) == []
+
+
+def test_a_condition_deep_in_a_long_description_is_on_something_else():
+    description = "A plan in steps. " + "Be thorough. " * 20 + "Draw on the notes (if any)."
+    assert reported(FORCED, obj(sketch=said(TEXT, description))) == []

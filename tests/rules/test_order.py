@@ -141,9 +141,10 @@ def test_excuses_and_captions_are_no_part_of_a_decision(document, fields):
     assert reported("conclusion-before-evidence", document) == fields
 
 
-def test_text_given_to_a_function_is_no_judgement():
+@pytest.mark.parametrize("value", [TEXT, {}, {"type": "object"}])
+def test_data_given_to_a_function_is_no_judgement(value):
     tool = Send("call", route=Route(mode="tool"))
-    assert reported("conclusion-before-evidence", obj(entry=TEXT, reasoning=TEXT), sends=(tool,)) == []
+    assert reported("conclusion-before-evidence", obj(entry=value, reasoning=TEXT), sends=(tool,)) == []
 
 
 def test_the_content_of_one_variant_is_no_evidence():
