@@ -27,7 +27,8 @@ def _decode_exactly(data: bytes, path: str) -> str:
         raise SchemalintError("the `coding` comment names an unknown encoding; save the file as UTF-8", path) from None
     except UnicodeError as error:
         line = getattr(error, "object", data).count(b"\n", 0, getattr(error, "start", 0)) + 1
-        raise SchemalintError(f"the file is not valid {_name(encoding)}; save it as UTF-8", path, line) from None
+        wanted = "CSV UTF-8" if path.lower().endswith(".csv") else "UTF-8"
+        raise SchemalintError(f"the file is not valid {_name(encoding)}; save it as {wanted}", path, line) from None
 
 
 def _name(encoding: str) -> str:

@@ -19,7 +19,7 @@ from schemalint.verify.data.holes import as_input
 from schemalint.verify.data.layout import Layout
 from schemalint.verify.data.requests import exchange_in
 from schemalint.verify.data.spans import spans_in
-from schemalint.verify.data.tables import TABLE_SUFFIXES, Table, read_table, table_of_objects, table_text
+from schemalint.verify.data.tables import TABLE_SUFFIXES, Table, read_table, table_of_objects
 from schemalint.verify.data.telemetry import exchange_of, one_span_each
 from schemalint.wording import count, listing, shown
 
@@ -47,8 +47,7 @@ def read_data(tree: Tree, path: str, layout: Layout, need: Need) -> Data:
         raise SchemalintError("this is a workbook; save its sheet as CSV UTF-8", path)
     columns = Columns(layout)
     if _is_table(tree, path):
-        text, remarks = table_text(tree, path)
-        table = read_table(text, path, columns.is_known)
+        table, remarks = read_table(tree.read_text(path), path, columns.is_known), []
         if need == "input" and (heading := columns.lone_heading(table)):
             table = replace(table, header=["input" if one == heading else one for one in table.header])
             remarks.append(f"The column {shown(heading, 40)} was read as the input.")

@@ -12,8 +12,7 @@ from typing import Literal
 from schemalint.errors import SchemalintError
 from schemalint.limits import MAX_FILE_BYTES
 from schemalint.schema.pointer import Json
-from schemalint.tree import Tree
-from schemalint.wording import count, shown
+from schemalint.wording import count
 
 TABLE_SUFFIXES = (".csv", ".tsv", ".tab")
 
@@ -39,29 +38,6 @@ class Table:
     separator: str | None = None
     # How many rows stood above the header.
     title_rows: int = 0
-
-
-def table_text(tree: Tree, path: str) -> tuple[str, list[str]]:
-    """With any remark. Excel's plain CSV is in the machine's code page, which the file does not name."""
-    data = tree.read_bytes(path)
-    try:
-        return tree.read_text(path), []
-    except SchemalintError as error:
-        if (text := _as_western(data)) is None:
-            cause = "the file is neither UTF-8 nor clearly Windows-1252; in Excel, save it as CSV UTF-8"
-            raise SchemalintError(cause, path, error.failure.line) from None
-    word = next(word for word in re.split(r"[\t\n\r ,;|]", text) if not word.isascii())
-    return re.sub(r"\r\n?", "\n", text), [f"The file was read as Windows-1252, as in {shown(word, 30)}."]
-
-
-def _as_western(data: bytes) -> str | None:
-    """A detector alone is wrong too often, so it may only confirm the likeliest code page."""
-    import chardet
-
-    text, guess = data.decode("cp1252", "replace"), chardet.detect(data)["encoding"] or "ascii"
-    is_partly_unicode = b"\0" in data or not data.decode("utf-8", "ignore").isascii()
-    is_confirmed = "\ufffd" not in text and text == data.decode(guess, "replace")
-    return text if is_confirmed and not is_partly_unicode else None
 
 
 def read_table(text: str, path: str, is_known: Callable[[str], bool]) -> Table:

@@ -53,23 +53,17 @@ def test_ids_may_stand_beside_a_lone_column():
 SAVED = "input\r\nThe invoice shows the wrong amount.\r\n{}\r\nHow do I change my password?\r\n"
 
 
-@pytest.mark.parametrize("text", ["It\u2019s “late” \u2013 again", "Grüße aus Köln", "José paid €5 at the café", "£5"])
-def test_excels_plain_csv_is_read(text):
-    data = read(SAVED.format(text).encode("cp1252"))
-    assert [record for _, record in data.lines] == records(SAVED.format(text).encode())
-    assert "read as Windows-1252" in data.remarks[0]
-
-
 @pytest.mark.parametrize(
     "data",
     [
+        SAVED.format("José paid €5 at the café").encode("cp1252"),
         SAVED.format("Gdzie jest moja przesyłka? Proszę o pomoc").encode("cp1250"),
         SAVED.format("Где мой заказ?").encode("cp1251"),
         SAVED.format("注文はどこですか").encode("shift_jis"),
         SAVED.format("Grüße aus Köln").encode("cp1252") + "Grüße".encode(),
     ],
 )
-def test_another_code_page_is_not_guessed_at(data):
+def test_a_code_page_is_not_guessed_at(data):
     with pytest.raises(SchemalintError, match="save it as CSV UTF-8") as raised:
         read(data)
     assert raised.value.failure.line == 3
