@@ -33,7 +33,8 @@ _ABSENCE = (
 )
 _ABSENT = re.compile(rf"\b{_ABSENCE}\b", re.I)
 _STAND_IN = re.compile(
-    r"\b(?:use|return|write|put|output|answer|enter|choose|pick|select|assume|default|set|leave|mark|classify|label)\w*\b"
+    r"\b(?:use|return|write|put|output|answer|enter|choose|pick|select|assume|default|set|leave|mark|classify|label"
+    r"|otherwise(?=,? [\"'`])|else(?=,? [\"'`]))\w*\b"
     r"""[^.;]{0,40}?(?:(?<!\w)(["'`])(?P<quoted>[^"'`\n]{0,30})\1|(?<![\w.])(?P<number>-1|0)(?!\.?\d)"""
     r"|\b(?P<word>empty(?! (?:list|array|object))|blank|n/a|today|current (?:date|year))\b)",
     re.I,

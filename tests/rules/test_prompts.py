@@ -98,6 +98,7 @@ def test_agreement(workspace, prompt):
         ("name: str; linkedin: str", "Parse the resume.", ["warning"]),
         ("is_duplicate: bool; duplicate_id: int", "Compare them.", ["warning"]),
         ("price: float", "Extract the offer. If no price is given, use -1.", []),
+        ("email: str", 'Extract the sender.\n- email: the address, otherwise "not specified".', []),
         ("price: float", "Extract the offer. For a gift, set tax and price to 0.", []),
         ("price: float", "Extract the offer. Never set price to 0.", ["warning"]),
         ("price: float", "Extract the offer. If nothing is found, make your best guess.", []),

@@ -76,9 +76,19 @@ def test_openai_refuses_a_union_at_the_root_of_a_tool_that_is_not_strict(workspa
     assert not refusals(workspace, "6.0.0", WITH_A_TOOL.format("openai/gpt-5", f"z.object({{ one: {union} }})"))
 
 
-@pytest.mark.parametrize(("version", "keywords"), [("6.0.170", ["maximum"]), ("6.0.171", []), ("^6.0.0", [])])
-def test_early_releases_of_the_ai_sdk_send_claude_the_bounds(workspace, version, keywords):
-    call = 'generateObject({ model: "anthropic/claude-sonnet-5", schema: z.object({ a: z.number().max(1) }) });'
+@pytest.mark.parametrize(
+    ("version", "model", "keywords"),
+    [
+        ("6.0.170", "sonnet-4-6", ["maximum"]),
+        ("6.0.171", "sonnet-4-6", []),
+        ("^6.0.0", "sonnet-4-6", []),
+        ("6.0.3", "sonnet-4-5", ["maximum"]),
+        ("6.0.3", "sonnet-4-6", []),
+        ("6.0.170", "sonnet-5", []),
+    ],
+)
+def test_early_releases_of_the_ai_sdk_send_the_bounds_to_a_claude_that_they_know(workspace, version, model, keywords):
+    call = f'generateObject({{ model: "anthropic/claude-{model}", schema: z.object({{ a: z.number().max(1) }}) }});'
     assert refusals(workspace, version, call) == keywords
 
 

@@ -19,7 +19,7 @@ from schemalint.notations.pydantic.kinds import class_kind
 
 # What the framework fills in, and the model never sees: by its type, its default, or else its name.
 _INJECTED_TYPE = re.compile(
-    r"\w*Context(Wrapper)?|ToolRuntime|RunnableConfig|Injected\w+|Callbacks|\w*CallbackManager\w*"
+    r"\w*Context(Wrapper)?|ToolRuntime|RunnableConfig|Injected\w+|Callbacks|\w*CallbackManager\w*|Agent|Team"
 )
 _INJECTED_DEFAULT = re.compile(r"Depends|Current[A-Z]\w+|Progress")
 _INJECTED_NAMES = ("tool_context", "run_manager", "callbacks", "input_stream")

@@ -72,6 +72,7 @@ def test_the_holder_gives_the_route_and_the_decorator_the_strictness(discover):
 def test_what_the_framework_fills_in_is_left_out(discover):
     found = discover('''
         from typing import Annotated
+        from agno.agent import Agent
         from fastmcp import Context, FastMCP
         from fastmcp.dependencies import Depends
         from langgraph.prebuilt import InjectedState
@@ -82,7 +83,7 @@ def test_what_the_framework_fills_in_is_left_out(discover):
             @FastMCP().tool
             def buy(self, a: "Context | None", b: Run, c: Annotated[dict, InjectedState], tool_context,
                     item: Annotated[str, "What"], count: int = Field(ge=1), context: str = "",
-                    db=Depends(open), **rest):
+                    db=Depends(open), agent: Agent = None, **rest):
                 """Buy it.
 
                 Args:

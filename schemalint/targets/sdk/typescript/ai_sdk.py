@@ -1,6 +1,6 @@
 """The Vercel AI SDK 5 to 7, with its OpenAI, Anthropic, Google and DeepSeek providers."""
 
-from schemalint.schema import Node
+from schemalint.schema import Node, Route
 from schemalint.targets.sdk import anthropic, edits
 from schemalint.targets.sdk.draft import SdkDraft, Subschema
 from schemalint.targets.sdk.google_genai import OPENAPI
@@ -28,6 +28,14 @@ _KEPT_FOR_ANTHROPIC = frozenset(
 _MOST_OPTIONAL = 10
 # The release of `ai` that came with @ai-sdk/anthropic 3.0.73. Before it, the schema went as it was.
 _SANITIZES_FROM = (6, 0, 171)
+# Until then, a model got native outputs only from the release that first listed it.
+_LISTED_FROM = {
+    **dict.fromkeys(("opus-4-1", "sonnet-4-5", "opus-4-5"), (6, 0, 0)),
+    "haiku-4-5": (6, 0, 16),
+    "opus-4-6": (6, 0, 73),
+    "sonnet-4-6": (6, 0, 88),
+    "opus-4-7": (6, 0, 165),
+}
 _DESCRIBED_FOR_ANTHROPIC = (
     *("minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf"),
     *("minLength", "maxLength", "pattern", "minItems", "maxItems", "not"),
@@ -78,6 +86,7 @@ def _for_anthropic(draft: SdkDraft) -> None:
     if (
         draft.route.is_before(6)
         or not anthropic.has_structured_outputs(draft.route.model)
+        or _is_newer_than_the_sdk(draft.route)
         or is_open
         or optional > _MOST_OPTIONAL
         or any(node.referent and _is_recursive(node) for node in draft.declared.nodes.values())
@@ -91,6 +100,12 @@ def _for_anthropic(draft: SdkDraft) -> None:
         unknown_format = () if subschema.get("format") in anthropic.FORMATS else ("format",)
         edits.describe(draft, subschema, (*_DESCRIBED_FOR_ANTHROPIC, *unknown_format))
         edits.drop(draft, subschema, [keyword for keyword in subschema if keyword not in _KEPT_FOR_ANTHROPIC])
+
+
+def _is_newer_than_the_sdk(route: Route) -> bool:
+    model = (route.model or "").replace(".", "-")
+    listed = next((release for name, release in _LISTED_FROM.items() if name in model), _SANITIZES_FROM)
+    return bool(model) and route.is_before(*listed)
 
 
 def _is_recursive(reference: Node) -> bool:
