@@ -68,7 +68,7 @@ class Context:
         return self._passages([call for call in self.calls if _answers(call) == {self.schema.id}])
 
     def _passages(self, calls: list[ModelCall]) -> list[Passage]:
-        prompts = (self.prompts[call.id] for call in calls if call.id in self.prompts)
+        prompts = filter(None, map(self._project.prompt, calls))
         messages = dict.fromkeys(message for prompt in prompts for message in prompt.messages)
         return [Passage.of(message) for message in messages if message.pieces and message.role != "tool"]
 

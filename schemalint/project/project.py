@@ -56,12 +56,17 @@ class Project:
     def over(self, tree: Tree) -> "Project":
         """The same settings on another version of the files."""
         other = copy(self)
-        other.refresh(tree)
+        other._move_to(tree)
         return other
 
     def refresh(self, tree: Tree | None = None) -> None:
         """Take in the files as they are now, or as another tree has them. Only what read a changed file is redone."""
-        self.tree = tree or self.tree.reread()
+        if "store" in vars(self):
+            self.store.close()
+        self._move_to(tree or self.tree.reread())
+
+    def _move_to(self, tree: Tree) -> None:
+        self.tree = tree
         for name, member in vars(Project).items():
             if isinstance(member, cached_property):
                 vars(self).pop(name, None)

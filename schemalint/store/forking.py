@@ -3,13 +3,13 @@
 import os
 import pickle
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable
 from contextlib import ExitStack, closing, suppress
 from functools import partial
+from itertools import chain
 from select import select
 from typing import BinaryIO, Generic, TypeVar
 
-Item = TypeVar("Item")
 Answer = TypeVar("Answer")
 
 # Reading and reporting stay in one process, so more would gain little.
@@ -21,23 +21,26 @@ def usable_processes() -> int:
     return min(len(os.sched_getaffinity(0)), _MAX_PROCESSES) if sys.platform == "linux" else 1
 
 
-def in_shares(job: Callable[[Sequence[Item]], Answer], items: Sequence[Item], count: int) -> list[Answer]:
-    """The job's answer for each of `count` shares of the items. All shares but the first go to children."""
-    own, *others = (items[start::count] for start in range(count))
-    with ExitStack() as cleanup:
-        children = [cleanup.enter_context(closing(Child(partial(job, share)))) for share in others]
-        return [job(own), *(child.answer() for child in children)]
+def side_by_side(job: Callable[[Iterable[int]], Answer], parts: int, count: int) -> list[Answer]:
+    """The answers of this process and of its children, `count` in all. Each takes a part's number when it is free."""
+    reading, writing = os.pipe()
+    with os.fdopen(writing, "wb") as outlet:
+        outlet.write(bytes(range(count, parts)))
+    with os.fdopen(reading, "rb", buffering=0) as left, ExitStack() as cleanup:
+        later = (ticket[0] for ticket in iter(partial(left.read, 1), b""))
+        own, *others = (partial(job, chain([first], later)) for first in range(count))
+        children = [cleanup.enter_context(closing(Child(other))) for other in others]
+        return [own(), *(child.answer() for child in children)]
 
 
-def in_batches(job: Callable[[Sequence[Item]], Answer], items: Sequence[Item], size: int, count: int) -> list[Answer]:
-    """The job's answer for each batch. Each gets a child, `count` at a time, whose memory is freed when it ends."""
-    waiting = [partial(job, items[start : start + size]) for start in range(0, len(items), size)]
+def in_turns(job: Callable[[Iterable[int]], Answer], parts: int, count: int) -> list[Answer]:
+    """The answer for each part. Each gets a child, `count` at a time, whose memory is freed when it ends."""
     children: list[Child[Answer]] = []
     with ExitStack() as cleanup:
-        for batch in waiting:
+        for number in range(parts):
             if len(running := {child.pipe: child for child in children if child.pipe}) >= count:
                 running[select(list(running), [], [])[0][0]].answer()
-            children.append(cleanup.enter_context(closing(Child(batch))))
+            children.append(cleanup.enter_context(closing(Child(partial(job, [number])))))
         return [child.answer() for child in children]
 
 

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple, TypeVar, cast
 from schemalint.cache import decode, digest, encode
 from schemalint.store.archive import Archive, Reads
 from schemalint.store.facts import Group, Question, Suffixes
-from schemalint.store.forking import Child, in_batches, in_shares
+from schemalint.store.forking import Child, in_turns, side_by_side
 from schemalint.tree import Tree
 from schemalint.tree.recording import RecordingTree
 
@@ -24,6 +24,7 @@ _LONGEST_NAME = 100
 _spelt = json.JSONEncoder(check_circular=False, default=repr).encode
 # Syntax trees take forty times the room of their text, so long jobs go in batches. Each parses common files again.
 _SHARES_IN_A_BATCH, _MAX_ROUNDS = 20, 4
+_MAX_PARTS = 64
 
 
 class _Learnt(NamedTuple):
@@ -55,6 +56,10 @@ class Store:
         self._searched: set[Group] = set()
         self._questions: dict[Question, Question] = {}
         self._reading: Reads = set()
+
+    def close(self) -> None:
+        """Free this version's texts and indexes now. They lie in cycles, which the collector is slow to find."""
+        vars(self).clear()
 
     def remember(self, key: object, compute: Callable[[], T]) -> T:
         """A result that is plain data, which later runs can use too. Nobody may change it."""
@@ -94,24 +99,31 @@ class Store:
             self.remember(key, computes[key])
 
     def in_shares(self, job: Callable[[Sequence[Item]], T], items: Sequence[Item], least: int) -> list[T]:
-        """The job's answer for each share of at least `least` items. What it remembers elsewhere is kept here too."""
+        """The job's answer for each run of the items, in order. What it remembers elsewhere is kept here too."""
         count = min(self._processes, len(items) // least)
         if count < 2:
             return [job(items)]
+        rounds = min(ceil(len(items) / (count * least * _SHARES_IN_A_BATCH)), _MAX_ROUNDS)
+        number = count * rounds if rounds > 1 else min(len(items), _MAX_PARTS)
+        parts = [items[len(items) * at // number : len(items) * (at + 1) // number] for at in range(number)]
         home, allowed, self._processes = os.getpid(), self._processes, 1
 
-        def run(share: Sequence[Item]) -> tuple[T, _Learnt | None]:
-            return (job(share), None) if os.getpid() == home else self._as_guest(lambda: job(share))
+        def run(numbers: Iterable[int]) -> tuple[dict[int, T], _Learnt | None]:
+            def own() -> dict[int, T]:
+                return {at: job(parts[at]) for at in numbers}
 
+            return (own(), None) if os.getpid() == home else self._as_guest(own)
+
+        answers: dict[int, T] = {}
         try:
-            rounds = min(ceil(len(items) / (count * least * _SHARES_IN_A_BATCH)), _MAX_ROUNDS)
-            size = ceil(len(items) / (count * rounds))
-            outcomes = in_batches(run, items, size, count) if rounds > 1 else in_shares(run, items, count)
+            for own, learnt in (in_turns if rounds > 1 else side_by_side)(run, number, count):
+                answers |= own
+                if learnt:
+                    self._take_in(learnt)
+            # A child that died took its parts with it.
+            return [answers[at] if at in answers else job(part) for at, part in enumerate(parts)]
         finally:
             self._processes = allowed
-        for learnt in filter(None, (learnt for _, learnt in outcomes)):
-            self._take_in(learnt)
-        return [answer for answer, _ in outcomes]
 
     def _as_guest(self, job: Callable[[], T]) -> tuple[T, _Learnt]:
         state, tree = self._state, self._tree

@@ -21,7 +21,7 @@ ITEMS = range(3 * LEAST_DOCUMENTS + 1)
 
 
 def doers(items, processes, mishap=lambda: None):
-    """The processes that did the work, which must cover every item once. `mishap` befalls each child."""
+    """The processes that did the work, which must cover every item once and in order. `mishap` befalls each child."""
     parent = os.getpid()
 
     def job(share):
@@ -30,7 +30,7 @@ def doers(items, processes, mishap=lambda: None):
         return os.getpid(), list(share)
 
     answers = Store(MemoryTree({}), Archive(processes=processes)).in_shares(job, items, LEAST_DOCUMENTS)
-    assert sorted(item for _, share in answers for item in share) == list(items)
+    assert [item for _, share in answers for item in share] == list(items)
     return {process for process, _ in answers}
 
 
@@ -92,10 +92,11 @@ def test_what_a_child_remembers_is_kept_until_a_file_that_it_read_changes():
         return [store.remember(path, partial(read, path)) for path in texts]
 
     assert len({process for process, _ in answers()}) == 2
-    assert worked == ["0.py", "2.py"]
+    assert "1.py" not in worked
+    worked.clear()
     texts["1.py"] = "new"
     assert [text for _, text in answers()] == ["old", "new", "old", "old"]
-    assert worked == ["0.py", "2.py", "1.py"]
+    assert worked == ["1.py"]
 
 
 def test_an_edit_is_seen_after_a_run_that_shared_its_analysis(workspace, monkeypatch):

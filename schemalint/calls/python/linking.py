@@ -42,8 +42,8 @@ from schemalint.languages.python.scopes import (
 from schemalint.languages.python.values import Member, Parameter
 
 _CHOOSERS = frozenset({"client", "llm", "model", "provider"})
-# What another process parsed must be parsed again here, so sharing pays only on a long list.
-_LEAST_FILES = 150
+# With fewer files than these, a process costs more than it saves.
+_LEAST_FILES = 30
 
 
 class _Search(NamedTuple):
