@@ -85,15 +85,13 @@ class DocumentSource:
         """Data, templates and other tools' files are passed over, even when they are broken."""
 
         def work_out() -> bool:
-            text = self._store().rough_text(path)
+            store = self._store()
             try:
-                is_likely = recognition.might_hold_schema(self._tree.read_text(path)) or recognition.is_named_as_schema(
-                    path
-                )
+                is_likely = recognition.might_hold_schema(store.text(path)) or recognition.is_named_as_schema(path)
                 if is_likely and any(_candidates(document, False) for document in self._documents(path)):
                     return True
             except SchemalintError:
-                return recognition.was_meant_as_schema(text, path)
+                return recognition.was_meant_as_schema(store.rough_text(path), path)
             self._parsed.pop(path, None)
             return False
 

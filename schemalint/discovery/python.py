@@ -73,10 +73,9 @@ class PythonSource:
         found.errors = [failure for failure, paths in traced.broken.items() if not paths.isdisjoint(files)]
         index = self.store.memo("python index", self._index)
         wanted: dict[str, Output] = {}
-        whole = [path for path, scope in files.items() if scope is Scope.EVERYTHING]
-        self.store.remember_each(
-            {("python whole", path): partial(self._read_whole, path) for path in whole}, _LEAST_FILES
-        )
+        whole = (path for path, scope in files.items() if scope is Scope.EVERYTHING)
+        readings = {("python whole", path): partial(self._read_whole, path) for path in whole}
+        self.store.remember_each(readings, _LEAST_FILES)
         for path, scope in files.items():
             wanted |= {schema_id: traced.outputs[schema_id] for schema_id in index.outputs.get(path, ())}
             if scope is Scope.EVERYTHING:
