@@ -56,6 +56,9 @@ def enclosed_schemas(
         yield from enclosed_schemas(item, is_schema, join(pointer, index), trail, model)
     if not isinstance(value, dict):
         return
+    if not trail and {"method", "responseSchema"} <= value.keys():
+        # This describes an HTTP endpoint, whose response no model writes.
+        return
     if isinstance(named := value.get("model"), str) and named and not _PLACEHOLDER.search(named):
         model = named
     name = value["name"] if isinstance(value.get("name"), str) else None

@@ -66,3 +66,9 @@ def test_a_resaved_file_gives_the_same_finding_at_the_same_place(workspace, name
     workspace.write(name, data)
     (finding,) = workspace.report("check")["findings"]
     assert (finding["path"], finding["line"], finding["column"], finding["field"]) == (name, 5, 5, "approve")
+
+
+def test_the_response_of_an_http_endpoint_is_no_request_to_gemini(workspace):
+    workspace.write("routes.json", [{"url": "/reviews", "method": "GET", "responseSchema": VERDICT_FIRST}])
+    workspace.write("gemini.json", {"responseMimeType": "application/json", "responseSchema": VERDICT_FIRST})
+    assert ids(workspace) == ["gemini.json"]
