@@ -12,7 +12,7 @@ from schemalint.errors import Failure
 from schemalint.project import Project
 from schemalint.project.listing import Request
 from schemalint.schema import Schema
-from schemalint.tree.base import PYTHON_SUFFIXES, SCRIPT_SUFFIXES, SOURCE_SUFFIXES
+from schemalint.tree.base import SOURCE_SUFFIXES, language_of
 
 Versions = tuple[Schema | None, Schema | None]
 
@@ -25,10 +25,6 @@ class Pairing:
     # Of the old side and the new: the model calls, and the ids of the schemas that count in their own right.
     calls: tuple[list[Call], list[Call]] = ([], [])
     outputs: tuple[frozenset[str], frozenset[str]] = (frozenset(), frozenset())
-
-
-def _language(path: str) -> tuple[str, ...]:
-    return next((group for group in (PYTHON_SUFFIXES, SCRIPT_SUFFIXES) if path.lower().endswith(group)), ())
 
 
 class _Side:
@@ -63,8 +59,8 @@ def pair_schemas(sides: Sides, request: Request, *, list_unchanged: bool = True)
     files, missing = _files(sides, request)
     changed = set(sides.changed)
     # Code can read a file of any kind, and a `$ref` can name any file but code.
-    is_document_touched = any(not _language(path) for path in changed)
-    touched = {path: scope for path, scope in files.items() if (changed if _language(path) else is_document_touched)}
+    is_document_touched = any(not language_of(path) for path in changed)
+    touched = {path: scope for path, scope in files.items() if (changed if language_of(path) else is_document_touched)}
 
     def is_excluded(path: str) -> bool:
         return sides.old.is_excluded(path) and sides.new.is_excluded(path)
@@ -149,10 +145,10 @@ def _only_in(side: _Side, other: _Side, paired: set[Schema]) -> list[Schema]:
 
 def _elsewhere(sought: list[Schema], side: _Side, other: _Side, changed: list[str]) -> list[Schema]:
     """The schemas that do not count on `side`, exist there alone, and share a name or a file with one sought."""
-    languages = {_language(schema.path) for schema in sought}
+    languages = {language_of(schema.path) for schema in sought}
     names, files = {schema.short_name for schema in sought}, {schema.path for schema in sought}
     found = side.everything_in(
-        path for path in changed if path.lower().endswith(SOURCE_SUFFIXES) and _language(path) in languages
+        path for path in changed if path.lower().endswith(SOURCE_SUFFIXES) and language_of(path) in languages
     ).schemas
     near = [one for one in found if one.id not in side.counted and (one.short_name in names or one.path in files)]
     on_both = {schema.id for schema in other.everything_in({schema.path for schema in near}).schemas}

@@ -25,6 +25,10 @@ _SKIPPED_FOLDERS = frozenset(
 )
 
 
+def language_of(path: str) -> tuple[str, ...] | None:
+    return next((group for group in (PYTHON_SUFFIXES, SCRIPT_SUFFIXES) if path.lower().endswith(group)), None)
+
+
 def is_skipped_folder(name: str) -> bool:
     """What tools keep or install is never the project's own code, whether or not it is ignored."""
     return name in _SKIPPED_FOLDERS or (name.startswith(".") and name.endswith("cache"))

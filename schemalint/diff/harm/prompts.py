@@ -5,11 +5,12 @@ from collections.abc import Iterable, Iterator
 
 from schemalint.calls.model import ModelCall
 from schemalint.diff.harm.search import Search, Sought, as_word, is_distinctive
-from schemalint.diff.harm.texts import PROSE, TEMPLATES, Texts, language_of
+from schemalint.diff.harm.texts import PROSE, TEMPLATES, Texts
 from schemalint.diff.model import LeftBehind
 from schemalint.project import Project
 from schemalint.prompts.passages import passages
 from schemalint.schema import Location, Schema
+from schemalint.tree.base import language_of
 from schemalint.tree.paths import is_test_path
 
 # How many lines apart, in a prompt, the names of a tool and of its arguments may stand.

@@ -5,11 +5,11 @@ from collections import defaultdict
 from collections.abc import Collection, Container, Iterator
 from dataclasses import dataclass
 
-from schemalint.diff.harm.texts import PROSE, TEMPLATES, Texts, language_of
+from schemalint.diff.harm.texts import PROSE, TEMPLATES, Texts
 from schemalint.diff.harm.tools import reads_argument
 from schemalint.diff.model import LeftBehind
 from schemalint.schema import Location
-from schemalint.tree.base import PYTHON_SUFFIXES
+from schemalint.tree.base import PYTHON_SUFFIXES, language_of
 from schemalint.tree.paths import is_test_path
 from schemalint.wording import shown
 

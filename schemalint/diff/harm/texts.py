@@ -23,10 +23,6 @@ _LONGEST_LINE = 1_000
 NEAR = 20
 
 
-def language_of(path: str) -> tuple[str, ...] | None:
-    return next((group for group in (PYTHON_SUFFIXES, SCRIPT_SUFFIXES) if path.lower().endswith(group)), None)
-
-
 def headings(text: str, number: int) -> Iterator[str]:
     """A line, and then those that open the blocks around it, as its indentation tells."""
     depth = _LONGEST_LINE

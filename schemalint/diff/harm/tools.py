@@ -3,10 +3,11 @@
 import re
 from collections.abc import Collection, Iterator
 
-from schemalint.diff.harm.texts import Texts, headings, language_of
+from schemalint.diff.harm.texts import Texts, headings
 from schemalint.diff.model import LeftBehind
 from schemalint.schema import Location, Schema
 from schemalint.tree import Tree
+from schemalint.tree.base import language_of
 from schemalint.tree.paths import is_test_path
 
 _HOLDER = re.compile(r"""\b(?:const|function) ([\w$]+)|([\w$-]+)["']?: \w*[tT]ool\(""")

@@ -211,18 +211,15 @@ class Evaluation:
         is_local = scope_around(bindings[0]).home is scope_around(use).home
         if isinstance(scope_around(bindings[0]).home.node, ast.Module) and not is_local:
             context = Context()
-        return self._variable(bindings, use if is_local else None, context)
-
-    def _variable(self, bindings: Sequence[ast.AST], use: ast.AST | None, context: Context) -> Value | None:
-        return self._variables.built(bindings, use, context)
+        return self._variables.built(bindings, use if is_local else None, context)
 
     def _symbols(self, symbols: Sequence[object], asker: ast.AST) -> Value | None:
         bindings = [symbol for symbol in symbols if isinstance(symbol, ast.AST)]
         if not bindings:
             return None
         if len({module_of(one) for one in bindings}) == 1:
-            return self._variable(bindings, None, Context())
-        return either(locate(asker), [self._variable([one], None, Context()) for one in bindings])
+            return self._variables.built(bindings, None, Context())
+        return either(locate(asker), [self._variables.built([one], None, Context()) for one in bindings])
 
     def _assigned(self, target: ast.expr, context: Context) -> Value | None:
         if bound := [one.value for one in context.bound if one.target is target]:

@@ -47,7 +47,8 @@ def read_data(tree: Tree, path: str, layout: Layout, need: Need) -> Data:
         raise SchemalintError("this is a workbook; save its sheet as CSV UTF-8", path)
     columns = Columns(layout)
     if _is_table(tree, path):
-        table, remarks = read_table(tree.read_text(path), path, columns.is_known), []
+        table = read_table(tree.read_text(path), path, columns.is_known)
+        remarks = []
         if need == "input" and (heading := columns.lone_heading(table)):
             table = replace(table, header=["input" if one == heading else one for one in table.header])
             remarks.append(f"The column {shown(heading, 40)} was read as the input.")
