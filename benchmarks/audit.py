@@ -80,20 +80,13 @@ def sampled_files(listing: str) -> list[str]:
 
 
 def edited(path: str, text: str) -> str:
-    """Move every line, as most edits do."""
-    return ("# edited\n" if path.endswith(".py") else "// edited\n") + text
+    """Move every line and add a statement, so that nothing which read the file can be kept."""
+    return ("# edited\n" if path.endswith(".py") else "// edited\n") + text + "\n0;\n"
 
 
-def recoded(path: str, text: str) -> str:
-    """Add a statement too, so that nothing which read the file can be kept."""
-    return edited(path, text) + "\n0;\n"
-
-
-def commit_times(
-    project: Path, cache: Path, path: str, edit: Callable[[str, str], str] = edited
-) -> tuple[float, float]:
+def commit_times(project: Path, cache: Path, path: str) -> tuple[float, float]:
     """Those of the two hooks, on one commit."""
-    (project / path).write_text(edit(path, (project / path).read_text("utf-8")), "utf-8")
+    (project / path).write_text(edited(path, (project / path).read_text("utf-8")), "utf-8")
     git(project, "add", path)
     run = partial(schemalint, project, cache)
     times = seconds(partial(run, "check", "--hook", path)), seconds(partial(run, "diff", "--hook", "--staged"))
@@ -112,18 +105,14 @@ def measure(project: Path, cache: Path, unit: float, cold_limit: float) -> bool:
     paths = [*sampled_files(run("list", ".")), busiest]
     first = commit_times(project, cache, paths[0])
     checks, diffs = zip(*(commit_times(project, cache, path) for path in paths), strict=True)
-    in_editor = partial(answer_times, project, as_installed(SCHEMALINT_CACHE_DIR=str(cache)))
-    answers = in_editor(paths, edited)
+    answers = answer_times(project, as_installed(SCHEMALINT_CACHE_DIR=str(cache)), paths, edited)
     edits = ("check hook", checks, HOOK), ("diff hook", diffs, HOOK), ("editor", answers, EDITOR)
     rows += [(f"{label}, median", median(times[:-1]), limit) for label, times, limit in edits]
     rows += [(f"{label}, {busiest}", times[-1], limit) for label, times, limit in edits]
-    slowest = *commit_times(project, cache, busiest, recoded), *in_editor([busiest], recoded)
     is_same = run("check", ".") == run("check", ".", "--no-cache")
     print(f"{project.name}: cached and uncached reports are {'the same' if is_same else 'DIFFERENT'}")
     for label, taken, limit in rows:
         print(f"  {label}: {taken:.2f} s, {taken / unit:.2f} units; the limit is {limit}", flush=True)
-    for (label, _, _), taken in zip(edits, slowest, strict=True):
-        print(f"  {label}, a new statement in that file: {taken:.2f} s, {taken / unit:.2f} units")
     print(f"  the first diff hook, which fills its own cache: {first[1]:.2f} s, {first[1] / unit:.2f} units")
     return is_same and all(taken / unit <= limit for _, taken, limit in rows)
 
