@@ -35,7 +35,7 @@ from collections.abc import Iterator
 
 from schemalint.lint import Context, Problem, rule
 from schemalint.meaning import Tag, is_escape_value, is_evidence
-from schemalint.meaning.instructions import asks_to_classify, asks_to_compose, asks_to_extract, fallback
+from schemalint.meaning.instructions import asks_to_classify, asks_to_compose, asks_to_extract, default_in, fallback
 from schemalint.meaning.labels import is_a_classification, is_open_ended
 from schemalint.meaning.prose import spelling
 from schemalint.meaning.roles import is_a_list_item, is_identifier
@@ -147,7 +147,14 @@ def _lacks_escape(field: Field, context: Context) -> bool:
     is_open = is_open_ended(field, labels, context.schema, words, classifies=classifies)
     if not is_open or _is_of_a_composed_item(field, context):
         return False
-    return not said(context.instructions, lambda sentence: fallback(sentence) in labels)
+    return not said(context.instructions, lambda sentence: _falls_back(sentence, labels))
+
+
+def _falls_back(sentence: str, labels: list[Json]) -> bool:
+    if fallback(sentence) in labels:
+        return True
+    chosen = default_in(sentence)
+    return any(re.match(spelling(str(label)), chosen, re.I) for label in labels)
 
 
 def _is_of_a_composed_item(field: Field, context: Context) -> bool:

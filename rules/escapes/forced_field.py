@@ -37,7 +37,7 @@ from dataclasses import replace
 
 from schemalint.lint import Context, Problem, rule
 from schemalint.meaning import escape_values
-from schemalint.meaning.facts import asks_for_clock, gate_of, is_plain_value, names_its_item, veto_of
+from schemalint.meaning.facts import asks_for_clock, gate_of, is_plain_value, is_prose, names_its_item, veto_of
 from schemalint.meaning.instructions import asks_for_nothing, null_in, says_optional
 from schemalint.meaning.prose import mention
 from schemalint.meaning.task import can_be_declined
@@ -111,7 +111,7 @@ def _problem(field: Field, absence: Absence, context: Context) -> Problem | None
     if asks_for_clock(field, words):
         message = f"{subject}, but a model has no clock, so it will make up the time"
         return Problem(field.pointer, message, "remove the field and set the value in code")
-    if gate := gate_of(field, words):
+    if (gate := gate_of(field, words)) and not is_prose(field, words):
         message = f"{subject} even when {named(schema, gate)} is false, so the model must then invent a value"
         return _nullable(field, message, _NOT_APPLICABLE, context, (gate.pointer, "says whether there is one"))
     if veto := veto_of(field, words):

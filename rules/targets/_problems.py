@@ -44,7 +44,9 @@ def _is_kept_anyway(lost: Outcome, context: Context) -> bool:
         return False
     if is_function_call(context.schema, context.words) and lost.kind == "weakens":
         return True  # The SDK checks the arguments, and tells the model.
-    field = context.outline.field_at(lost.pointer)
+    # The bounds of a value that can be null are on one branch of it.
+    holder = node.parent if node.parent and node.keyword == "anyOf" else node
+    field = context.outline.field_at(holder.pointer)
     if field and Tag.CERTAINTY in context.words(field.name).head and node.get("maximum") == 1:
         return True
     bounds = ((keyword, node.get(keyword)) for keyword in lost.keywords or [str(lost.keyword)])

@@ -48,7 +48,7 @@ def _is_openapi(keyword: str, value: Json) -> bool:
 def _speaks_openapi(context: Context) -> bool:
     """With no target known, a root type in capitals shows the dialect."""
     if known := [one for one in context.deliveries if not one.is_guess]:
-        return all(delivery.profile.name == "gemini-openapi" for delivery in known)
+        return all(delivery.profile.provider == "gemini-openapi" for delivery in known)
     return _is_openapi("type", context.outline.root.keywords.get("type"))
 
 

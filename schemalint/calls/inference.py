@@ -24,6 +24,11 @@ _NOT_CALLED = re.compile(
     r"^\s*(#|//|\*|>>>)|tiktoken|encoding_?[fF]or|[tT]okenizer|price|cost|e\.g\.|[eE]mbed|-tts|whisper"
 )
 
+_ON_VERTEX = (
+    ("vertexai", r"vertexai\s*=\s*True"),
+    ("GOOGLE_GENAI_USE_VERTEXAI", r"GOOGLE_GENAI_USE_VERTEXAI\W*(?:bool\W*)?(?:True|TRUE|true|1)\b"),
+)
+
 
 class Sign(NamedTuple):
     path: str
@@ -66,6 +71,16 @@ def inferred_routes(store: Store, route: Route, path: str) -> list[Route]:
         replace(route, target=sign.target, inferred=f"{sign.path}:{sign.line} {sign.what}", has_client=has_client)
         for sign, has_client in signs
     ] or [route]
+
+
+def with_host(store: Store, route: Route) -> Route:
+    """The environment can choose Vertex AI for every client of Google's, so one sign speaks for the project."""
+    found = (path for word, pattern in _ON_VERTEX for path in store.files_with(PYTHON_SUFFIXES, word, pattern))
+    return replace(route, is_on_vertex=True) if is_for_gemini(route) and any(found) else route
+
+
+def is_for_gemini(route: Route) -> bool:
+    return (route.target or "").startswith("gemini")
 
 
 def in_adapter(route: Route, path: str) -> Route:

@@ -1,5 +1,6 @@
 """Which target a client and a model's name stand for. Each language finds those, and only this decides."""
 
+import re
 import tomllib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -9,6 +10,8 @@ from pathlib import Path
 # The address of a client that is given one which the source does not spell out.
 UNKNOWN_ADDRESS = ""
 _OWN_MODELS_ONLY = ("anthropic", "gemini", "xai")
+# Under `openai/`, these name their maker or a copy of its API. OpenAI serves none of them.
+_OPEN_WEIGHTS = re.compile(r"openai[:/].*(?:gpt-oss|llama|qwen|gemma|mistral|deepseek|glm|kimi)", re.I)
 
 
 @dataclass(frozen=True)
@@ -47,7 +50,7 @@ def target_of_model(model: str) -> str | None:
         for start in (*provider.models, *(prefix + mark for prefix in provider.prefixes for mark in ":/"))
         if model.startswith(start)
     ]
-    return max(matches)[1] if matches else None
+    return max(matches)[1] if matches and not _OPEN_WEIGHTS.match(model) else None
 
 
 def is_a_rivals_model(client: str | None, model: str) -> bool:

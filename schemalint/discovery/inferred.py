@@ -3,12 +3,13 @@
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 
-from schemalint.calls.inference import inferred_routes
+from schemalint.calls.inference import inferred_routes, is_for_gemini, with_host
 from schemalint.calls.model import Payload
 from schemalint.calls.versions import with_version
 from schemalint.discovery.model import Discovery
 from schemalint.schema import Route, Schema, Send
 from schemalint.store import Store
+from schemalint.tree.base import PYTHON_SUFFIXES
 
 
 def with_inferred_routes(found: Discovery, store: Callable[[], Store]) -> Discovery:
@@ -16,9 +17,10 @@ def with_inferred_routes(found: Discovery, store: Callable[[], Store]) -> Discov
         def work_out() -> list[Route]:
             # The package that carries LangChain's version depends on the target.
             routes = inferred_routes(store(), route, path)
-            return [with_version(one, store(), path) if one.inferred else one for one in routes]
+            routes = [with_version(one, store(), path) if one.inferred else one for one in routes]
+            return [with_host(store(), one) for one in routes] if path.endswith(PYTHON_SUFFIXES) else routes
 
-        return [route] if route.target else store().memo(("inferred routes", route, path), work_out)
+        return store().memo(("inferred routes", route, path), work_out) if _is_incomplete(route) else [route]
 
     held = {
         schema.id
@@ -51,7 +53,9 @@ def with_inferred_routes(found: Discovery, store: Callable[[], Store]) -> Discov
         return replace(payload, routes=tuple(routes))
 
     schemas = [
-        replace(schema, sends=tuple(sends(schema))) if any(not send.route.target for send in schema.sends) else schema
+        replace(schema, sends=tuple(sends(schema)))
+        if any(_is_incomplete(send.route) for send in schema.sends)
+        else schema
         for schema in found.schemas
     ]
     return replace(
@@ -59,6 +63,10 @@ def with_inferred_routes(found: Discovery, store: Callable[[], Store]) -> Discov
         schemas=schemas,
         calls=[replace(call, payloads=(*map(completed, call.payloads),)) for call in found.calls],
     )
+
+
+def _is_incomplete(route: Route) -> bool:
+    return not route.target or is_for_gemini(route)
 
 
 def _may_depend_on_the_provider(schema: Schema) -> bool:

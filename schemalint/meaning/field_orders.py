@@ -11,6 +11,7 @@ _PLACEHOLDER = r"""(?:(?:-1|0(?:\.0)?|zero)(?!\.?\d)|(?:an? |the )?empty string|
 # What follows a word that is no field's name: "null for pages where there is none".
 _MORE_OF_A_PHRASE = r" (?:[a-z]+s|where|that|which|with\w*)\b"
 _DENIED_NULL = re.compile(r"(?:\bnever|\bnot|n't)(?: \w+)? \W*(?:null|none)\W*$", re.I)
+_ANY_FIELD = ("value", "field", "key", "response", "result")
 
 
 class _Order:
@@ -30,6 +31,8 @@ class _Order:
 
     def _compile(self, name: str) -> re.Pattern[str]:
         field = rf"(?:the )?{MARKS}{spelling(name)}{MARKS}(?: (?:field|key|property|value))?"
+        # "Only provide a value if…" is said of any field.
+        field = rf"(?!(?<=\ba ){name}\b){field}" if name in _ANY_FIELD else field
         other, key = rf"{MARKS}\w+{MARKS}(?:,? and |,? or |, )", re.escape(name)
         pattern = self._ways.safe_substitute(
             field=field,

@@ -58,6 +58,7 @@ _STAND_IN = re.compile(
     r"|\b(?P<word>empty(?! (?:list|array|object))|blank|n/a|today|current (?:date|year))\b)",
     re.I,
 )
+_DEFAULTING = re.compile(r"\b(?:default|fall back)s? (?:to|on|is)\W+(?:the )?", re.I)
 _DEFAULTS = re.compile(
     r"\b(?:use|supply|provide|give|fill in|assume) (?:an? )?(?:\w+ )?(?:defaults?|placeholders?)\b"
     r"|\b(?:infer|guess|estimate) (?:any |the |all )?missing\b",
@@ -188,6 +189,12 @@ def fallback(sentence: str) -> str | None:
     found = affirmed(_STAND_IN, sentence) if speaks_of_absence(sentence) else None
     value = found and (found["quoted"] or found["number"] or found["word"] or "")
     return None if value == "null" else value
+
+
+def default_in(sentence: str) -> str:
+    """What follows "default to" or "fall back to", quoted or not."""
+    found = affirmed(_DEFAULTING, sentence)
+    return sentence[found.end() :] if found else ""
 
 
 def allows_defaults(sentence: str) -> bool:

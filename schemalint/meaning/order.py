@@ -91,12 +91,17 @@ def _first_unargued(fields: Sequence[Field], words: Words) -> tuple[Field, Field
     if _is_conditional(evidence, words) or _is_a_variant(evidence) or _is_a_list_of_sources(evidence):
         return None
     for field in (field for field in fields[:position] if not _is_a_caption(field)):
-        if is_working(field, words) or _is_an_excuse(evidence, field):
+        if is_working(field, words) or _is_an_excuse(evidence, field) or _is_added_up(field, fields, words):
             return None
         if is_conclusion(field, words) or _holds_conclusion(field, words):
             return _own_conclusion(evidence, fields[:position], words) or field, evidence
     is_decided = _is_measure(previous, words) or sums_up(previous, evidence, words) or _is_a_pick(previous, words)
     return (previous, evidence) if is_decided else _work_before_thought(fields, evidence, words)
+
+
+def _is_added_up(total: Field, fields: Sequence[Field], words: Words) -> bool:
+    """It follows from the breakdown before it."""
+    return any(sums_up(total, parts, words) for parts in fields[: fields.index(total)])
 
 
 def _own_conclusion(evidence: Field, earlier: Sequence[Field], words: Words) -> Field | None:
@@ -109,7 +114,9 @@ def _own_conclusion(evidence: Field, earlier: Sequence[Field], words: Words) -> 
 def _is_a_quiz(fields: Sequence[Field], words: Words) -> bool:
     """The model sets it, and its explanation is for whoever takes it."""
     last = {word for field in fields for word in words(field.name).words[-1:]}
-    return "distractor" in last or ("question" in last and not last.isdisjoint(("option", "choice")))
+    return "distractor" in last or (
+        not last.isdisjoint(("question", "prompt", "stem")) and not last.isdisjoint(("option", "choice"))
+    )
 
 
 def _is_a_list_of_sources(evidence: Field) -> bool:

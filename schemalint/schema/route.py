@@ -36,6 +36,8 @@ class Route:
     method: str | None = None
     # The SDK is given JSON Schema, which it treats otherwise than the class that it was made from.
     is_json: bool = False
+    # The project sends Google's SDK to Vertex AI, which takes more than the Developer API does.
+    is_on_vertex: bool = False
 
     def is_before(self, *release: int) -> bool:
         """Whether the SDK is known to be older than a release."""

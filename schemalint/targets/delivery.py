@@ -14,6 +14,7 @@ from schemalint.targets.order import generation_order, in_generation_order
 from schemalint.targets.profiles import Catalog
 from schemalint.targets.sdk.draft import Converter, SdkDraft, TooLarge, declared_pointer, plain
 from schemalint.targets.sdk.gemini_dialect import gemini_request
+from schemalint.targets.sdk.google_genai import ON_VERTEX, OPENAPI
 from schemalint.tree import Tree
 from schemalint.tree.ignore import globs
 
@@ -252,7 +253,9 @@ class Planner:
         if via and target == "gemini":
             target, route = gemini_request(via, schema.language, send.route if send else Route())
             send = send and replace(send, route=route)
-        return Delivery(schema, target, self.catalog.get(target), via, send)
+        named = *self._chosen(schema), *self.config.targets
+        is_on_vertex = target == OPENAPI and target not in named and send and send.route.is_on_vertex
+        return Delivery(schema, target, self.catalog.get(ON_VERTEX if is_on_vertex else target), via, send)
 
     def _sends_to(self, schema: Schema, profile: Profile) -> list[Send]:
         judged = _judged(schema)

@@ -42,5 +42,15 @@ def recover():
 
 
 @pytest.fixture
+def said_by_call():
+    def texts(path, source):
+        head = {"py": PYTHON, "ts": SCRIPT}[path.rpartition(".")[2]]
+        project = Project(MemoryTree({path: head + textwrap.dedent(source)}))
+        return {call.id.partition("::")[2]: project.prompt(call).messages[0].text for call in project.discover().calls}
+
+    return texts
+
+
+@pytest.fixture
 def said(recover):
     return lambda *arguments: [(message.role, message.text) for message in recover(*arguments).messages]

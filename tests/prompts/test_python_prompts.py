@@ -212,3 +212,21 @@ def test_an_earlier_answer_is_one_hole():
     """
     project = Project(MemoryTree({"a.py": PYTHON + textwrap.dedent(source)}))
     assert [message.text for message in project.prompt(project.discover().calls[-1]).messages] == ["Mark this: {essay}"]
+
+
+def test_an_object_made_for_one_schema_gets_only_its_own_prompt(said_by_call):
+    source = """
+    class Other(BaseModel):
+        picked: int
+    class Asker:
+        def __init__(self, schema):
+            self.schema = schema
+        def ask(self, prompt):
+            return client.responses.parse(model="gpt-4o", input=prompt, text_format=self.schema)
+    def sort():
+        asker = Asker(Out)
+        return asker.ask("Sort it")
+    def pick():
+        return Asker(Other).ask(prompt="Pick one")
+    """
+    assert said_by_call("a.py", source) == {"sort": "Sort it", "pick": "Pick one"}

@@ -105,3 +105,29 @@ def test_turns_that_may_be_added_to_a_history_are_each_said_once(said, start):
     body = f"let messages = {start}; {turns} return generateObject({{ schema: Out, messages }});"
     texts = [text for _, text in said("a.ts", f"export function run(history, o, flag) {{ {body} }}")]
     assert texts[1:] == [f"r{n}" for n in range(45)]
+
+
+ASKING = "generateObject({ schema, system })"
+
+
+@pytest.mark.parametrize(
+    ("wrapper", "make", "run"),
+    [
+        (f"const make = (schema) => ({{ ask: (system) => {ASKING} }});", "make", "llm.ask"),
+        (f"function make(schema) {{ return (system) => {ASKING}; }}", "make", "llm"),
+        (
+            "class Asker { constructor(private schema) {} "
+            "ask(system) { return generateObject({ schema: this.schema, system }); } }",
+            "new Asker",
+            "llm.ask",
+        ),
+    ],
+)
+def test_what_is_made_for_one_schema_gets_only_its_own_prompt(said_by_call, wrapper, make, run):
+    source = f"""
+    const Other = z.object({{ picked: z.number() }});
+    {wrapper}
+    export function sort() {{ const llm = {make}(Out); return {run}("Sort it"); }}
+    export function pick() {{ const llm = {make}(Other); return {run}("Pick one"); }}
+    """
+    assert said_by_call("a.ts", source) == {"sort": "Sort it", "pick": "Pick one"}

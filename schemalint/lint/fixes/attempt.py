@@ -76,7 +76,7 @@ def _null_spellings(repair: MakeNullable, context: Context) -> list[Repair]:
     if has_unions:
         spelt.reverse()
     if context.deliveries:
-        is_openapi = any(delivery.profile.name == "gemini-openapi" for delivery in context.deliveries)
+        is_openapi = any(delivery.profile.provider == "gemini-openapi" for delivery in context.deliveries)
     return [replace(repair, spelling="nullable"), *spelt] if is_openapi else list(spelt)
 
 

@@ -40,6 +40,7 @@ from schemalint.prompts.placeholders import format_percent
 from schemalint.prompts.python.context import Context, Object
 from schemalint.prompts.python.library import function_result, method_result
 from schemalint.prompts.python.literals import literal_runs
+from schemalint.prompts.python.runs import given_to_own_object
 from schemalint.prompts.python.variables import Variables, outcomes
 from schemalint.prompts.spellings import names_instructions
 from schemalint.prompts.text import Text, hole, joined, written
@@ -247,7 +248,7 @@ class Evaluation:
         if parameter is receiver(function):
             return self._self(function, running, context)
         if not running:
-            return self._from_callers(function, parameter) if names_instructions(parameter.arg) else None
+            return self._from_callers(function, parameter, context.frame) if names_instructions(parameter.arg) else None
         outer = context.within(running.caller)
         if parameter is function.args.kwarg:
             keywords, named = self.keywords(running.invocation.call, outer), {one.arg for one in parameters(function)}
@@ -259,11 +260,11 @@ class Evaluation:
         default = None if is_open else default_of(function, parameter)
         return keywords.get(parameter.arg) or (self.value(default, Context()) if default else None)
 
-    def _from_callers(self, function: FunctionOrLambda, parameter: ast.arg) -> Value | None:
+    def _from_callers(self, function: FunctionOrLambda, parameter: ast.arg, frame: Frame | None) -> Value | None:
         """Instructions that are passed to the function that chooses the schema."""
         if isinstance(function, ast.Lambda) or function is self._wrapper:
             return None
-        given = self._callers.arguments_for(function, parameter)
+        given = given_to_own_object(self._callers, function, self._callers.arguments_for(function, parameter), frame)
         if default := default_of(function, parameter):
             given += [default] if values.truth(self.value(default, Context())) else []
         options = [self.value(one, Context()) for one in given] if len(given) <= _MAX_CALLERS else []

@@ -6,8 +6,16 @@ from typing import NamedTuple
 
 from schemalint.languages.python.arguments import class_of_self, parameter_for
 from schemalint.languages.python.callers import Callers
-from schemalint.languages.python.nodes import Function, FunctionOrLambda, assigned_to, chain, is_property, last_name
-from schemalint.languages.python.scopes import is_decorator, module_of, parent_of, scope_around
+from schemalint.languages.python.nodes import (
+    Function,
+    FunctionOrLambda,
+    assigned_to,
+    bound_name,
+    chain,
+    is_property,
+    last_name,
+)
+from schemalint.languages.python.scopes import class_of, enclosing, is_decorator, module_of, parent_of, scope_around
 from schemalint.languages.python.values import Frame, Invocation
 from schemalint.languages.python.variables import uses
 from schemalint.prompts.spellings import is_one_of
@@ -36,6 +44,23 @@ def invoked(call: ast.Call) -> Invocation:
     return Invocation(call) if is_one_of("runs", last_name(call.func)) else Invocation.of(call)
 
 
+def given_to_own_object(callers: Callers, method: Function, given: list[ast.AST], frame: Frame | None) -> list[ast.AST]:
+    """Of a method's arguments, those for the object that a frame makes. Another object may have another schema."""
+    cls, classes = class_of(method), callers.evaluator.classes
+    while frame and not (bound_name(frame.function) == "__init__" and class_of(frame.function)):
+        frame = frame.caller
+    made = frame and class_of(frame.function)
+    if not (frame and made and cls and (cls in classes.lineage(made) or made in classes.lineage(cls))):
+        return given
+    while frame.caller and last_name(getattr(frame.invocation.callee, "value", frame.function)) == "super":
+        frame = frame.caller
+    holders = Runs(callers, frame.invocation.call, frame.caller).holders
+    calls = {one: enclosing(one, ast.Call) for one in given}
+    own = [one for one, call in calls.items() if call and getattr(invoked(call).callee, "value", None) in holders]
+    makers = (one for one in callers.references(made) if any(callers.invocations(one.node)))
+    return own or (given if len([*makers]) < 2 and not classes.descendants(made) else [])
+
+
 class Runs:
     def __init__(self, callers: Callers, start: ast.AST, frame: Frame | None) -> None:
         self._callers = callers
@@ -49,6 +74,11 @@ class Runs:
         run = {one.before for one in self.found}
         chains = dict.fromkeys(before for _, before in self._reached if before and before not in run)
         self.found += [Run(None, None, 0, before) for before in chains]
+
+    @property
+    def holders(self) -> set[ast.AST]:
+        """The expressions that stand for what was made at the start."""
+        return {place.node for place, _ in self._reached}
 
     def _step(self, place: Place, before: tuple[Place, ...]) -> Iterator[tuple[Place, tuple[Place, ...]]]:
         node, frame = place

@@ -15,6 +15,7 @@ from schemalint.prompts.files import loaded, parsed
 from schemalint.prompts.spellings import names_instructions
 from schemalint.prompts.text import written
 from schemalint.prompts.typescript.context import Closure, Evaluate, Frame, unknown
+from schemalint.prompts.typescript.holders import Chain, on_own_object
 from schemalint.prompts.typescript.variables import Variables, is_constructor
 from schemalint.prompts.values import Record, Scalar, Value, each, either, passing
 from schemalint.tree.base import SCRIPT_SUFFIXES
@@ -25,9 +26,9 @@ _MAX_REEXPORTS = 4
 
 
 class Bindings:
-    def __init__(self, evaluator: Evaluator, evaluate: Evaluate, variables: Variables) -> None:
+    def __init__(self, evaluator: Evaluator, evaluate: Evaluate, variables: Variables, chain: Chain) -> None:
         self._evaluator, self._evaluate, self._variables = evaluator, evaluate, variables
-        self._references = References(evaluator)
+        self._references, self._chain = References(evaluator), chain
 
     def variable(self, use: Syntax, frame: Frame | None) -> Value | None:
         if (declared := scopes.declaration(use)) is None:
@@ -109,7 +110,7 @@ class Bindings:
             return unknown(name)
         # Instructions that are passed to the function that chooses the schema.
         callers = (one for one in self._references.callers(function).certain if not is_test_path(one.script.path))
-        calls = [*filter(None, map(Call.at, callers))]
+        calls = on_own_object(self._references, function, [*filter(None, map(Call.at, callers))], self._chain)
         given = (
             [call.arguments[index] for call in calls if call.arguments[index:]] if len(calls) <= _MAX_CALLERS else []
         )

@@ -15,6 +15,7 @@ from schemalint.prompts.model import Branch
 from schemalint.prompts.text import Text, joined, written
 from schemalint.prompts.typescript.bindings import Bindings, undefined
 from schemalint.prompts.typescript.context import Closure, Frame, unknown
+from schemalint.prompts.typescript.holders import Chain
 from schemalint.prompts.typescript.library import DEDENTS, dedented, function_result, method_result
 from schemalint.prompts.typescript.literals import literal_runs, substitutions
 from schemalint.prompts.typescript.variables import Variables, is_constructor
@@ -30,10 +31,10 @@ _PLAIN_PATTERN = re.compile(r"(?:\\\W|[\w {}<>%@#:-])+")
 class Evaluation:
     """The work for one model call."""
 
-    def __init__(self, evaluator: Evaluator) -> None:
+    def __init__(self, evaluator: Evaluator, chain: Chain) -> None:
         self._evaluator, self._store = evaluator, evaluator.files.store
         self._variables = Variables(self.value)
-        self._bindings = Bindings(evaluator, self.value, self._variables)
+        self._bindings = Bindings(evaluator, self.value, self._variables, chain)
         self._known: dict[tuple[Syntax, Frame | None], Value | None] = {}
         self._running: list[Syntax] = []
         self._depth = 0

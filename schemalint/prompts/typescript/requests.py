@@ -6,7 +6,7 @@ from functools import partial
 from schemalint.calls.model import ModelCall
 from schemalint.calls.typescript.requests import SdkRequest
 from schemalint.calls.typescript.trails import Requests
-from schemalint.languages.typescript.references import References, returning
+from schemalint.languages.typescript.references import References
 from schemalint.languages.typescript.scopes import parameters
 from schemalint.languages.typescript.syntax import CLASSES, Call, Syntax
 from schemalint.languages.typescript.values import External
@@ -15,10 +15,10 @@ from schemalint.prompts.model import Message, Prompt
 from schemalint.prompts.spellings import is_one_of
 from schemalint.prompts.typescript.context import Closure, Frame, unknown
 from schemalint.prompts.typescript.evaluation import Evaluation
+from schemalint.prompts.typescript.holders import MAX_PLACES, Chain, holders
 from schemalint.prompts.values import Record, Value, record
 
 _MAX_REQUESTS = 40
-_MAX_PLACES = 60
 _MAX_FURTHER_STEPS = 400
 
 
@@ -36,7 +36,8 @@ def _prompt_of(requests: Sequence[SdkRequest], call: ModelCall) -> Prompt | None
     requests = [each for each in requests if each.chain not in closed or _is_on_its_chain(each)]
     if not requests:
         return None
-    reader, some = _Reader(References(requests[0].evaluator)), requests[:_MAX_REQUESTS]
+    some = requests[:_MAX_REQUESTS]
+    reader = _Reader(References(some[0].evaluator), dict.fromkeys(step for each in some for step in each.chain))
     return best_of(reader.at_libraries(some), map(reader.where_chosen, some), call.location)
 
 
@@ -46,9 +47,9 @@ def _is_on_its_chain(request: SdkRequest) -> bool:
 
 
 class _Reader:
-    def __init__(self, references: References) -> None:
+    def __init__(self, references: References, chain: Chain) -> None:
         self._references = references
-        self._evaluation = Evaluation(references.evaluator)
+        self._evaluation = Evaluation(references.evaluator, chain)
         self._messages = Messages(references.evaluator.files.store)
 
     def at_libraries(self, requests: Sequence[SdkRequest]) -> Iterator[list[Message]]:
@@ -104,7 +105,7 @@ class _Reader:
         for node, before in reached:
             member, taker = node.outer.under("member_expression", "object"), Call.taking(node)
             method = member and Call.of(member)
-            onward = [(one, before) for one in self._holders(node)]
+            onward = [(one, before) for one in holders(self._references, node)]
             if method and is_one_of("runs", method.name):
                 yield method, 0, before
             elif method and is_one_of("keeps", method.name):
@@ -116,20 +117,7 @@ class _Reader:
             elif (steps := node.outer.under("array")) and (sequence := Call.taking(steps)) and sequence.name == "from":
                 earlier = steps.children[: steps.children.index(node.outer)]
                 onward.append((sequence.syntax, (*before, *reversed(earlier))))
-            reached += [one for one in onward if one not in reached][: _MAX_PLACES - len(reached)]
-
-    def _holders(self, node: Syntax) -> list[Syntax]:
-        """Where the value of an expression is next taken, by way of a variable, a member or a function's result."""
-        if function := returning(node):
-            return self._references.callers(function).certain
-        if declarator := node.outer.under("variable_declarator", "value"):
-            value = self._references.evaluator.value(declarator.children[0])
-            return self._references.of_value(node, value).certain
-        assignment, home = node.outer.under("assignment_expression", "right"), node.enclosing(CLASSES)
-        field = node.outer.under("public_field_definition", "value")
-        name = field.field_text("name") if field else assignment and assignment.children[0].field_text("property")
-        mentions = (one.parent for one in home.occurrences(name)) if name and home else ()
-        return [one for one in mentions if one and one.field_text("object") == "this"]
+            reached += [one for one in onward if one not in reached][: MAX_PLACES - len(reached)]
 
     def where_chosen(self, request: SdkRequest) -> list[Message]:
         if not request.chain:

@@ -7,7 +7,7 @@ from schemalint.targets.advice import advice_for
 from schemalint.targets.sdk import edits
 from schemalint.targets.sdk.draft import SdkDraft, Subschema
 
-OPENAPI = "gemini-openapi"
+OPENAPI, ON_VERTEX = "gemini-openapi", "vertex-openapi"
 # The fields of the SDK's `Schema` type, which forbids any other.
 SCHEMA_FIELDS = frozenset(
     {"additionalProperties", "anyOf", "default", "defs", "description", "enum", "example", "format", "items"}
