@@ -116,6 +116,10 @@ def _is_a_scratchpad(field: Field, unread: set[str], context: Context) -> bool:
     used = [one for one in siblings[siblings.index(field) + 1 :] if one.pointer not in unread]
     if not used or not holds_text(field.node) or is_function_call(context.schema, context.words):
         return False
+    # Text that leads up to the model's `reasoning` is part of it.
+    leading = siblings[siblings.index(field) + 1 : siblings.index(used[0])]
+    if any(is_evidence(one, context.words) for one in leading):
+        return True
     if any(is_conclusion(one, context.words) for one in used) or sets_a_first_step(field.node.description):
         return True
     name = mention(field.name)

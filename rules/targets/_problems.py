@@ -37,13 +37,18 @@ def _outcomes(planner: Planner, schema: Schema, probe: bool) -> list[Outcome]:
     return with_bounds_joined(outcomes)
 
 
+def _is_checked_by_the_sdk(lost: Outcome, context: Context) -> bool:
+    """It checks a tool's arguments, and tells the model."""
+    return lost.kind == "weakens" and is_function_call(context.schema, context.words)
+
+
 def _is_kept_anyway(lost: Outcome, context: Context) -> bool:
     """Whether the bounds that a value loses go without saying, or the model is told them in words."""
     node = context.outline.at(lost.pointer)
     if node is None or (lost.target and context.planner.catalog.get(lost.target).shows_schema is False):
         return False
-    if is_function_call(context.schema, context.words) and lost.kind == "weakens":
-        return True  # The SDK checks the arguments, and tells the model.
+    if _is_checked_by_the_sdk(lost, context):
+        return True
     # The bounds of a value that can be null are on one branch of it.
     holder = node.parent if node.parent and node.keyword == "anyOf" else node
     field = context.outline.field_at(holder.pointer)
@@ -67,6 +72,7 @@ def _weighed(outcomes: Iterable[Outcome], context: Context) -> Iterator[Outcome]
         may_be_dropped = one.kind == "rejects" and one.severity == "warning" and is_bound
         if may_be_dropped or (one.kind in ("ignores", "weakens") and one.severity != "note"):
             is_mild = is_bound and not may_be_dropped and _is_kept_anyway(one, context)
+            is_mild |= one.keyword == "format" and not context.pedantic and _is_checked_by_the_sdk(one, context)
             habit, most = (None, 1) if is_bound and one.kind != "ignores" else (one.keyword, _MOST_ALIKE)
             seen[one.target, habit] += not is_mild
             one = one._replace(severity="note") if is_mild or seen[one.target, habit] > most else one

@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 from schemalint.schema.pointer import Json
 from schemalint.store import Store
@@ -33,11 +33,15 @@ def is_for_something_else(document: Json, path: str, opened: Callable[[], Store]
     # A document that names its own schema is one that people write in an editor.
     if "$schema" in _fields(document) or _lists_procedures(document):
         return True
+    return not any(re.search(_SENDS, store.rough_text(each)) for each in code_naming(path, store))
+
+
+def code_naming(path: str, store: Store) -> Iterator[str]:
+    """The source files, other than tests, that spell out a file's name."""
     name = posixpath.basename(path)
     word = max(re.findall(r"\w+", name), key=len)
-    code = (PYTHON_SUFFIXES, SCRIPT_SUFFIXES)
-    naming = (each for suffixes in code for each in store.files_with(suffixes, word, re.escape(name)))
-    return not any(re.search(_SENDS, store.rough_text(each)) for each in naming if not is_test_path(each))
+    for suffixes in PYTHON_SUFFIXES, SCRIPT_SUFFIXES:
+        yield from (each for each in store.files_with(suffixes, word, re.escape(name)) if not is_test_path(each))
 
 
 def _fields(node: Json) -> dict[str, Json]:

@@ -3,6 +3,7 @@
 from collections.abc import Hashable, Sequence
 from dataclasses import replace
 
+from schemalint.discovery.other_documents import code_naming
 from schemalint.errors import SchemalintError
 from schemalint.lint.baseline import BaselineEntry, not_accepted, read_baseline
 from schemalint.lint.context import Context
@@ -35,7 +36,7 @@ def audit(project: Project, request: Request, options: CheckOptions) -> CheckRes
     strays = _strays(schemas, project, options) if request.is_whole_project else {}
     return replace(
         result,
-        findings=tuple(replace(f, severity="note") if f.severity in strays.get(f.schema, ()) else f for f in own),
+        findings=tuple(_as_of_a_stray(f, strays[f.schema], project) if f.schema in strays else f for f in own),
         unresolved=listed.unresolved,
         calls=listed.calls if options.survey else (),
         feeds={call.id: project.consumers(call).feeds for call in listed.calls if options.survey},
@@ -43,19 +44,19 @@ def audit(project: Project, request: Request, options: CheckOptions) -> CheckRes
     )
 
 
-def _strays(schemas: Sequence[Schema], project: Project, options: CheckOptions) -> dict[str, set[str]]:
-    """JSON and YAML schemas that no call sends, in a first look at a project whose calls can be seen.
-
-    Each comes with the severities that become notes. One that is published at an address is someone else's to mend.
-    """
+def _strays(schemas: Sequence[Schema], project: Project, options: CheckOptions) -> dict[str | None, Schema]:
+    """JSON and YAML schemas that no call sends, in a first look at a project whose calls can be seen."""
     is_asked_for = project.config_path or options.targets or options.pedantic
     if is_asked_for or not any(send.call for schema in schemas if not schema.is_document for send in schema.sends):
         return {}
-    return {
-        schema.id: {"warning", "error"} if str(schema.outline.root.get("$id")).startswith("http") else {"warning"}
-        for schema in schemas
-        if schema.is_document and not schema.sends
-    }
+    return {schema.id: schema for schema in schemas if schema.is_document and not schema.sends}
+
+
+def _as_of_a_stray(finding: Finding, schema: Schema, project: Project) -> Finding:
+    """An error stands where code loads the file, unless that is published, and so someone else's to mend."""
+    is_published = str(schema.outline.root.get("$id")).startswith("http")
+    stands = finding.severity == "error" and not is_published and any(code_naming(schema.path, project.store))
+    return finding if stands else replace(finding, severity="note")
 
 
 def _visits(schema: Schema, request: Request) -> bool:

@@ -226,10 +226,9 @@ def condition_in(description: str) -> str | None:
     found = affirmed(_CONDITIONAL, _about_itself(description))
     if found is None:
         return thing[1] if (thing := _A_THING_IF.match(description)) else None
-    # An aside to a later sentence is on something else.
-    if ". " in description[: found.start()] and is_a_mere_aside(found[0]):
-        return None
-    return found[0] if found else None
+    # An aside to a later sentence, or to the last of a list in brackets, is on something else.
+    is_elsewhere = re.search(r"\. |\([^()]*,[^(),]*\w[^(),]*$", description[: found.start()])
+    return None if is_elsewhere and is_a_mere_aside(found[0]) else found[0]
 
 
 def is_a_mere_aside(condition: str) -> bool:

@@ -10,6 +10,7 @@ from schemalint.prompts.values import Record, Value, as_text, derived, member, p
 _BRACES = rf"\{{\{{|\}}\}}|\{{(\w*)((?:\.\w+|\[[^\]{HOLE}]+\])*)(![rsa])?(:[^{{}}\n{HOLE}]*)?\}}"
 _PERCENT = r"%%|%(?:\((\w+)\))?([-#0+]*\d*(?:\.\d+)?[sdifrgex])"
 _MARKED = r"\{\{ *(\w+) *\}\}|\$\{(\w+)\}"
+_HANDLEBARS = r"\{\{\{?~? *([#/!@\w][^{}]*)\}\}\}?"
 _DOLLAR = r"\$\$|\$([A-Za-z_]\w*)|\$\{([A-Za-z_]\w*)\}"
 
 
@@ -62,6 +63,20 @@ def format_dollars(text: Text, keywords: Record) -> Text:
 def format_marked(text: Text) -> Text:
     """The `{{name}}` and `${name}` of a stored request, which some tool fills."""
     return text.substitute(_MARKED, lambda match, old: placeholder([match[1] or match[2]], old, None))
+
+
+def format_handlebars(text: Text) -> Text:
+    """A value becomes a hole under its name. The text of every block is kept, without its tags."""
+
+    def fill(match: re.Match[str], old: Text) -> Text:
+        words = re.findall(r"[\w.]+", match[1])
+        return (
+            placeholder(words[-1].split(".") if words else [""], old, None)
+            if match[0].strip("{~ ")[:1] not in "#/!" and words != ["else"]
+            else old.cut(0, 0)
+        )
+
+    return text.substitute(_HANDLEBARS, fill)
 
 
 def replaced(text: Text, sought: str, new: Value, *, limit: int = -1) -> Text:

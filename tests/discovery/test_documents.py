@@ -91,11 +91,17 @@ def test_a_schema_that_no_call_sends_gives_notes_in_a_first_look(workspace):
     assert severities() == ["warning"]
 
 
-@pytest.mark.parametrize(("about", "severity"), [({}, "error"), ({"$id": "https://example.org/report"}, "note")])
-def test_a_published_schema_that_no_call_sends_is_for_others_to_mend(workspace, about, severity):
-    workspace.write(
-        "app.py", "import pydantic\nclass Out(pydantic.BaseModel):\n  a: int\nllm.with_structured_output(Out)"
-    )
+@pytest.mark.parametrize(
+    ("about", "loading", "severity"),
+    [
+        ({}, "open('report.json')", "error"),
+        ({}, "", "note"),
+        ({"$id": "https://example.org/report"}, "open('report.json')", "note"),
+    ],
+)
+def test_an_error_in_a_file_that_no_call_sends_stands_if_it_is_the_codes_own(workspace, about, loading, severity):
+    model = "import pydantic\nclass Out(pydantic.BaseModel):\n  a: int\n"
+    workspace.write("app.py", f"{model}llm.with_structured_output(Out)\n{loading}")
     workspace.write("report.json", about | {"type": "object", "properties": {"a": {"$ref": "https://example.org/a"}}})
     assert [one["severity"] for one in workspace.report("check", "--select", "invalid-schema")["findings"]] == [
         severity

@@ -14,6 +14,10 @@ def ids(project, *paths):
     return [schema.id for schema in project.discover(paths or [""], Scope.OUTPUTS).schemas]
 
 
+GENKIT = """import { genkit } from "genkit"; import { googleAI } from "@genkit-ai/%s";
+const ai = genkit({ plugins: [googleAI()] });"""
+MASTRA = """import { Agent } from "@mastra/core/agent"; import { anthropic } from "@ai-sdk/anthropic";
+const agent = new Agent({ model: anthropic("claude-sonnet-4-5") });"""
 ROUTES = [
     (PROVIDER + 'generateObject({ model: openai("gpt-4o"), schema: S })', "ai-sdk openai output True"),
     (PROVIDER + 'generateObject({ model: anthropic("claude"), schema: S })', "ai-sdk anthropic output None"),
@@ -75,6 +79,16 @@ ROUTES = [
     ("class Find extends StructuredTool { schema = S }", "langchain None tool None"),
     (MCP + 'server.tool("t", describe(), S.shape, run)', "mcp None tool None"),
     ("llm.call({ model, prompt, schema: S })", "None None output None"),
+    (GENKIT % "google-genai" + "ai.definePrompt({ output: { schema: S }, prompt })", "genkit gemini output None"),
+    (GENKIT % "googleai" + "ai.generate({ output: { schema: S }, prompt })", "genkit gemini-openapi output None"),
+    (GENKIT % "google-genai" + "ai.defineTool({ name, description, inputSchema: S }, run)", "genkit gemini tool None"),
+    (MASTRA + 'agent.generate("Hi", { output: S })', "None anthropic output None"),
+    (MASTRA + 'agent.stream("Hi", { structuredOutput: { schema: S } })', "None anthropic output None"),
+    ('import "@voltagent/core"; agent.generateObject("Hi", S)', "None None output None"),
+    ('import "@lmstudio/sdk"; model.respond("Hi", { structured: S })', "None None output None"),
+    ('import "llamaindex"; llm.chat({ messages, responseFormat: S })', "None None output None"),
+    ('import "@mistralai/mistralai"; c.chat.parse({ responseFormat: S })', "mistralai mistral output True"),
+    ("c.interactions.create({ input, response_format: z.toJSONSchema(S) })", "zod gemini output True"),
 ]
 
 
@@ -85,6 +99,19 @@ def test_each_route_is_found_with_its_sdk_target_mode_and_strictness(scripts, co
         (s.name, [f"{n.route.via} {n.route.target} {n.route.mode} {n.route.strict}" for n in s.sends])
         for s in found.schemas
     ] == [("S", [route])]
+    assert not found.unresolved
+
+
+@pytest.mark.parametrize(("package", "library"), [("genkit", "zod3"), ("some-framework/server", "zod4")])
+def test_zod_is_known_where_a_framework_passes_it_on(scripts, package, library):
+    other = f'import {{ z }} from "{package}"; export const T = z.object({{ a: z.string() }});'
+    project = scripts('import { T } from "./t"; generateObject({ schema: T })', {"t.ts": other})
+    assert project.find("T").library == library
+
+
+def test_a_genkit_request_for_text_is_no_unresolved_call(scripts):
+    found = scripts(GENKIT % "google-genai" + 'ai.generate({ prompt, output: { format: "text" } })').discover()
+    assert not found.calls
     assert not found.unresolved
 
 

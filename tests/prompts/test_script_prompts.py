@@ -131,3 +131,12 @@ def test_what_is_made_for_one_schema_gets_only_its_own_prompt(said_by_call, wrap
     export function pick() {{ const llm = {make}(Other); return {run}("Pick one"); }}
     """
     assert said_by_call("a.ts", source) == {"sort": "Sort it", "pick": "Pick one"}
+
+
+def test_a_genkit_prompt_is_a_handlebars_template(said):
+    source = """
+    import { genkit } from "genkit";
+    const prompt = `Sort {{{m.body}}}{{#if team}} for {{team}}{{else}}.{{/if}} {{media url=scan}} as {"a": {"b": 1}}`;
+    genkit({}).definePrompt({ input: { schema: z.string() }, output: { schema: Out }, prompt });
+    """
+    assert said("a.ts", source) == [("user", 'Sort {body} for {team}. {scan} as {"a": {"b": 1}}')]

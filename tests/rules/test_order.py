@@ -202,3 +202,14 @@ def test_a_quiz_and_a_list_of_sources_argue_nothing(document):
 )
 def test_which_argument_of_a_function_is_a_judgement(document, fields):
     assert reported(RULE, document, sends=(Send("a tool", route=Route(mode="tool")),)) == fields
+
+
+@pytest.mark.parametrize(
+    "document",
+    [
+        obj(breakdown=obj(style=NUMBER, tone=NUMBER), score=NUMBER, feedback=TEXT),
+        obj(prompt=TEXT, choices=many(TEXT), answer=TEXT, explanation=TEXT),
+    ],
+)
+def test_a_sum_of_what_came_before_and_a_quiz_decide_nothing(document):
+    assert not findings(RULE, document)

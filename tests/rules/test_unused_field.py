@@ -22,6 +22,7 @@ VALIDATOR = "@model_validator(mode='after')\n    def check(self):\n        asser
     [
         (["reasoning: str", "approved: bool"], []),
         (["claim_id: int", "approved: bool"], []),
+        (["restated: str", "reasoning: str", "approved: str"], []),
         (["approved: bool", "reasoning: str"], ["reasoning"]),
         (["approved: bool", "parts: list[Part]"], ["parts"]),
         (["type: Literal['review']", "approved: bool"], []),

@@ -154,3 +154,29 @@ def test_a_request_by_hand_needs_more_than_a_models_name_elsewhere(workspace, si
     workspace.write("a.ts", f"post({{ model, messages, response_format: {shape} }})")
     workspace.write("b.ts", sign)
     assert failing(workspace) == [("target-rejects", "openai")] * is_refused
+
+
+def test_open_weights_under_openais_name_are_not_held_to_its_api(workspace):
+    workspace.write("a.ts", ZOD + f'generateObject({{ model: "openai/gpt-oss-120b", schema: {RECORD} }})')
+    assert failing(workspace) == []
+
+
+@pytest.mark.parametrize(
+    ("setting", "is_refused"),
+    [("", True), ("other = genai.Client(vertexai=True)", False), ('env["GOOGLE_GENAI_USE_VERTEXAI"] = "true"', False)],
+)
+def test_googles_sdk_raises_on_a_map_except_for_vertex_ai(workspace, setting, is_refused):
+    call = "genai.Client().models.generate_content(model='gemini-2.5-flash', config={'response_schema': Out})"
+    workspace.write(
+        "a.py",
+        f"import pydantic\nfrom google import genai\nclass Out(pydantic.BaseModel):\n  a: dict[str, int]\n{call}",
+    )
+    workspace.write("settings.py", setting)
+    assert bool(failing(workspace)) == is_refused
+
+
+def test_genkits_first_plugin_loses_null(workspace):
+    plugin = 'import { genkit } from "genkit"; import { googleAI } from "@genkit-ai/googleai";'
+    call = "genkit({ plugins: [googleAI()] }).generate({ output: { schema: z.object({ a: z.string().nullable() }) } })"
+    workspace.write("a.ts", ZOD + plugin + call)
+    assert failing(workspace) == [("sdk-weakens", "gemini-openapi")]

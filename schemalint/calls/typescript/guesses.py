@@ -13,7 +13,16 @@ from schemalint.languages.typescript.values import Record, SchemaValue
 from schemalint.schema import Route
 from schemalint.store.words import word_pattern
 
-_OUTPUT_KEYS = ("schema", "outputSchema", "responseSchema", "responseModel", "jsonSchema", "outputType", "resultSchema")
+_OUTPUT_KEYS = (
+    "schema",
+    "outputSchema",
+    "responseSchema",
+    "responseModel",
+    "jsonSchema",
+    "outputType",
+    "resultSchema",
+    "structuredOutputSchema",
+)
 _TOOL_KEYS = ("schema", "inputSchema", "parameters", "argsSchema")
 _PROMPT_KEYS = frozenset({"prompt", "messages", "instruction", "userPrompt", "contents"})
 _MODEL_KEYS = frozenset({"model", "system", "systemPrompt", "temperature"})
@@ -23,7 +32,7 @@ _TOOL_HANDLERS = ("execute", "handler", "run", "func")
 # A setting of a tool has a name, a description and a schema too.
 _OF_A_SETTING = frozenset({"optional", "defaultValue", "placeholder"})
 # The keys of an agent's definition.
-_FOR_OUTPUT = re.compile(r"output|result|response", re.IGNORECASE)
+_FOR_OUTPUT = re.compile(r"(?:structured)?output|result|response", re.IGNORECASE)
 _FOR_MODEL = re.compile(r"model|llm")
 _FOR_PROMPT = re.compile(r"[pP]rompt|instructions?$|^system$")
 _SCHEMA_KEYS = tuple(dict.fromkeys(_OUTPUT_KEYS + _TOOL_KEYS))

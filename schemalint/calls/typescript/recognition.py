@@ -19,6 +19,7 @@ from schemalint.languages.typescript.values import External, Opaque
 
 # Names too common to search by, each with what shows that it is meant.
 _TELLTALES = {"Agent": "@openai/agents", "clone": "outputType", "tool": "StructuredTool"}
+_TELLTALES |= dict.fromkeys(("generate", "generateStream"), "genkit")
 # Prose has `a tool (` and `a tool as` too.
 _TOOL_CALL = re.compile(r"tool(?:[(<]|(?<![\w`}] tool)\s+[(<]| as [\w$]+\s*[,}/])")
 
@@ -55,6 +56,7 @@ def schema_arguments(script: Script, evaluator: Evaluator, settings: DiscoverySe
         reason = f"held by `{name}`, which `discovery.attributes` lists"
         yield from (SchemaArgument(Spelling(names=[name]), value, use, reason) for use, value in _held(name, script))
     taken = {each.expression.inner for each in known if each.spelling.keywords and not each.is_guess}
+    taken |= {held for each in known if each.spelling.route.via == "genkit" for held in _outputs(each)}
     for literal, argument in in_bodies(script, evaluator):
         if literal not in taken:
             taken.add(literal)
@@ -63,6 +65,13 @@ def schema_arguments(script: Script, evaluator: Evaluator, settings: DiscoverySe
     yield from (each for each in guessed_arguments(script, evaluator) if each.expression not in taken)
     yield from reply_parsers(script, evaluator)
     yield from json_mode_requests(script, evaluator)
+
+
+def _outputs(argument: SchemaArgument) -> Iterator[Syntax]:
+    """The `{ schema }` in Genkit's options."""
+    entry = keys_of(argument.expression.inner).get("output")
+    if entry and (value := entry.field("value")):
+        yield value.inner
 
 
 def _calls(dotted: str, script: Script, evaluator: Evaluator) -> Iterator[Call]:

@@ -29,6 +29,8 @@ from schemalint.schema import Route
 _STRICT_AI_SDK = 6
 _TOOL_CHOICES = ("tool_choice", "toolChoice", "function_call")
 _STRICT_OPTION = "strictJsonSchema"
+# These write only the OpenAPI dialect.
+_EARLY_PLUGINS = ("@genkit-ai/googleai", "@genkit-ai/vertexai")
 _OPENAI_PACKAGES = ("@ai-sdk/openai", "@ai-sdk/azure")
 
 # The wrappers between an SDK and a schema, innermost first, each with the call of it.
@@ -113,6 +115,8 @@ class SdkRequest:
             models = [each for each in model.options if each is not UNDEFINED] or [model]
             found = (self._ai_sdk(one, each) for each in models for one in self._towards(route, destinations(each)))
             return tuple(dict.fromkeys(found))
+        if route.via == "genkit":
+            return self._genkit(route, model)
         if route.via in ("openai", "anthropic") and self.call:
             return self._towards(route, destinations(self.value(self.call.callee), model, route.target))
         if route.via in (None, "none") and not spelling.callee:
@@ -153,7 +157,26 @@ class SdkRequest:
             sent = self.option(self.call, "body", position=1)
             sent = sent.inputs[0].value if isinstance(sent, Opaque) and sent.inputs else UNDEFINED
             return UNDEFINED if sent is UNDEFINED else sent.member("model", self.call.syntax)
-        return self.value(body).member("model", body) if body else self.option(self.call, "model")
+        own = self.value(body).member("model", body) if body else self.option(self.call, "model")
+        is_stated = own is not UNDEFINED and (body or isinstance(self.option(self.call), Record))
+        usual = [] if is_stated else self._settings("model", self.call)
+        return Choice.of(inner, usual) if usual else own
+
+    def _settings(self, key: str, call: Call | None) -> list[Value]:
+        """What an option is set to where a library's agent or app, whose method is called, was made."""
+        made = self.value(call.receiver).options if call else ()
+        return [setting for each in made if isinstance(each, External) for setting in settings_of(each, key)]
+
+    def _genkit(self, route: Route, model: Value) -> tuple[Route, ...]:
+        """With no model named, the app's plugins tell."""
+        plugins = [each for listed in self._settings("plugins", self.argument.call) for each in items_of(listed)]
+        known = [each for each in (*model.options, *plugins) if isinstance(each, External) and target_of(each)]
+        is_early = any(each.package in _EARLY_PLUGINS for each in known)
+        found = [each for each in destinations(model) if each[0]] or [(target_of(each), None) for each in known]
+        routes = self._towards(self._with_version(route), found or destinations(model))
+        return tuple(
+            replace(one, target="gemini-openapi") if is_early and one.target == "gemini" else one for one in routes
+        )
 
     @property
     def _is_posted(self) -> bool:

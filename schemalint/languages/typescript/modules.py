@@ -16,7 +16,7 @@ from schemalint.store.words import word_pattern
 from schemalint.tree.base import SCRIPT_SUFFIXES
 from schemalint.tree.paths import is_surely_test
 
-# Gives the model of an installed package, from its specifier and the file that imports it.
+# Gives the model of an installed package, from its specifier and the file that imports it. `genkit#z` is one export.
 Library = Callable[[str, str, Packages], Value | None]
 _EXPORTS_UNNAMED = r"export(?:s|\s+type)?\s*[*=/]"
 
@@ -130,6 +130,9 @@ class Modules:
         value = self.load(lookup.node) if is_specifier(lookup.node) else self._evaluate(lookup.node)
         if lookup.keys == ("default",) and isinstance(value, Namespace):
             return value.find("default", lookup.node) or value
+        if lookup.keys and isinstance(value, External) and is_specifier(lookup.node):
+            passed_on = self._library(f"{value.package}#{lookup.keys[0]}", lookup.node.script.path, self.packages)
+            return passed_on or value.member(lookup.keys[0], lookup.node)
         return value.member(lookup.keys[0], lookup.node) if lookup.keys else value
 
     def _export(self, script: Script, name: str) -> Value | None:

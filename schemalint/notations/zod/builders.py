@@ -16,6 +16,8 @@ from schemalint.notations.zod.types import Edition, Use, Zod, as_schema
 _SPECIFIER = re.compile(
     r"(?:npm:|jsr:@zod/|https://[\w.]+/(?:x/)?|@)?zod(?:@\^?v?(?P<pinned>\d)[\d.]*)?"
     r"(?:/v(?P<major>[34]))?(?P<mini>[/-]mini)?(?:/mod\.ts)?|@hono/zod-openapi"
+    # Frameworks pass Zod on under its usual name.
+    r"|(?P<genkit>@?genkit.*)#z|.+#z"
 )
 _NOT_JSON = ("bigint", "int64", "uint64", "symbol", "void", "nan", "map", "set", "file", "custom", "instanceof")
 _NAMESPACES = frozenset({"z", "default", "coerce", "iso"})
@@ -25,7 +27,9 @@ def zod_module(specifier: str, importer: str, packages: Packages) -> Value | Non
     """`z`, if the specifier is one of Zod's."""
     if not (match := _SPECIFIER.fullmatch(specifier)):
         return None
-    major = int(match["major"] or match["pinned"] or packages.major_version("zod", importer) or 4)
+    major = int(
+        match["major"] or match["pinned"] or (match["genkit"] and 3) or packages.major_version("zod", importer) or 4
+    )
     return ZodModule(Edition(4 if match["mini"] else major, bool(match["mini"]), member_of))
 
 

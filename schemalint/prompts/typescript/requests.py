@@ -1,6 +1,7 @@
 """The prompt of a model call in a script."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 
 from schemalint.calls.model import ModelCall
@@ -12,7 +13,9 @@ from schemalint.languages.typescript.syntax import CLASSES, Call, Syntax
 from schemalint.languages.typescript.values import External
 from schemalint.prompts.messages import Messages, best_of, one_of
 from schemalint.prompts.model import Message, Prompt
+from schemalint.prompts.placeholders import format_handlebars
 from schemalint.prompts.spellings import is_one_of
+from schemalint.prompts.text import Text
 from schemalint.prompts.typescript.context import Closure, Frame, unknown
 from schemalint.prompts.typescript.evaluation import Evaluation
 from schemalint.prompts.typescript.holders import MAX_PLACES, Chain, holders
@@ -71,6 +74,10 @@ class _Reader:
         if is_one_of("runs", call.name) and call.receiver:
             agent = self._of_options(self._evaluation.value(call.receiver, frame), call)
             return agent + self._of_run(call, 0, (), frame)
+        if call.name == "definePrompt" and isinstance(given[0], Record):
+            # Its `input` is the schema of the template's variables.
+            template = self._of_options(given[0].without({"input"}), call)
+            return [replace(one, pieces=format_handlebars(Text(one.pieces)).pieces) for one in template]
         if call.name == "clone":
             given = [self._with_inherited(request, given[0], frame)]
         own = [message for options in given[:2] for message in self._of_options(options, call)]

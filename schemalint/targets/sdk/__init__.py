@@ -19,6 +19,7 @@ _REPOSITORIES = {
     "ai-sdk-array": (None, "vercel/ai"),
     "anthropic": ("anthropics/anthropic-sdk-python", "anthropics/anthropic-sdk-typescript"),
     "fastmcp": ("jlowin/fastmcp", None),
+    "genkit": (None, "genkit-ai/genkit"),
     "google-adk": ("google/adk-python", None),
     "google-genai": ("googleapis/python-genai", "googleapis/js-genai"),
     "instructor": ("567-labs/instructor", None),
@@ -35,7 +36,7 @@ _REPOSITORIES = {
 
 def is_versioned(via: str, language: str) -> bool:
     """Whether the project's version of an SDK is looked up."""
-    return via.startswith("ai-sdk") if language == "zod" else via in (*FRAMEWORKS, "openai-agents")
+    return via.startswith(("ai-sdk", "genkit")) if language == "zod" else via in (*FRAMEWORKS, "openai-agents")
 
 
 def source_of(via: str, language: str) -> str:

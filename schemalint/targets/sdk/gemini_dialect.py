@@ -11,6 +11,7 @@ _SENDS_SCHEMA = (("instructor", "JSON"), ("langchain", "json_mode"))
 _JSON_SCHEMA_FROM = {
     "ai-sdk": (7, 0, 101),
     "ai-sdk-array": (7, 0, 101),
+    "genkit": (1, 23),
     "langchain": (4,),
     "litellm": (1, 81, 1),
     "pydantic-ai": (1, 20),
@@ -29,6 +30,8 @@ def _writes_openapi(via: str, language: str, route: Route) -> bool:
         return True
     if via == "langchain" and not route.target:
         return False  # Each integration has its own version, and this is not Google's.
+    if via == "genkit" and route.mode == "tool":
+        return True
     if via == "google-adk":
         return route.mode != "tool"
     return route.is_before(*_JSON_SCHEMA_FROM.get(via, ()))

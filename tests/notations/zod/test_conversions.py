@@ -63,6 +63,8 @@ def essence(node, root):
     if "$ref" in node:
         return essence(root["$defs"][node["$ref"].rpartition("/")[2]], root)
     kept = {key: essence(value, root) for key, value in node.items() if key not in (*ANNOTATIONS, "$defs")}
+    if isinstance(kept.get("type"), str):
+        kept["type"] = kept["type"].lower()
     if isinstance(kept.get("type"), list):
         kept["anyOf"] = [{"type": name} for name in kept.pop("type")]
     if kept.pop("nullable", False):
@@ -98,7 +100,9 @@ def test_what_makes_the_package_throw_is_an_error(route):
 
 @pytest.mark.parametrize("route", ROUTES)
 def test_an_ordinary_schema_draws_no_error_or_warning(route):
-    for name in ("plain", "nullable", "integer"):
+    # Genkit does lose null on its way to the OpenAPI dialect.
+    loses_null = route in ("3 genkit gemini tool", "3 genkit gemini-openapi output")
+    for name in ("plain", "integer") if loses_null else ("plain", "nullable", "integer"):
         schema, planner = sent(f"{route} {name}")
         outcomes = outcomes_of(planner, schema)
         assert [each for each in outcomes if each.kind != "unchecked" and each.severity != "note"] == [], name

@@ -1,7 +1,7 @@
 """What the TypeScript helpers do to a Zod schema. `make zod-expected` records the real ones for the tests."""
 
 from schemalint.targets.sdk.draft import Converter, SdkDraft
-from schemalint.targets.sdk.typescript import ai_sdk, langchain, vendors, zod
+from schemalint.targets.sdk.typescript import ai_sdk, genkit, langchain, vendors, zod
 
 
 def _quiet_on_implied(convert: Converter) -> Converter:
@@ -16,6 +16,7 @@ _CONVERTERS: dict[str, Converter] = {
     "ai-sdk": ai_sdk.convert,
     "ai-sdk-array": ai_sdk.convert_array,
     "anthropic": vendors.anthropic_helper,
+    "genkit": genkit.convert,
     "google-genai": vendors.google_genai,
     "langchain": langchain.convert,
     "mcp": zod.input_side,

@@ -31,6 +31,8 @@ const structured = (model, schema, options) =>
 const chatOpenAI = (shared, fetch) => new ChatOpenAI({ ...shared, model: "gpt-4o", configuration: { fetch } });
 const chatAnthropic = (shared, fetch) => new ChatAnthropic({ ...shared, model: "claude-sonnet-4-5", clientOptions: { fetch } });
 
+const gemini = (openapi, json) => (openapi ? { schema: openapi, as: "openapi" } : { schema: json });
+
 async function aiSdk(major, packageOf) {
   const [ai, { createOpenAI }, { createAnthropic }, { createGoogleGenerativeAI }] = await Promise.all(
     ["", "openai", "anthropic", "google"].map((name) => import(packageOf(name))),
@@ -47,7 +49,6 @@ async function aiSdk(major, packageOf) {
     const body = await object(createAnthropic, model, schema);
     return body.output_config?.format ?? { schema: body.tools[0].input_schema, as: "tool" };
   };
-  const gemini = (openapi, json) => (openapi ? { schema: openapi, as: "openapi" } : { schema: json });
   return {
     [`ai-sdk@${major} openai output`]: async (schema) => (await object(createOpenAI, "gpt-4o", schema)).text.format,
     [`ai-sdk@${major} openai tool`]: async (schema) => {
@@ -65,11 +66,31 @@ async function aiSdk(major, packageOf) {
   };
 }
 
+// Genkit's plugins take no `fetch` of their own.
+function viaGenkit(plugin, options) {
+  const ai = require("genkit").genkit({ plugins: [require(plugin).googleAI({ apiKey: "none" })] });
+  return request(({ fetch }) => {
+    globalThis.fetch = fetch;
+    return ai.generate({ model: "googleai/gemini-2.5-flash", prompt: "-", ...options(ai) });
+  });
+}
+const genkitOutput = (plugin) => async (schema) => {
+  const { generationConfig } = await viaGenkit(plugin, () => ({ output: { schema } }));
+  return gemini(generationConfig.responseSchema, generationConfig.responseJsonSchema);
+};
+
 // Keyed by SDK (with its major version), target (with a model) and mode.
 const routes = {
   ...(await aiSdk(5, (name) => (name ? `ai-5-${name}` : "ai-5"))),
   ...(await aiSdk(6, (name) => (name ? `@ai-sdk/${name}` : "ai"))),
   ...(await aiSdk(7, (name) => (name ? `ai-7-${name}` : "ai-7"))),
+  "genkit gemini output": genkitOutput("@genkit-ai/google-genai"),
+  "genkit gemini-openapi output": genkitOutput("@genkit-ai/googleai"),
+  "genkit gemini tool": async (inputSchema) => {
+    const tools = (ai) => ({ tools: [ai.defineTool({ name: "t", description: "-", inputSchema }, () => {})] });
+    const [tool] = (await viaGenkit("@genkit-ai/google-genai", tools)).tools[0].functionDeclarations;
+    return gemini(tool.parameters);
+  },
   "openai openai output": (schema) => zodResponseFormat(schema, "answer").json_schema,
   "openai-agents openai tool": (parameters) => {
     const tool = agents.tool({ name: "t", description: "-", parameters, execute() {} });
@@ -103,6 +124,8 @@ for (const major of [3, 4]) {
   for (const [route, send] of Object.entries(routes)) {
     // These take only Zod 4.
     if (major === 3 && /^(anthropic|zod) /.test(route)) continue;
+    // Genkit takes only Zod 3.
+    if (major === 4 && route.startsWith("genkit")) continue;
     for (const [name, schema] of Object.entries(schemas)) {
       const key = `${major} ${route} ${name}`;
       try {
