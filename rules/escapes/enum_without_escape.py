@@ -6,8 +6,8 @@ complete as they stand, so they are reported only under `--pedantic`. So is a se
 back on, or asks the model to make up the items that it labels. A tool's argument counts when the tool records a
 classification. It is a note where nothing shows that the label is for a thing that the model is given: the prompt asks
 neither to classify nor to extract, it opens by asking for new content, or the model finds the items of a list and can
-leave one out. So is a field whose description asks for the closest label, and a set whose every label is defined in
-words.
+leave one out. So is a field whose description asks for the closest label, a review's kinds of finding, and a set other
+than an `intent` whose every label is defined in words.
 
 ## Bad
 
@@ -36,7 +36,7 @@ from collections.abc import Iterator
 from schemalint.lint import Context, Problem, rule
 from schemalint.meaning import Tag, is_escape_value, is_evidence
 from schemalint.meaning.instructions import asks_to_classify, asks_to_compose, asks_to_extract, default_in, fallback
-from schemalint.meaning.labels import is_a_classification, is_open_ended
+from schemalint.meaning.labels import is_a_classification, is_an_intent, is_open_ended
 from schemalint.meaning.prose import spelling
 from schemalint.meaning.roles import is_a_list_item, is_identifier
 from schemalint.meaning.task import can_be_declined, is_a_recording_tool, is_function_call, task_of
@@ -85,15 +85,15 @@ def _may_be_its_own_choice(field: Field, context: Context) -> bool:
         return False
     if _NEAREST.search(field.node.description) or (is_authored(context) and not opens_with(context, _asks_to_read)):
         return True
-    if _is_a_taxonomy(field, context):
+    if is_an_intent(field, context.words):
+        return False
+    if _is_a_taxonomy(field, context) or _finds_faults(context):
         return True
     if _is_the_whole_task(field, context):
         return False
     words = context.words
     is_named_so, is_asked_for = is_a_classification(field, words), said(context.instructions, asks_to_classify)
     if is_a_list_item(field.owner):
-        if _finds_faults(context):
-            return True
         # What it finds and cannot label, it can leave out.
         is_given = any(is_identifier(one, words) and one.name not in ("name", "title") for one in field.owner.fields)
         is_a_detail = field.name == "type" and len(field.owner.fields) <= _FEW_FIELDS

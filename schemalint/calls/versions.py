@@ -105,6 +105,9 @@ def _requirements(store: Store, package: str, folder: str) -> Iterator[str]:
     """The range of each requirement on a package that one folder holds."""
     if package in _IN_SCRIPTS:
         yield from re.findall(rf'"{package}"\s*:\s*"([^"]*)"', _text(store, folder, "package.json"))
+        # What `"catalog:"` stands for in the packages below.
+        catalogs = _text(store, folder, "pnpm-workspace.yaml")
+        yield from re.findall(rf"""\n +['"]?{package}['"]?: +['"]?([^'"#\r\n]*)""", catalogs)
         return
     lists = re.compile(re.escape(posixpath.join(folder, "")) + r"([\w.-]*requirements[^/]*|requirements/[^/]*)")
     lines = [

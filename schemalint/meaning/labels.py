@@ -28,7 +28,9 @@ def is_open_ended(
         return False
     if len(labels) == 2:
         # Most pairs split the world in two. Two units or two currencies do not.
-        return (named_open and Tag.CONCLUSION not in name.head) or all(Tag.UNIT in member.whole for member in members)
+        return (named_open and (Tag.CONCLUSION not in name.head or is_an_intent(field, words))) or all(
+            Tag.UNIT in member.whole for member in members
+        )
     task = task_of(field.owner, schema, words)
     return named_open or classifies or not (task.is_request or task.is_fiction)
 
@@ -38,6 +40,11 @@ def is_a_classification(field: Field, words: Words) -> bool:
     name = words(field.name)
     is_described = Tag.CLOSED_SET not in name.anywhere and bool(_CATEGORY_OF.match(field.node.description))
     return Tag.OPEN_SET in name.head or is_described
+
+
+def is_an_intent(field: Field, words: Words) -> bool:
+    """People write whatever they like, so no list of what they may want is complete."""
+    return words(field.name).words[-1:] == ("intent",)
 
 
 def _are_complete(labels: Sequence[Phrase]) -> bool:

@@ -41,7 +41,7 @@ _LEFT_OPEN = re.compile(
 _OTHERWISE = re.compile(r"""(?<![\w.])(\d|'\w+'|"\w+") if\b[^.]*?(?<![\w.])(\d|'\w+'|"\w+") (?:otherwise|if not)\b""")
 _PHRASE = r"(?!or )[A-Z][\w&/-]*(?: (?!or )[\w&/-]+){0,3}"
 _PHRASES = re.compile(rf"\b[Oo]ne of:? ({_PHRASE}(?:, {_PHRASE}){{2,}}(?:,? or {_PHRASE})?)(?:\.|$)")
-_EXAMPLES = re.compile(r"\((?:e\.g\.?|such as),? ([^()]{3,120})\)")
+_EXAMPLES = re.compile(r"(?:\((?:e\.g\.?|such as),? |(?:, e\.g\.,? |例如[:：]? ?))([^().。]{3,120})(?:\)|[.。]?$)")
 _BINARY = re.compile(r"\(?\b0 ?(?:/|or) ?1\b(?![.\d]\d)")
 
 
@@ -79,7 +79,7 @@ def stated_values(description: str, *, is_label: bool) -> list[Json]:
 def examples_in(description: str) -> list[str]:
     """The words in "(e.g. low, medium, high)"."""
     found = _EXAMPLES.search(description[:_MAX_TEXT])
-    items = [item.strip("\"'` ") for item in re.split(r",? or |,|/", found[1])] if found else []
+    items = [item.strip("\"'` ") for item in re.split(r",? or |[,/，、]", found[1])] if found else []
     return items if all(re.fullmatch(r"\w+", item) for item in items) else []
 
 

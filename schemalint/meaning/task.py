@@ -10,6 +10,7 @@ from schemalint.meaning.words import Tag, Words
 from schemalint.schema import Field, Node, Schema
 
 _TO_BE_READ = re.compile(r"\bto (?:be )?(?:pars|classif|categori[sz]|extract\b.{0,40}\bfrom\W*$)", re.I)
+_OF_A_READING, _FEW_ARGUMENTS = frozenset({"answer", "extractor", "parser"}), 5
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,6 +43,9 @@ def is_function_call(schema: Schema, words: Words) -> bool:
     is_named_as_reading = Tag.READING in name.anywhere | words(root.description).first
     # `record_invoice` takes down a document, where `record_payment` does something.
     is_named_as_reading |= name.words[:1] == ("record",) and Tag.DOCUMENT in name.head
+    # So does an `invoice_answer`, which takes the whole of one.
+    is_whole = Tag.DOCUMENT in name.anywhere and len(schema.outline.fields) > _FEW_ARGUMENTS
+    is_named_as_reading |= is_whole and not _OF_A_READING.isdisjoint(name.words)
     return not is_named_as_reading or any(map(_is_what_is_read, root.fields))
 
 

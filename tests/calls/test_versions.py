@@ -87,6 +87,14 @@ def test_a_range_in_a_manifest(wanted, expected):
     assert version({"package.json": json.dumps({"dependencies": {"ai": wanted}})}, "ai-sdk") == expected
 
 
+def test_a_range_in_a_pnpm_catalog():
+    files = {
+        "package.json": '{"dependencies": {"ai": "catalog:"}}',
+        "pnpm-workspace.yaml": "catalog:\n  'ai': ^5.0.1 # SDK",
+    }
+    assert version(files, "ai-sdk") == "5"
+
+
 def test_the_nearest_pin_wins_and_a_lock_file_settles_a_range():
     lock = {"uv.lock": locked("litellm", "1.80.5"), "pyproject.toml": "not = [toml"}
     assert version({**lock, "app/requirements.txt": "litellm==1.90.0"}) == "1.90.0"

@@ -84,6 +84,8 @@ ROUTES = [
     (GENKIT % "google-genai" + "ai.defineTool({ name, description, inputSchema: S }, run)", "genkit gemini tool None"),
     (MASTRA + 'agent.generate("Hi", { output: S })', "None anthropic output None"),
     (MASTRA + 'agent.stream("Hi", { structuredOutput: { schema: S } })', "None anthropic output None"),
+    ('import { createTool } from "@convex-dev/agent"; createTool({ args: S, handler })', "ai-sdk None tool None"),
+    ("defineChatTool({ description, input: S, run })", "None None tool None"),
     ('import "@voltagent/core"; agent.generateObject("Hi", S)', "None None output None"),
     ('import "@lmstudio/sdk"; model.respond("Hi", { structured: S })', "None None output None"),
     ('import "llamaindex"; llm.chat({ messages, responseFormat: S })', "None None output None"),
@@ -107,6 +109,11 @@ def test_zod_is_known_where_a_framework_passes_it_on(scripts, package, library):
     other = f'import {{ z }} from "{package}"; export const T = z.object({{ a: z.string() }});'
     project = scripts('import { T } from "./t"; generateObject({ schema: T })', {"t.ts": other})
     assert project.find("T").library == library
+
+
+def test_zods_edition_may_stand_in_a_pnpm_catalog(scripts):
+    files = {"package.json": '{"dependencies": {"zod": "catalog:"}}', "pnpm-workspace.yaml": "catalog:\n  zod: ^3.25.0"}
+    assert scripts(S + "generateObject({ schema: S })", files).find("S").library == "zod3"
 
 
 def test_a_genkit_request_for_text_is_no_unresolved_call(scripts):

@@ -359,3 +359,36 @@ def test_a_score_that_the_prompt_supplies_is_only_repeated(workspace, line, seve
 def test_a_field_can_be_left_out_by_taking_another_branch(workspace, kinds, count):
     fields = f"item: '{kinds}'\nclass Plain(BaseModel):\n    text: str\nclass Linked(Plain):\n    source_id: str"
     assert len(found(workspace, "prompt-disagrees", fields, "If there is none, omit source_id.")) == count
+
+
+@pytest.mark.parametrize(
+    ("field", "prompt", "severities"),
+    [
+        (
+            "intent: Literal['summarize', 'ask']",
+            "- summarize: they want to catch up now\n- ask: they want to know a thing",
+            ["warning"],
+        ),
+        ("language: Literal['Spanish', 'English (UK)']", "Classify it. Default to English (UK) if unsure.", []),
+    ],
+)
+def test_an_intent_is_open_and_a_default_needs_no_quotes(workspace, field, prompt, severities):
+    assert [one["severity"] for one in found(workspace, "enum-without-escape", field, prompt)] == severities
+
+
+@pytest.mark.parametrize("description", ["How soon, e.g. High, Medium, Low.", "优先级, 例如High、Medium、Low。"])
+def test_a_scale_given_as_examples_is_a_set(workspace, description):
+    assert found(workspace, "open-label", f"priority: str = Field(description={description!r})", "Go.")
+
+
+@pytest.mark.parametrize(("name", "is_forced"), [("invoice_answer", True), ("send_invoice", False)])
+def test_a_tool_that_takes_a_whole_document_as_its_answer_is_an_output(workspace, name, is_forced):
+    fields = "number: str, email: str, phone: str, due_date: str, currency: str, total: float"
+    workspace.write("app.py", f"from agents import function_tool\n@function_tool\ndef {name}({fields}):\n    ...")
+    assert bool(workspace.report("check", "--select", "forced-field")["findings"]) == is_forced
+
+
+def test_a_function_that_a_project_describes_with_its_own_class_is_checked(workspace):
+    schema = {"type": "object", "properties": {"is_bug": {"type": "boolean"}, "reason": {"type": "string"}}}
+    workspace.write("app.py", f"spec = FunctionSpec(name='review', description='Review it', json_schema={schema})")
+    assert workspace.report("check", "--select", "conclusion-before-evidence")["findings"]

@@ -111,6 +111,8 @@ class Recognition:
         if argument.keyword in _VAGUE_KEYWORDS:
             if not self._keys(argument.mapping).isdisjoint(("name", "type", "strict")):
                 return False  # Part of an envelope, which is reached from its own keyword.
+            if argument.keyword == "json_schema" and "function" in callee and {"name", "description"} <= beside:
+                return True
             generates = not name_words(last_name(call.func)).isdisjoint(_GENERATING)
             is_asked = _gives_a_class(argument) and keyword_of(call, "prompt") is not None
             signs = has_prompt + is_model + generates + is_asked + ("model" in callee | beside)

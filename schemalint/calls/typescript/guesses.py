@@ -24,6 +24,8 @@ _OUTPUT_KEYS = (
     "structuredOutputSchema",
 )
 _TOOL_KEYS = ("schema", "inputSchema", "parameters", "argsSchema")
+# These count only in what a `createTool` or the like is given.
+_OF_A_TOOL_MAKER, _TOOL_MAKER = ("args", "input", "params"), re.compile(r"(?:create|define|make|build)\w*Tool")
 _PROMPT_KEYS = frozenset({"prompt", "messages", "instruction", "userPrompt", "contents"})
 _MODEL_KEYS = frozenset({"model", "system", "systemPrompt", "temperature"})
 _MODEL_VERB = re.compile(r"generate|stream|complet|extract|structured|infer|llm|chat|model|prompt", re.IGNORECASE)
@@ -45,7 +47,7 @@ _LANGCHAIN_CLASS = Spelling(names=["StructuredTool"], route=Route(via="langchain
 def may_hold_a_guess(text: str) -> bool:
     if any(word in text for word in (*_OUTPUT_HOLDERS, "inputSchema", "bindTools")):
         return True
-    if "Tool" in text and _TOOL_CLASS.search(text):
+    if "Tool" in text and (_TOOL_CLASS.search(text) or _TOOL_MAKER.search(text)):
         return True
     is_tool = "tool" in text or "Tool" in text or ("description" in text and "name" in text and "properties" in text)
     is_suggestive = is_tool or any(word in text for word in (*_PROMPT_KEYS, "Prompt"))
@@ -53,7 +55,7 @@ def may_hold_a_guess(text: str) -> bool:
 
 
 def guessed_arguments(script: Script, evaluator: Evaluator) -> Iterator[SchemaArgument]:
-    for key in _SCHEMA_KEYS:
+    for key in (*_SCHEMA_KEYS, *(_OF_A_TOOL_MAKER if _TOOL_MAKER.search(script.text) else ())):
         for use in script.keys_named(key):
             literal = (use.under("pair", "key") or use).under("object")
             if literal and (found := _by_look(literal, use)) and not _is_shape(literal, evaluator):
@@ -90,6 +92,10 @@ def _is_shape(literal: Syntax, evaluator: Evaluator) -> bool:
 def _by_look(literal: Syntax, key: Syntax) -> SchemaArgument | None:
     """An object that reads like the options of a model call, or like the definition of a tool or an agent."""
     spelling = Spelling(names=[key.key], keywords=[key.key])
+    if key.key in _OF_A_TOOL_MAKER:
+        call = Call.taking(literal)
+        is_made = call and _TOOL_MAKER.fullmatch(call.name) and keys_of(literal).keys().isdisjoint(_TOOL_KEYS)
+        return _like_a_tool(spelling, literal, key) if is_made and "description" in keys_of(literal) else None
     if key.key == "schema" and (holder := held_under(literal)[-1:]) and holder[0] in _OUTPUT_HOLDERS:
         return SchemaArgument(spelling, literal, key, f"passed as `{holder[0]}`", is_guess=True)
     return (
@@ -101,7 +107,7 @@ def _by_look(literal: Syntax, key: Syntax) -> SchemaArgument | None:
 
 def _like_a_tool(spelling: Spelling, literal: Syntax, key: Syntax) -> SchemaArgument | None:
     siblings, listed = keys_of(literal), literal.under("array") or literal
-    if key.key not in _TOOL_KEYS or not _OF_A_SETTING.isdisjoint(siblings):
+    if key.key not in _TOOL_KEYS + _OF_A_TOOL_MAKER or not _OF_A_SETTING.isdisjoint(siblings):
         return None
     call = Call.taking(listed)
     is_among_tools = "tools" in held_under(listed) or (call is not None and "tool" in call.name.lower())
@@ -114,7 +120,8 @@ def _like_a_tool(spelling: Spelling, literal: Syntax, key: Syntax) -> SchemaArgu
     script = literal.script
     is_in_context = signs > 1 and bool(_TOOL_WORD.search(script.path + script.text))
     if is_among_tools or is_described or (is_in_context and not _FOR_OUTPUT.search("".join(held_under(literal)[-1:]))):
-        tool = replace(spelling, route=Route(mode="tool"), handler=handler)
+        # Beside `args`, a handler is given its context first.
+        tool = replace(spelling, route=Route(mode="tool"), handler=None if key.key == "args" else handler)
         is_faint = not (is_among_tools or is_described)
         return SchemaArgument(tool, literal, key, f"the `{key.key}` of a tool", call, is_guess=True, is_faint=is_faint)
     return None

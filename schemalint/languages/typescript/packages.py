@@ -51,19 +51,19 @@ def _mapped(patterns: dict[str, Json], specifier: str) -> Iterator[str]:
 
 class Packages:
     def __init__(self, store: Store) -> None:
-        self._store = store
+        self.store = store
 
     def _is_file(self, path: str) -> bool:
-        return self._store.is_file(path) and "node_modules/" not in path
+        return self.store.is_file(path) and "node_modules/" not in path
 
     def _read(self, path: str) -> Json | Failure:
         def parse() -> Json | Failure:
             try:
-                return parse_json(self._store.text(path), path) if self._is_file(path) else None
+                return parse_json(self.store.text(path), path) if self._is_file(path) else None
             except SchemalintError as error:
                 return error.failure
 
-        return self._store.hold(("settings", path), parse)
+        return self.store.hold(("settings", path), parse)
 
     def _document(self, path: str) -> dict[str, Json]:
         return _table(self._read(path))
@@ -79,7 +79,7 @@ class Packages:
 
     def major_version(self, package: str, path: str) -> int | None:
         """The major version of a dependency that the nearest `package.json` asks for, the newest of a range."""
-        return self._store.hold(("major", package, posixpath.dirname(path)), lambda: self._major_version(package, path))
+        return self.store.hold(("major", package, posixpath.dirname(path)), lambda: self._major_version(package, path))
 
     def _major_version(self, package: str, path: str) -> int | None:
         for manifest in self._nearest(path, "package.json"):
@@ -94,7 +94,7 @@ class Packages:
         manifest = next(self._nearest(path, "package.json"), None)
         if manifest is None or self._document(manifest).get("private") is True:
             return False
-        return not self._store.hold(("entries", manifest), lambda: self._entries(manifest)).isdisjoint((path, "*"))
+        return not self.store.hold(("entries", manifest), lambda: self._entries(manifest)).isdisjoint((path, "*"))
 
     def _entries(self, manifest: str) -> set[str | None]:
         listed = set(_strings([self._document(manifest).get(key) for key in ("exports", "main", "module")]))
@@ -103,7 +103,7 @@ class Packages:
 
     def resolve(self, specifier: str, importer: str) -> str | None:
         found = filter(None, map(self._file, self._candidates(specifier, importer)))
-        return self._store.hold(("import", specifier, posixpath.dirname(importer)), lambda: next(found, None))
+        return self.store.hold(("import", specifier, posixpath.dirname(importer)), lambda: next(found, None))
 
     def may_mean(self, specifier: str, importer: str) -> list[str]:
         """The files that an import can stand for by an alias that only a bundler knows."""
@@ -119,7 +119,7 @@ class Packages:
     def files_ending(self, text: str) -> list[str]:
         """The scripts and data files that a piece of a path names, from whichever folder."""
         tail = re.sub(r"^[./]*/", "", text.partition("?")[0])
-        named = self._store.named(_FILES, posixpath.basename(tail)) if tail.lower().endswith(_FILES) else []
+        named = self.store.named(_FILES, posixpath.basename(tail)) if tail.lower().endswith(_FILES) else []
         return [path for path in named if f"/{path}".endswith(f"/{tail}") and self._is_file(path)]
 
     def _candidates(self, specifier: str, importer: str) -> Iterator[str]:
@@ -170,12 +170,12 @@ class Packages:
         yield from (_join(base, specifier) for base in bases[:1])
 
     def _workspaces(self) -> dict[str, str]:
-        manifests = self._store.named((".json",), "package.json")
+        manifests = self.store.named((".json",), "package.json")
         return {name: path for path in manifests if isinstance(name := self._document(path).get("name"), str)}
 
     def _in_workspace(self, specifier: str) -> Iterator[str]:
         name = package_of(specifier)
-        manifest, subpath = self._store.hold("workspaces", self._workspaces).get(name), "." + specifier[len(name) :]
+        manifest, subpath = self.store.hold("workspaces", self._workspaces).get(name), "." + specifier[len(name) :]
         if manifest is None:
             return
         settings = self._document(manifest)

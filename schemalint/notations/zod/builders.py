@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
+from schemalint.calls.versions import is_older
 from schemalint.languages.typescript.packages import Packages
 from schemalint.languages.typescript.syntax import Syntax
 from schemalint.languages.typescript.unread import computed
@@ -27,9 +28,8 @@ def zod_module(specifier: str, importer: str, packages: Packages) -> Value | Non
     """`z`, if the specifier is one of Zod's."""
     if not (match := _SPECIFIER.fullmatch(specifier)):
         return None
-    major = int(
-        match["major"] or match["pinned"] or (match["genkit"] and 3) or packages.major_version("zod", importer) or 4
-    )
+    stated = match["major"] or match["pinned"] or (match["genkit"] and 3) or packages.major_version("zod", importer)
+    major = int(stated or (3 if is_older("zod", (4,), packages.store, importer) else 4))
     return ZodModule(Edition(4 if match["mini"] else major, bool(match["mini"]), member_of))
 
 
