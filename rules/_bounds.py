@@ -29,8 +29,10 @@ def is_met_by_any_prose(keyword: str, bound: object, field: Field, context: Cont
 
 
 def is_told(bound: float, field: Field, context: Context) -> bool:
-    """Whether the field's description gives the number, or a sentence of the prompt that names the field."""
+    """Whether the field's description gives the number, or a sentence or an example's line that names the field."""
     number = re.compile(rf"(?<![\d.]){re.escape(f'{bound:g}')}(?:\.0+)?(?!\.?\d)")
     if number.search(field.node.description):
         return True
-    return said(context.passages, lambda text: number.search(text) and mention(field.name).search(text)) is not None
+    lines = (line for passage in context.passages for line in passage.text.split("\n") if f'"{field.name}":' in line)
+    in_prose = said(context.passages, lambda text: number.search(text) and mention(field.name).search(text))
+    return in_prose is not None or any(map(number.search, lines))

@@ -94,7 +94,10 @@ class Absence:
         words = instructions.condition_in(field.node.description)
         if words and not (instructions.is_a_mere_aside(words) and is_prose(field, self._words)):
             return Grounds(f'its description says "{words}"', is_conditional=True)
-        if quote := said(self._context.instructions, partial(field_orders.makes_conditional, name=field.name)):
+        quote = said(self._context.instructions, partial(field_orders.makes_conditional, name=field.name))
+        # "Only include toolkits if…" is said of the list, which can be empty.
+        is_of_the_list = is_a_list_item(field.owner) and quote and f"{field.name}s".lower() in quote.text.lower()
+        if quote and not is_of_the_list:
             return Grounds(f"the prompt says {quote}", quote, is_conditional=True)
         own = [one for one in self._examples if one.owner is field.owner]
         # Another message's example may be of an earlier turn's reply.

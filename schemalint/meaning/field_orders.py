@@ -48,7 +48,8 @@ _to_null = _Order(
     rf"\b(?:use|return|put|output|write|give) {_NULL} (?:for|as|in) $fields(?!{_MORE_OF_A_PHRASE})",
     rf"\b(?:set|leave|return|make) $fields (?:to |as |= ?)?{_NULL}",
     rf"$field (?:should|must|may|can|will) be (?:set to |left )?{_NULL}",
-    rf"$bullet[^.]*?(?:\bor |\buse |\botherwise |\belse |[,;(] ?|(?<=[:–—-]) ){_NULL}",
+    rf"$bullet[^.]*?(?:\bor |\buse |\botherwise |\belse |[,;(] ?|(?<=[–—-]) ){_NULL}",
+    rf"$bullet {_NULL}",
     r"\bif (?:there is )?(?:no )?$field (?:is|was|cannot|can't)\b[^,.]*,"
     rf" (?:use|return|(?:set|leave) it(?: to| as)?) {_NULL}",
     rf"\bif (?:there is no|no) $field(?: (?:fits|applies|matches|exists))?, (?:use|return) {_NULL}",

@@ -31,6 +31,8 @@ _NUMBERED = re.compile(r"[a-z] [A-Z][a-z]+ $")
 _CONDITION = re.compile(r"\b(?:when|if|unless|for) \S+ (?:is|are|=+) ?$", re.I)
 # Inside the brackets that explain one quoted value, other values are those of something else.
 _IN_A_GLOSS = re.compile(rf"{_QUOTED} \([^()]*$")
+# "The verdict (pass/fail) with a remark" is more than its label.
+_WITH_MORE = re.compile(r"\),? (?:with|and|plus|followed by) ")
 _COLOUR = re.compile(r"\b(?:rgb|hsl)a?\($", re.I)
 _LEFT_OPEN = re.compile(
     r"\be\.?g\b|\bsuch as\b|\bexamples?\b|\binstance\b|\betc\b|\blike\b|\bincluding\b|\.\.\.|…|\bformat|yy"
@@ -61,6 +63,8 @@ def stated_values(description: str, *, is_label: bool) -> list[Json]:
         lead = text[: series.start()]
         if _COLOUR.search(lead) or _IN_A_GLOSS.search(lead) or _is_one_phrase(series[0], items):
             continue
+        if _WITH_MORE.match(text, series.end()):
+            return []
         if items[0].isdigit() and _NUMBERED.search(lead):
             continue
         if _A_RELATIVE_CLAUSE.search(lead) or _has_another_series(text, series.end(), items):

@@ -230,3 +230,15 @@ def test_an_object_made_for_one_schema_gets_only_its_own_prompt(said_by_call):
         return Asker(Other).ask(prompt="Pick one")
     """
     assert said_by_call("a.py", source) == {"sort": "Sort it", "pick": "Pick one"}
+
+
+def test_a_dspy_signature_says_its_docstring_and_its_inputs(said):
+    source = """
+    import dspy
+    class Sort(dspy.Signature):
+        '''Sort the mail.'''
+        mail: str = dspy.InputField()
+        team: str = dspy.OutputField()
+    sort = dspy.Predict(Sort)
+    """
+    assert said("a.py", source) == [("system", "Sort the mail."), ("user", "mail: {mail}\n")]

@@ -392,3 +392,20 @@ def test_a_function_that_a_project_describes_with_its_own_class_is_checked(works
     schema = {"type": "object", "properties": {"is_bug": {"type": "boolean"}, "reason": {"type": "string"}}}
     workspace.write("app.py", f"spec = FunctionSpec(name='review', description='Review it', json_schema={schema})")
     assert workspace.report("check", "--select", "conclusion-before-evidence")["findings"]
+
+
+@pytest.mark.parametrize(
+    ("rule", "fields", "prompt"),
+    [
+        ("prompt-disagrees", "is_last: bool; next_id: str | None", "Reply so:\nis_last: true, next_id: null"),
+        ("open-label", "verdict: str = Field(description='Judgement (Pass/Fail) with a witty remark')", "Go."),
+        ("forced-field", "contact_email: str = Field(description='A plausible, simulated address')", "Go."),
+        (
+            "forced-field",
+            "class Kit(BaseModel):\n        toolkit: str\n    toolkits: list[Kit]",
+            "Only include toolkits if the skill needs them.",
+        ),
+    ],
+)
+def test_words_that_are_about_something_else(workspace, rule, fields, prompt):
+    assert found(workspace, rule, fields, prompt) == []

@@ -10,12 +10,13 @@ from schemalint.languages.python.arguments import passed_by_position
 from schemalint.languages.python.nodes import Function, FunctionOrLambda, last_name
 from schemalint.languages.python.program import Anchor
 from schemalint.languages.python.scopes import locate, parent_of, scope_inside
-from schemalint.languages.python.values import Frame, Invocation
+from schemalint.languages.python.values import Fragment, Frame, Invocation
 from schemalint.prompts.messages import Messages, best_of, one_of, wording
 from schemalint.prompts.model import Message, Prompt
 from schemalint.prompts.python.context import Context
 from schemalint.prompts.python.evaluation import Evaluation, unknown
 from schemalint.prompts.python.runs import Run, Runs, invoked
+from schemalint.prompts.python.signatures import signature_messages
 from schemalint.prompts.spellings import is_one_of, names_instructions, plain, table
 from schemalint.prompts.values import Record
 from schemalint.schema import Location
@@ -121,6 +122,8 @@ class _Reader:
 
     def where_chosen(self, site: Site, schema: Anchor) -> list[Message]:
         """What stands beside the schema: in the call or the mapping that names it, or in the class that does."""
+        if signature := self._of_signature(self._program.node_at(schema)):
+            return signature
         if not site.steps or self._owner:
             return self._beside(self._program.node_at(schema)) or self._of_owner()
         call, function = self._program.node_at(site.steps[0].call), self._program.node_at(site.steps[0].function)
@@ -128,6 +131,16 @@ class _Reader:
         names = [parameter.arg for parameter in passed_by_position(function)]
         arguments = self._arguments(Invocation(call, site.steps[0].skipped), names, None)
         return self._messages.of_wrapper(arguments)
+
+    def _of_signature(self, schema: ast.AST) -> list[Message]:
+        evaluator = self._calls.evaluator
+        named = (
+            [one.node for one in evaluator.sources(schema) if isinstance(one, Fragment)]
+            if isinstance(schema, ast.expr)
+            else [schema]
+        )
+        cls = next((one for one in named if isinstance(one, ast.ClassDef)), None)
+        return signature_messages([*evaluator.classes.lineage(cls)], self._evaluation) if cls else []
 
     def _beside(self, schema: ast.AST) -> list[Message]:
         holder = parent_of(parent) if isinstance(parent := parent_of(schema), ast.keyword) else parent
