@@ -39,6 +39,7 @@ def read(note: str):
 ```
 """
 
+import re
 from collections.abc import Iterator
 from functools import partial
 
@@ -54,6 +55,8 @@ from ._clash import can_say_nothing, clash, has_a_mask
 from ._refused_examples import refused_examples
 from ._stray_amounts import stray_amounts
 from ._stray_names import stray_fields, stray_labels
+
+_OR_LEFT_OUT = re.compile(r"null\W* or (?:undefined|omit|leave|skip)", re.I)
 
 
 @rule()
@@ -95,9 +98,7 @@ def _forbidden_gaps(context: Context) -> Iterator[Problem]:
             message = f"the prompt says {quote}, but {name} is required, so {harm}"
             yield clash(field.pointer, "absent", quote, message, "let the field be null, and ask for null")
     if fields and not nullable and not context.has_tools and not context.schema.unknown_shapes:
-        quote = said(
-            context.instructions, lambda text: asks_for_any_null(text) or (not optional and asks_to_omit_any(text))
-        )
+        quote = said(context.instructions, partial(_asks_for_a_gap, has_optional=bool(optional)))
         if quote:
             fault = "no field can be null" if optional else "every field is required and none can be null"
             yield clash(
@@ -107,6 +108,12 @@ def _forbidden_gaps(context: Context) -> Iterator[Problem]:
                 f"the prompt says {quote}, but {fault}",
                 "let the fields that the input may lack be null",
             )
+
+
+def _asks_for_a_gap(sentence: str, *, has_optional: bool) -> bool:
+    if has_optional:
+        return asks_for_any_null(sentence) and not _OR_LEFT_OUT.search(sentence)
+    return asks_for_any_null(sentence) or asks_to_omit_any(sentence)
 
 
 def _forbidden_lists(context: Context) -> Iterator[Problem]:

@@ -26,13 +26,18 @@ def without_lone_guesses(found: dict[Delivery, list[Outcome]], planner: Planner)
     """Of several providers that a schema may go to, one that alone refuses it is most often one that never gets it."""
     refusals = {(one.pointer, one.keyword, one.target) for each in found.values() for one in each if not _is_note(one)}
     refusers = Counter((pointer, keyword) for pointer, keyword, _ in refusals)
+    guessed: set[tuple[str, str | None]] = set()
     for delivery, outcomes in found.items():
         is_guess = delivery.is_guess and _has_rivals(delivery, planner) and delivery not in planner.answers
         for one in outcomes:
             # Hardly any provider takes a root that is no object.
             is_shared = refusers[one.pointer, one.keyword] > 1 or (not one.pointer and one.keyword in _OF_A_ROOT)
             is_alone = not is_shared or delivery.draft is None
-            yield one._replace(severity="note") if is_guess and is_alone else one
+            # What several guessed providers refuse is one fault.
+            is_said = (one.pointer, one.keyword) in guessed
+            if is_guess and not is_alone and not _is_note(one):
+                guessed.add((one.pointer, one.keyword))
+            yield one._replace(severity="note") if is_guess and (is_alone or is_said) else one
 
 
 def _has_rivals(delivery: Delivery, planner: Planner) -> bool:

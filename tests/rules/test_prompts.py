@@ -409,3 +409,28 @@ def test_a_function_that_a_project_describes_with_its_own_class_is_checked(works
 )
 def test_words_that_are_about_something_else(workspace, rule, fields, prompt):
     assert found(workspace, rule, fields, prompt) == []
+
+
+@pytest.mark.parametrize(("tested", "count"), [("command", 1), ("command.split()[0]", 0)])
+def test_a_test_of_the_first_word_makes_no_set(workspace, tested, count):
+    body = f"if {tested} not in ('ls', 'cat'):\n        return 'no'\n    return run(command)"
+    workspace.write("app.py", f"from agents import function_tool\n@function_tool\ndef shell(command: str):\n    {body}")
+    assert len(workspace.report("check", "--select", "open-label")["findings"]) == count
+
+
+@pytest.mark.parametrize(("gap", "count"), [("null", 1), ("null or undefined", 0)])
+def test_a_prompt_that_also_lets_a_field_be_left_out(workspace, gap, count):
+    call = f'generateObject({{ schema, prompt: "If details are missing, leave those fields {gap}." }})'
+    workspace.write(
+        "a.ts", f'import {{ z }} from "zod"; const schema = z.object({{ a: z.string().optional() }}); {call}'
+    )
+    assert len(workspace.report("check", "--select", "prompt-disagrees")["findings"]) == count
+
+
+def test_a_bound_in_the_prompts_example_is_told(workspace):
+    check = "@field_validator('odds')\n    def check(cls, v):\n        assert 2 <= v <= 70\n        return v"
+    source = APP.format(f"odds: float\n    {check}", 'Reply as {"odds": <float 2-70>}')
+    workspace.write("app.py", source.replace("BaseModel, Field", "BaseModel, field_validator"))
+    assert [one["severity"] for one in workspace.report("check", "--select", "hidden-constraint")["findings"]] == [
+        "note"
+    ]

@@ -29,7 +29,7 @@ def test_one_of_several_inferred_providers(workspace, use, signs, is_refused):
     workspace.write("package.json", {"dependencies": {"ai": "6.0.200"}})
     workspace.write("a.ts", ZOD + use)
     workspace.write("models.ts", signs)
-    assert (("target-rejects", "openai") in failing(workspace)) == is_refused
+    assert any(rule == "target-rejects" for rule, _ in failing(workspace)) == is_refused
 
 
 @pytest.mark.parametrize(
@@ -180,3 +180,10 @@ def test_genkits_first_plugin_loses_null(workspace):
     call = "genkit({ plugins: [googleAI()] }).generate({ output: { schema: z.object({ a: z.string().nullable() }) } })"
     workspace.write("a.ts", ZOD + plugin + call)
     assert failing(workspace) == [("sdk-weakens", "gemini-openapi")]
+
+
+@pytest.mark.parametrize(("middleware", "count"), [("", 1), ("({ ...tool, inputSchema: flat(tool.inputSchema) })", 0)])
+def test_guessed_providers_share_one_warning_unless_middleware_rewrites_the_tool(workspace, middleware, count):
+    workspace.write("a.ts", ZOD + f"tool({{ inputSchema: {UNION} }})")
+    workspace.write("models.ts", f"{CLIENTS} const m = {{ transformParams: ({{ params }}) => [{middleware}] }};")
+    assert len(failing(workspace)) == count

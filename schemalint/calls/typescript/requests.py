@@ -115,6 +115,8 @@ class SdkRequest:
             models = [each for each in model.options if each is not UNDEFINED] or [model]
             found = (self._ai_sdk(one, each) for each in models for one in self._towards(route, destinations(each)))
             return tuple(dict.fromkeys(found))
+        if route.via == "ai-sdk":
+            route = replace(route, is_rewritten=self._has_rewriting_middleware(route))
         if route.via == "genkit":
             return self._genkit(route, model)
         if route.via in ("openai", "anthropic") and self.call:
@@ -223,7 +225,7 @@ class SdkRequest:
         return with_version(route, self.evaluator.files.store, self.argument.site.script.path)
 
     def _ai_sdk(self, route: Route, model: Value) -> Route:
-        route = self._with_version(route)
+        route = replace(self._with_version(route), is_rewritten=self._has_rewriting_middleware(route))
         is_openai = route.target in (None, "openai", "openai-finetuned", "azure")
         by_model = is_openai and route.is_before(5) and self._is_strict_model(model, route.model)
         if route.mode == "tool":
@@ -234,6 +236,11 @@ class SdkRequest:
         if route.target == "groq" and route.is_before(_STRICT_AI_SDK):
             strict = False
         return replace(route, strict=strict, via="ai-sdk-array" if self.is_list else route.via)
+
+    def _has_rewriting_middleware(self, route: Route) -> bool:
+        """Which models it wraps is seldom in sight, so it counts for all."""
+        setting = r"inputSchema\s*[:=](?!=)" if route.mode == "tool" else r"responseFormat(?::\s*\{|\.schema\s*=(?!=))"
+        return bool(self.evaluator.files.paths_with("transformParams", rf"transformParams[\s\S]{{,2000}}?{setting}"))
 
     def _is_strict_model(self, model: Value, name: str | None) -> bool:
         """Before version 5 the model decides, for tools and outputs alike."""

@@ -148,6 +148,9 @@ class Tracer:
             work.follow(call, value.inside(ELEMENT, entry(1)) if name == "items" else value.inside(ELEMENT))
         elif name == "sort":
             self._calling.apply_key(call, held)
+        elif name in ("split", "group") and held.keys and work.is_scalar(held):
+            # A test of a field's first word says nothing of the whole.
+            work.follow(call, held._replace(form="text"))
         elif name in NAMES["same_value_methods"] or (name == "json" and held.form == "response"):
             work.follow(call, held)
         elif name in NAMES["parsing_methods"]:
