@@ -40,7 +40,7 @@ class Tracers:
         if schema.language == "python":
             from schemalint.consumers.python.seeds import trace_class
 
-            return trace_class(self.python(), schema, keymap, goal), keymap
+            return trace_class(self.python(), schema, keymap, goal, is_thorough=tests), keymap
         trace, readers = Trace(), readers_of(self.store, schema.path, self.readers)
         if in_python := {path: is_named for path, is_named in readers.items() if _is_python(path)}:
             from schemalint.consumers.python.seeds import trace_document

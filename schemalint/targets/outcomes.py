@@ -253,5 +253,7 @@ def predicate(ruling: Ruling) -> str:
 
 
 def cure_for(ruling: Ruling) -> str:
-    cure = ruling.fact.help or ruling.help or advice_for(ruling.keyword)
+    # A root that may be no `oneOf` may be no `anyOf` either.
+    keyword = "anyOf" if (ruling.keyword, ruling.node.pointer) == ("oneOf", "") else ruling.keyword
+    cure = ruling.fact.help or ruling.help or advice_for(keyword)
     return f"{ruling.fact.note}; {cure}" if ruling.fact.note else cure

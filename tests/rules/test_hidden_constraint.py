@@ -162,3 +162,17 @@ def test_a_tool_can_answer_the_error_of_a_bound(workspace, use, severity):
     assert [one["severity"] for one in workspace.report("check", "--select", "hidden-constraint")["findings"]] == [
         severity
     ]
+
+
+@pytest.mark.parametrize(("files", "start", "count"), [(2, "declared", 1), (25, "declared", 0), (25, "parsed", 1)])
+def test_a_class_of_the_whole_program_is_followed_only_from_where_it_is_parsed(workspace, files, start, count):
+    workspace.write(
+        "out.py", "import pydantic\nclass Out(pydantic.BaseModel):\n  kind: str\nllm.with_structured_output(Out)"
+    )
+    for number in range(files):
+        workspace.write(f"use{number}.py", "from out import Out\ndef use(out: Out): ...")
+    opening = (
+        "def check(out: Out):" if start == "declared" else "def check(text):\n  out = Out.model_validate_json(text)"
+    )
+    workspace.write("check.py", f"from out import Out\n{opening}\n  assert out.kind in ('a', 'b')")
+    assert len(workspace.report("check", "--select", "hidden-constraint")["findings"]) == count

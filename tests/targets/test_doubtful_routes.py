@@ -187,3 +187,10 @@ def test_guessed_providers_share_one_warning_unless_middleware_rewrites_the_tool
     workspace.write("a.ts", ZOD + f"tool({{ inputSchema: {UNION} }})")
     workspace.write("models.ts", f"{CLIENTS} const m = {{ transformParams: ({{ params }}) => [{middleware}] }};")
     assert len(failing(workspace)) == count
+
+
+def test_a_tagged_union_at_the_root_is_to_be_nested(workspace):
+    branches = ", ".join(f'z.object({{ k: z.literal("{tag}") }})' for tag in "ab")
+    workspace.write("a.ts", ZOD + f'tool({{ inputSchema: z.discriminatedUnion("k", [{branches}]) }})')
+    found = workspace.report("check", "--select", "target-rejects", "--target", "openai")["findings"]
+    assert ["under a property" in one["help"] for one in found] == [True]

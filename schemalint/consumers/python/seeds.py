@@ -37,9 +37,12 @@ from schemalint.languages.python.variables import definitions, uses
 from schemalint.schema import Schema
 from schemalint.tree.paths import is_surely_test
 
+_MANY_FILES = 20
 
-def trace_class(source: PythonSource, schema: Schema, keymap: KeyMap, goal: Goal) -> Trace:
+
+def trace_class(source: PythonSource, schema: Schema, keymap: KeyMap, goal: Goal, *, is_thorough: bool) -> Trace:
     """For a class or a literal in Python."""
+    spares = goal == "reads" and not is_thorough
     if (is_surely_test(schema.path) and not schema.sends) or (output := source.output(schema)) is None:
         return Trace()
     sites = source.sites(schema_id=schema.id)
@@ -55,10 +58,10 @@ def trace_class(source: PythonSource, schema: Schema, keymap: KeyMap, goal: Goal
             _seed_methods(tracer, cls, Held(keys))
         tracer.run()
         for cls, keys in work.classes.items() if not work.is_done else ():
-            _seed_mentions(tracer, cls, Held(keys))
+            _seed_mentions(tracer, cls, Held(keys), spares=spares)
         return tracer.finish()
 
-    return source.store.remember(("python readers", schema.id, keymap.version, goal, sites), work_out)
+    return source.store.remember(("python readers", schema.id, keymap.version, goal, spares, sites), work_out)
 
 
 def trace_call(
@@ -133,12 +136,16 @@ def _seed_methods(tracer: Tracer, cls: ast.ClassDef, held: Held) -> None:
                     tracer.work.follow(parent_of(use), held)
 
 
-def _seed_mentions(tracer: Tracer, cls: ast.ClassDef, held: Held) -> None:
+def _seed_mentions(tracer: Tracer, cls: ast.ClassDef, held: Held, *, spares: bool) -> None:
     """Parameters and variables annotated with the class, and what is parsed into it."""
     if not tracer.work.has_escaped(held) and tracer.work.callers.is_obscured(cls):
         tracer.work.escape(held)
     # Most files that name a base class only import and extend it.
     is_used = rf"{IN_CODE}(?<!import {cls.name})(?!(?<=\({cls.name})\):)"
+    # A class of the whole program's is seldom a model's output where it is only declared.
+    if spares and len(tracer.work.callers.files_naming(cls, is_used)) > _MANY_FILES:
+        tracer.work.escape(held)
+        is_used = rf"\.(?:{'|'.join(sorted(NAMES['parsing']))})\b|\(\*\*"
     for reference in tracer.work.callers.references(cls, is_used):
         parent = parent_of(reference.node)
         is_spread = any(keyword.arg is None for keyword in getattr(parent, "keywords", ()))
