@@ -4,13 +4,13 @@ import re
 
 from schemalint.lint import Context
 from schemalint.meaning import Tag
-from schemalint.meaning.prose import mention
-from schemalint.schema import Field
+from schemalint.meaning.prose import mention, spelling
+from schemalint.schema import Field, Node
 
 from ._prompt import said
 
-_AMPLE = {"maxLength": 200, "maxItems": 30}
-_A_PHRASE = 20
+_AMPLE = {"maxLength": 100, "maxItems": 30}
+_A_PHRASE, _WIDE = 20, 99
 _LEAST = (("minimum", 0), ("minimum", 1), ("exclusiveMinimum", 0), ("minLength", 1), ("minItems", 1))
 
 
@@ -21,6 +21,18 @@ def goes_without_saying(keyword: str, bound: object) -> bool:
 
 def is_ample(keyword: str, bound: object) -> bool:
     return keyword in _AMPLE and isinstance(bound, int) and bound >= _AMPLE[keyword]
+
+
+def is_wide(node: Node) -> bool:
+    """A range such as 0 to 100 holds whatever scale the model picks."""
+    low, high = node.get("minimum"), node.get("maximum")
+    return isinstance(low, int | float) and isinstance(high, int | float) and high - low >= _WIDE
+
+
+def is_counted_in_words(field: Field, context: Context) -> bool:
+    """Whether the prompt asks for some number of a list's items, as in "4 to 6 groups"."""
+    count = re.compile(rf"\d\W+(?:\w+ ){{0,3}}{spelling(field.name)}", re.I)
+    return "array" in field.node.types and said(context.instructions, count.search) is not None
 
 
 def is_met_by_any_prose(keyword: str, bound: object, field: Field, context: Context) -> bool:

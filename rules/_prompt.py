@@ -10,6 +10,7 @@ from schemalint.meaning.prose import HOLE, mention, spelling
 from schemalint.schema import Field
 
 _OPENING_SENTENCES = 4
+_TIME_GIVEN = re.compile(rf"\b(?:today|now|(?:today's|current|iso) (?:date|time)\w*)(?: is)?[^\w\n]{{0,4}}{HOLE}", re.I)
 
 
 def said(passages: Iterable[Passage], test: Callable[[str], object]) -> Quote | None:
@@ -31,6 +32,11 @@ def is_supplied(field: Field, context: Context) -> bool:
     """Whether the prompt fills in a value under the field's name, as in "Score: {score}", for the model to repeat."""
     given = re.compile(rf"{spelling(field.name)}[^\w\n]{{0,3}}[:=][^\w\n]{{0,3}}{HOLE}", re.I)
     return any(given.search(passage.text) for passage in context.instructions)
+
+
+def gives_the_time(context: Context) -> bool:
+    """Whether the prompt fills in today's date, or the like."""
+    return any(_TIME_GIVEN.search(passage.text) for passage in context.instructions)
 
 
 def may_concern(sentence: str, field: Field, context: Context) -> bool:

@@ -44,7 +44,7 @@ from schemalint.meaning.task import can_be_declined
 from schemalint.schema import Field, Location, Schema
 from schemalint.schema.repair import Describe, MakeNullable
 
-from .._prompt import said
+from .._prompt import gives_the_time, said
 from .._unseen import blind_call
 from .._wording import in_language, literals, named
 from ._absence import Absence, Grounds
@@ -109,6 +109,8 @@ def _problem(field: Field, absence: Absence, context: Context) -> Problem | None
     if escape_values(field.node, words):
         return _unseen_sentinel(field, subject, context)
     if asks_for_clock(field, words):
+        if gives_the_time(context):
+            return None
         message = f"{subject}, but a model has no clock, so it will make up the time"
         return Problem(field.pointer, message, "remove the field and set the value in code")
     if (gate := gate_of(field, words)) and not is_prose(field, words):

@@ -87,6 +87,8 @@ def check(context: Context) -> Iterator[Problem | Unchecked]:
 def _is_a_judgement(argument: Field, context: Context) -> bool:
     """What a function is given was asked for. A judgement is named as one, or is what the function is there for."""
     words = context.words
+    if argument.node.types == {"object"}:
+        return False
     content = [one for one in argument.owner.fields if not is_an_id(one, words)]
     if not words(argument.name).head.isdisjoint((Tag.KIND, Tag.DISPATCHED)) and len(content) > 2:
         return False

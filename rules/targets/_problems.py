@@ -15,7 +15,7 @@ from schemalint.targets.delivery import Planner
 from schemalint.targets.model import Outcome, OutcomeKind
 from schemalint.targets.outcomes import outcomes_of
 
-from .._bounds import goes_without_saying, is_ample, is_met_by_any_prose, is_told
+from .._bounds import goes_without_saying, is_ample, is_counted_in_words, is_met_by_any_prose, is_told, is_wide
 
 _MOST_ALIKE = 3
 
@@ -53,6 +53,8 @@ def _is_kept_anyway(lost: Outcome, context: Context) -> bool:
     holder = node.parent if node.parent and node.keyword == "anyOf" else node
     field = context.outline.field_at(holder.pointer)
     if field and Tag.CERTAINTY in context.words(field.name).head and node.get("maximum") == 1:
+        return True
+    if is_wide(node) or (field and is_counted_in_words(field, context)):
         return True
     bounds = ((keyword, node.get(keyword)) for keyword in lost.keywords or [str(lost.keyword)])
     return all(

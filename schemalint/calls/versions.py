@@ -20,7 +20,7 @@ _PACKAGES = {
     **{via: (via,) for via in ("fastmcp", "google-adk", "instructor", "litellm", "openai-agents")},
     "ai-sdk": ("ai",),
     "ai-sdk-array": ("ai",),
-    "genkit": ("@genkit-ai/google-genai",),
+    "genkit": ("@genkit-ai/google-genai", "@genkit-ai/googleai"),
     "pydantic-ai": ("pydantic-ai", "pydantic-ai-slim"),
 }
 _INTEGRATIONS = {
@@ -29,7 +29,7 @@ _INTEGRATIONS = {
     "gemini": "google-genai",
     "mistral": "mistralai",
 }
-_IN_SCRIPTS = ("@genkit-ai/google-genai", "@langchain/openai", "ai", "openai", "zod")
+_IN_SCRIPTS = (*_PACKAGES["genkit"], "@langchain/openai", "ai", "openai", "zod")
 _NUMBERS = r"(\d{1,9}(?:\.\d{1,9}){0,2})"
 # How each lock file gives the version of the package NAME.
 _PYTHON_LOCKS = {

@@ -126,11 +126,19 @@ def names_its_item(field: Field, words: Words) -> bool:
     """The `company` of a job or the `school` of a degree: without it there would hardly be an item to list."""
     first = next((one for one in field.owner.fields if one.node.types == {"string"}), None)
     is_first = field in (first, field.owner.fields[0]) or words(field.name).words in _WHAT_AN_ITEM_IS
-    if _is_an_end_of_a_span(field, words):
+    if _is_an_end_of_a_span(field, words) or _is_what_is_listed(field, words):
         return True
     if not (is_first or words(field.name).words[-1:] == ("time",)) or _names_a_fact(words(field.name), words):
         return False
     return is_a_list_item(field.owner)
+
+
+def _is_what_is_listed(field: Field, words: Words) -> bool:
+    """The `amount` of a tax, the `date` of a payment, or the `timestamp` of a quote."""
+    names = {words(one.name).words for one in field.owner.fields}
+    own = words(field.name).words
+    is_dated_sum = own == ("date",) and ("amount",) in names
+    return (own in (("amount",), ("timestamp",), ("total", "price")) or is_dated_sum) and is_a_list_item(field.owner)
 
 
 def _is_an_end_of_a_span(field: Field, words: Words) -> bool:

@@ -85,7 +85,9 @@ def _judges_the_item(field: Field, words: Words) -> bool:
 
 
 def _is_a_remark(evidence: Field, conclusion: Field) -> bool:
-    """After an action, `feedback` that may be left out is passed on with it."""
+    """After an action, `feedback` that may be left out is passed on with it. A `reflection` is on a draft."""
+    if evidence.name == "reflection" and is_free_text(conclusion.node):
+        return True
     return evidence.name == "feedback" and not evidence.required and conclusion.node.members is not None
 
 

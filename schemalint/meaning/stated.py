@@ -33,6 +33,7 @@ _CONDITION = re.compile(r"\b(?:when|if|unless|for) \S+ (?:is|are|=+) ?$", re.I)
 _IN_A_GLOSS = re.compile(rf"{_QUOTED} \([^()]*$")
 # "The verdict (pass/fail) with a remark" is more than its label.
 _WITH_MORE = re.compile(r"\),? (?:with|and|plus|followed by) ")
+_A_COUNT = re.compile(r"(?:the )?(?:number|count) of\b", re.I)
 _COLOUR = re.compile(r"\b(?:rgb|hsl)a?\($", re.I)
 _LEFT_OPEN = re.compile(
     r"\be\.?g\b|\bsuch as\b|\bexamples?\b|\binstance\b|\betc\b|\blike\b|\bincluding\b|\.\.\.|…|\bformat|yy"
@@ -56,7 +57,7 @@ def stated_values(description: str, *, is_label: bool) -> list[Json]:
         return []
     if phrases := _PHRASES.search(text):
         return list(re.split(r",? or |, ", phrases[1]))
-    if pair := _OTHERWISE.search(text):
+    if not _A_COUNT.match(text) and (pair := _OTHERWISE.search(text)):
         return [_value(pair[1]), _value(pair[2])]
     for series in _SERIES.finditer(text):
         items = [item for item in _ITEM.findall(re.sub(r" \([^()]*\)", "", series[0])) if item != "or"]

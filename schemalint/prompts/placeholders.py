@@ -65,6 +65,11 @@ def format_marked(text: Text) -> Text:
     return text.substitute(_MARKED, lambda match, old: placeholder([match[1] or match[2]], old, None))
 
 
+def format_names(text: Text) -> Text:
+    """A `{name}` becomes a hole, and other braces stay."""
+    return text.substitute(r"\{([A-Za-z_]\w*)\}", lambda match, old: placeholder([match[1]], old, None))
+
+
 def format_handlebars(text: Text) -> Text:
     """A value becomes a hole under its name. The text of every block is kept, without its tags."""
 

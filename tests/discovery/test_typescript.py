@@ -116,6 +116,12 @@ def test_zods_edition_may_stand_in_a_pnpm_catalog(scripts):
     assert scripts(S + "generateObject({ schema: S })", files).find("S").library == "zod3"
 
 
+def test_an_sdk_that_is_loaded_out_of_sight(scripts):
+    use = "const { Output, jsonSchema } = await load(); ask({ output: Output.object({ schema: %s }) })"
+    assert [one.name for one in scripts(S + use % "jsonSchema(() => S)").discover().schemas] == ["S"]
+    assert scripts(use % "fetched()").discover().unresolved
+
+
 def test_a_genkit_request_for_text_is_no_unresolved_call(scripts):
     found = scripts(GENKIT % "google-genai" + 'ai.generate({ prompt, output: { format: "text" } })').discover()
     assert not found.calls

@@ -242,3 +242,17 @@ def test_a_dspy_signature_says_its_docstring_and_its_inputs(said):
     sort = dspy.Predict(Sort)
     """
     assert said("a.py", source) == [("system", "Sort the mail."), ("user", "mail: {mail}\n")]
+
+
+@pytest.mark.parametrize(("line", "file"), [("pass", "config/tasks.yaml"), ("tasks_config = 'own.yaml'", "own.yaml")])
+def test_a_crews_task_is_read_from_its_file(said, line, file):
+    source = f"""
+    from crewai import Task
+    class Crew:
+        {line}
+        def sort(self):
+            return Task(config=self.tasks_config["sort"], output_pydantic=Out)
+    """
+    tasks = 'sort:\n  description: Sort {mail}\n  expected_output: Like {"a"}\nother:\n  description: No'
+    others = {f"crew/{file}": tasks, f"elsewhere/{file}": "sort:\n  description: No"}
+    assert said("crew/a.py", source, others) == [("user", "Sort {mail}"), ("user", 'Like {"a"}')]

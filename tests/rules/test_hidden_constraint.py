@@ -174,5 +174,5 @@ def test_a_class_of_the_whole_program_is_followed_only_from_where_it_is_parsed(w
     opening = (
         "def check(out: Out):" if start == "declared" else "def check(text):\n  out = Out.model_validate_json(text)"
     )
-    workspace.write("check.py", f"from out import Out\n{opening}\n  assert out.kind in ('a', 'b')")
+    workspace.write("check.py", f"from out import Out\n{opening}\n  if out.kind not in ('a', 'b'): raise ValueError")
     assert len(workspace.report("check", "--select", "hidden-constraint")["findings"]) == count

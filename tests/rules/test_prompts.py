@@ -434,3 +434,23 @@ def test_a_bound_in_the_prompts_example_is_told(workspace):
     assert [one["severity"] for one in workspace.report("check", "--select", "hidden-constraint")["findings"]] == [
         "note"
     ]
+
+
+@pytest.mark.parametrize(("lead", "count"), [("Today is ", 0), ("Report on ", 1)])
+def test_a_prompt_may_give_the_model_the_time(workspace, lead, count):
+    workspace.write(
+        "app.py", APP.format("generated_at: str", "").replace("instructions=''", f"instructions=f'{lead}{{day}}'")
+    )
+    assert len(workspace.report("check", "--select", "forced-field")["findings"]) == count
+
+
+@pytest.mark.parametrize(
+    ("rule", "fields"),
+    [
+        ("forced-field", "class Row(BaseModel):\n        title: str; date: str; amount: float\n    rows: list[Row]"),
+        ("conclusion-before-evidence", "answer: str; reflection: str"),
+        ("open-label", "plots: int = Field(description='Number of plots (1 if single, 0 if not readable)')"),
+    ],
+)
+def test_what_is_no_warning_under_a_prompt_to_extract(workspace, rule, fields):
+    assert {one["severity"] for one in found(workspace, rule, fields, "Extract all of it.")} <= {"note"}

@@ -182,7 +182,8 @@ def test_a_loss_at_one_provider_on_a_menu_is_a_note_until_it_is_named(workspace)
         ("z.string().min(1)", "note"),
         ("z.string().min(9)", "warning"),
         ("z.number().min(0).max(1)", "warning"),
-        ("z.string().max(500)", "note"),
+        ("z.string().max(120)", "note"),
+        ("z.number().min(13).max(120)", "note"),
         ('z.number().min(0).max(10).describe("From 0 to 10")', "note"),
     ],
 )

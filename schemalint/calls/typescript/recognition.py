@@ -108,7 +108,8 @@ def _known(call: Call, spelling: Spelling, evaluator: Evaluator) -> SchemaArgume
     if all(isinstance(each, External) for each in callee.options):
         callee = callee.options[0]
     if isinstance(callee, Opaque) and spelling.anywhere:
-        return replace(found, is_guess=True)
+        # Nothing else has a name such as `Output.object`.
+        return replace(found, is_guess="." not in spelling.name)
     if not isinstance(callee, External) or (spelling.name == "tool" and callee.arguments):
         return None
     package = callee.package.removeprefix("npm:")

@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 
 from schemalint.calls.spellings import Spelling
 from schemalint.languages.typescript.json_schemas import is_converted, json_schema_in
-from schemalint.languages.typescript.values import Array, External, Lazy, Opaque, Record, SchemaValue, Value
+from schemalint.languages.typescript.scopes import parameters
+from schemalint.languages.typescript.values import Array, External, Function, Lazy, Opaque, Record, SchemaValue, Value
 from schemalint.schema import Route
 
 # These hold a schema without changing it.
@@ -34,6 +35,9 @@ def unwrapped(given: Given, spelling: Spelling, layers: int = 0) -> Iterator[Giv
             yield from inside(value.arguments[0], is_converted=True)
         elif isinstance(value, External) and value.arguments and not _ADAPTERS.isdisjoint(value.names):
             yield from inside(value.arguments[0])
+        elif isinstance(value, Function) and layers and not parameters(value.syntax):
+            # As in `jsonSchema(() => schema)`.
+            yield from inside(Lazy.of(value.syntax, value.call((), value.syntax)))
         elif isinstance(value, Array):
             yield from (each for item in value.items for each in inside(item))
         elif isinstance(value, Record) and spelling.route.via == "langchain" and "schema" in value.entries:

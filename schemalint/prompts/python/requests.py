@@ -14,6 +14,7 @@ from schemalint.languages.python.values import Fragment, Frame, Invocation
 from schemalint.prompts.messages import Messages, best_of, one_of, wording
 from schemalint.prompts.model import Message, Prompt
 from schemalint.prompts.python.context import Context
+from schemalint.prompts.python.crews import task_messages
 from schemalint.prompts.python.evaluation import Evaluation, unknown
 from schemalint.prompts.python.runs import Run, Runs, invoked
 from schemalint.prompts.python.signatures import signature_messages
@@ -91,6 +92,8 @@ class _Reader:
         frame, name = frame_of(self._program, site.steps), last_name(invoked(call).callee)
         names = table("positions").get(plain(name), ["input"] if is_one_of("runs", name) else [])
         own = self._messages.of_request(self._arguments(invoked(call), names, frame), name)
+        if name == "Task" and not own:
+            own = task_messages(call, self._program.store)
         if site.returns == "answer" or is_one_of("runs", name):
             return [*self._of_agent(call, frame), *own]
         if any(message.role != "system" for message in own):
