@@ -6,8 +6,8 @@ complete as they stand, so they are reported only under `--pedantic`. So is a se
 back on, or asks the model to make up the items that it labels. A tool's argument counts when the tool records a
 classification. It is a note where nothing shows that the label is for a thing that the model is given: the prompt asks
 neither to classify nor to extract, it opens by asking for new content, or the model finds the items of a list and can
-leave one out. So is a field whose description asks for the closest label, a review's kinds of finding, and a set other
-than an `intent` whose every label is defined in words.
+leave one out. So is a field whose description asks for the closest label, a review's kinds of finding, and a set whose
+every label is defined in words, unless it is an `intent` or a `category` that the prompt asks to sort things into.
 
 ## Bad
 
@@ -105,6 +105,8 @@ def _may_be_its_own_choice(field: Field, context: Context) -> bool:
 
 def _is_a_taxonomy(field: Field, context: Context) -> bool:
     """Whoever defined each label in words has thought about what falls between them."""
+    if context.words(field.name).words == ("category",) and said(context.instructions, asks_to_classify):
+        return False  # Things of the world, such as expenses, outrun any list.
     told = "\n".join((field.node.description, *(passage.text for passage in context.instructions)))
     labels = [str(label) for label in _chosen(field.node).members or ()]
     return all(re.search(spelling(label) + _DEFINITION, told, re.I) for label in labels)

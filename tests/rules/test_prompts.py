@@ -369,6 +369,11 @@ def test_a_field_can_be_left_out_by_taking_another_branch(workspace, kinds, coun
             "- summarize: they want to catch up now\n- ask: they want to know a thing",
             ["warning"],
         ),
+        (
+            "category: Literal['rent', 'food']",
+            "Categorize it.\n- rent: paid for a place to work\n- food: paid for a meal out",
+            ["warning"],
+        ),
         ("language: Literal['Spanish', 'English (UK)']", "Classify it. Default to English (UK) if unsure.", []),
     ],
 )
