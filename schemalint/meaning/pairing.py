@@ -65,7 +65,8 @@ def _is_for_one_outcome(evidence: Field) -> bool:
 def _is_copied(field: Field, words: Words) -> bool:
     """An `expected_answer` is the input's, and an `after_label` a caption."""
     name = words(field.name).words
-    return is_free_text(field.node) and (name[:1] in _GIVEN or (name[-1:] == ("label",) and name[:1] in _PLACES))
+    is_a_caption = name[-1:] == ("label",) and name[:1] in _PLACES
+    return name == ("original",) or (is_free_text(field.node) and (name[:1] in _GIVEN or is_a_caption))
 
 
 def _is_an_items_text(field: Field, words: Words) -> bool:

@@ -122,6 +122,11 @@ def test_an_sdk_that_is_loaded_out_of_sight(scripts):
     assert scripts(use % "fetched()").discover().unresolved
 
 
+def test_a_list_of_parameters_holds_no_schema(scripts):
+    parameters = '[{ name: "data", type: "object", required: false, description: "Payload" }]'
+    assert not scripts(f"const tools = [{{ name, description, parameters: {parameters} }}]").discover().schemas
+
+
 def test_a_genkit_request_for_text_is_no_unresolved_call(scripts):
     found = scripts(GENKIT % "google-genai" + 'ai.generate({ prompt, output: { format: "text" } })').discover()
     assert not found.calls

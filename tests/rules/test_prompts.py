@@ -335,7 +335,8 @@ ORDER = "conclusion-before-evidence"
         ("enum-without-escape", CATEGORY, "Create a lesson. Be warm. Be brief. Be kind. Pupils classify.", ["note"]),
         ("enum-without-escape", CATEGORY, "Create a JSON object. Classify the payment.", ["warning"]),
         ("enum-without-escape", f"{CATEGORY} = Field(description='The closest one')", "Classify it.", ["note"]),
-        ("enum-without-escape", CATEGORY, "Classify it.\n" + DEFINED, ["note"]),
+        ("enum-without-escape", CATEGORY.replace("category", "label"), "Classify it.\n" + DEFINED, ["note"]),
+        ("enum-without-escape", CATEGORY, "Classify it.\n" + DEFINED, ["warning"]),
         ("enum-without-escape", CATEGORY, "Classify it as one of: rent, food, travel.", ["warning"]),
         (ORDER, "act: bool; reason: str | None = Field(description='Set only if act is true')", "Decide.", []),
         ("forced-field", "start_time: float; total: float", "Extract the best moment.", ["note", "warning"]),
@@ -367,11 +368,6 @@ def test_a_field_can_be_left_out_by_taking_another_branch(workspace, kinds, coun
         (
             "intent: Literal['summarize', 'ask']",
             "- summarize: they want to catch up now\n- ask: they want to know a thing",
-            ["warning"],
-        ),
-        (
-            "category: Literal['rent', 'food']",
-            "Categorize it.\n- rent: paid for a place to work\n- food: paid for a meal out",
             ["warning"],
         ),
         ("language: Literal['Spanish', 'English (UK)']", "Classify it. Default to English (UK) if unsure.", []),

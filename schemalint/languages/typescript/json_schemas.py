@@ -57,6 +57,9 @@ def is_json_schema(value: Value) -> bool:
     if not isinstance(value, Record):
         return is_converted(value)
     entries = value.entries
+    # One of a list of parameters, each described by its name.
+    if "name" in entries and "properties" not in entries and entries.keys() & {"required", "description"}:
+        return False
     if "type" in entries:
         named = type_named(entries["type"].value)
         return named == "object" or (named == "array" and "items" in entries)

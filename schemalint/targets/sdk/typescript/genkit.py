@@ -21,9 +21,10 @@ def convert(draft: SdkDraft) -> None:
     edits.inline_references(draft)
     for subschema in draft.root.walk():
         _keep_first_type(draft, subschema)
-        if subschema.properties:
-            subschema.pop("additionalProperties", None)
-        edits.drop(draft, subschema, ["additionalProperties"])
+        if subschema.pop("additionalProperties", False) is not False and not subschema.properties:
+            draft.lose(
+                subschema, "additionalProperties", "turns this map into an object with no properties", edits.USE_ENTRIES
+            )
     if draft.mode == "tool":
         _as_declaration(draft, draft.root)
 
