@@ -9,6 +9,7 @@ from schemalint.calls.typescript.arguments import SchemaArgument
 from schemalint.calls.typescript.holders import calls_around, own_expression
 from schemalint.calls.typescript.json_modes import example_sent
 from schemalint.calls.typescript.requests import SdkRequest
+from schemalint.calls.typescript.routing import routes_of
 from schemalint.calls.typescript.unwrapping import STRATEGIES, Given, unwrapped
 from schemalint.languages.typescript.json_schemas import JsonSchema
 from schemalint.languages.typescript.literals import truth
@@ -91,7 +92,7 @@ class WrapperTracer:
 
     def _routes_for_callers(self, request: SdkRequest) -> Iterator[Route]:
         """Where the client or the model is a parameter, the callers of that function decide."""
-        routes, chain = request.routes, request.chain
+        routes, chain = routes_of(request), request.chain
         self._visits_for_routes += 1
         is_open = len(chain) < _MAX_WRAPPERS and self._visits_for_routes < _MAX_VISITS_FOR_ROUTES
         is_open &= request.argument.spelling.route.via != "mcp" and not all(route.target for route in routes)
@@ -106,7 +107,7 @@ class WrapperTracer:
             return
         # A function that only retries itself is first called from out of sight.
         if all(function.contains(call.syntax) for call in calls):
-            by_default = replace(request, uncalled=function).routes if calls else ()
+            by_default = routes_of(replace(request, uncalled=function)) if calls else ()
             yield from [route for route in by_default if route.target] or routes
         for call in calls:
             yield from self._routes_for_callers(replace(request, chain=(*chain, (function, call))))
