@@ -113,6 +113,7 @@ def test_an_error_in_a_file_that_no_call_sends_stands_if_it_is_the_codes_own(wor
     [
         ("app.yaml", "properties:\n  image: {{REGISTRY}}/app", False),
         ("app.yaml", "properties:\n  image: {type: string", True),
+        ("mail_template.yaml", "input_schema:\n  properties: {}\n---\n**Dear** {name}", False),
         ("schema.yml", "openapi: 3.0.0\npaths: [", False),
     ],
 )

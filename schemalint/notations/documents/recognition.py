@@ -37,6 +37,8 @@ def was_meant_as_schema(text: str, path: str) -> bool:
     keys = set(_YAML_OUTER_KEY.findall(text)) if path.lower().endswith(YAML_SUFFIXES) else outer_keys(text)
     if is_named_as_schema(path):
         return keys.isdisjoint(("openapi", "swagger"))
+    if "template" in path.rpartition("/")[2].lower():
+        return False
     # A cloud's resource has `properties` too.
     if keys == {"properties"} and not _NAMES_A_TYPE.search(text):
         return False
