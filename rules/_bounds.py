@@ -3,7 +3,7 @@
 import re
 
 from schemalint.lint import Context
-from schemalint.meaning import Tag
+from schemalint.meaning import Tag, is_evidence
 from schemalint.meaning.prose import mention, spelling
 from schemalint.schema import Field, Node
 
@@ -37,7 +37,8 @@ def is_counted_in_words(field: Field, context: Context) -> bool:
 
 def is_met_by_any_prose(keyword: str, bound: object, field: Field, context: Context) -> bool:
     is_short = keyword == "minLength" and isinstance(bound, int) and bound <= _A_PHRASE
-    return is_short and Tag.COMPOSED in context.words(field.name).anywhere
+    is_prose = Tag.COMPOSED in context.words(field.name).anywhere or is_evidence(field, context.words)
+    return is_short and (is_prose or bound == 2)
 
 
 def is_told(bound: float, field: Field, context: Context) -> bool:

@@ -122,6 +122,7 @@ def _stated(field: Field, kind: type, context: Context) -> _Set | None:
     if isinstance(choices := field.node.get("choices"), list) and len(values := _of_kind(choices, kind)) > 1:
         return _Set(values, "its `choices`, which constrains nothing, lists")
     values = _of_kind(stated_values(field.node.description, is_label=is_label), kind)
+    values = [one for one in values if not (field.node.nullable and one in ("null", "None"))]
     # Its own name is that of one of several arguments, and a sentence or a template is an example.
     if len(values) > 1 and field.name not in values and not any(map(_NO_LABEL.search, map(str, values))):
         return _Set(values, "its description allows only")

@@ -35,6 +35,8 @@ def remedy(conclusion: Field, evidence: Field, context: Context) -> tuple[str, M
     stubborn = _unmoved_by(move, context) or stubborn
     keyword = stubborn.profile.order_keyword if schema.is_literal else None
     cure = f"list {argued} before {decided} in `{keyword}`" if keyword else f"give {argued} a name that sorts first"
+    if declare and any(one.target != stubborn.target for one in context.deliveries):
+        cure = f"{declare}, and {cure}"
     return f"{cure}; otherwise {stubborn.target} sorts the keys, however they are declared", None
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from schemalint.lint import Context, Problem
 from schemalint.meaning.facts import asks_for_clock
@@ -15,15 +16,18 @@ from .._prompt import only_parses
 from .._wording import named
 from ._clash import can_say_nothing, clash, is_closed, missing_label, takes_any_key
 
-_MOST_FORGOTTEN = 2
+_MOST_FORGOTTEN = _MOST_SHAPES = 2
 _ADVICE = "make the example and the schema say the same"
 _ASKS_FOR_JSON = re.compile(r"\b(?:respond|response|reply|return|output|answer)\b[^.]*\b(?:json|format)\b[^.]*$", re.I)
 
 
 def refused_examples(context: Context) -> Iterator[Problem]:
     shown = _of_this_turn(shown_objects(context))
+    # So many shapes are for as many schemas, and the code picks prompt and schema together.
+    shapes = {frozenset(one.sample.keys) for one in shown if one.owner is context.outline.root and _extra(one)}
     for one in shown:
-        yield from _extra_keys(one, context)
+        extra = _extra_keys(one, context)
+        yield from (replace(each, severity="note") for each in extra) if len(shapes) > _MOST_SHAPES else extra
         yield from _wrong_values(one, shown, context)
     for owner in dict.fromkeys(one.owner for one in shown):
         yield from _never_shown(owner, [one for one in shown if one.owner is owner], context)

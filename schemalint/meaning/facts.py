@@ -21,7 +21,7 @@ _COPYABLE = NUMBERS | {"string"}
 # Numbers that count or weigh parts of the text, which the model can always give.
 _OF_THE_TEXT = frozenset({Tag.IDENTIFIER, Tag.CLOSED_SET, Tag.CONCLUSION, Tag.SUPPORTING})
 _MATCHING = re.compile(r"\b(?:best|closest|most closely)[ -]match", re.I)
-_A_PASSAGE = re.compile(r"(?:[\w-]+,? ){0,4}(?:description|summary|explanation|overview)\b", re.I)
+_A_PASSAGE = re.compile(r"(?:[\w-]+,? ){0,4}(?:description|summary|explanation|overview|paragraph)\b", re.I)
 # A `location` in the input itself, which every finding has.
 _IN_THE_TEXT = re.compile(r"\b(?:file|path|line|section|paragraph)\b", re.I)
 _WHAT_AN_ITEM_IS = (("company",), ("year",), ("value",), ("quote",), ("excerpt",), ("snippet",), ("exact", "text"))

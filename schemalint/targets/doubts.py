@@ -18,7 +18,10 @@ def as_likely(foretold: Iterator[Outcome], delivery: Delivery, planner: Planner)
     elif planner.is_one_of_many(delivery):
         foretold = (one if _is_sure_refusal(one) else one._replace(severity="note") for one in foretold)
     elif planner.is_one_of_many(delivery, 1):
-        foretold = (one._replace(severity="note") if _is_unsure_refusal(one) else one for one in foretold)
+        foretold = (
+            one._replace(severity="note") if _is_unsure_refusal(one) or one.kind == "ignores" else one
+            for one in foretold
+        )
     return _hedged(foretold, delivery)
 
 

@@ -127,6 +127,10 @@ def test_a_list_of_parameters_holds_no_schema(scripts):
     assert not scripts(f"const tools = [{{ name, description, parameters: {parameters} }}]").discover().schemas
 
 
+def test_the_input_of_a_workflows_step_is_no_tool(scripts):
+    assert not scripts(S + "createStep({ id, description, inputSchema: S, execute })").discover().schemas
+
+
 def test_a_genkit_request_for_text_is_no_unresolved_call(scripts):
     found = scripts(GENKIT % "google-genai" + 'ai.generate({ prompt, output: { format: "text" } })').discover()
     assert not found.calls

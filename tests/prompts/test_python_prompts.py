@@ -256,3 +256,24 @@ def test_a_crews_task_is_read_from_its_file(said, line, file):
     tasks = 'sort:\n  description: Sort {mail}\n  expected_output: Like {"a"}\nother:\n  description: No'
     others = {f"crew/{file}": tasks, f"elsewhere/{file}": "sort:\n  description: No"}
     assert said("crew/a.py", source, others) == [("user", "Sort {mail}"), ("user", 'Like {"a"}')]
+
+
+def test_an_agent_that_an_object_builds_gets_only_that_objects_prompt(said_by_call):
+    source = """
+    from langchain.agents import create_agent
+    class Other(BaseModel):
+        picked: int
+    class Asker:
+        def __init__(self, form):
+            self.form = form
+            self.agent = self.build()
+        def build(self):
+            return create_agent(model="gpt-4o", response_format=self.form)
+        def ask(self, messages):
+            return self.agent.invoke(input={"messages": messages})
+    def sort():
+        return Asker(Out).ask("Sort it")
+    def pick():
+        return Asker(Other).ask("Pick one")
+    """
+    assert said_by_call("a.py", source) == {"sort": "Sort it", "pick": "Pick one"}

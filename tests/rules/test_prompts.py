@@ -455,3 +455,14 @@ def test_a_prompt_may_give_the_model_the_time(workspace, lead, count):
 )
 def test_what_is_no_warning_under_a_prompt_to_extract(workspace, rule, fields):
     assert {one["severity"] for one in found(workspace, rule, fields, "Extract all of it.")} <= {"note"}
+
+
+@pytest.mark.parametrize(("shapes", "severities"), [(1, {"warning"}), (3, {"note"})])
+def test_examples_of_many_shapes_are_for_other_schemas(workspace, shapes, severities):
+    prompt = "\n".join(f'Reply like this: {{{FILLED}, "mood{number}": "sad"}}' for number in range(shapes))
+    assert {one["severity"] for one in found(workspace, "prompt-disagrees", TICKET, prompt)} == severities
+
+
+def test_null_is_no_label_of_a_field_that_can_be_null(workspace):
+    (one,) = found(workspace, "open-label", "kind: str | None = Field(description='One of: full, broad, null')", "Go.")
+    assert '"null"' not in one["help"]

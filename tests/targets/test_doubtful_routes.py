@@ -175,11 +175,12 @@ def test_googles_sdk_raises_on_a_map_except_for_vertex_ai(workspace, setting, is
     assert bool(failing(workspace)) == is_refused
 
 
-def test_genkits_first_plugin_loses_null(workspace):
+@pytest.mark.parametrize(("more", "lost"), [("", [("sdk-weakens", "gemini-openapi")]), (".optional()", [])])
+def test_genkits_first_plugin_loses_null(workspace, more, lost):
     plugin = 'import { genkit } from "genkit"; import { googleAI } from "@genkit-ai/googleai";'
     call = "genkit({ plugins: [googleAI()] }).generate({ output: { schema: z.object({ a: z.string().nullable() }) } })"
-    workspace.write("a.ts", ZOD + plugin + call)
-    assert failing(workspace) == [("sdk-weakens", "gemini-openapi")]
+    workspace.write("a.ts", ZOD + plugin + call.replace("nullable()", f"nullable(){more}"))
+    assert failing(workspace) == lost
 
 
 @pytest.mark.parametrize(("middleware", "count"), [("", 1), ("({ ...tool, inputSchema: flat(tool.inputSchema) })", 0)])
@@ -194,3 +195,20 @@ def test_a_tagged_union_at_the_root_is_to_be_nested(workspace):
     workspace.write("a.ts", ZOD + f'tool({{ inputSchema: z.discriminatedUnion("k", [{branches}]) }})')
     found = workspace.report("check", "--select", "target-rejects", "--target", "openai")["findings"]
     assert ["under a property" in one["help"] for one in found] == [True]
+
+
+def test_an_agents_framework_is_not_taken_for_the_vendors_sdk(workspace):
+    agent = 'import { Agent } from "@mastra/core/agent"; const agent = new Agent({ model: openai("gpt-5") });'
+    workspace.write(
+        "a.ts", ZOD + CLIENTS + agent + f'agent.generate("Hi", {{ structuredOutput: {{ schema: {OPTIONAL} }} }})'
+    )
+    assert failing(workspace) == []
+
+
+@pytest.mark.parametrize(
+    ("model", "count"), [("google('gemini-3-pro')", 1), ("a ? google('gemini-3-pro') : openai('gpt-5')", 0)]
+)
+def test_what_one_of_two_providers_ignores_is_a_note(workspace, model, count):
+    call = f"generateObject({{ model: {model}, schema: z.object({{ a: z.string().regex(/^x$/) }}) }})"
+    workspace.write("a.ts", ZOD + CLIENTS + 'import { google } from "@ai-sdk/google";' + call)
+    assert len(failing(workspace)) == count

@@ -38,6 +38,8 @@ _FOR_OUTPUT = re.compile(r"(?:structured)?output|result|response", re.IGNORECASE
 _FOR_MODEL = re.compile(r"model|llm")
 _FOR_PROMPT = re.compile(r"[pP]rompt|instructions?$|^system$")
 _SCHEMA_KEYS = tuple(dict.fromkeys(_OUTPUT_KEYS + _TOOL_KEYS))
+# Code fills the input of these, though they are defined as tools are.
+_OF_A_WORKFLOW = re.compile(r"(?:Step|[wW]orkflow|Flow)$")
 _TOOL_WORD = re.compile(r"[tT]ool(?!tip|bar|kit)")
 _SCHEMA_WORD = re.compile(r"(?i)schema|parameters|properties|\.object\(")
 _TOOL_CLASS = re.compile(r"(?:extends|implements)\s+[\w.]*Tool(?:Base|Interface)?\b")
@@ -110,6 +112,8 @@ def _like_a_tool(spelling: Spelling, literal: Syntax, key: Syntax) -> SchemaArgu
     if key.key not in _TOOL_KEYS + _OF_A_TOOL_MAKER or not _OF_A_SETTING.isdisjoint(siblings):
         return None
     call = Call.taking(listed)
+    if call and _OF_A_WORKFLOW.search(call.name):
+        return None
     is_among_tools = "tools" in held_under(listed) or (call is not None and "tool" in call.name.lower())
     is_listed = held_under(listed)[-1:] == ("functions",) and listed is not literal
     is_among_tools |= "description" in siblings and (is_listed or _is_in_a_table_of_tools(literal))

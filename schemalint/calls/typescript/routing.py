@@ -138,6 +138,9 @@ class _Routing:
             return self._towards(route, ((route.target, name) for name in names))
         if found:
             return self._towards(route, found)
+        if route.via is None and self._request.settings("model", self._call):
+            # An agent's framework fits the schema to the model in a way of its own.
+            route = replace(route, is_rewritten=True)
         routes = self._towards(route, destinations(model))
         is_named = any(isinstance(each, Constant) for each in model.options)
         return tuple(

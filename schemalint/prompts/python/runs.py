@@ -130,7 +130,11 @@ class Runs:
             return
         for node in (reference.node for reference in self._callers.references(function) if reference.certain):
             calls = [node] if is_property(function) else [one.call for one in self._callers.invocations(node) if one]
-            yield from (Place(call, None) for call in calls)
+            # Within its class, it is still the same object's.
+            is_own = (
+                frame is not None and class_of(function) is not None and class_of(function) is class_of(frame.function)
+            )
+            yield from (Place(call, frame if is_own else None) for call in calls)
 
     def _readers(self, target: ast.expr) -> Iterator[ast.AST]:
         if isinstance(target, ast.Name):

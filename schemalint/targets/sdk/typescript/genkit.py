@@ -19,8 +19,12 @@ def convert(draft: SdkDraft) -> None:
         return
     # Zod 3 has no definitions: a loop is a `$ref` to the place where it starts.
     edits.inline_references(draft)
-    for subschema in draft.root.walk():
-        _keep_first_type(draft, subschema)
+    owners = list(draft.root.walk())
+    optional = {
+        id(field) for one in owners for name, field in one.properties.items() if name not in one.get("required", ())
+    }
+    for subschema in owners:
+        _keep_first_type(draft, subschema, is_optional=id(subschema) in optional)
         if subschema.pop("additionalProperties", False) is not False and not subschema.properties:
             draft.lose(
                 subschema, "additionalProperties", "turns this map into an object with no properties", edits.USE_ENTRIES
@@ -45,7 +49,7 @@ def _as_declaration(draft: SdkDraft, subschema: Subschema) -> None:
         _as_declaration(draft, child)
 
 
-def _keep_first_type(draft: SdkDraft, subschema: Subschema) -> None:
+def _keep_first_type(draft: SdkDraft, subschema: Subschema, *, is_optional: bool) -> None:
     """Zod 3 writes a union of bare scalars as a list of types, of which the plugins keep one."""
     branches = list(subschema.children("anyOf"))
     if branches and all(
@@ -59,7 +63,7 @@ def _keep_first_type(draft: SdkDraft, subschema: Subschema) -> None:
     first, *others = [name for name in names if name != "null"] or ["null"]
     if "null" in names and draft.mode == "tool":
         subschema["nullable"] = True
-    elif "null" in names:
+    elif "null" in names and not is_optional:
         cure = "use `.optional()`, or @genkit-ai/google-genai 1.23 or later"
         draft.lose(subschema, origin, "drops null from this type, so the model must give a value", cure)
     if others:
