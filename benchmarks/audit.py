@@ -89,9 +89,14 @@ def commit_times(project: Path, cache: Path, path: str) -> tuple[float, float]:
     (project / path).write_text(edited(path, (project / path).read_text("utf-8")), "utf-8")
     git(project, "add", path)
     run = partial(schemalint, project, cache)
-    times = seconds(partial(run, "check", "--hook", path)), seconds(partial(run, "diff", "--hook", "--staged"))
+    times = []
+    for hook in ("check", "--hook", path), ("diff", "--hook", "--staged"):
+        start, report = time.perf_counter(), run(*hook)
+        times.append(time.perf_counter() - start)
+        if report != run(*hook, "--no-cache"):
+            sys.exit(f"`{hook[0]}` reports otherwise without the cache, after an edit to {path}")
     git(project, "commit", "-m", "Edit")
-    return times
+    return times[0], times[1]
 
 
 def measure(project: Path, cache: Path, unit: float, cold_limit: float) -> bool:

@@ -5,10 +5,11 @@ import random
 import pytest
 
 from schemalint import render
+from schemalint.cache import Cache
 from schemalint.languages.python import indexing
 from schemalint.lint.engine import audit
 from schemalint.lint.options import CheckOptions
-from schemalint.project import open_project
+from schemalint.project import Project, open_project
 from schemalint.project import project as project_module
 from schemalint.project.listing import Request
 from schemalint.prompts.python import requests
@@ -160,3 +161,24 @@ def test_the_cache_does_not_grow_with_each_edit(workspace):
         answers(project)
         counts.append(len(project.store._state.encoded))
     assert counts[-2:] == counts[:2]
+
+
+def test_a_comparison_takes_no_shallow_fingerprint_from_a_check(tmp_path):
+    source = (
+        "from pydantic import BaseModel, Field\n"
+        "def base():\n    return int(input())\n"
+        "def limit():\n    return base() + 1\n"
+        "class Out(BaseModel):\n    size: int = Field(le=limit())\n"
+        "llm.with_structured_output(Out)\n"
+        "llm.with_structured_output(registry[limit()])\n"
+    )
+
+    def discovered(**options):
+        project = Project(MemoryTree({"a.py": source}), **options)
+        found = project.discover()
+        project.save()
+        return [schema.unknowns for schema in found.schemas], found.calls
+
+    shallow, deep = discovered(cache=Cache(tmp_path), compares=False), discovered()
+    assert shallow != deep
+    assert discovered(cache=Cache(tmp_path)) == deep

@@ -63,11 +63,11 @@ class Fingerprints:
         self._evaluator = evaluator
         self._names, self._classes, self._program = evaluator.names, evaluator.classes, evaluator.program
         self._callers = callers
-        # With nothing to compare, only the broken files next to the code are of interest.
-        self._reach = _MAX_DISTANCE if self._program.store.compares else 1
 
     def of(self, code: Iterable[ast.AST], without: Collection[ast.AST] = (), distance: int = 0) -> Behind:
         """`without` holds definitions that are compared by other means."""
+        # With nothing to compare, only the broken files next to the code are of interest. Each result must ask anew.
+        reach = _MAX_DISTANCE if self._program.store.compares else 1
         shape, text, broken = set(), set(), set()
         arguments: list[str] = []
         # The shape comes first, so that no description can crowd any of it out.
@@ -79,7 +79,7 @@ class Fingerprints:
             shape.add("" if lead.is_text else summary.shape)
             broken |= {lead.subject} if isinstance(lead.subject, Failure) else set()
             leads, here = list(summary.leads), seen[lead] + _is_step(lead.subject)
-            is_near = isinstance(lead.subject, ast.arg) and here + 2 <= self._reach
+            is_near = isinstance(lead.subject, ast.arg) and here + 2 <= reach
             for argument in self._arguments(lead.subject) if isinstance(lead.subject, ast.arg) and is_near else ():
                 if lead.accumulates or lead.is_text:
                     leads.append(_Lead(argument))
@@ -90,7 +90,7 @@ class Fingerprints:
             for subject, is_narrow, is_text, accumulates in leads:
                 following = _Lead(subject, is_narrow, is_text or lead.is_text, accumulates)
                 queue = queues[following.is_text]
-                is_near = len(queue) < _MAX_DEFINITIONS and here + _is_step(subject) < self._reach
+                is_near = len(queue) < _MAX_DEFINITIONS and here + _is_step(subject) < reach
                 # What a caller awaits is the application's data, and the way to it is all of the application.
                 is_data = distance and any(
                     isinstance(one, ast.Await) for one in (subject, getattr(subject, "value", 0))
