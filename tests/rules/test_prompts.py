@@ -466,3 +466,10 @@ def test_examples_of_many_shapes_are_for_other_schemas(workspace, shapes, severi
 def test_null_is_no_label_of_a_field_that_can_be_null(workspace):
     (one,) = found(workspace, "open-label", "kind: str | None = Field(description='One of: full, broad, null')", "Go.")
     assert '"null"' not in one["help"]
+
+
+def test_a_documents_name_is_too_little_for_the_items_of_its_lists(workspace):
+    source = ITEMS.format("title: str; email: str", "Go.").replace("items: list[Item]", "phone: str; items: list[Item]")
+    workspace.write("app.py", source.replace("Out", "Resume"))
+    findings = workspace.report("check", "--select", "forced-field")["findings"]
+    assert {one["field"]: one["severity"] for one in findings} == {"phone": "warning", "email": "note"}
