@@ -9,7 +9,7 @@ from schemalint.calls.python.tracing import PythonCalls
 from schemalint.languages.python.arguments import passed_by_position
 from schemalint.languages.python.nodes import Function, FunctionOrLambda, last_name
 from schemalint.languages.python.program import Anchor
-from schemalint.languages.python.scopes import locate, parent_of, scope_inside
+from schemalint.languages.python.scopes import locate, module_of, parent_of, scope_inside
 from schemalint.languages.python.values import Fragment, Frame, Invocation
 from schemalint.prompts.messages import Messages, best_of, one_of, wording
 from schemalint.prompts.model import Message, Prompt
@@ -136,6 +136,8 @@ class _Reader:
         return self._messages.of_wrapper(arguments)
 
     def _of_signature(self, schema: ast.AST) -> list[Message]:
+        if "dspy" not in module_of(schema).text:
+            return []  # To read the schema's file would tie every prompt to it.
         evaluator = self._calls.evaluator
         named = (
             [one.node for one in evaluator.sources(schema) if isinstance(one, Fragment)]
