@@ -31,11 +31,14 @@ def is_wide(node: Node) -> bool:
 
 def is_counted_in_words(field: Field, context: Context) -> bool:
     """Whether the prompt asks for some number of a list's items, as in "4 to 6 groups"."""
+    if "array" not in field.node.types:
+        return False
     count = re.compile(rf"\d\W+(?:\w+ ){{0,3}}{spelling(field.name)}", re.I)
-    return "array" in field.node.types and said(context.instructions, count.search) is not None
+    return said(context.instructions, count.search) is not None
 
 
 def is_met_by_any_prose(keyword: str, bound: object, field: Field, context: Context) -> bool:
+    """Prose is longer than a few words, and hardly any text is a single letter."""
     is_short = keyword == "minLength" and isinstance(bound, int) and bound <= _A_PHRASE
     is_prose = Tag.COMPOSED in context.words(field.name).anywhere or is_evidence(field, context.words)
     return is_short and (is_prose or bound == 2)

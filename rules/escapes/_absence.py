@@ -132,12 +132,9 @@ class Absence:
         if quote := said(self._context.instructions, partial(self._asks_to_look_up, field)):
             return Grounds(f"the prompt says {quote}", quote)
         if Tag.DOCUMENT in words(field.name).anywhere or task_of(field.owner, schema, words).reads_document:
-            # With only names to go by, an item is as likely listed because it has the value.
-            return (
-                Grounds()
-                if self._context.calls and is_a_list_item(field.owner)
-                else Grounds("it is read from a document")
-            )
+            if self._context.calls and is_a_list_item(field.owner):
+                return Grounds()  # With only names to go by, an item is as likely listed because it has the value.
+            return Grounds("it is read from a document")
         return None if self._is_composed else Grounds()
 
     def _asks_to_compose(self, field: Field, sentence: str) -> bool:

@@ -16,7 +16,8 @@ from .._prompt import only_parses
 from .._wording import named
 from ._clash import can_say_nothing, clash, is_closed, missing_label, takes_any_key
 
-_MOST_FORGOTTEN = _MOST_SHAPES = 2
+_MOST_FORGOTTEN = 2
+_MOST_SHAPES = 2
 _ADVICE = "make the example and the schema say the same"
 _ASKS_FOR_JSON = re.compile(r"\b(?:respond|response|reply|return|output|answer)\b[^.]*\b(?:json|format)\b[^.]*$", re.I)
 

@@ -35,6 +35,7 @@ class Spelling:
     targets: Sequence[str] | None = None
     callee: str = ""
     language: Language = "python"
+    inner: Sequence[str] = ()
     result: Sequence[str] | None = None
     in_request: bool = False
     handler: str | int | None = None

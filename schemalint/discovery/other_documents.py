@@ -44,6 +44,10 @@ def code_naming(path: str, store: Store) -> Iterator[str]:
         yield from (each for each in store.files_with(suffixes, word, re.escape(name)) if not is_test_path(each))
 
 
+def is_published(document: Json) -> bool:
+    return isinstance(document, dict) and str(document.get("$id")).startswith("http")
+
+
 def _fields(node: Json) -> dict[str, Json]:
     return node["properties"] if isinstance(node, dict) and isinstance(node.get("properties"), dict) else {}
 
@@ -61,8 +65,7 @@ def _says_otherwise(document: dict[str, Json], path: str) -> bool:
     said = f"{document.get('title', '')}. {document.get('description', '')}"
     if _FOR_A_MODEL.search(said):
         return False
-    is_published = str(document.get("$id", "")).startswith("http")
-    is_protocol = is_published and len(_MESSAGES.intersection(fields)) > 1
+    is_protocol = is_published(document) and len(_MESSAGES.intersection(fields)) > 1
     is_named_so = "$schema" in document and _OTHER_NAME.search(posixpath.basename(path).lower())
     return bool(is_protocol or is_named_so or _OTHER_PURPOSE.search(said))
 

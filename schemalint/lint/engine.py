@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Sequence
 from dataclasses import replace
 
-from schemalint.discovery.other_documents import code_naming
+from schemalint.discovery.other_documents import code_naming, is_published
 from schemalint.errors import SchemalintError
 from schemalint.lint.baseline import BaselineEntry, not_accepted, read_baseline
 from schemalint.lint.context import Context
@@ -54,8 +54,8 @@ def _strays(schemas: Sequence[Schema], project: Project, options: CheckOptions) 
 
 def _as_of_a_stray(finding: Finding, schema: Schema, project: Project) -> Finding:
     """An error stands where code loads the file, unless that is published, and so someone else's to mend."""
-    is_published = str(schema.outline.root.get("$id")).startswith("http")
-    stands = finding.severity == "error" and not is_published and any(code_naming(schema.path, project.store))
+    is_own_error = finding.severity == "error" and not is_published(schema.document)
+    stands = is_own_error and any(code_naming(schema.path, project.store))
     return finding if stands else replace(finding, severity="note")
 
 

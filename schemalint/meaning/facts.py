@@ -135,9 +135,8 @@ def names_its_item(field: Field, words: Words) -> bool:
 
 def _is_what_is_listed(field: Field, words: Words) -> bool:
     """The `amount` of a tax, the `date` of a payment, or the `timestamp` of a quote."""
-    names = {words(one.name).words for one in field.owner.fields}
     own = words(field.name).words
-    is_dated_sum = own == ("date",) and ("amount",) in names
+    is_dated_sum = own == ("date",) and any(words(one.name).words == ("amount",) for one in field.owner.fields)
     return (own in (("amount",), ("timestamp",), ("total", "price")) or is_dated_sum) and is_a_list_item(field.owner)
 
 

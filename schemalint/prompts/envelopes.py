@@ -7,10 +7,9 @@ from schemalint.calls.model import ModelCall
 from schemalint.languages.documents.document import Document
 from schemalint.notations.documents.recognition import looks_like_schema
 from schemalint.prompts.documents import document_value, read_documents
-from schemalint.prompts.messages import Messages, prompt_of
-from schemalint.prompts.model import Message, Prompt
+from schemalint.prompts.messages import Messages, formatted, prompt_of
+from schemalint.prompts.model import Prompt
 from schemalint.prompts.placeholders import format_marked
-from schemalint.prompts.text import Text
 from schemalint.prompts.values import Items, Record, Value
 from schemalint.schema.pointer import split
 from schemalint.store import Store
@@ -23,7 +22,7 @@ def envelope_prompt(store: Store, call: ModelCall) -> Prompt | None:
                 # The request is the innermost object round the schema that holds a prompt.
                 holders = reversed([*_holders(document, enclosed.pointer)])
                 found = next(filter(None, map(Messages(store).of_request, holders)), [])
-                return prompt_of([Message(one.role, format_marked(Text(one.pieces)).pieces) for one in found])
+                return prompt_of(formatted(found, format_marked))
     return None
 
 

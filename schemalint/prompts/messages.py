@@ -1,7 +1,7 @@
 """Turn the arguments of a request into messages, and several requests into one prompt."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from schemalint.prompts.model import Branch, Message, Piece, Prompt
@@ -111,6 +111,11 @@ def _holds_messages(value: Value) -> bool:
 
 def _message(role: str, text: Text) -> list[Message]:
     return [Message(role, text.pieces)] if text.pieces else []
+
+
+def formatted(messages: Iterable[Message], fill: Callable[[Text], Text]) -> list[Message]:
+    """With the placeholders of a template made holes."""
+    return [replace(one, pieces=fill(Text(one.pieces)).pieces) for one in messages]
 
 
 def under(messages: Iterable[Message], *branches: Branch) -> list[Message]:

@@ -75,11 +75,9 @@ def format_handlebars(text: Text) -> Text:
 
     def fill(match: re.Match[str], old: Text) -> Text:
         words = re.findall(r"[\w.]+", match[1])
-        return (
-            placeholder(words[-1].split(".") if words else [""], old, None)
-            if match[0].strip("{~ ")[:1] not in "#/!" and words != ["else"]
-            else old.cut(0, 0)
-        )
+        if match[1][0] in "#/!" or words == ["else"]:
+            return old.cut(0, 0)
+        return placeholder(words[-1].split(".") if words else [""], old, None)
 
     return text.substitute(_HANDLEBARS, fill)
 

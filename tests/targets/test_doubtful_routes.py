@@ -16,20 +16,20 @@ def failing(workspace, *flags):
 
 
 @pytest.mark.parametrize(
-    ("use", "signs", "is_refused"),
+    ("use", "signs", "refusers"),
     [
-        (f"generateObject({{ model, schema: {OPTIONAL} }})", CLIENTS, True),
-        (f"generateObject({{ model, schema: {OPTIONAL} }})", NAMES, False),
-        (f"generateObject({{ model, schema: {OPTIONAL} }})", 'const model = "gpt-5";', True),
-        (f"tool({{ inputSchema: {RECORD} }})", CLIENTS, False),
-        (f"tool({{ inputSchema: {UNION} }})", CLIENTS, True),
+        (f"generateObject({{ model, schema: {OPTIONAL} }})", CLIENTS, ["openai"]),
+        (f"generateObject({{ model, schema: {OPTIONAL} }})", NAMES, []),
+        (f"generateObject({{ model, schema: {OPTIONAL} }})", 'const model = "gpt-5";', ["openai"]),
+        (f"tool({{ inputSchema: {RECORD} }})", CLIENTS, []),
+        (f"tool({{ inputSchema: {UNION} }})", CLIENTS, ["anthropic"]),
     ],
 )
-def test_one_of_several_inferred_providers(workspace, use, signs, is_refused):
+def test_one_of_several_inferred_providers(workspace, use, signs, refusers):
     workspace.write("package.json", {"dependencies": {"ai": "6.0.200"}})
     workspace.write("a.ts", ZOD + use)
     workspace.write("models.ts", signs)
-    assert any(rule == "target-rejects" for rule, _ in failing(workspace)) == is_refused
+    assert [target for rule, target in failing(workspace) if rule == "target-rejects"] == refusers
 
 
 @pytest.mark.parametrize(

@@ -56,7 +56,7 @@ def schema_arguments(script: Script, evaluator: Evaluator, settings: DiscoverySe
         reason = f"held by `{name}`, which `discovery.attributes` lists"
         yield from (SchemaArgument(Spelling(names=[name]), value, use, reason) for use, value in _held(name, script))
     taken = {each.expression.inner for each in known if each.spelling.keywords and not each.is_guess}
-    taken |= {held for each in known if each.spelling.route.via == "genkit" for held in _outputs(each)}
+    taken |= {held for each in known if each.spelling.inner for held in _inner_options(each)}
     for literal, argument in in_bodies(script, evaluator):
         if literal not in taken:
             taken.add(literal)
@@ -67,11 +67,11 @@ def schema_arguments(script: Script, evaluator: Evaluator, settings: DiscoverySe
     yield from json_mode_requests(script, evaluator)
 
 
-def _outputs(argument: SchemaArgument) -> Iterator[Syntax]:
-    """The `{ schema }` in Genkit's options."""
-    entry = keys_of(argument.expression.inner).get("output")
-    if entry and (value := entry.field("value")):
-        yield value.inner
+def _inner_options(argument: SchemaArgument) -> Iterator[Syntax]:
+    """The `{ schema }` of `{ output: { schema } }`."""
+    for entry in filter(None, map(keys_of(argument.expression.inner).get, argument.spelling.keywords)):
+        if value := entry.field("value"):
+            yield value.inner
 
 
 def _calls(dotted: str, script: Script, evaluator: Evaluator) -> Iterator[Call]:

@@ -116,8 +116,9 @@ class _Routing:
         ]
         known = [each for each in (*model.options, *plugins) if isinstance(each, External) and target_of(each)]
         is_early = any(each.package in _EARLY_PLUGINS for each in known)
-        found = [each for each in destinations(model) if each[0]] or [(target_of(each), None) for each in known]
-        routes = self._towards(self._with_version(route), found or destinations(model))
+        named = list(destinations(model))
+        found = [each for each in named if each[0]] or [(target_of(each), None) for each in known]
+        routes = self._towards(self._with_version(route), found or named)
         return tuple(
             replace(one, target="gemini-openapi") if is_early and one.target == "gemini" else one for one in routes
         )

@@ -7,13 +7,11 @@ from schemalint.calls.spellings import Spelling
 from schemalint.languages.typescript.json_schemas import is_converted, json_schema_in
 from schemalint.languages.typescript.scopes import parameters
 from schemalint.languages.typescript.values import Array, External, Function, Lazy, Opaque, Record, SchemaValue, Value
-from schemalint.schema import Route
 
 # These hold a schema without changing it.
 _ADAPTERS = frozenset({"zodSchema", "asSchema", "jsonSchema", "fromJSONSchema"})
 # These are spellings of their own.
 STRATEGIES = ("toolStrategy", "providerStrategy")
-_GENKIT_OUTPUT, _GENKIT_KEYS = Route(via="genkit"), ("schema", "jsonSchema")
 _MAX_LAYERS = 6
 
 
@@ -42,8 +40,8 @@ def unwrapped(given: Given, spelling: Spelling, layers: int = 0) -> Iterator[Giv
             yield from (each for item in value.items for each in inside(item))
         elif isinstance(value, Record) and spelling.route.via == "langchain" and "schema" in value.entries:
             yield from inside(value.entries["schema"])
-        elif isinstance(value, Record) and spelling.route == _GENKIT_OUTPUT and not layers:
-            yield from (each for key in _GENKIT_KEYS if key in value.entries for each in inside(value.entries[key]))
+        elif isinstance(value, Record) and spelling.inner and not layers:
+            yield from (each for key in spelling.inner if key in value.entries for each in inside(value.entries[key]))
         elif schema := _schema_of(value, spelling):
             yield replace(given, value=schema)
         else:

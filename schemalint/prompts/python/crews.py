@@ -2,15 +2,14 @@
 
 import ast
 import posixpath
-from dataclasses import replace
 
 from schemalint.languages.python.nodes import assigned_to, keyword_of, last_name, text_of
 from schemalint.languages.python.scopes import enclosing, locate
 from schemalint.prompts.files import parsed
-from schemalint.prompts.messages import Messages
+from schemalint.prompts.messages import Messages, formatted
 from schemalint.prompts.model import Message
 from schemalint.prompts.placeholders import format_names
-from schemalint.prompts.text import Text, written
+from schemalint.prompts.text import written
 from schemalint.prompts.values import Record
 from schemalint.store import Store
 
@@ -29,5 +28,4 @@ def task_messages(call: ast.Call, store: Store) -> list[Message]:
     path = posixpath.normpath(posixpath.join(posixpath.dirname(at.path), next(stated, None) or _USUAL_FILE))
     tasks = parsed(store, written(path, at), at)
     task = tasks.get(names[0] or "") if isinstance(tasks, Record) else None
-    said = Messages(store).of_request(task, "Task") if task else []
-    return [replace(one, pieces=format_names(Text(one.pieces)).pieces) for one in said]
+    return formatted(Messages(store).of_request(task, "Task"), format_names) if task else []

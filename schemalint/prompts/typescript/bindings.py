@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 
+from schemalint.calls.typescript.requests import Chain
 from schemalint.languages.data_files import TEXT_SUFFIXES
 from schemalint.languages.typescript import scopes
 from schemalint.languages.typescript.declarations import place_in
@@ -15,7 +16,7 @@ from schemalint.prompts.files import loaded, parsed
 from schemalint.prompts.spellings import names_instructions
 from schemalint.prompts.text import written
 from schemalint.prompts.typescript.context import Closure, Evaluate, Frame, unknown
-from schemalint.prompts.typescript.holders import Chain, on_own_object
+from schemalint.prompts.typescript.holders import on_own_object
 from schemalint.prompts.typescript.variables import Variables, is_constructor
 from schemalint.prompts.values import Record, Scalar, Value, each, either, passing
 from schemalint.tree.base import SCRIPT_SUFFIXES

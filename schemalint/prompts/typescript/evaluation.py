@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
+from schemalint.calls.typescript.requests import Chain
 from schemalint.languages.typescript import scopes
 from schemalint.languages.typescript import values as known
 from schemalint.languages.typescript.evaluation import Evaluator
@@ -15,7 +16,6 @@ from schemalint.prompts.model import Branch
 from schemalint.prompts.text import Text, joined, written
 from schemalint.prompts.typescript.bindings import Bindings, undefined
 from schemalint.prompts.typescript.context import Closure, Frame, unknown
-from schemalint.prompts.typescript.holders import Chain
 from schemalint.prompts.typescript.library import DEDENTS, dedented, function_result, method_result
 from schemalint.prompts.typescript.literals import literal_runs, substitutions
 from schemalint.prompts.typescript.variables import Variables, is_constructor

@@ -1,14 +1,11 @@
 """Follow what a call makes, such as an agent, to the places that use it."""
 
-from collections.abc import Iterable
-
+from schemalint.calls.typescript.requests import Chain
 from schemalint.languages.typescript.references import References, returning
 from schemalint.languages.typescript.syntax import CLASSES, Call, Syntax
 from schemalint.prompts.typescript.variables import is_constructor
 
 MAX_PLACES = 60
-# The wrappers that a schema goes through, each with its call.
-Chain = Iterable[tuple[Syntax, Call]]
 
 
 def holders(references: References, node: Syntax) -> list[Syntax]:

@@ -1,24 +1,22 @@
 """The prompt of a model call in a script."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from functools import partial
 
 from schemalint.calls.model import ModelCall
-from schemalint.calls.typescript.requests import SdkRequest
+from schemalint.calls.typescript.requests import Chain, SdkRequest
 from schemalint.calls.typescript.trails import Requests
 from schemalint.languages.typescript.references import References
 from schemalint.languages.typescript.scopes import parameters
 from schemalint.languages.typescript.syntax import CLASSES, Call, Syntax
 from schemalint.languages.typescript.values import External
-from schemalint.prompts.messages import Messages, best_of, one_of
+from schemalint.prompts.messages import Messages, best_of, formatted, one_of
 from schemalint.prompts.model import Message, Prompt
 from schemalint.prompts.placeholders import format_handlebars
 from schemalint.prompts.spellings import is_one_of
-from schemalint.prompts.text import Text
 from schemalint.prompts.typescript.context import Closure, Frame, unknown
 from schemalint.prompts.typescript.evaluation import Evaluation
-from schemalint.prompts.typescript.holders import MAX_PLACES, Chain, holders
+from schemalint.prompts.typescript.holders import MAX_PLACES, holders
 from schemalint.prompts.values import Record, Value, record
 
 _MAX_REQUESTS = 40
@@ -40,7 +38,8 @@ def _prompt_of(requests: Sequence[SdkRequest], call: ModelCall) -> Prompt | None
     if not requests:
         return None
     some = requests[:_MAX_REQUESTS]
-    reader = _Reader(References(some[0].evaluator), dict.fromkeys(step for each in some for step in each.chain))
+    steps = dict.fromkeys(step for each in some for step in each.chain)
+    reader = _Reader(References(some[0].evaluator), tuple(steps))
     return best_of(reader.at_libraries(some), map(reader.where_chosen, some), call.location)
 
 
@@ -76,8 +75,7 @@ class _Reader:
             return agent + self._of_run(call, 0, (), frame)
         if call.name == "definePrompt" and isinstance(given[0], Record):
             # Its `input` is the schema of the template's variables.
-            template = self._of_options(given[0].without({"input"}), call)
-            return [replace(one, pieces=format_handlebars(Text(one.pieces)).pieces) for one in template]
+            return formatted(self._of_options(given[0].without({"input"}), call), format_handlebars)
         if call.name == "clone":
             given = [self._with_inherited(request, given[0], frame)]
         own = [message for options in given[:2] for message in self._of_options(options, call)]
