@@ -141,10 +141,16 @@ class _Declared:
         return isinstance(other, _Declared) and other._key == self._key
 
 
-@lru_cache(maxsize=128)
+@lru_cache(maxsize=256)
 def _converted(convert: Converter, declared: _Declared, profile: Profile, route: Route | None) -> SdkDraft:
     convert(draft := SdkDraft(declared.outline, profile, route, declared.library, declared.is_literal))
+    draft.share_with(_drafts_of(convert, declared))
     return draft
+
+
+@lru_cache(maxsize=128)
+def _drafts_of(_convert: Converter, _declared: _Declared) -> list[SdkDraft]:
+    return []
 
 
 def _judged(schema: Schema) -> list[Send]:

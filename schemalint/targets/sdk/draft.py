@@ -154,6 +154,14 @@ class SdkDraft:
         """For when the conversion is over."""
         return Outline(self.root)
 
+    def share_with(self, others: list[SdkDraft]) -> None:
+        """Most routes through one SDK send the same document, which is then walked and judged once."""
+        alike = (other for other in others if other.root == self.root and repr(other.root) == repr(self.root))
+        if twin := next(alike, None):
+            self.root, self.sent = twin.root, twin.sent
+        else:
+            others.append(self)
+
     def leave_out_if_no_arguments(self) -> None:
         is_empty = self.root.get("properties") == {} and not self.root.invites_extra_keys
         self.is_left_out = is_empty and self.mode == "tool"
