@@ -12,7 +12,7 @@ import resource
 import sys
 import time
 from collections.abc import Callable
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from pathlib import Path
 from statistics import median
 
@@ -22,6 +22,7 @@ import xgrammar
 
 from schemalint.config.verify import VerifySettings
 from schemalint.project import open_project
+from schemalint.records import replace
 from schemalint.targets.delivery import Planner
 from schemalint.verify.data.case_files import CaseFile
 from schemalint.verify.decoding.local.engine import Engine

@@ -14,6 +14,8 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
+from msgspec import Struct
+
 from schemalint.version import __version__
 
 
@@ -43,7 +45,7 @@ def sources(folder: os.PathLike[str]) -> Iterator[bytes]:
 
 
 def encode(value: Any) -> bytes:
-    """For containers, dataclasses, named tuples and enums."""
+    """For containers, structs, dataclasses, named tuples and enums."""
     return pickle.dumps(value, pickle.HIGHEST_PROTOCOL)
 
 
@@ -65,7 +67,7 @@ def _data_type(module: str, name: str) -> type:
     if (
         isinstance(found, type)
         and found.__module__ == module
-        and (is_dataclass(found) or issubclass(found, tuple | Enum))
+        and (is_dataclass(found) or issubclass(found, tuple | Enum | Struct))
     ):
         return found
     raise pickle.UnpicklingError(f"{module}.{name} is not plain data")

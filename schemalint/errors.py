@@ -1,11 +1,11 @@
 """What goes wrong with a user's input: raised as `SchemalintError`, collected as `Failure`."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 
-@dataclass(frozen=True, order=True)
-class Failure:
+class Failure(Struct, frozen=True, order=True):
     """A part of the job that could not be done. `path` is empty when no file is to blame."""
 
     path: str

@@ -3,7 +3,8 @@
 import re
 from argparse import ArgumentParser
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from schemalint.config import Config
 from schemalint.discovery.model import Scope
@@ -25,8 +26,7 @@ _BLOCK = re.compile(r"^```(\w+)([^\n]*)\n(.*?)^```", re.DOTALL | re.MULTILINE)
 _SUFFIXES = {"python": "py", "typescript": "ts", "javascript": "js"}
 
 
-@dataclass(frozen=True)
-class Example:
+class Example(Struct, frozen=True):
     is_bad: bool
     language: str
     flags: tuple[str, ...]

@@ -98,6 +98,7 @@ def workspace(tmp_path, monkeypatch):
 def scripts():
     """A project in memory. One text is `a.ts`, after a first line that imports Zod and the AI SDK."""
     from schemalint.config import Config
+    from schemalint.config.tables import validated
     from schemalint.project import Project
     from schemalint.tree.memory import MemoryTree
 
@@ -106,6 +107,6 @@ def scripts():
     def build(main="", others=None, **config):
         texts = {"a.ts": imports + textwrap.dedent(main).lstrip("\n")} if main else {}
         texts |= {path: textwrap.dedent(text).lstrip("\n") for path, text in (others or {}).items()}
-        return Project(MemoryTree(texts), Config.model_validate(config))
+        return Project(MemoryTree(texts), validated(Config, config))
 
     return build

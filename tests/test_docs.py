@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from docs.generate import PAGES
+from schemalint.config import Config
 from schemalint.config.loading import load_config
 
 CHECKOUT = Path(__file__).parent.parent
@@ -57,7 +58,7 @@ def test_every_config_example_is_valid(workspace):
     shown = [block for page in DOCUMENTS for block in blocks(page, "toml") if "[tool.schemalint" in block]
     assert shown
     for block in shown:
-        assert load_config(workspace.write("pyproject.toml", block)).model_fields_set
+        assert load_config(workspace.write("pyproject.toml", block)) != Config()
 
 
 def test_the_library_example(workspace):

@@ -4,7 +4,9 @@ import json
 import tomllib
 
 import pytest
+from pydantic import TypeAdapter
 
+from schemalint.config import Config
 from schemalint.config.loading import load_config
 from schemalint.contracts.snapshot import parse_snapshot, snapshot_text
 from schemalint.contracts.versions import Version
@@ -135,9 +137,16 @@ REMOVAL = """\
 """
 
 
+def only_keys_of(model, value):
+    if isinstance(model, dict):
+        return {key: only_keys_of(inner, value[key]) for key, inner in model.items()}
+    return [only_keys_of(*pair) for pair in zip(model, value, strict=True)] if isinstance(model, list) else value
+
+
 def test_config(workspace):
     config = load_config(workspace.write("schemalint.toml", CONFIG))
-    assert config.model_dump(mode="json", by_alias=True, exclude_unset=True) == tomllib.loads(CONFIG)
+    as_read = TypeAdapter(Config).dump_python(config, mode="json", by_alias=True)
+    assert only_keys_of(written := tomllib.loads(CONFIG), as_read) == written
 
 
 def test_baseline(workspace):

@@ -33,7 +33,6 @@ class Invoice(BaseModel):
 """
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from schemalint.lint import Context, Problem, rule
 from schemalint.meaning import escape_values
@@ -41,6 +40,7 @@ from schemalint.meaning.facts import asks_for_clock, gate_of, is_plain_value, is
 from schemalint.meaning.instructions import asks_for_nothing, null_in, says_optional
 from schemalint.meaning.prose import mention
 from schemalint.meaning.task import can_be_declined
+from schemalint.records import replace
 from schemalint.schema import Field, Location, Schema
 from schemalint.schema.repair import Describe, MakeNullable
 

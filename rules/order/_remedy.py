@@ -1,8 +1,7 @@
 """What puts evidence ahead of a conclusion in the order that every target really generates."""
 
-from dataclasses import replace
-
 from schemalint.lint import Context
+from schemalint.records import replace
 from schemalint.schema import Field
 from schemalint.schema.repair import MoveField
 from schemalint.targets.delivery import Delivery

@@ -32,7 +32,6 @@ class Moderation(BaseModel):
 """
 
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import partial
 
 from schemalint.lint import Context, Problem, Unchecked, rule
@@ -50,6 +49,7 @@ from schemalint.meaning.roles import (
     is_named_as_decision,
 )
 from schemalint.meaning.task import is_a_recording_tool, is_function_call
+from schemalint.records import replace
 from schemalint.schema import Field, Location, Node
 from schemalint.targets.delivery import Delivery
 

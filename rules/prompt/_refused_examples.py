@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 
 from schemalint.lint import Context, Problem
 from schemalint.meaning.facts import asks_for_clock
 from schemalint.meaning.prose import HOLE, mention
 from schemalint.meaning.roles import element, inner_fields, is_an_id
 from schemalint.meaning.samples import Entry, Sample
+from schemalint.records import replace
 from schemalint.schema import Field, Node
 
 from .._examples import Shown, objects_in, replies, shown_objects

@@ -15,6 +15,7 @@ from schemalint.lint.options import CheckOptions
 from schemalint.lint.registry import rule_packages
 from schemalint.project import Project
 from schemalint.project.listing import Request
+from schemalint.records import replace
 from schemalint.result import Result
 from schemalint.rule_folders import rule_folders
 from schemalint.tree.git.repository import NoRepository
@@ -42,9 +43,7 @@ def initialise(project: Project, targets: tuple[str, ...] = ()) -> InitResult:
         routes = (send.route for schema in project.discover().schemas for send in schema.sends)
         targets = tuple(sorted({route.target for route in routes if route.target and route.inferred}))
     if targets:
-        project = Project(
-            project.tree, project.config.model_copy(update={"targets": targets}), project.cache, project.config_path
-        )
+        project = Project(project.tree, replace(project.config, targets=targets), project.cache, project.config_path)
     request, options = Request(may_be_empty=True), CheckOptions(use_baseline=False)
     checked = audit(project, request, options)
     had_baseline = project.tree.is_file(project.config.baseline)

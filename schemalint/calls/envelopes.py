@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+
+from msgspec import Struct
 
 from schemalint.calls.providers import target_of_request
 from schemalint.calls.spellings import BodyKey, catalog
+from schemalint.records import replace
 from schemalint.schema import Route, Send
 from schemalint.schema.pointer import Json, join
 
@@ -15,8 +17,7 @@ _JSON_MODE = Route("openai", mode="json-mode", strict=False)
 IsSchema = Callable[[Json], bool]
 
 
-@dataclass(frozen=True)
-class Enclosed:
+class Enclosed(Struct, frozen=True):
     """`document` is text where the API takes the schema as a string of JSON."""
 
     pointer: str

@@ -3,11 +3,11 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import replace
 from posixpath import commonprefix
 from typing import NamedTuple
 
 from schemalint.calls.providers import Provider, providers, target_of_model
+from schemalint.records import replace
 from schemalint.schema import Route
 from schemalint.store import Store
 from schemalint.tree.base import JSON_SUFFIXES, PYTHON_SUFFIXES, SCRIPT_SUFFIXES, YAML_SUFFIXES

@@ -2,8 +2,9 @@
 
 from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator
-from dataclasses import dataclass
 from typing import Literal, TypeVar
+
+from msgspec import Struct
 
 from schemalint.schema import Location, Route, Unknown
 
@@ -15,16 +16,14 @@ Wrapper = Literal["list", "map", "partial", "union", "or null", "or string", "or
 _SHAPES = {"list": "list[{}]", "map": "map[{}]", "partial": "partial {}", "union": "{} or another"}
 
 
-@dataclass(frozen=True, order=True)
-class UnresolvedCall:
+class UnresolvedCall(Struct, frozen=True, order=True):
     """A model call whose schema could not be read."""
 
     location: Location
     reason: str
 
 
-@dataclass(frozen=True)
-class Payload:
+class Payload(Struct, frozen=True):
     """One output or tool that a call sends. Several outputs that are no `union` are alternatives picked at run time."""
 
     # None when it could not be read, and `unread` then says why.
@@ -43,8 +42,7 @@ class Payload:
         return name
 
 
-@dataclass(frozen=True)
-class ModelCall:
+class ModelCall(Struct, frozen=True):
     """The place where schemas are chosen. With a wrapper that is its caller, and the routes are the SDK calls behind.
 
     Its prompt and its consumers cost more to find, so a `Project` gives them on demand.

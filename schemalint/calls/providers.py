@@ -3,9 +3,10 @@
 import re
 import tomllib
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+
+from msgspec import Struct
 
 # The address of a client that is given one which the source does not spell out.
 UNKNOWN_ADDRESS = ""
@@ -14,8 +15,7 @@ _OWN_MODELS_ONLY = ("anthropic", "gemini", "xai")
 _OPEN_WEIGHTS = re.compile(r"openai[:/].*(?:gpt-oss|llama|qwen|gemma|mistral|deepseek|glm|kimi)", re.I)
 
 
-@dataclass(frozen=True)
-class Provider:
+class Provider(Struct, frozen=True):
     """One table of `providers.toml`, which explains the fields."""
 
     clients: Sequence[str] = ()

@@ -2,10 +2,11 @@
 
 import tomllib
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
 from functools import cache, cached_property
 from pathlib import Path
 from typing import Any, Literal, get_args
+
+from msgspec import Struct, field
 
 from schemalint.calls.model import Wrapper
 from schemalint.config.discovery import CallSetting
@@ -17,8 +18,7 @@ Language = Literal["python", "typescript"]
 CALLED = "()"
 
 
-@dataclass(frozen=True, eq=False)
-class Spelling:
+class Spelling(Struct, frozen=True, eq=False):
     """One `[[call]]`; the data file explains the fields. `callee` is the dotted name that config gives."""
 
     keywords: Sequence[str] = ()
@@ -62,8 +62,7 @@ class Spelling:
         )
 
 
-@dataclass(frozen=True)
-class ToolMaker:
+class ToolMaker(Struct, frozen=True, dict=True):
     """One `[[tool]]`; the data file explains the fields."""
 
     names: Sequence[str]
@@ -76,8 +75,7 @@ class ToolMaker:
         return {name.rpartition(".")[2] for name in self.names}
 
 
-@dataclass(frozen=True)
-class BodyKey:
+class BodyKey(Struct, frozen=True):
     """One `[[body]]`; the data file explains the fields."""
 
     keys: Sequence[str]
@@ -94,8 +92,7 @@ class BodyKey:
     suffix: str = ""
 
 
-@dataclass(frozen=True)
-class Catalog:
+class Catalog(Struct, frozen=True):
     calls: Mapping[Language, Sequence[Spelling]]
     bodies: Sequence[BodyKey]
     tools: Sequence[ToolMaker]

@@ -5,9 +5,9 @@ import re
 import tomllib
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import replace
 from functools import partial
 
+from schemalint.records import replace
 from schemalint.schema import Route
 from schemalint.store import Store
 from schemalint.tree.base import SCRIPT_SUFFIXES

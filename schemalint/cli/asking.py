@@ -2,7 +2,6 @@
 
 import sys
 from collections.abc import Sequence
-from dataclasses import replace
 
 import typer
 
@@ -11,6 +10,7 @@ from schemalint.contracts.case_book import CaseBook
 from schemalint.contracts.inputs import question
 from schemalint.errors import SchemalintError
 from schemalint.project import Project
+from schemalint.records import replace
 from schemalint.report.terminal import Terminal
 from schemalint.schema.pointer import Json
 from schemalint.verify.data.case_files import layout_for

@@ -1,6 +1,5 @@
 """`schemalint diff`."""
 
-from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, cast, get_args
 
@@ -11,6 +10,7 @@ from schemalint.cli.requests import imports_from, open_request
 from schemalint.cli.running import run
 from schemalint.config.diff import Audience, DiffFailOn
 from schemalint.errors import SchemalintError, unknown_name
+from schemalint.records import replace
 
 
 def command(

@@ -1,8 +1,8 @@
 """Settings that name model outputs, and their readers, where tracing cannot find them."""
 
-from pydantic import Field
+from dataclasses import field
 
-from schemalint.config.section import Section
+from schemalint.config.section import Section, setting
 
 
 class CallSetting(Section):
@@ -10,7 +10,7 @@ class CallSetting(Section):
 
     callee: str
     keyword: str | None = None
-    position: int | None = Field(None, ge=0)
+    position: int | None = setting(default=None, ge=0)
     target: str | None = None
     via: str | None = None
 
@@ -22,4 +22,4 @@ class DiscoverySettings(Section):
     # Globs of files in which every schema is an output.
     modules: tuple[str, ...] = ()
     # A glob of JSON or YAML schemas, to globs of the code that reads their outputs.
-    readers: dict[str, tuple[str, ...]] = Field(default_factory=dict)
+    readers: dict[str, tuple[str, ...]] = field(default_factory=dict)

@@ -5,16 +5,16 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from pydantic import ValidationError
-
+from schemalint.cache import Cache, digest
 from schemalint.config.model import Config
-from schemalint.config.tables import explain, parse_toml
+from schemalint.config.tables import parse_toml, validated
 from schemalint.errors import SchemalintError
 from schemalint.tree import FolderTree, Tree
 from schemalint.tree.conflicts import refuse_conflict
 
 OWN_FILE = "schemalint.toml"
 PYPROJECT = "pyproject.toml"
+_KIND = "configs"
 
 
 def find_config(start: Path) -> Path | None:
@@ -29,22 +29,22 @@ def find_config(start: Path) -> Path | None:
     return None
 
 
-def load_config(file: Path) -> Config:
-    try:
-        return Config.model_validate(_table(file) or {})
-    except ValidationError as error:
-        raise SchemalintError(explain(error, Config), os.path.relpath(file)) from None
+def load_config(file: Path, cache: Cache | None = None) -> Config:
+    return _config(_table(file) or {}, os.path.relpath(file), cache or Cache())
 
 
-def config_in(tree: Tree, names: Sequence[str]) -> Config:
+def config_in(tree: Tree, names: Sequence[str], cache: Cache) -> Config:
     """The settings in the first of these files that has any."""
     tables = (_table_in(tree, name) for name in names if tree.is_file(name))
-    if (table := next((table for table in tables if table is not None), None)) is None:
-        return Config.model_construct()
-    try:
-        return Config.model_validate(table)
-    except ValidationError as error:
-        raise SchemalintError(explain(error, Config), names[0]) from None
+    table = next((table for table in tables if table is not None), None)
+    return Config() if table is None else _config(table, names[0], cache)
+
+
+def _config(table: Any, path: str, cache: Cache) -> Config:
+    """Loading Pydantic to validate it would take a hook a tenth of a second."""
+    if not isinstance(config := cache.get(_KIND, key := digest(repr(table))), Config):
+        cache.put(_KIND, key, config := validated(Config, table, path))
+    return config
 
 
 def _table(file: Path) -> Any:

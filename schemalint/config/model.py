@@ -1,9 +1,8 @@
 """The top-level config table."""
 
 import posixpath
-from typing import Annotated, Literal
-
-from pydantic import AfterValidator, Field
+from dataclasses import field
+from typing import Annotated, Any, Literal
 
 from schemalint.config.diff import DiffSettings
 from schemalint.config.discovery import DiscoverySettings
@@ -13,14 +12,21 @@ from schemalint.config.verify import VerifySettings
 from schemalint.config.words import WordSettings
 
 
-def _as_tree_path(path: str) -> str:
+class _AsTreePath:
     """`./a` and `a\\b` are common spellings, and git knows a file by one name only."""
-    if not path or "\0" in path:
-        raise ValueError("should be a path")
-    return posixpath.normpath(path.replace("\\", "/"))
+
+    def __get_pydantic_core_schema__(self, source: type, handler: Any) -> Any:
+        from pydantic_core.core_schema import no_info_after_validator_function
+
+        return no_info_after_validator_function(self, handler(source))
+
+    def __call__(self, path: str) -> str:
+        if not path or "\0" in path:
+            raise ValueError("should be a path")
+        return posixpath.normpath(path.replace("\\", "/"))
 
 
-_Path = Annotated[str, AfterValidator(_as_tree_path)]
+_Path = Annotated[str, _AsTreePath()]
 
 
 class Config(Section):
@@ -38,14 +44,14 @@ class Config(Section):
     ignore: tuple[str, ...] = ()
     pedantic: bool = False
     fail_on: FailOn = "warning"
-    severity: dict[str, Level] = Field(default_factory=dict)
+    severity: dict[str, Level] = field(default_factory=dict)
     overrides: tuple[Override, ...] = ()
     suppress: tuple[Suppression, ...] = ()
     baseline: _Path = "schemalint-baseline.json"
 
     contracts: _Path = "contracts"
 
-    discovery: DiscoverySettings = Field(default_factory=DiscoverySettings.model_construct)
-    words: WordSettings = Field(default_factory=WordSettings.model_construct)
-    diff: DiffSettings = Field(default_factory=DiffSettings.model_construct)
-    verify: VerifySettings = Field(default_factory=VerifySettings.model_construct)
+    discovery: DiscoverySettings = field(default_factory=DiscoverySettings)
+    words: WordSettings = field(default_factory=WordSettings)
+    diff: DiffSettings = field(default_factory=DiffSettings)
+    verify: VerifySettings = field(default_factory=VerifySettings)

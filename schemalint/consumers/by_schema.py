@@ -1,11 +1,11 @@
 """What code does with a schema's outputs, over all its calls and wherever else it is named."""
 
 from collections import defaultdict
-from dataclasses import replace
 
 from schemalint.consumers.keymap import KeyMap
 from schemalint.consumers.model import Branch, FieldUsage, Goal, Read, State, Trace, Usage
 from schemalint.consumers.tracers import Tracers
+from schemalint.records import replace
 from schemalint.schema import Location, Schema
 from schemalint.schema.demand import Demand
 

@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import replace
 
 from schemalint.consumers.keymap import KeyMap
 from schemalint.consumers.model import Trace
+from schemalint.records import replace
 from schemalint.schema import Location
 from schemalint.store import Store
 from schemalint.tree.base import PYTHON_SUFFIXES, SCRIPT_SUFFIXES, SOURCE_SUFFIXES

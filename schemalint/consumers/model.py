@@ -1,9 +1,10 @@
 """What is known about the readers of a model's output."""
 
 from collections.abc import Collection, Hashable, Iterable, Mapping
-from dataclasses import dataclass, field
 from enum import Enum
 from typing import Literal, NamedTuple
+
+from msgspec import Struct, field
 
 from schemalint.schema import Location
 from schemalint.schema.demand import Demand
@@ -27,8 +28,7 @@ class State(Enum):
     UNKNOWN = "unknown"
 
 
-@dataclass(frozen=True)
-class Read:
+class Read(Struct, frozen=True):
     """One place where code takes a field's value."""
 
     location: Location
@@ -36,8 +36,7 @@ class Read:
     fails_on_null: bool = False
 
 
-@dataclass(frozen=True)
-class Branch:
+class Branch(Struct, frozen=True):
     """A comparison, `if` chain, `match`, `switch` or table look-up on a field's value."""
 
     location: Location
@@ -48,8 +47,7 @@ class Branch:
     is_lone: bool = False
 
 
-@dataclass(frozen=True)
-class FieldUsage:
+class FieldUsage(Struct, frozen=True):
     state: State = State.UNKNOWN
     reads: tuple[Read, ...] = ()
     branches: tuple[Branch, ...] = ()
@@ -60,8 +58,7 @@ class FieldUsage:
 _NOTHING_KNOWN = FieldUsage()
 
 
-@dataclass(frozen=True)
-class Usage:
+class Usage(Struct, frozen=True):
     """Keyed by the pointer of each field. A field that is not listed is unknown."""
 
     fields: Mapping[str, FieldUsage] = field(default_factory=dict)
@@ -91,8 +88,7 @@ class Exit(NamedTuple):
     call: str = ""
 
 
-@dataclass(frozen=True)
-class Consumers:
+class Consumers(Struct, frozen=True):
     reads: tuple[tuple[Portion, Read], ...]
     branches: tuple[tuple[Portion, Branch], ...]
     exits: tuple[Exit, ...]
@@ -197,8 +193,7 @@ class Departure(NamedTuple):
     calls: tuple[Hashable, ...] = ()
 
 
-@dataclass
-class Trace:
+class Trace(Struct):
     """What a tracer saw, before it is matched against a schema."""
 
     # Each read, to whether it fails on null.

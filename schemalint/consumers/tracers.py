@@ -1,8 +1,9 @@
 """Choose the tracer for a language. Each is loaded on first use."""
 
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass
 from typing import TYPE_CHECKING
+
+from msgspec import Struct
 
 from schemalint.calls.model import ModelCall, Wrapper
 from schemalint.consumers.documents import readers_of, search
@@ -17,8 +18,7 @@ if TYPE_CHECKING:
     from schemalint.discovery.typescript import TypeScriptSource
 
 
-@dataclass(frozen=True)
-class Tracers:
+class Tracers(Struct, frozen=True):
     store: Store
     readers: Mapping[str, Sequence[str]]
     python: Callable[[], "PythonSource"]

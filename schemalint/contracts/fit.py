@@ -1,9 +1,10 @@
 """Whether a case fits the versions that it claims."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
+
+from msgspec import Struct
 
 from schemalint.contracts.cases import CASES_FILE, Case, read_cases
 from schemalint.contracts.store import Contract
@@ -19,8 +20,7 @@ if TYPE_CHECKING:
 _WHOLE_OUTPUT = "$"
 
 
-@dataclass(frozen=True)
-class Misfit:
+class Misfit(Struct, frozen=True):
     """`field` is a path in the output. It is empty when the claim itself is at fault."""
 
     case: Case
@@ -55,8 +55,7 @@ def _range(case: Case, text: str) -> VersionRange:
         raise SchemalintError(error.failure.message, case.path, case.line) from None
 
 
-@dataclass
-class _Judge:
+class _Judge(Struct, dict=True):
     """Holds partial outputs to one version: a case need not give every field."""
 
     schema: Schema

@@ -4,8 +4,8 @@ Such a snapshot gives each unread part as its code and a digest that can no long
 """
 
 import re
-from dataclasses import replace
 
+from schemalint.records import replace
 from schemalint.schema import Schema, Unknown
 
 # `code  # digest` in Python, and `code [digest]` in TypeScript.

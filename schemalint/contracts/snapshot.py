@@ -2,8 +2,9 @@
 
 import json
 from contextlib import suppress
-from dataclasses import asdict, dataclass
 from typing import Any, get_args
+
+from msgspec import Struct, to_builtins
 
 from schemalint.contracts.versions import Version
 from schemalint.errors import SchemalintError, unreadable_version
@@ -21,8 +22,7 @@ FORMAT_VERSIONS = (1, 2)
 FINGERPRINTED = "behind:"
 
 
-@dataclass(frozen=True)
-class Snapshot:
+class Snapshot(Struct, frozen=True):
     """`source` is the id that the schema had. `schema` is None for the version that records its removal."""
 
     version: Version
@@ -49,7 +49,7 @@ def snapshot_text(snapshot: Snapshot) -> str:
         record["removed"] = True
     elif unknowns:
         record["unknowns"] = [
-            {key: value for key, value in asdict(one).items() if value is not None} for one in unknowns
+            {key: value for key, value in to_builtins(one).items() if value is not None} for one in unknowns
         ]
     keywords = document if isinstance(document, dict) else {} if document else {"not": {}}
     text = json.dumps({**keywords, SNAPSHOT_KEY: record}, indent=2, ensure_ascii=False)

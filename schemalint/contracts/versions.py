@@ -1,8 +1,9 @@
 """Version numbers, the bumps between them, and the ranges that a case can claim."""
 
 import re
-from dataclasses import dataclass
 from typing import Literal, NamedTuple
+
+from msgspec import Struct
 
 from schemalint.errors import SchemalintError
 
@@ -48,8 +49,7 @@ class Version(NamedTuple):
 FIRST_VERSION = Version(1, 0, 0)
 
 
-@dataclass(frozen=True)
-class VersionRange:
+class VersionRange(Struct, frozen=True):
     """Clauses that must all hold, as in `>=1.2, <3`. A short number stands for every version that starts with it."""
 
     clauses: tuple[tuple[str, tuple[int, ...]], ...] = ()

@@ -1,7 +1,8 @@
 """The job behind `diff --old --new`: two folders, files or recorded versions."""
 
-from dataclasses import dataclass, replace
 from pathlib import Path
+
+from msgspec import Struct
 
 from schemalint.contracts.store import Contract
 from schemalint.contracts.versions import Version
@@ -22,11 +23,11 @@ from schemalint.discovery.model import Discovery, Scope
 from schemalint.errors import SchemalintError
 from schemalint.project import Project, open_project
 from schemalint.project.listing import Request
+from schemalint.records import replace
 from schemalint.tree import FolderTree
 
 
-@dataclass
-class _Named:
+class _Named(Struct):
     project: Project
     found: Discovery
     contract: Contract | None = None

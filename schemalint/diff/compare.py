@@ -2,7 +2,8 @@
 
 import json
 from collections.abc import Iterator
-from dataclasses import astuple, replace
+
+from msgspec.structs import astuple
 
 from schemalint.cache import digest
 from schemalint.config import Config
@@ -14,6 +15,7 @@ from schemalint.diff.kinds import DECLARING, Kind
 from schemalint.diff.model import Change, SchemaDiff
 from schemalint.diff.releases.rereading import Rereader
 from schemalint.project import Project
+from schemalint.records import replace
 from schemalint.schema import Schema
 from schemalint.schema.model import Semantics
 
@@ -30,7 +32,7 @@ class Comparer:
     ) -> None:
         """`project` holds the recorded versions, if any are to be compared."""
         self._rereader = project and Rereader(project)
-        self._config = config or Config.model_construct()
+        self._config = config or Config()
         self._prover = Prover(semantics or self._config.diff.semantics)
 
     def compare(self, old: Schema | None, new: Schema | None) -> SchemaDiff:

@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from typing import ClassVar, Literal
 
+from msgspec import Struct
+
 from schemalint.calls.model import ModelCall, UnresolvedCall
 from schemalint.config.diff import Audience, DiffSettings
 from schemalint.contracts.versions import Bump, Version, largest
@@ -16,24 +18,21 @@ Side = Literal["old", "new"]
 Status = Literal["added", "removed", "changed", "unchanged"]
 
 
-@dataclass(frozen=True)
-class Witness:
+class Witness(Struct, frozen=True):
     """A value that the version on one `side` accepts and the other refuses."""
 
     side: Side
     value: Json
 
 
-@dataclass(frozen=True, order=True)
-class LeftBehind:
+class LeftBehind(Struct, frozen=True, order=True):
     """A place in the new code that still assumes the old schema."""
 
     location: Location
     message: str
 
 
-@dataclass(frozen=True)
-class Harm:
+class Harm(Struct, frozen=True):
     """Whom a break hurts, other than code that is left behind. `location` is in the new code."""
 
     kind: Literal["loaded", "outside"]
@@ -41,8 +40,7 @@ class Harm:
     location: Location | None = None
 
 
-@dataclass(frozen=True)
-class Change:
+class Change(Struct, frozen=True):
     """`field` is a path in the output, such as `lines[].total`; it is empty for the root, and old for a rename.
 
     `pointer` and `location` are in the version on `side`, which is the old one only for what was removed.
@@ -95,8 +93,7 @@ class Change:
         return "patch" if self.kind in STEERING else "minor"
 
 
-@dataclass(frozen=True)
-class Refusal:
+class Refusal(Struct, frozen=True):
     """One reason for which the new version refuses stored outputs, with the first line on which it applies."""
 
     field: str
@@ -105,8 +102,7 @@ class Refusal:
     line: int
 
 
-@dataclass(frozen=True)
-class Replay:
+class Replay(Struct, frozen=True):
     """Stored outputs tried on a schema. `refused` includes `already_refused`, which the old version refused too."""
 
     path: str
@@ -170,8 +166,7 @@ class SchemaDiff:
         return "minor" if self.old is None else largest(*(change.bump for change in self.changes))
 
 
-@dataclass(frozen=True)
-class Violation:
+class Violation(Struct, frozen=True):
     """A fault in the recorded versions themselves. `location` is in the tree on `side`."""
 
     kind: Literal["snapshot-edited", "snapshot-deleted", "bump-too-small", "broken-since-release", "merge-unrecorded"]
@@ -197,7 +192,7 @@ class DiffResult(Result):
     unresolved: tuple[UnresolvedCall, ...] = ()
     # Files changed and were read, and no schema was found: less assuring than that none changed.
     found_nothing: bool = False
-    settings: DiffSettings = field(default_factory=DiffSettings.model_construct)
+    settings: DiffSettings = field(default_factory=DiffSettings)
     # The command that accepts the breaks; None where there is no such thing, as between two files.
     accept_command: str | None = None
     # Run as a hook, which says nothing when it has nothing to say.

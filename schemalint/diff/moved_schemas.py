@@ -4,12 +4,12 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Hashable, Sequence
 from contextlib import suppress
-from dataclasses import replace
 
 from schemalint.contracts.store import Contract, Contracts
 from schemalint.diff.compare import fingerprint
 from schemalint.errors import SchemalintError
 from schemalint.project.listing import outermost
+from schemalint.records import replace
 from schemalint.schema import Schema
 
 _MAX_PAIRS = 10_000

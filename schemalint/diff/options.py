@@ -1,14 +1,15 @@
 """What a caller can ask of `diff` and `release`."""
 
-from dataclasses import dataclass
 from pathlib import Path
 
+from msgspec import Struct
+
 from schemalint.config.diff import Audience, DiffFailOn, DiffSettings
+from schemalint.records import replace
 from schemalint.schema.model import Semantics
 
 
-@dataclass(frozen=True)
-class DiffOptions:
+class DiffOptions(Struct, frozen=True):
     """What is left as None comes from the config."""
 
     against: str | None = None
@@ -24,5 +25,5 @@ class DiffOptions:
     list_unchanged: bool = True
 
     def settings(self, configured: DiffSettings) -> DiffSettings:
-        given = {name: value for name in DiffSettings.model_fields if (value := getattr(self, name)) is not None}
-        return configured.model_copy(update=given)
+        given = {name: value for name in vars(configured) if (value := getattr(self, name)) is not None}
+        return replace(configured, **given)

@@ -1,7 +1,8 @@
 """Find the schemas on both sides of a change, and pair each with its other version."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field, replace
+
+from msgspec import Struct, field
 
 from schemalint.calls.model import UnresolvedCall
 from schemalint.diff.calls.matching import Call, with_schemas
@@ -11,14 +12,14 @@ from schemalint.discovery.model import Discovery, Scope
 from schemalint.errors import Failure
 from schemalint.project import Project
 from schemalint.project.listing import Request
+from schemalint.records import replace
 from schemalint.schema import Schema
 from schemalint.tree.base import SOURCE_SUFFIXES, language_of
 
 Versions = tuple[Schema | None, Schema | None]
 
 
-@dataclass
-class Pairing:
+class Pairing(Struct):
     pairs: list[Versions] = field(default_factory=list)
     errors: list[Failure] = field(default_factory=list)
     unresolved: list[UnresolvedCall] = field(default_factory=list)

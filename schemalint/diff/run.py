@@ -2,7 +2,6 @@
 
 import shlex
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
 from schemalint.contracts.store import NOTHING_RECORDED, Contracts
 from schemalint.diff.compare import Comparer
@@ -17,6 +16,7 @@ from schemalint.discovery.model import Scope
 from schemalint.errors import Failure, SchemalintError
 from schemalint.project import Project
 from schemalint.project.listing import Request, list_schemas
+from schemalint.records import replace
 from schemalint.schema import Schema
 from schemalint.tree.base import SOURCE_SUFFIXES
 

@@ -1,19 +1,21 @@
 """The two versions of a project that are compared."""
 
-from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
+
+from msgspec import Struct
 
 from schemalint.config.loading import OWN_FILE, PYPROJECT, config_in
 from schemalint.errors import SchemalintError
 from schemalint.project import Project
+from schemalint.records import replace
 from schemalint.tree import FolderTree, Tree
 from schemalint.tree.git import GitTree, Repository, choose_base, pushed_commit
 
 _ANY_SUFFIX = ("",)
 
 
-@dataclass(frozen=True)
-class Sides:
+class Sides(Struct, frozen=True, dict=True):
     old: Project
     new: Project
     # The old side in words.
@@ -68,15 +70,17 @@ def _as_it_was(project: Project, tree: Tree) -> Project:
     if not (is_usual or (tree.holds(path) and tree.is_file(path))):
         return project.over(tree)
     try:
-        then = config_in(tree, (OWN_FILE, PYPROJECT) if is_usual else (path,))
+        then = config_in(tree, (OWN_FILE, PYPROJECT) if is_usual else (path,), project.cache)
     except SchemalintError:
         # This may be the change that mends it.
         return project.over(tree)
     now = project.config.discovery
     # What the config has only now learnt to find is found on both sides.
     settings = {key: (getattr(now, key), getattr(then.discovery, key)) for key in ("modules", "calls", "attributes")}
-    merged = {key: (*new, *(one for one in old if one not in new)) for key, (new, old) in settings.items()}
-    config = project.config.model_copy(update={"exclude": then.exclude, "discovery": now.model_copy(update=merged)})
+    merged: dict[str, Any] = {
+        key: (*new, *(one for one in old if one not in new)) for key, (new, old) in settings.items()
+    }
+    config = replace(project.config, exclude=then.exclude, discovery=replace(now, **merged))
     if config.discovery != now:
         return Project(tree, config, project.cache, path)
     earlier = project.over(tree)

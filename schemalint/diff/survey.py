@@ -1,6 +1,6 @@
 """Compare every schema that a request names across two sides. `diff` and `release` both start here."""
 
-from dataclasses import dataclass, field, replace
+from msgspec import Struct, field
 
 from schemalint.calls.model import UnresolvedCall
 from schemalint.diff.calls.changes import CallChanges
@@ -13,11 +13,11 @@ from schemalint.diff.sides import Sides
 from schemalint.discovery.model import Scope
 from schemalint.errors import Failure, SchemalintError
 from schemalint.project.listing import Request, list_schemas
+from schemalint.records import replace
 from schemalint.schema import Schema
 
 
-@dataclass
-class Survey:
+class Survey(Struct):
     diffs: list[SchemaDiff] = field(default_factory=list)
     errors: list[Failure] = field(default_factory=list)
     unresolved: list[UnresolvedCall] = field(default_factory=list)

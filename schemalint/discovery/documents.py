@@ -2,7 +2,8 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, replace
+
+from msgspec import Struct
 
 from schemalint.calls.envelopes import enclosed_schemas
 from schemalint.calls.model import ModelCall, Payload, call_ids
@@ -15,6 +16,7 @@ from schemalint.languages.documents.json_text import parse_json, read_json
 from schemalint.languages.editing.patch import Patch
 from schemalint.notations.documents import recognition
 from schemalint.notations.documents.bundling import bundle
+from schemalint.records import replace
 from schemalint.schema import Part, Schema, Send
 from schemalint.schema.keywords import DEFINITIONS, SNAPSHOT_KEY
 from schemalint.schema.pointer import Json, join
@@ -26,8 +28,7 @@ from schemalint.tree.ignore import globs
 from schemalint.tree.paths import is_test_path
 
 
-@dataclass(frozen=True)
-class _Candidate:
+class _Candidate(Struct, frozen=True):
     home: Document
     pointer: str
     name: str | None

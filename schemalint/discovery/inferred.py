@@ -1,12 +1,12 @@
 """Give the routes that could not be traced the providers that the project evidently calls."""
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import replace
 
 from schemalint.calls.inference import inferred_routes, is_for_gemini, with_host
 from schemalint.calls.model import Payload
 from schemalint.calls.versions import with_version
 from schemalint.discovery.model import Discovery
+from schemalint.records import replace
 from schemalint.schema import Route, Schema, Send
 from schemalint.store import Store
 from schemalint.tree.base import PYTHON_SUFFIXES

@@ -1,9 +1,10 @@
 """What a source is given and what it returns."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
 from enum import Enum
 from typing import Protocol
+
+from msgspec import Struct, field
 
 from schemalint.calls.model import ModelCall, UnresolvedCall
 from schemalint.errors import Failure
@@ -20,8 +21,7 @@ class Scope(Enum):
     EVERYTHING = "everything"
 
 
-@dataclass
-class Discovery:
+class Discovery(Struct):
     schemas: list[Schema] = field(default_factory=list)
     calls: list[ModelCall] = field(default_factory=list)
     unresolved: list[UnresolvedCall] = field(default_factory=list)

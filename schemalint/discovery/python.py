@@ -3,7 +3,6 @@
 import ast
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import replace
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -16,6 +15,7 @@ from schemalint.errors import Failure
 from schemalint.languages.editing.patch import Declined, Patch
 from schemalint.languages.python.program import anchor
 from schemalint.notations.python.reading import Reading
+from schemalint.records import replace
 from schemalint.schema import Schema, Unknown
 from schemalint.schema.repair import Repair
 from schemalint.store import Store

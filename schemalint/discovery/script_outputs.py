@@ -1,7 +1,8 @@
 """What one script sends to a model, marks or declares, as plain data that the store can keep."""
 
 from collections.abc import Hashable, Iterator
-from dataclasses import dataclass, field, replace
+
+from msgspec import Struct, field
 
 from schemalint.calls.model import Payload
 from schemalint.calls.typescript.markers import Marker, markers
@@ -19,13 +20,13 @@ from schemalint.languages.typescript.references import References
 from schemalint.languages.typescript.syntax import Call, Extent, Script, Syntax
 from schemalint.languages.typescript.unread import UnreadCode, extents_of, unread_code
 from schemalint.languages.typescript.values import Function, Record, SchemaValue, constant
+from schemalint.records import replace
 from schemalint.schema import Location, Route, Schema, Send
 
 _REWRITTEN = "the code rewrites the schema before it is sent"
 
 
-@dataclass(frozen=True)
-class ScriptOutput:
+class ScriptOutput(Struct, frozen=True):
     """One schema that is sent or declared, or one thing that is sent and cannot be read."""
 
     declaration: Declaration | None
@@ -59,8 +60,7 @@ class ScriptOutput:
         ]
 
 
-@dataclass
-class ScriptOutputs:
+class ScriptOutputs(Struct):
     outputs: list[ScriptOutput] = field(default_factory=list)
     # Code that a marker declares to be no output.
     disowned: list[Extent] = field(default_factory=list)

@@ -1,8 +1,9 @@
 """A schema of a script, in whichever notation, as a `Schema` and as something to edit."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from functools import cached_property
+
+from msgspec import Struct
 
 from schemalint.calls.typescript.json_modes import PromptExample
 from schemalint.calls.typescript.naming import Naming, declared_name, heading, naming_of, naming_of_literal
@@ -34,8 +35,7 @@ def library(specifier: str, importer: str, packages: Packages) -> Value | None:
     return zod_module(specifier, importer, packages) or typebox_module(specifier)
 
 
-@dataclass(frozen=True)
-class TracedSchema:
+class TracedSchema(Struct, frozen=True, dict=True):
     """A schema with the syntax behind it, which fixes and consumers need."""
 
     home: Syntax
@@ -66,8 +66,7 @@ class TracedSchema:
         return (typebox_editing.patch if is_built else typescript_editing.patch)(reading, repair)
 
 
-@dataclass(frozen=True)
-class Declaration:
+class Declaration(Struct, frozen=True):
     """A schema that has neither its name nor its sends yet, since other files have a say in those."""
 
     extent: Extent

@@ -2,8 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
 from functools import partial
+
+from msgspec import Struct, field
 
 from schemalint.calls.model import ModelCall, Payload, call_ids
 from schemalint.calls.typescript.markers import markers
@@ -22,6 +23,7 @@ from schemalint.languages.typescript.files import Files
 from schemalint.languages.typescript.syntax import Extent, Script
 from schemalint.languages.typescript.unread import UnreadCode
 from schemalint.languages.typescript.values import SchemaValue
+from schemalint.records import replace
 from schemalint.schema import Location, Route, Schema, Unknown
 from schemalint.schema.repair import Repair
 from schemalint.store import Store
@@ -34,8 +36,7 @@ _IMPORTS_ZOD = r"""zod[\w@^./-]*["']"""
 _LEAST_SHARE, _MOST_SHARES = 20, 8
 
 
-@dataclass(frozen=True)
-class Origin:
+class Origin(Struct, frozen=True):
     """A `TracedSchema` by its places in the source. `declaring` are the files whose markers or config name it."""
 
     extent: Extent
@@ -43,8 +44,7 @@ class Origin:
     declaring: tuple[str, ...]
 
 
-@dataclass
-class _Catalog:
+class _Catalog(Struct):
     """Outputs under the ids of their schemas and of their calls, each with its other id."""
 
     declarations: dict[str, Declaration] = field(default_factory=dict)

@@ -5,7 +5,8 @@ import re
 import tokenize
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from schemalint.schema import Location
 from schemalint.tree.base import PYTHON_SUFFIXES, YAML_SUFFIXES
@@ -20,8 +21,7 @@ _SLASH_COMMENT = re.compile(rf"{_QUOTED}|`(?:[^`\\]|\\[\s\S])*+`|(//.*|/\*.*?\*/
 _NOT_A_DECLARATION = ("#", "//", "/*", "*", "@")
 
 
-@dataclass(frozen=True)
-class IgnoreComment:
+class IgnoreComment(Struct, frozen=True):
     location: Location
     rules: tuple[str, ...]
     reason: str

@@ -1,7 +1,8 @@
 """Where the example of a JSON reply is written: in a string, or in the template file that the string names."""
 
 from contextlib import suppress
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from schemalint.errors import SchemalintError
 from schemalint.languages.data_files import TEXT_SUFFIXES, files_named
@@ -9,8 +10,7 @@ from schemalint.languages.json_examples import Example, example_in
 from schemalint.store import Store
 
 
-@dataclass(frozen=True)
-class ShownExample:
+class ShownExample(Struct, frozen=True):
     """`prompt` is the text that `source`, a whole file, spells within `span`. The example's offsets are in `prompt`."""
 
     example: Example

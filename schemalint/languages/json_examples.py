@@ -1,8 +1,9 @@
 """Find the example of a JSON reply in a prompt. People write these loosely, with comments, dots and bare words."""
 
 import re
-from dataclasses import dataclass, field
 from itertools import islice
+
+from msgspec import Struct, field
 
 _OPENING = re.compile(r"""(?:\[\s*)?\{\{?\s*["'][\w -]+["']\s*:""")
 _ASKS = re.compile(r"json|format|respon|return|output|reply|answer|structure|schema", re.IGNORECASE)
@@ -17,8 +18,7 @@ _MAX_TRIES = 20
 _MAX_DEPTH = 20
 
 
-@dataclass
-class Example:
+class Example(Struct):
     """A value, with its offsets in the prompt. `start` is that of its key, if it has one."""
 
     start: int

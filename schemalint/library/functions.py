@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
 from schemalint.errors import SchemalintError
+from schemalint.records import replace
 
 if TYPE_CHECKING:
     from schemalint.diff.model import DiffResult

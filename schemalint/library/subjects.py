@@ -5,12 +5,12 @@ import os
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import replace
 from pathlib import Path
 
 from schemalint.discovery.live.objects import NO_FILE, from_object
 from schemalint.errors import SchemalintError
 from schemalint.project import Project, open_project
+from schemalint.records import replace
 from schemalint.schema import Schema
 
 

@@ -2,13 +2,13 @@
 
 import json
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from typing import NamedTuple
 
 from schemalint.errors import SchemalintError, unreadable_version
 from schemalint.languages.documents.json_text import parse_json
 from schemalint.lint.finding import Finding
 from schemalint.project import Project
+from schemalint.records import replace
 from schemalint.tree.conflicts import refuse_conflict
 from schemalint.wording import listing
 

@@ -1,6 +1,6 @@
 """The job behind `baseline`."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import ClassVar
 
 from schemalint.discovery.model import Scope
@@ -13,6 +13,7 @@ from schemalint.lint.options import CheckOptions
 from schemalint.lint.registry import all_rules
 from schemalint.project import Project
 from schemalint.project.listing import Request
+from schemalint.records import replace
 from schemalint.result import Result
 from schemalint.targets.profiles import Catalog
 from schemalint.tree.conflicts import conflict_sides

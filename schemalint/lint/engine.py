@@ -1,7 +1,6 @@
 """The job behind `check`: run the selected rules, then set aside what is suppressed or in the baseline."""
 
 from collections.abc import Hashable, Sequence
-from dataclasses import replace
 
 from schemalint.discovery.other_documents import code_naming, is_published
 from schemalint.errors import SchemalintError
@@ -16,6 +15,7 @@ from schemalint.lint.selection import Selection
 from schemalint.lint.suppression import Suppressions
 from schemalint.project import Project
 from schemalint.project.listing import Request, list_schemas, outermost
+from schemalint.records import replace
 from schemalint.schema import Schema
 from schemalint.targets.consensus import PANEL
 from schemalint.targets.delivery import Planner

@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from typing import ClassVar
 
+from msgspec import Struct
+
 from schemalint.calls.model import ModelCall, UnresolvedCall
 from schemalint.config.lint import FailOn, Severity
 from schemalint.result import Result
@@ -13,9 +15,7 @@ from schemalint.targets.delivery import Delivery
 SEVERITY_RANK = {"note": 0, "warning": 1, "error": 2, "never": 3}
 
 
-# A run makes thousands, and frozen ones take five times as long.
-@dataclass(unsafe_hash=True)
-class Finding:
+class Finding(Struct, frozen=True):
     """A problem with its rule and its place in the source. `schema` is the schema's id."""
 
     rule: str
@@ -38,8 +38,7 @@ class Finding:
     shown_at: str | None = None
 
 
-@dataclass(frozen=True, order=True, slots=True)
-class Gap:
+class Gap(Struct, frozen=True, order=True):
     """A part of a schema that was not checked."""
 
     schema: str

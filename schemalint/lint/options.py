@@ -1,8 +1,9 @@
 """What a command line or a caller can change about a check. Each option that is set wins over the config."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
 from typing import TYPE_CHECKING
+
+from msgspec import Struct
 
 from schemalint.config.lint import FailOn
 from schemalint.errors import Failure
@@ -12,8 +13,7 @@ if TYPE_CHECKING:
     from schemalint.targets.delivery import Planner
 
 
-@dataclass(frozen=True)
-class CheckOptions:
+class CheckOptions(Struct, frozen=True):
     targets: tuple[str, ...] = ()
     via: str | None = None
     # Rule ids or family names. `ignore` adds to the config's list.

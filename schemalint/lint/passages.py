@@ -1,9 +1,10 @@
 """The messages of prompts as plain text, in which a rule can search and then point at what it found."""
 
 from bisect import bisect_right
-from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from schemalint.meaning.prose import HOLE, Sentence, sentences
 from schemalint.meaning.samples import Sample, samples
@@ -24,8 +25,7 @@ class Quote(NamedTuple):
         return f'"{text}"' if len(text) <= _LONGEST_QUOTE else f'"{text[: _LONGEST_QUOTE - 1]}…"'
 
 
-@dataclass(frozen=True, eq=False)
-class Passage:
+class Passage(Struct, frozen=True, eq=False, dict=True):
     """One message. `HOLE` stands for what is filled in at run time, and parts text that is not always there."""
 
     role: str

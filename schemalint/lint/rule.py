@@ -2,8 +2,9 @@
 
 import sys
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
 from typing import get_args
+
+from msgspec import Struct
 
 from schemalint.config.lint import Severity
 from schemalint.lint.context import Context
@@ -13,8 +14,7 @@ from schemalint.schema.repair import Repair
 OUR_PACKAGE = "schemalint.rules"
 
 
-@dataclass(slots=True)
-class Problem:
+class Problem(Struct):
     """A fault at one node. `message` says what will go wrong in the output, and `help` how to repair it."""
 
     pointer: str
@@ -39,8 +39,7 @@ class Problem:
     shown_at: str | None = None
 
 
-@dataclass(slots=True)
-class Unchecked:
+class Unchecked(Struct):
     """A node about which a rule could not tell."""
 
     pointer: str
@@ -51,8 +50,7 @@ class Unchecked:
 Check = Callable[[Context], Iterable[Problem | Unchecked]]
 
 
-@dataclass(frozen=True)
-class Rule:
+class Rule(Struct, frozen=True):
     id: str
     family: str
     severity: Severity

@@ -4,8 +4,9 @@ import sys
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from contextlib import redirect_stdout
-from dataclasses import dataclass, field
 from itertools import chain
+
+from msgspec import Struct, field
 
 from schemalint.config.lint import Severity
 from schemalint.errors import Failure, SchemalintError
@@ -21,8 +22,7 @@ LEAST_DOCUMENTS, LEAST_IN_CODE = 200, 6
 _LARGEST_FAMILY = 6
 
 
-@dataclass
-class Harvest:
+class Harvest(Struct):
     findings: list[Finding] = field(default_factory=list)
     gaps: set[Gap] = field(default_factory=set)
     errors: set[Failure] = field(default_factory=set)

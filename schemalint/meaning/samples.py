@@ -1,8 +1,9 @@
 """The JSON in a prompt, read as loosely as it is written: with placeholders, comments, `...` and doubled braces."""
 
 import re
-from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
+
+from msgspec import Struct, field
 
 from schemalint.meaning.prose import HOLE
 
@@ -49,8 +50,7 @@ class Entry(NamedTuple):
     value: "Sample"
 
 
-@dataclass(eq=False)
-class Sample:
+class Sample(Struct, eq=False):
     kind: Kind
     start: int
     end: int

@@ -1,8 +1,9 @@
 """What a schema as a whole asks of a model: to read a document, to make something up, or to call a function."""
 
 import re
-from dataclasses import dataclass
 from functools import lru_cache
+
+from msgspec import Struct
 
 from schemalint.meaning.prose import spelling
 from schemalint.meaning.roles import owner_title
@@ -13,8 +14,7 @@ _TO_BE_READ = re.compile(r"\bto (?:be )?(?:pars|classif|categori[sz]|extract\b.{
 _OF_A_READING, _FEW_ARGUMENTS = frozenset({"answer", "extractor", "parser"}), 5
 
 
-@dataclass(frozen=True, slots=True)
-class Task:
+class Task(Struct, frozen=True):
     reads_document: bool
     is_fiction: bool
     # Named as an instruction to the program: `GetWeather`, `SearchArgs`.

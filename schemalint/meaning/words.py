@@ -117,7 +117,7 @@ class Words:
         for entry in settings.ignore:
             self._tags.pop(split(entry), None)
         self._own: dict[WordRun, frozenset[Tag]] = {}
-        for key, entries in settings:
+        for key, entries in vars(settings).items():
             for term in map(split, entries if key != "ignore" else ()):
                 self._own[term] = self._own.get(term, _NO_TAGS) | {Tag(key)}
         # What a project says of a word replaces what the built-in lists say.

@@ -1,16 +1,19 @@
 """The job behind `list`, and the first step of `check`: gather the schemas that a command line names."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import chain
 from typing import ClassVar, NamedTuple
+
+from msgspec import Struct
 
 from schemalint.calls.model import ModelCall, UnresolvedCall
 from schemalint.discovery.model import Discovery, Scope
 from schemalint.errors import Failure, SchemalintError
 from schemalint.project.project import Project
 from schemalint.prompts.model import Prompt
+from schemalint.records import replace
 from schemalint.result import Result
 from schemalint.schema import Schema
 from schemalint.schema.pointer import lineage
@@ -19,8 +22,7 @@ from schemalint.schema.pointer import lineage
 _LEAST_CALLS = 20
 
 
-@dataclass(frozen=True)
-class Imports:
+class Imports(Struct, frozen=True):
     """Schemas to load by running the user's code. Only a command line or a caller can ask for this."""
 
     specs: tuple[str, ...] = ()
@@ -28,8 +30,7 @@ class Imports:
     seconds: float = 30.0
 
 
-@dataclass(frozen=True)
-class Request:
+class Request(Struct, frozen=True, dict=True):
     """`paths` are files, folders or schema ids, relative to the project's root."""
 
     paths: Sequence[str] = ("",)

@@ -39,7 +39,8 @@ def open_project(
     root = config_file.parent if config_file else _root_without_config(common, here)
     if not common.is_relative_to(root):
         root = _root_without_config(common, here)
-    config = load_config(config_file) if config_file else None
+    cache = Cache(default_folder() if use_cache else None)
+    config = load_config(config_file, cache) if config_file else None
     config_path = relative_path(config_file, root) if config_file else ""
     depth = len(_steps(str(root)))
     inside = ["/".join(_steps(path)[depth:]) for path in absolute]
@@ -47,7 +48,7 @@ def open_project(
     is_project = root == here or config_file or any((root / marker).exists() for marker in (".git", *_PACKAGE_MARKERS))
     extent = () if is_project else {path if (root / path).is_dir() else path.rpartition("/")[0] for path in inside}
     tree = FolderTree(root, here, sorted(extent))
-    project = Project(tree, config, Cache(default_folder() if use_cache else None), config_path, compares)
+    project = Project(tree, config, cache, config_path, compares)
     return project, [path + separator + name for path, (_, separator, name) in zip(inside, named, strict=True)]
 
 

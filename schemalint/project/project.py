@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from copy import copy
-from dataclasses import replace
 from functools import cache, cached_property, partial
 from importlib.util import find_spec
 from pathlib import Path
@@ -17,6 +16,7 @@ from schemalint.discovery.model import Discovery, Scope, Source
 from schemalint.errors import Failure, SchemalintError, unknown_name
 from schemalint.languages.editing.patch import Patch
 from schemalint.prompts.model import Prompt
+from schemalint.records import replace
 from schemalint.schema import Location, Schema
 from schemalint.schema.repair import Repair
 from schemalint.store import Archive, Store
@@ -50,7 +50,7 @@ class Project:
         compares: bool = True,
     ) -> None:
         self.tree = tree
-        self.config = config or Config.model_construct()
+        self.config = config or Config()
         self.cache = cache or Cache()
         self.config_path = config_path
         self._archive = Archive(self.cache, digest(repr((tree.root, self.config.discovery)), *_parsers()), compares)

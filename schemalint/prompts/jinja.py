@@ -1,13 +1,13 @@
 """Outline a Jinja template as text with holes. Nothing in it is run."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
 from schemalint.prompts.model import Branch, Template
 from schemalint.prompts.placeholders import placeholder
 from schemalint.prompts.text import HOLE, Text, hole, joined
 from schemalint.prompts.values import Record, Value, as_text
+from schemalint.records import replace
 
 if TYPE_CHECKING:
     from jinja2 import Environment

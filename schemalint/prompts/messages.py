@@ -2,13 +2,13 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import replace
 
 from schemalint.prompts.model import Branch, Message, Piece, Prompt
 from schemalint.prompts.spellings import is_one_of, names_instructions, plain, table, words
 from schemalint.prompts.templates import Unfilled, filled
 from schemalint.prompts.text import Text, joined
 from schemalint.prompts.values import Choice, Items, Record, Scalar, Value, as_text, constant, each, either, spread
+from schemalint.records import replace
 from schemalint.schema import Location
 from schemalint.store import Store
 

@@ -2,9 +2,12 @@
 
 from bisect import bisect_right
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from msgspec import Struct
+
+from schemalint.records import replace
 from schemalint.schema import Location
 from schemalint.store.moving import Moves
 
@@ -26,8 +29,7 @@ class Mark(NamedTuple):
     column: int
 
 
-@dataclass(frozen=True)
-class Template:
+class Template(Struct, frozen=True):
     """A Jinja template with logic, which its pieces only outline. `known` holds the variables that the code sets."""
 
     source: str
@@ -76,8 +78,7 @@ class Piece:
         return Location(self.location.path, mark.line, mark.column + offset - mark.offset, length)
 
 
-@dataclass(frozen=True)
-class Message:
+class Message(Struct, frozen=True):
     role: str
     pieces: tuple[Piece, ...]
     # What the message as a whole depends on. Each of its pieces has these too.
@@ -88,8 +89,7 @@ class Message:
         return "".join(f"{{{piece.text}}}" if piece.is_hole else piece.text for piece in self.pieces)
 
 
-@dataclass(frozen=True)
-class Prompt:
+class Prompt(Struct, frozen=True):
     messages: tuple[Message, ...]
 
     @property

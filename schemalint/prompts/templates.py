@@ -1,7 +1,7 @@
 """The message and template objects of libraries, which both languages spell alike."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from schemalint.prompts import jinja
 from schemalint.prompts.files import loaded
@@ -9,6 +9,7 @@ from schemalint.prompts.placeholders import format_braces, format_dollars
 from schemalint.prompts.spellings import is_one_of, plain, table
 from schemalint.prompts.text import Text, hole, written
 from schemalint.prompts.values import Choice, Items, Record, Value, as_text, constant, each, given, is_unknown, record
+from schemalint.records import replace
 from schemalint.schema import Location
 from schemalint.store import Store
 

@@ -3,11 +3,12 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate, takewhile
 
 from schemalint.prompts.model import Branch, Mark, Piece
+from schemalint.records import replace
 from schemalint.schema import Location
 
 # Stands for a hole in `Text.flat`.

@@ -6,12 +6,13 @@ Values are never changed. Like a `Piece`, they are not frozen only because that 
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cache, partial
 from itertools import takewhile
 
 from schemalint.prompts.model import Branch
 from schemalint.prompts.text import UNNAMED, Text, hole, joined, written
+from schemalint.records import replace
 from schemalint.schema import Location
 
 _MAX_ITEMS = 200

@@ -2,10 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from schemalint.diff.kinds import Kind
 from schemalint.diff.model import Change, DiffResult, SchemaDiff
+from schemalint.records import replace
 from schemalint.schema import Location
 from schemalint.tree import Tree
 from schemalint.wording import count, listing, shown

@@ -1,9 +1,10 @@
 """Findings as a person wants to read them: those that say one thing about one place form one group."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from schemalint.lint.finding import SEVERITY_RANK, Finding
+from schemalint.records import replace
 
 _TARGET_RULES = ("target-rejects", "target-ignores", "sdk-weakens")
 

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Iterator
 from contextvars import ContextVar
-from dataclasses import dataclass
 from functools import cache, partial
 from typing import Any
 
 from jsonschema import ValidationError, validators
+from msgspec import Struct
 from referencing.jsonschema import lookup_recursive_ref, specification_with
 
 from schemalint.schema.dialects import Draft, Keywords, declared_draft, modern_keywords
@@ -23,8 +23,7 @@ class CannotValidate(Exception):
     """Validity could not be told. The message says why."""
 
 
-@dataclass
-class Bounds:
+class Bounds(Struct):
     matcher: Matcher
     references_left: int
 

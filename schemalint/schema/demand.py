@@ -1,6 +1,6 @@
 """What code asks of a value after it is parsed, over and above the schema."""
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 from schemalint.schema.location import Location
 from schemalint.schema.pointer import Json
@@ -11,8 +11,7 @@ MIRRORED = {">=": "<=", ">": "<", "<=": ">=", "<": ">", "==": "=="}
 OPPOSITE = {">=": "<", ">": "<=", "<=": ">", "<": ">=", "==": "!=", "!=": "=="}
 
 
-@dataclass(frozen=True)
-class Demand:
+class Demand(Struct, frozen=True):
     """One test of a validator or a reader, as the keyword that would say it. A list's length is a `Length` too."""
 
     keyword: str

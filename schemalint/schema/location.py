@@ -1,8 +1,9 @@
 """Places in source files, and the map from a schema's nodes to them."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from typing import NamedTuple, Protocol
+
+from msgspec import Struct
 
 from schemalint.schema.pointer import lineage
 from schemalint.store.moving import Moves
@@ -30,8 +31,7 @@ class SourceMap(Protocol):
         ...
 
 
-@dataclass(frozen=True)
-class TableMap:
+class TableMap(Struct, frozen=True):
     """A source map from a table, which must hold the root."""
 
     locations: Mapping[str, Location]

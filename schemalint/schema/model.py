@@ -6,6 +6,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import Literal
 
+from msgspec import Struct
+
 from schemalint.cache import digest
 from schemalint.schema.demand import Demand
 from schemalint.schema.location import Location, SourceMap
@@ -19,8 +21,7 @@ Language = Literal["json", "yaml", "python", "zod"]
 Semantics = Literal["generated", "standard"]
 
 
-@dataclass(frozen=True)
-class Part:
+class Part(Struct, frozen=True):
     """A class or named definition nested in a schema. A schema lists its parts innermost first."""
 
     pointer: str

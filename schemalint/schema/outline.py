@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import cached_property
+
+from msgspec import Struct
 
 from schemalint.schema.keywords import APPLICATORS, JSON_TYPES, SCHEMA_LISTS, SCHEMA_MAPS, SINGLE_SCHEMAS
 from schemalint.schema.pointer import Json, escape, lookup
@@ -270,8 +271,7 @@ class Node:
         return self._fields
 
 
-@dataclass(slots=True, eq=False)
-class Field:
+class Field(Struct, eq=False):
     """A property of `owner`. `name` is its key in the output."""
 
     name: str

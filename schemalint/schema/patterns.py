@@ -1,8 +1,9 @@
 """What a `pattern` uses and what it matches, read as ECMA-262 and with a limit on backtracking."""
 
-from dataclasses import dataclass
 from functools import lru_cache
 from typing import TYPE_CHECKING
+
+from msgspec import Struct
 
 from schemalint.schema import charsets
 from schemalint.schema.regex_syntax import (
@@ -29,8 +30,7 @@ _COMPILED_BYTES = 50_000_000
 _WORD_EDGES = {Edge.WORD: r"(?:(?<=W)(?!W)|(?<!W)(?=W))", Edge.NOT_WORD: r"(?:(?<=W)(?=W)|(?<!W)(?!W))"}
 
 
-@dataclass(frozen=True)
-class Pattern:
+class Pattern(Struct, frozen=True):
     tree: Regex
     features: frozenset[Feature]
     largest_repeat: int

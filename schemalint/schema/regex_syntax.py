@@ -1,8 +1,9 @@
 """Parse an ECMA-262 regular expression, along with the Python spellings that Pydantic models carry."""
 
 import re
-from dataclasses import dataclass
 from enum import StrEnum
+
+from msgspec import Struct
 
 from schemalint.schema import charsets
 from schemalint.schema.charsets import Ranges
@@ -36,38 +37,32 @@ class Edge(StrEnum):
     NOT_WORD = "B"
 
 
-@dataclass(frozen=True)
-class Chars:
+class Chars(Struct, frozen=True):
     ranges: Ranges
 
 
-@dataclass(frozen=True)
-class Series:
+class Series(Struct, frozen=True):
     parts: tuple["Regex", ...]
 
 
-@dataclass(frozen=True)
-class Choice:
+class Choice(Struct, frozen=True):
     options: tuple["Regex", ...]
 
 
-@dataclass(frozen=True)
-class Repeat:
+class Repeat(Struct, frozen=True):
     body: "Regex"
     least: int
     most: int | None
 
 
-@dataclass(frozen=True)
-class Group:
+class Group(Struct, frozen=True):
     """`opener` is what follows the bracket: nothing for a capture, else `?=`, `?!`, `?<=`, `?<!` or `?>`."""
 
     body: "Regex"
     opener: str
 
 
-@dataclass(frozen=True)
-class Backreference:
+class Backreference(Struct, frozen=True):
     number: int
 
 

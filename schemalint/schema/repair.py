@@ -1,13 +1,13 @@
 """The edits that a fix can ask for, stated on the schema. Each source turns them into edits of its own text."""
 
-from dataclasses import dataclass
 from typing import Literal
+
+from msgspec import Struct
 
 from schemalint.schema.pointer import Json
 
 
-@dataclass(frozen=True)
-class MoveField:
+class MoveField(Struct, frozen=True):
     """Declare the field at `pointer` directly before its sibling at `before`."""
 
     pointer: str
@@ -16,8 +16,7 @@ class MoveField:
     make_required: bool = False
 
 
-@dataclass(frozen=True)
-class Describe:
+class Describe(Struct, frozen=True):
     """End the description of the field at `pointer` with a sentence, which holds no quote or backslash."""
 
     pointer: str
@@ -30,8 +29,7 @@ class Describe:
         return f"{'' if description[-1] in '.!?' else '.'} {self.sentence}"
 
 
-@dataclass(frozen=True)
-class AddMember:
+class AddMember(Struct, frozen=True):
     """Add a value to the `enum` of the node at `pointer`."""
 
     pointer: str
@@ -39,8 +37,7 @@ class AddMember:
     hint: Describe | None = None
 
 
-@dataclass(frozen=True)
-class MakeNullable:
+class MakeNullable(Struct, frozen=True):
     """Let the field at `pointer` be null. It stays required."""
 
     pointer: str

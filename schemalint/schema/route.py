@@ -1,15 +1,15 @@
 """How a schema reaches a model."""
 
-from dataclasses import dataclass, field
 from typing import Literal
+
+from msgspec import Struct, field
 
 from schemalint.schema.location import Location
 
 Mode = Literal["output", "tool", "json-mode"]
 
 
-@dataclass(frozen=True)
-class Route:
+class Route(Struct, frozen=True):
     """One way from a call to a model. Alternatives are never merged, and None means that the source does not say."""
 
     target: str | None = None
@@ -60,8 +60,7 @@ class Route:
         return self.mode != "tool" or self.is_output
 
 
-@dataclass(frozen=True)
-class Send:
+class Send(Struct, frozen=True):
     """One schema on one route of one call."""
 
     reason: str

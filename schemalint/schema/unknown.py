@@ -1,15 +1,15 @@
 """The parts of a schema that only running the code would tell."""
 
-from dataclasses import dataclass
 from typing import Literal
+
+from msgspec import Struct
 
 # `shape`: nothing is known of the node. `text`: only a description, example or default is not known. `variant`: the
 # node is as read under one definition of a name that has several.
 Affects = Literal["shape", "text", "variant"]
 
 
-@dataclass(frozen=True)
-class Fingerprint:
+class Fingerprint(Struct, frozen=True):
     """Digests of some code and of all that it leads to: definitions, data files and the targets of path aliases."""
 
     # Leaves out descriptions, titles, examples and docstrings.
@@ -20,8 +20,7 @@ class Fingerprint:
     arguments: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True)
-class Unknown:
+class Unknown(Struct, frozen=True):
     """`source` is the code at the node, free of layout. With `behind`, it tells a differ whether that was edited."""
 
     pointer: str

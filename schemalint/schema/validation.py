@@ -1,12 +1,12 @@
 """Validate many values quickly, or a schema against its metaschema. Nothing is ever fetched."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from functools import cache, cached_property
 from itertools import islice
 from typing import TYPE_CHECKING
 
 import jsonschema_rs
+from msgspec import Struct
 
 from schemalint.schema.dialects import Draft, declared_draft, draft_of
 from schemalint.schema.formats import FORMATS
@@ -26,8 +26,7 @@ _IN_PLACE = frozenset({"allOf", "anyOf", "oneOf", "not", "if", "then", "else", "
 _GAVE_UP = jsonschema_rs.ValidationErrorKind.BacktrackLimitExceeded
 
 
-@dataclass(frozen=True)
-class Violation:
+class Violation(Struct, frozen=True):
     """`pointer` leads into the value. `keyword` is the one that refused it, or `UNCHECKED` when none could tell."""
 
     pointer: str

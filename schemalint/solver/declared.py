@@ -1,7 +1,8 @@
 """Which keys a model may write: those that the schemas applied to an object declare, unless it is a map."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from schemalint.schema.dialects import Keywords
 from schemalint.solver.budget import Budget
@@ -11,8 +12,7 @@ from schemalint.solver.values import Kind
 _ITEM_KEYWORDS = frozenset({"items", "prefixItems", "contains", "unevaluatedItems"})
 
 
-@dataclass(frozen=True)
-class Declaration:
+class Declaration(Struct, frozen=True):
     keys: frozenset[str]
     lists_fields: bool
     is_map: bool

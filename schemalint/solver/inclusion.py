@@ -1,8 +1,9 @@
 """The solver's entry points. The libraries behind them are loaded when the first question is asked."""
 
-from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
+
+from msgspec import Struct
 
 from schemalint.schema.model import Semantics
 from schemalint.schema.pointer import Json
@@ -11,8 +12,7 @@ if TYPE_CHECKING:
     from schemalint.solver.prover import Prover
 
 
-@dataclass(frozen=True)
-class Inclusion:
+class Inclusion(Struct, frozen=True):
     """True is proved. False comes with a `witness` that only the inner schema accepts. None comes with a `reason`.
 
     A False has a reason too when plain jsonschema would not confirm the witness, since it rests on a format.

@@ -1,7 +1,8 @@
 """Break a claim about `ALL`, `ANY`, `NOT` or `ONE` into claims about its parts."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from schemalint.solver.budget import Budget
 from schemalint.solver.terms import Claim, Op, Sign, Term, Terms
@@ -62,8 +63,7 @@ def _are_distinct_constants(branches: list[Term]) -> bool:
     return all(branch.op is Op.ENUM for branch in branches) and len(set(values)) == len(values)
 
 
-@dataclass(frozen=True)
-class _Marks:
+class _Marks(Struct, frozen=True):
     """What tells a branch from others at a glance: its kinds and its discriminating fields."""
 
     kinds: frozenset[Kind]

@@ -2,9 +2,9 @@
 
 import json
 from collections.abc import Callable
-from dataclasses import replace
 from functools import cached_property
 
+from schemalint.records import replace
 from schemalint.schema.dialects import with_nullable
 from schemalint.schema.pointer import Json
 from schemalint.schema.referee import is_panic

@@ -1,11 +1,11 @@
 """A subschema in its place: the draft that it is read by, and what its references resolve to."""
 
 from collections.abc import Hashable
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 from jsonschema_specifications import REGISTRY as METASCHEMAS  # type: ignore[import-untyped]
+from msgspec import Struct
 from referencing import Specification
 from referencing.exceptions import Unresolvable
 from referencing.jsonschema import lookup_recursive_ref, specification_with
@@ -19,8 +19,7 @@ _LOOKUP_ERRORS = (Unresolvable, AttributeError, LookupError, TypeError, ValueErr
 _REFERENCES = {Draft.V2020: ("$ref", "$dynamicRef"), Draft.V2019: ("$ref", "$recursiveRef")}
 
 
-@dataclass(frozen=True, eq=False)
-class Site:
+class Site(Struct, frozen=True, eq=False, dict=True):
     schema: Json
     draft: Draft
     resolver: Any

@@ -1,9 +1,10 @@
 """JSON values as the solver sorts them, and the outcome of looking for one."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 from enum import IntEnum
 from fractions import Fraction
+
+from msgspec import Struct
 
 from schemalint.limits import MAX_NESTING
 from schemalint.schema.pointer import Json
@@ -60,8 +61,7 @@ class Undecidable(Exception):
     """The answer rests on something that cannot be judged. The message says what."""
 
 
-@dataclass(frozen=True)
-class Outcome:
+class Outcome(Struct, frozen=True):
     """`found` is True with a value, False when it is proved that there is none, and None with a reason."""
 
     found: bool | None

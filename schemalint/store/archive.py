@@ -1,8 +1,9 @@
 """What is known of a project, and what is left of that when its files change."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
 from typing import Any
+
+from msgspec import Struct, field
 
 from schemalint.cache import Cache, decode, encode
 from schemalint.store.facts import Digests, Facts
@@ -18,8 +19,7 @@ Reads = set[Question | str]
 MOVABLE = "movable"
 
 
-@dataclass
-class State:
+class State(Struct):
     facts: dict[Question, Any] = field(default_factory=dict)
     # Versions share these sets, so one is replaced and never changed.
     reads: dict[str, Reads] = field(default_factory=dict)
@@ -77,8 +77,7 @@ class State:
                     yield name, value
 
 
-@dataclass
-class Archive:
+class Archive(Struct):
     """The latest state of one project. Each version of its files starts from that, so work follows what changed."""
 
     cache: Cache = field(default_factory=Cache)

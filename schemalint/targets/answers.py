@@ -1,11 +1,11 @@
 """What a real server said when it was sent a schema."""
 
-from dataclasses import dataclass
 from typing import Literal
 
+from msgspec import Struct
 
-@dataclass(frozen=True)
-class ServerAnswer:
+
+class ServerAnswer(Struct, frozen=True):
     """`unmasked` is accepted, with an output that no mask allows. `said` is the complaint, or that output."""
 
     verdict: Literal["accepted", "unmasked", "refused", "unknown"]

@@ -1,10 +1,10 @@
 """Which targets a schema goes to, and in what form it arrives."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import cached_property, lru_cache
 
 from schemalint.config import Config
+from schemalint.records import replace
 from schemalint.schema import Field, Node, Outline, Route, Schema, Send
 from schemalint.schema.pointer import Json
 from schemalint.targets import sdk

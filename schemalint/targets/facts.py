@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
 from datetime import date
 from functools import cached_property
 from typing import Any, Literal
+
+from msgspec import Struct, field
 
 # `blocks` is enforcement that also shuts out valid values. `unsupported` is the vendor's word where it does not say
 # whether the request fails. `accepted` is an annotation, or enforcement that nobody has shown.
@@ -18,8 +19,7 @@ Enforcement = Literal["always", "strict", "never"]
 PASSING = ("enforced", "accepted")
 
 
-@dataclass(frozen=True, eq=False)
-class Fact:
+class Fact(Struct, frozen=True, eq=False):
     """One claim about a target, with where it comes from."""
 
     verdict: FactVerdict
@@ -55,8 +55,7 @@ class Fact:
         return bool(self.when or self.unless or self.modes)
 
 
-@dataclass(frozen=True, eq=False)
-class Profile:
+class Profile(Struct, frozen=True, eq=False, dict=True):
     """For each keyword, the first fact whose conditions hold decides. `unlisted` covers keywords with no such fact."""
 
     name: str

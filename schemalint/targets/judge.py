@@ -1,10 +1,10 @@
 """Hold a schema, as sent, against the facts of one profile."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
 
+from schemalint.records import replace
 from schemalint.schema import Node, Outline
 from schemalint.targets.checks.conditions import applies
 from schemalint.targets.checks.constraints import constrains

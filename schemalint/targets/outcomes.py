@@ -1,9 +1,9 @@
 """What will happen to a schema at its targets, in the words and at the pointers that a user needs."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from functools import lru_cache
 
+from schemalint.records import replace
 from schemalint.schema import Schema
 from schemalint.schema.keywords import ANNOTATIONS
 from schemalint.targets.advice import advice_for

@@ -1,16 +1,18 @@
 """What `show` says beside the schema that it prints."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
 from typing import Literal
+
+from msgspec import Struct
+
+from schemalint.records import replace
 
 # `lost`: a constraint is gone. `changed`: the output is narrowed or respelt. `unenforced`: a constraint is still there
 # and a target ignores it. `obstacle`: a target refuses the schema. `unchecked`: it could not be told.
 RemarkKind = Literal["obstacle", "lost", "unenforced", "changed", "unchecked"]
 
 
-@dataclass(frozen=True)
-class Remark:
+class Remark(Struct, frozen=True):
     """`pointer` is as declared."""
 
     kind: RemarkKind

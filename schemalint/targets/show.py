@@ -1,9 +1,10 @@
 """The job behind `show`: a schema as declared, as one target gets it, or in a form that several accept."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import ClassVar, Literal
 
 from schemalint.errors import SchemalintError
+from schemalint.records import replace
 from schemalint.result import Result
 from schemalint.schema import Schema
 from schemalint.schema.pointer import Json

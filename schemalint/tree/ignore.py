@@ -3,10 +3,11 @@
 import os
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
+
+from msgspec import Struct
 
 from schemalint.tree.paths import nearest_with
 
@@ -57,8 +58,7 @@ def globs(patterns: tuple[str, ...]) -> Globs:
     return Globs([(_needed_word(line), line) for line in reversed(patterns) if line and line[0] != "#"])
 
 
-@dataclass(frozen=True)
-class IgnoreRules:
+class IgnoreRules(Struct, frozen=True):
     """The ignore files in force at one folder, innermost first, each with the length of its folder's prefix."""
 
     layers: tuple[tuple[int, Globs], ...] = ()

@@ -22,7 +22,7 @@ def settings_for(schema: Schema, settings: VerifySettings) -> dict[str, FieldSet
 
 def schema_settings(schema: Schema, settings: VerifySettings) -> SchemaSettings:
     own = (entry for owner, entry in settings.schemas.items() if _is_named(schema, owner))
-    return next(own, SchemaSettings.model_construct())
+    return next(own, SchemaSettings())
 
 
 def _is_named(schema: Schema, owner: str) -> bool:

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import replace
 
 from schemalint.languages.editing.patch import Declined
 from schemalint.lint.engine import check
@@ -10,6 +9,7 @@ from schemalint.lint.finding import Finding
 from schemalint.lint.fixes.document import repaired
 from schemalint.lint.options import CheckOptions
 from schemalint.project import Project
+from schemalint.records import replace
 from schemalint.verify.variants import Variant
 
 

@@ -2,11 +2,12 @@
 
 import json
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from schemalint.cache import digest
 from schemalint.config.verify import VerifySettings
 from schemalint.contracts.cases import Case
+from schemalint.records import replace
 from schemalint.verify.decoding.cached import CachedDecoder
 from schemalint.verify.decoding.escapes import Watch
 from schemalint.verify.decoding.request import Completion, Request, Sampling

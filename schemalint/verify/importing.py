@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from schemalint.cache import digest
 from schemalint.contracts.case_book import CaseBook
@@ -11,6 +11,7 @@ from schemalint.contracts.inputs import input_key
 from schemalint.contracts.store import Contracts
 from schemalint.errors import SchemalintError
 from schemalint.project import Project
+from schemalint.records import replace
 from schemalint.schema import Schema
 from schemalint.schema.pointer import Json
 from schemalint.targets.delivery import Planner

@@ -36,8 +36,8 @@ def same(expected: Json, actual: Json, settings: FieldSettings) -> bool:
     # As texts "007" and "7" differ, but a version that holds a number as text is not wrong for that.
     numeric = tolerant or not any(texts) or not (all(texts) or exact)
     if numeric and (wanted := as_number(expected)) is not None and (got := as_number(actual)) is not None:
-        relative = Fraction(repr(settings.relative_tolerance)) * abs(wanted)
-        return abs(wanted - got) <= max(Fraction(repr(settings.tolerance)), relative)
+        relative = Fraction(repr(settings.relative_tolerance or 0)) * abs(wanted)
+        return abs(wanted - got) <= max(Fraction(repr(settings.tolerance or 0)), relative)
     return expected is actual
 
 

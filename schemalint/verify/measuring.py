@@ -2,12 +2,12 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import replace
 from statistics import fmean
 from typing import TypeVar
 
 from schemalint.contracts.inputs import spelt, whole_text
 from schemalint.contracts.records import parse_output
+from schemalint.records import replace
 from schemalint.verify.matching import folded
 from schemalint.verify.model import (
     FIELD_METRICS,

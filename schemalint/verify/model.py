@@ -339,7 +339,7 @@ class VerifyResult(Result):
 
     # The first, if several were compared.
     model: ModelInfo | None = None
-    settings: VerifySettings = field(default_factory=VerifySettings.model_construct)
+    settings: VerifySettings = field(default_factory=VerifySettings)
     schemas: tuple[Verification, ...] = ()
     chains: tuple[Chain, ...] = ()
     findings: tuple[Finding, ...] = ()

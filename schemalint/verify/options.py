@@ -4,9 +4,9 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from pydantic import ValidationError
-
 from schemalint.config.lint import FailOn
+from schemalint.config.section import key_of
+from schemalint.config.tables import validated
 from schemalint.config.verify import VerifySettings
 from schemalint.errors import SchemalintError, unknown_name
 from schemalint.verify.decoding.cached import Progress
@@ -67,17 +67,11 @@ class VerifyOptions:
 
     def over(self, configured: VerifySettings, model: object = None) -> VerifySettings:
         """With `model`, if that is a name, in place of the configured one."""
-        if unknown := sorted(self.settings.keys() - VerifySettings.model_fields.keys()):
-            raise SchemalintError(unknown_name("setting", unknown[0], VerifySettings.model_fields))
-        given = {name.replace("_", "-"): value for name, value in self.settings.items() if value is not None}
+        if unknown := sorted(self.settings.keys() - vars(configured).keys()):
+            raise SchemalintError(unknown_name("setting", unknown[0], vars(configured)))
+        given = {key_of(name): value for name, value in self.settings.items() if value is not None}
         given |= {"model": model} if isinstance(model, str) else {}
         # A revision belongs to the model beside which it is written.
         if given.get("model", configured.model) != configured.model:
             given.setdefault("revision", None)
-        # Only what was written, since a field takes from its list or object whatever it does not set itself.
-        written = configured.model_dump(by_alias=True, exclude_unset=True)
-        try:
-            return VerifySettings.model_validate(written | given)
-        except ValidationError as error:
-            first = error.errors()[0]
-            raise SchemalintError(f"`{first['loc'][0]}` {first['msg'].removeprefix('Input ')}") from None
+        return validated(VerifySettings, {key_of(name): value for name, value in vars(configured).items()} | given)

@@ -1,11 +1,12 @@
 """Decode one schema's versions with one model: the cases as given, and those derived from them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from itertools import groupby
 
 from schemalint.config.verify import VerifySettings
 from schemalint.contracts.cases import Case
+from schemalint.records import replace
 from schemalint.verify.decoding.cached import CachedDecoder
 from schemalint.verify.decoding.request import UnusableSchema
 from schemalint.verify.derived.deriving import add_derived, derive, has_labels

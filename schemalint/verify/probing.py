@@ -6,6 +6,7 @@ from typing import Any
 
 from schemalint.config.verify import VerifySettings
 from schemalint.errors import Failure, SchemalintError
+from schemalint.records import replace
 from schemalint.schema import Schema
 from schemalint.targets.answers import ServerAnswer
 from schemalint.targets.delivery import Delivery, Planner
@@ -77,7 +78,7 @@ class ServerProbe:
     def _ask(self, delivery: Delivery, model: str, settings: VerifySettings) -> ServerAnswer:
         native, parameters_for = _NATIVE.get(delivery.profile.provider, (None, for_chat_completions))
         if (native, model) not in self._decoders:
-            named = settings.model_copy(update={"model": model})
+            named = replace(settings, model=model)
             decoder = native(self._url, model, settings) if native else EndpointDecoder(self._url, named)
             # Only if the request passes without a schema is a refusal the schema's fault.
             if (control := decoder.first_token({})[1]).ending == "error":

@@ -3,11 +3,12 @@
 import json
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from schemalint.contracts.cases import Case
 from schemalint.contracts.inputs import input_key
 from schemalint.errors import SchemalintError
+from schemalint.records import replace
 from schemalint.verify.logs import Log, Record
 from schemalint.verify.model import Output
 from schemalint.verify.variants import Variant

@@ -2,7 +2,6 @@
 
 import gc
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from itertools import chain
 
 from schemalint.cache import Cache
@@ -10,6 +9,7 @@ from schemalint.contracts.cases import CASES_FILE
 from schemalint.errors import Failure, SchemalintError, unknown_name
 from schemalint.lint.options import CheckOptions
 from schemalint.project import Project
+from schemalint.records import replace
 from schemalint.targets.delivery import Planner
 from schemalint.verify.chains import chains
 from schemalint.verify.concluding import Measured, conclude

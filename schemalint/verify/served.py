@@ -1,10 +1,10 @@
 """What the outputs show of how a server decoded, which need not be how it was asked to."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from schemalint.config.verify import FieldSettings
 from schemalint.contracts.records import parse_output
+from schemalint.records import replace
 from schemalint.verify.concluding import Measured
 from schemalint.verify.matching import same
 from schemalint.verify.model import Output
@@ -12,7 +12,7 @@ from schemalint.verify.planning import Trial
 from schemalint.verify.slots import Slot
 from schemalint.wording import shown
 
-_LOOSELY = FieldSettings.model_construct()
+_LOOSELY = FieldSettings()
 
 
 def as_served(measured: Measured) -> Measured:

@@ -11,6 +11,7 @@ from schemalint.config.verify import FieldSettings
 from schemalint.meaning import Words, escape_values, is_working
 from schemalint.meaning.facts import is_computed, is_own_work
 from schemalint.meaning.roles import argues
+from schemalint.records import replace
 from schemalint.schema import Field, Node, Outline
 from schemalint.schema.pointer import Json
 from schemalint.verify.matching import folded
@@ -115,7 +116,7 @@ class SlotBuilder:
     def build(self, document: Json, newer: Slot | None) -> Slot:
         """`newer` is the root of the next version, from which names are taken."""
         node = Outline(document).root
-        root = Slot("", "", "", "", [node], FieldSettings.model_construct())
+        root = Slot("", "", "", "", [node], FieldSettings())
         if any(map(declared_fields, node.branches)):
             return self._fill(root, newer, ())
         whole = Slot(ROOT, ROOT, ROOT, ROOT, [node], self._settings_of(ROOT, root))
@@ -123,14 +124,15 @@ class SlotBuilder:
         return root
 
     def _settings_of(self, path: str, parent: Slot) -> FieldSettings:
-        own = self.settings[path].model_dump(exclude_unset=True) if path in self.settings else {}
-        return parent.settings.model_copy(update={"escapes": None, "floor": None, **own})
+        written = vars(self.settings.get(path, FieldSettings()))
+        own = {name: value for name, value in written.items() if value is not None}
+        return replace(parent.settings, **{"escapes": None, "floor": None, **own})
 
     def _fill(self, slot: Slot, newer: Slot | None, above: tuple[Node, ...]) -> Slot:
         self._built += 1
         slot.scorer = self.scorers.get(slot.path)
-        if _has_lookalikes(slot.members or []) and "match" not in slot.settings.model_fields_set:
-            slot.settings = slot.settings.model_copy(update={"match": "exact"})
+        if _has_lookalikes(slot.members or []) and slot.settings.match is None:
+            slot.settings = replace(slot.settings, match="exact")
         slot.escapes = self._escapes(slot)
         slot.spelling = self._spelling(slot, newer) if newer else {}
         branches = [branch for node in slot.nodes for branch in node.branches]

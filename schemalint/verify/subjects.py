@@ -1,7 +1,7 @@
 """What to verify: which schemas, in which versions, on which cases."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 from schemalint.config.loading import find_config
@@ -11,6 +11,7 @@ from schemalint.diff.explicit import current_schema, is_recorded_version, pair_b
 from schemalint.errors import SchemalintError, unknown_name
 from schemalint.project import Project, open_project
 from schemalint.project.listing import Imports, Request, list_schemas, outermost
+from schemalint.records import replace
 from schemalint.schema import Schema
 from schemalint.verify.data.case_files import CaseFile
 from schemalint.verify.paths import paths_as_typed

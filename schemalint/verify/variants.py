@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from schemalint.contracts.cases import Case
 from schemalint.contracts.store import Contract
@@ -14,6 +14,7 @@ from schemalint.errors import SchemalintError
 from schemalint.lint.finding import Finding
 from schemalint.project import Project
 from schemalint.project.listing import Request
+from schemalint.records import replace
 from schemalint.schema import Schema
 
 _NUMBERED = re.compile(r"(?:.*[-_.]v|v?)(\d{1,9})(?:\.(\d{1,9}))?(?:\.(\d{1,9}))?")

@@ -3,7 +3,6 @@
 import json
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import combinations
 
 from schemalint.config.lint import Severity
@@ -15,6 +14,7 @@ from schemalint.lint.runner import to_finding
 from schemalint.lint.selection import Selection
 from schemalint.lint.suppression import Suppressions
 from schemalint.project import Project
+from schemalint.records import replace
 from schemalint.targets.delivery import Planner
 from schemalint.verify.model import Run
 from schemalint.verify.planning import Trial

@@ -1,9 +1,9 @@
 import textwrap
-from dataclasses import replace
 
 import pytest
 
 from schemalint.lint.registry import all_rules
+from schemalint.records import replace
 from tests.samples import REASON_FIRST, REVIEW_CLASS, VERDICT_FIRST
 
 ORDER = "conclusion-before-evidence"

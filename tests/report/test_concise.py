@@ -1,6 +1,5 @@
-from dataclasses import replace
-
 from schemalint.lint.finding import Finding
+from schemalint.records import replace
 from schemalint.report.finding_groups import group_findings
 from schemalint.schema import Location
 from tests.samples import REASON_FIRST, STRING, VERDICT_FIRST, closed

@@ -1,6 +1,7 @@
 import pytest
 
 from schemalint.config import Config
+from schemalint.config.tables import validated
 from schemalint.meaning import escape_values, words_for
 from schemalint.schema import Outline, Route, Send, Unknown
 from tests.rules.schemas import FLAG, INTEGER, NULL, NUMBER, TEXT, enum, findings, many, obj, reported, said
@@ -144,7 +145,7 @@ def test_an_unread_description_may_hold_a_sentinel():
 
 def test_config_extends_and_overrides_the_words():
     words = {"fact": ["hullNumber"], "composed": ["total"], "escape": ["unsorted"], "ignore": ["age"]}
-    config = Config.model_validate({"words": words})
+    config = validated(Config, {"words": words})
     document = obj(hull_number=TEXT, total=NUMBER, age=INTEGER, topic=enum("tax", "law", "unsorted"))
     assert reported(FORCED, document, config=config) == ["hull_number"]
     assert reported(ENUM, document, config=config) == []

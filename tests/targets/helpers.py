@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from schemalint.config import Config
+from schemalint.config.tables import validated
 from schemalint.schema import Location, Schema
 from schemalint.schema.location import TableMap
 from schemalint.targets.delivery import Planner
@@ -24,7 +25,7 @@ def schema_of(source, *sends, path="schema.json", **details):
 
 
 def planner(*targets, via=None, schemas=(), **config):
-    return Planner(FolderTree(Path.cwd()), Config.model_validate(config), targets, via, schemas)
+    return Planner(FolderTree(Path.cwd()), validated(Config, config), targets, via, schemas)
 
 
 def delivery(source, target, *sends, via=None):

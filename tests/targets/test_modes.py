@@ -6,6 +6,7 @@ import pytest
 from pydantic import BaseModel, Field
 
 from schemalint.config import Config
+from schemalint.config.tables import validated
 from schemalint.errors import SchemalintError
 from schemalint.schema import Route, Send, Unknown
 from schemalint.targets.consensus import common_outcomes
@@ -82,7 +83,7 @@ def test_a_call_moved_to_another_provider_leaves_its_sdk_behind():
 
 
 def test_only_the_flag_converts_a_json_file():
-    planning = Planner(FolderTree(Path.cwd()), Config.model_validate({"via": "openai"}), ["groq"])
+    planning = Planner(FolderTree(Path.cwd()), validated(Config, {"via": "openai"}), ["groq"])
     assert [planning.deliveries(schema_of(source))[0].via for source in (FAULTY, Review)] == ["none", "openai"]
     assert delivery(FAULTY, "groq", via="openai").document["required"] == ["tags"]
 

@@ -3,6 +3,7 @@ import tomllib
 
 import pytest
 
+from schemalint.config.tables import validated
 from schemalint.targets.profiles import Catalog
 from schemalint.targets.profiles.catalog import built_in_files
 from schemalint.targets.profiles.user_file import ProfileFile
@@ -14,7 +15,7 @@ HEAD = 'format-version = 1\nname = "gateway"\n'
 
 @pytest.mark.parametrize("name", built_in_files())
 def test_a_built_in_profile_is_valid_dated_and_sourced(name):
-    file = ProfileFile.model_validate(tomllib.loads(built_in_files()[name].read_text("utf-8")))
+    file = validated(ProfileFile, tomllib.loads(built_in_files()[name].read_text("utf-8")))
     assert file.name == name
     assert file.checked
     profile = Catalog().get(name)

@@ -2,7 +2,7 @@
 
 import copy
 import json
-from dataclasses import asdict, replace
+from dataclasses import asdict
 
 import pytest
 import torch
@@ -11,6 +11,7 @@ import xgrammar
 
 from schemalint.config.verify import VerifySettings
 from schemalint.errors import SchemalintError
+from schemalint.records import replace
 from schemalint.verify.decoding.escapes import Watch
 from schemalint.verify.decoding.local import widening
 from schemalint.verify.decoding.local.engine import Engine

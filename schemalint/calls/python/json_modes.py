@@ -2,7 +2,6 @@
 
 import ast
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 
 from schemalint.calls.python.links import Handover
 from schemalint.calls.python.upstream import Source, Upstream
@@ -20,6 +19,7 @@ from schemalint.languages.python.nodes import (
 )
 from schemalint.languages.python.scopes import module_of, parent_of, scope_around
 from schemalint.languages.python.values import Fragment
+from schemalint.records import replace
 from schemalint.store import Store
 
 _ONLY_JSON = ("json", "json_object", "application/json")

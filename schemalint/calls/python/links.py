@@ -1,14 +1,16 @@
 """The links along which a schema reaches a model. All but a `Handover` are free of syntax, so they can be stored."""
 
 import ast
-from dataclasses import dataclass, replace
 from typing import Any, Literal, NamedTuple
+
+from msgspec import Struct
 
 from schemalint.calls.model import Wrapper
 from schemalint.calls.spellings import Returns
 from schemalint.languages.python.nodes import FunctionOrLambda
 from schemalint.languages.python.program import Anchor, Program
 from schemalint.languages.python.values import Frame, Invocation, Parameter
+from schemalint.records import replace
 from schemalint.schema import Location, Route
 
 # These convert a class, and pass JSON on as it stands.
@@ -19,8 +21,7 @@ Unsent = Literal["declared", "parsed", "shown"]
 Askers = frozenset[tuple[str, str]]
 
 
-@dataclass(frozen=True)
-class Handling:
+class Handling(Struct, frozen=True):
     """What code does to a schema between its declaration and the SDK."""
 
     wrappers: tuple[Wrapper, ...] = ()
@@ -64,8 +65,7 @@ class Handling:
         return replace(route, via=None, is_rewritten=True) if is_unknown else route
 
 
-@dataclass(frozen=True)
-class Handover:
+class Handover(Struct, frozen=True):
     """An expression whose value goes to a model: straight to a library, or into a slot that leads to one."""
 
     node: ast.AST
@@ -124,8 +124,7 @@ class CallPlace(NamedTuple):
     anchor: Anchor
 
 
-@dataclass(frozen=True, eq=False)
-class Link:
+class Link(Struct, frozen=True, eq=False):
     """A handover with its value traced. The fields that both have mean the same."""
 
     key: tuple[Anchor, str | None]

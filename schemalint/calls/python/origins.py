@@ -3,7 +3,8 @@
 import ast
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from schemalint.calls.model import Wrapper
 from schemalint.calls.python.built_dicts import built_by, definitions_by_name, spread_schemas
@@ -58,8 +59,7 @@ from schemalint.tree.base import JSON_SUFFIXES, YAML_SUFFIXES
 _AS_DECLARED = Handling()
 
 
-@dataclass(frozen=True)
-class Declared:
+class Declared(Struct, frozen=True):
     """A schema in the project's code."""
 
     node: ast.AST
@@ -67,13 +67,11 @@ class Declared:
     literal: ast.AST | None = None
 
 
-@dataclass(frozen=True)
-class Loaded:
+class Loaded(Struct, frozen=True):
     path: str
 
 
-@dataclass(frozen=True)
-class Untraced:
+class Untraced(Struct, frozen=True):
     reason: str
 
 

@@ -3,9 +3,10 @@
 import ast
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
 from functools import cache
 from itertools import takewhile
+
+from msgspec import Struct, field
 
 from schemalint.cache import digest
 from schemalint.calls.model import Payload, Wrapper
@@ -20,13 +21,13 @@ from schemalint.languages.python.fingerprints import Fingerprints
 from schemalint.languages.python.program import Anchor
 from schemalint.languages.python.scopes import class_of
 from schemalint.languages.python.values import Instance, Invocation
+from schemalint.records import replace
 from schemalint.schema import Route, Send, Unknown
 
 _EDITED = "the project's own code converts, edits or picks the schema on its way to the model"
 
 
-@dataclass
-class Sent:
+class Sent(Struct):
     payloads: list[Payload] = field(default_factory=list)
     # By schema id.
     sends: dict[str, list[Send]] = field(default_factory=dict)

@@ -3,7 +3,8 @@
 import ast
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from schemalint.calls.spellings import Spelling, catalog
 from schemalint.languages.python.evaluator import Evaluator
@@ -29,8 +30,7 @@ _GENERATING = frozenset(
 )
 
 
-@dataclass(frozen=True)
-class Argument:
+class Argument(Struct, frozen=True):
     """A value given under a keyword or at a position. `mapping` is the dict through which it reaches the call."""
 
     value: ast.expr

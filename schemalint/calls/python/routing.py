@@ -2,7 +2,6 @@
 
 import ast
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from itertools import islice, product
 from typing import Any
 
@@ -11,6 +10,7 @@ from schemalint.calls.spellings import Spelling, catalog
 from schemalint.languages.python.evaluator import Evaluator
 from schemalint.languages.python.nodes import chain, is_mapping, is_none, keyword_of, last_name, text_of
 from schemalint.languages.python.values import External, Fragment, Frame, Member, Opaque, Parameter, Value
+from schemalint.records import replace
 from schemalint.schema import Route
 
 _ADDRESS_KEYWORDS = ("base_url", "api_base", "openai_api_base", "host", "provider", "openai_client")

@@ -1,9 +1,9 @@
 """Decide between the links that say the same thing, once all of them are known."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import replace
 
 from schemalint.calls.python.links import Link
+from schemalint.records import replace
 
 _FUNCTIONS = ("FunctionDef", "AsyncFunctionDef")
 

@@ -2,8 +2,9 @@
 
 import ast
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from typing import Any
+
+from msgspec import Struct
 
 from schemalint.calls.python.recognition import imports
 from schemalint.calls.python.routing import Routing, strictness
@@ -19,8 +20,7 @@ _NAME_KEYWORDS = ("name", "name_override", "tool_name")
 _STRICT_KEYWORDS = ("strict", "strict_mode")
 
 
-@dataclass(frozen=True)
-class Tool:
+class Tool(Struct, frozen=True):
     """`parameters` is the function, or else the schema that is given in place of its signature."""
 
     parameters: ast.AST

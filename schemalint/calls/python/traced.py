@@ -1,6 +1,6 @@
 """What tracing found. A run that has this from the cache never loads the tracer."""
 
-from dataclasses import dataclass, field
+from msgspec import Struct, field
 
 from schemalint.calls.model import ModelCall
 from schemalint.calls.python.links import Output
@@ -9,8 +9,7 @@ from schemalint.languages.python.program import Anchor
 from schemalint.schema import Send
 
 
-@dataclass
-class Traced:
+class Traced(Struct):
     """It always covers the whole project, so that the answer for a file does not depend on which files are named."""
 
     # By schema id.

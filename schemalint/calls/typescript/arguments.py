@@ -1,13 +1,12 @@
 """A place where something is handed to a model as its schema."""
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 from schemalint.calls.spellings import Spelling
 from schemalint.languages.typescript.syntax import Call, Syntax, taken_key
 
 
-@dataclass(frozen=True)
-class SchemaArgument:
+class SchemaArgument(Struct, frozen=True):
     """`expression` is the schema or, where the spelling has keywords, the object that holds it."""
 
     spelling: Spelling

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 
 from schemalint.calls.envelopes import body_key
 from schemalint.calls.spellings import BodyKey, Spelling, catalog
@@ -11,6 +10,7 @@ from schemalint.languages.typescript.evaluation import Evaluator
 from schemalint.languages.typescript.json_schemas import is_json_schema, type_named
 from schemalint.languages.typescript.syntax import Call, Script, Syntax, keys_of
 from schemalint.languages.typescript.values import External, Opaque, Record, constant, items_of
+from schemalint.records import replace
 from schemalint.schema.pointer import Json
 
 # Keys that mean a model's schema wherever they stand, and other signs that an object is a request's.

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 
 from schemalint.calls.spellings import Spelling, catalog
 from schemalint.calls.typescript.arguments import SchemaArgument, held_under
@@ -10,6 +9,7 @@ from schemalint.languages.typescript.evaluation import Evaluator
 from schemalint.languages.typescript.scopes import returns
 from schemalint.languages.typescript.syntax import CLASSES, FUNCTIONS, Call, Script, Syntax, keys_of, taken_key
 from schemalint.languages.typescript.values import Record, SchemaValue
+from schemalint.records import replace
 from schemalint.schema import Route
 from schemalint.store.words import word_pattern
 

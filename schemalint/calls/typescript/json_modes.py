@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from schemalint.calls.spellings import Spelling
 from schemalint.calls.typescript.arguments import SchemaArgument
@@ -13,6 +13,7 @@ from schemalint.languages.typescript.evaluation import Evaluator
 from schemalint.languages.typescript.modules import exports, import_lookup
 from schemalint.languages.typescript.syntax import CLASSES, FUNCTIONS, NAMES, Call, Script, Syntax, unescape
 from schemalint.languages.typescript.values import Function, Namespace, Opaque, Record, SchemaValue, Value
+from schemalint.records import replace
 from schemalint.schema import Route
 
 _SWITCH = r"""(?:\btype["']?: *["']json_object|MimeType["']?: *["']application/json|\bformat["']?: *["']json)["']"""

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from schemalint.languages.marking import MARKER, marker_settings
 from schemalint.languages.typescript.syntax import Script, Syntax
@@ -12,8 +13,7 @@ _MARKER = re.compile(MARKER.encode())
 _HOLDERS = frozenset({"export_statement", "lexical_declaration", "variable_declaration"})
 
 
-@dataclass(frozen=True)
-class Marker:
+class Marker(Struct, frozen=True):
     comment: Syntax
     # The statement or the property that the comment stands above, or on the line of.
     subject: Syntax

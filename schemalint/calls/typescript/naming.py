@@ -3,14 +3,16 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
 from itertools import product
 from pathlib import PurePosixPath
+
+from msgspec import Struct
 
 from schemalint.calls.typescript.arguments import held_under
 from schemalint.languages.typescript.evaluation import Evaluator
 from schemalint.languages.typescript.syntax import CLASSES, FUNCTIONS, Call, Extent, Syntax, keys_of, taken_key
 from schemalint.languages.typescript.values import constant
+from schemalint.records import replace
 from schemalint.schema import Location
 
 _DECLARATORS = frozenset({"variable_declarator", "public_field_definition"})
@@ -114,8 +116,7 @@ def _inline_name(expression: Syntax) -> str:
     return ".".join(names) or _label(expression) or PurePosixPath(expression.script.path).stem
 
 
-@dataclass(frozen=True)
-class Naming:
+class Naming(Struct, frozen=True):
     """`label` is added only where several schemas of a file have one `base`."""
 
     base: str

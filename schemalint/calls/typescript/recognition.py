@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import cache
 
 from schemalint.calls.spellings import Spelling, catalog
@@ -16,6 +15,7 @@ from schemalint.languages.typescript import scopes
 from schemalint.languages.typescript.evaluation import Evaluator
 from schemalint.languages.typescript.syntax import Call, Script, Syntax, keys_of
 from schemalint.languages.typescript.values import External, Opaque
+from schemalint.records import replace
 
 # Names too common to search by, each with what shows that it is meant.
 _TELLTALES = {"Agent": "@openai/agents", "clone": "outputType", "tool": "StructuredTool"}

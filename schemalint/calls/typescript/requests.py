@@ -1,8 +1,9 @@
 """A request to an SDK, and the values of its options."""
 
-from dataclasses import dataclass
 from functools import cached_property
 from itertools import takewhile
+
+from msgspec import Struct
 
 from schemalint.calls.typescript.arguments import SchemaArgument
 from schemalint.calls.typescript.clients import settings_of
@@ -23,8 +24,7 @@ from schemalint.languages.typescript.values import (
 Chain = tuple[tuple[Syntax, Call], ...]
 
 
-@dataclass(frozen=True)
-class SdkRequest:
+class SdkRequest(Struct, frozen=True, dict=True):
     """One SDK call that sends a schema, seen with what one chain of callers gives to the functions around it."""
 
     argument: SchemaArgument

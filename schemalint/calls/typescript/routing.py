@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import replace
 from functools import cached_property
 from itertools import takewhile
 
@@ -20,6 +19,7 @@ from schemalint.languages.typescript.values import (
     constant,
     items_of,
 )
+from schemalint.records import replace
 from schemalint.schema import Route
 
 # From this major version on, the AI SDK asks OpenAI and Groq for strict outputs unless told not to.

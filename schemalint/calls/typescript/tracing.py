@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
 from functools import cache
+
+from msgspec import Struct
 
 from schemalint.calls.typescript.arguments import SchemaArgument
 from schemalint.calls.typescript.holders import calls_around, own_expression
@@ -26,6 +27,7 @@ from schemalint.languages.typescript.values import (
     SchemaValue,
     items_of,
 )
+from schemalint.records import replace
 from schemalint.schema import Route
 from schemalint.tree.paths import is_test_path
 
@@ -35,8 +37,7 @@ _MAX_VISITS = 5_000
 _MAX_VISITS_FOR_ROUTES = 30
 
 
-@dataclass(frozen=True)
-class SentValue:
+class SentValue(Struct, frozen=True):
     """A schema in a request, or else the reason why what stands there cannot be read."""
 
     request: SdkRequest

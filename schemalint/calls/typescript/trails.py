@@ -4,6 +4,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from msgspec import Struct
+from msgspec.structs import astuple
+
 from schemalint.calls.typescript.arguments import SchemaArgument
 from schemalint.calls.typescript.requests import SdkRequest
 from schemalint.languages.typescript.evaluation import Evaluator
@@ -15,8 +18,7 @@ class CallExtent(NamedTuple):
     extent: Extent
 
 
-@dataclass(frozen=True)
-class Trail:
+class Trail(Struct, frozen=True):
     """An `SdkRequest` by its places in the source. `argument` holds the fields of its `SchemaArgument`."""
 
     argument: tuple[Any, ...]
@@ -26,7 +28,7 @@ class Trail:
     @staticmethod
     def of(request: SdkRequest) -> "Trail":
         chain = tuple((wrapper.extent, _noted(call)) for wrapper, call in request.chain)
-        return Trail(tuple(map(_noted, vars(request.argument).values())), _noted(request.call), chain)
+        return Trail(tuple(map(_noted, astuple(request.argument))), _noted(request.call), chain)
 
     def request(self, evaluator: Evaluator) -> SdkRequest:
         files = evaluator.files

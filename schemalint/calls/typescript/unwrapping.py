@@ -1,12 +1,14 @@
 """The schemas in what a request is given, under any adapters, converters and rewriters."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+
+from msgspec import Struct
 
 from schemalint.calls.spellings import Spelling
 from schemalint.languages.typescript.json_schemas import is_converted, json_schema_in
 from schemalint.languages.typescript.scopes import parameters
 from schemalint.languages.typescript.values import Array, External, Function, Lazy, Opaque, Record, SchemaValue, Value
+from schemalint.records import replace
 
 # These hold a schema without changing it.
 _ADAPTERS = frozenset({"zodSchema", "asSchema", "jsonSchema", "fromJSONSchema"})
@@ -15,8 +17,7 @@ STRATEGIES = ("toolStrategy", "providerStrategy")
 _MAX_LAYERS = 6
 
 
-@dataclass(frozen=True)
-class Given:
+class Given(Struct, frozen=True):
     value: Value
     # The code itself has turned it into JSON Schema.
     is_converted: bool = False

@@ -3,7 +3,8 @@
 import ast
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from schemalint.consumers.python.access import Access
 from schemalint.consumers.python.held import ELEMENT, VALUE, Held, entry
@@ -27,8 +28,7 @@ from schemalint.languages.python.values import External, Fragment, Frame, Invoca
 _MAX_FRAMES = 12
 
 
-@dataclass
-class Calling:
+class Calling(Struct):
     _work: Worklist
     _access: Access
     _storing: Storing

@@ -3,7 +3,6 @@
 import ast
 import re
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from dataclasses import replace
 
 from schemalint.consumers.model import Construction, Converter, Handler, Load, Loads
 from schemalint.consumers.python.handlers import handlers
@@ -25,6 +24,7 @@ from schemalint.languages.python.nodes import (
 from schemalint.languages.python.scopes import ancestors, enclosing, locate, module_of, parent_of, scope_around
 from schemalint.languages.python.values import Invocation
 from schemalint.languages.python.variables import definitions, holder_uses, uses, value_of
+from schemalint.records import replace
 from schemalint.schema import Location
 from schemalint.tree.base import PYTHON_SUFFIXES
 from schemalint.tree.paths import is_test_path

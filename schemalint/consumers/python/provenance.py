@@ -2,7 +2,8 @@
 
 import ast
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+
+from msgspec import Struct, field
 
 from schemalint.consumers.model import Source
 from schemalint.consumers.provenance import source_of
@@ -24,8 +25,7 @@ from schemalint.languages.python.variables import definitions, uses
 _PASSING_ON = NAMES["parsing"] | NAMES["same_value_functions"] | NAMES["decoding"]
 
 
-@dataclass
-class Provenance:
+class Provenance(Struct):
     callers: Callers
     # The path and line of each model call, whose result is no old output.
     requests: Collection[tuple[str, int]]

@@ -1,7 +1,8 @@
 """Follow a value into variables, attributes and the containers that code fills."""
 
 import ast
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from schemalint.consumers.python.access import Access
 from schemalint.consumers.python.held import ELEMENT, VALUE, Held, entry
@@ -15,8 +16,7 @@ from schemalint.languages.python.variables import owner_of, uses, value_of
 _NEW_CONTAINERS = (ast.List, ast.Dict, ast.Set, ast.ListComp, ast.DictComp, ast.SetComp, ast.BinOp)
 
 
-@dataclass
-class Storing:
+class Storing(Struct):
     _work: Worklist
     _access: Access
 

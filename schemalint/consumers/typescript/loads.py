@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Collection, Iterator
-from dataclasses import replace
 from typing import NamedTuple
 
 from schemalint.calls.typescript.naming import declared_name
@@ -19,6 +18,7 @@ from schemalint.languages.typescript.references import References
 from schemalint.languages.typescript.syntax import FUNCTIONS, Call, Syntax, keys_of
 from schemalint.languages.typescript.values import Function
 from schemalint.notations.zod.types import Zod
+from schemalint.records import replace
 from schemalint.schema import Location
 from schemalint.schema.pointer import lineage
 from schemalint.tree.paths import is_test_path

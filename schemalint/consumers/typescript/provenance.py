@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from schemalint.consumers.model import Source
 from schemalint.consumers.provenance import source_of
@@ -15,8 +16,7 @@ from schemalint.languages.typescript.syntax import FUNCTIONS, IMPORTS, PARAMETER
 from schemalint.languages.typescript.values import Function
 
 
-@dataclass
-class Provenance:
+class Provenance(Struct):
     references: References
     # The path and line of each model call, whose result is no old output.
     requests: Collection[tuple[str, int]]

@@ -1,9 +1,10 @@
 """The changes that were made at a call, and not to a schema."""
 
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
+
+from msgspec import Struct, field
 
 from schemalint.calls.model import ModelCall
 from schemalint.diff.calls.dropped import schemaless_successor
@@ -14,6 +15,7 @@ from schemalint.diff.compare import Comparer
 from schemalint.diff.kinds import Kind
 from schemalint.diff.model import Change, SchemaDiff
 from schemalint.diff.sides import Sides
+from schemalint.records import replace
 from schemalint.schema import Schema, Unknown
 from schemalint.schema.location import TableMap
 from schemalint.schema.model import Language
@@ -23,8 +25,7 @@ if TYPE_CHECKING:
     from schemalint.diff.calls.enforcement import Enforcement
 
 
-@dataclass
-class CallEdit:
+class CallEdit(Struct):
     """One edit, however many calls it reaches. `diff.old` is what they sent, and `diff.new` what they send."""
 
     diff: SchemaDiff

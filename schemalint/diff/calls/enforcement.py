@@ -1,14 +1,16 @@
 """What a schema loses when its call moves to another provider, SDK or mode."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
 from functools import cached_property
+
+from msgspec import Struct
 
 from schemalint.calls.model import Payload
 from schemalint.diff.changes.wording import subject
 from schemalint.diff.kinds import Kind
 from schemalint.diff.model import Change
 from schemalint.project import Project
+from schemalint.records import replace
 from schemalint.schema import Route, Schema, Send
 from schemalint.schema.keywords import ANNOTATIONS
 from schemalint.schema.pointer import lineage
@@ -19,8 +21,7 @@ from schemalint.targets.outcomes import assess
 _JSON_MODE = "nothing enforces a schema in JSON mode"
 
 
-@dataclass(frozen=True)
-class _Gaps:
+class _Gaps(Struct, frozen=True):
     """What one route does not enforce: all of the schema, or some keywords, by pointer and keyword."""
 
     # Why nothing is enforced, if nothing is.

@@ -2,8 +2,9 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from functools import cached_property
+
+from msgspec import Struct
 
 from schemalint.calls.model import ModelCall, Payload
 from schemalint.diff.moved_schemas import overlap
@@ -13,8 +14,7 @@ _MAX_PAIRS = 10_000
 _LEAST_LIKENESS = 0.5
 
 
-@dataclass(frozen=True, eq=False)
-class Sent:
+class Sent(Struct, frozen=True, eq=False):
     """A payload with its schema. `key` is the same for both versions of a schema, and None if it is unresolved."""
 
     payload: Payload
@@ -31,8 +31,7 @@ class Sent:
         return self.key, self.payload.wrappers, behind and behind.shape
 
 
-@dataclass(frozen=True, eq=False)
-class Call:
+class Call(Struct, frozen=True, eq=False, dict=True):
     call: ModelCall
     sent: tuple[Sent, ...]
 

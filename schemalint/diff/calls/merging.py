@@ -1,11 +1,11 @@
 """List each edit of a call under the schema that it concerns."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import replace
 
 from schemalint.contracts.store import Contracts
 from schemalint.diff.calls.changes import CallEdit
 from schemalint.diff.model import SchemaDiff
+from schemalint.records import replace
 
 
 def with_call_edits(

@@ -1,9 +1,9 @@
 """The whole shape that a call sends: its schemas inside their wrappers."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from schemalint.calls.model import Wrapper
+from schemalint.records import replace
 from schemalint.schema import Location, Schema
 from schemalint.schema.location import TableMap
 from schemalint.schema.pointer import Json

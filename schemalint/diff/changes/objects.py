@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import cached_property
+
+from msgspec import Struct
 
 from schemalint.config.diff import Audience
 from schemalint.diff.changes.constraints import CONDITIONS, constraint_changes, judge_keywords
@@ -22,8 +23,7 @@ _KEYWORDS = (
 )
 
 
-@dataclass
-class Objects:
+class Objects(Struct, dict=True):
     """Two versions of one object."""
 
     pair: Pair

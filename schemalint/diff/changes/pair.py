@@ -1,8 +1,9 @@
 """One value of the output as the old and the new version describe it."""
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
 from typing import Any
+
+from msgspec import Struct
 
 from schemalint.config.diff import Audience
 from schemalint.diff.changes.fragments import Fragment
@@ -16,16 +17,14 @@ from schemalint.schema.model import Semantics
 from schemalint.schema.pointer import Json
 
 
-@dataclass(frozen=True)
-class Comparison:
+class Comparison(Struct, frozen=True):
     old: Schema
     new: Schema
     prover: Prover
     words: Words
 
 
-@dataclass(frozen=True)
-class Step:
+class Step(Struct, frozen=True):
     """A part of a value that is yet to be compared. `carrier` holds the pointers of the field that it is in."""
 
     old: Conjunction

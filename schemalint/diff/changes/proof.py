@@ -1,7 +1,8 @@
 """The solver's verdicts in both directions, put in terms of audiences."""
 
 import json
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from schemalint.config.diff import Audience
 from schemalint.diff.model import Witness
@@ -9,8 +10,7 @@ from schemalint.schema.model import Semantics
 from schemalint.schema.pointer import Json
 
 
-@dataclass(frozen=True)
-class Verdict:
+class Verdict(Struct, frozen=True):
     old_in_new: bool | None = True
     new_in_old: bool | None = True
     witnesses: tuple[Witness, ...] = ()

@@ -1,7 +1,6 @@
 """Changes to a value's type, to null, and to the strings and numbers that it may be."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from schemalint.config.diff import Audience
 from schemalint.diff.changes.constraints import CONDITIONS, constraint_changes, judge_keywords
@@ -13,6 +12,7 @@ from schemalint.diff.changes.values import Value
 from schemalint.diff.changes.wording import subject, type_label
 from schemalint.diff.kinds import Kind
 from schemalint.diff.model import Change, Side, Witness
+from schemalint.records import replace
 from schemalint.schema.pointer import Json
 from schemalint.wording import listing, shown
 

@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Hashable, Iterator
-from dataclasses import replace
 
 from schemalint.diff.changes.annotations import annotation_changes
 from schemalint.diff.changes.arrays import compare_arrays
@@ -14,6 +13,7 @@ from schemalint.diff.changes.unknowns import Unknowns, edit_between, unknown_cha
 from schemalint.diff.changes.values import TooComplex, Value, Variant
 from schemalint.diff.kinds import Kind
 from schemalint.diff.model import Change
+from schemalint.records import replace
 
 # Two recursive schemas can pair each node of one with many of the other.
 _VISITS_PER_NODE = 20

@@ -1,7 +1,5 @@
 """Put the evidence for each break together, and say why one does no harm."""
 
-from dataclasses import replace
-
 from schemalint.config.diff import Audience, DiffSettings
 from schemalint.consumers.model import Load
 from schemalint.contracts.store import Contracts
@@ -15,6 +13,7 @@ from schemalint.diff.harm.untraced import Untraced, reads_what_is_kept
 from schemalint.diff.kinds import NEEDED_FIELD, NEW_FIELD, Kind
 from schemalint.diff.model import Change, Harm, LeftBehind, SchemaDiff
 from schemalint.project import Project
+from schemalint.records import replace
 from schemalint.schema import Location, Schema
 
 _WIDER = (Kind.TYPE_WIDENED, Kind.TYPE_CHANGED, Kind.BECAME_NULLABLE, Kind.BECAME_OPTIONAL)

@@ -1,9 +1,10 @@
 """The traced readers that still assume the old schema."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import groupby
+
+from msgspec import Struct
 
 from schemalint.consumers.model import FieldUsage, Read, State, Usage
 from schemalint.diff.changes.arrays import elements
@@ -12,6 +13,7 @@ from schemalint.diff.kinds import GONE_FIELD, GONE_MEMBER, RETYPED, Kind
 from schemalint.diff.model import Change, LeftBehind
 from schemalint.languages.comments import LEFT_BEHIND, ignore_comments
 from schemalint.project import Project
+from schemalint.records import replace
 from schemalint.schema import Location, Schema
 from schemalint.schema.values import value_key
 from schemalint.wording import listing, shown
@@ -40,8 +42,7 @@ def _types(schema: Schema, pointer: str, depth: int) -> set[str]:
     return set() if (value := Value(nodes)).is_anything else set(value.families)
 
 
-@dataclass
-class Readers:
+class Readers(Struct, dict=True):
     project: Project
     old: Schema
     new: Schema

@@ -3,7 +3,8 @@
 import re
 from collections import defaultdict
 from collections.abc import Collection, Container, Iterator
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from schemalint.diff.harm.texts import PROSE, TEMPLATES, Texts
 from schemalint.diff.harm.tools import reads_argument
@@ -18,8 +19,7 @@ _DECODED_BY_NAME = (".rs", ".kt", ".swift")
 _RECEIVER = r"(?P<of>[\w$]+|[)\]])[?!]?"
 
 
-@dataclass(frozen=True)
-class Sought:
+class Sought(Struct, frozen=True):
     """A field, with what tells its readers from those of a namesake. `home` is the schema's file."""
 
     name: str
@@ -34,8 +34,7 @@ class Sought:
     senders: frozenset[str] = frozenset()
 
 
-@dataclass(frozen=True)
-class _Hit:
+class _Hit(Struct, frozen=True):
     location: Location
     line: str
     receiver: str

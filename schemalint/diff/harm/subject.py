@@ -1,7 +1,8 @@
 """One change with what surrounds it: its field, its calls, and where their output goes."""
 
-from dataclasses import dataclass, replace
 from functools import cached_property
+
+from msgspec import Struct
 
 from schemalint.calls.model import ModelCall
 from schemalint.consumers.model import Converter, Exit, Loads
@@ -12,11 +13,11 @@ from schemalint.diff.harm.tools import names_of
 from schemalint.diff.kinds import GONE_FIELD, Kind
 from schemalint.diff.model import Change
 from schemalint.project import Project
+from schemalint.records import replace
 from schemalint.schema import Location, Schema
 
 
-@dataclass
-class Subject:
+class Subject(Struct, dict=True):
     """`project` holds the new code, and `earlier` the old, if there is any."""
 
     change: Change

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from schemalint.consumers.model import Construction, Handler
 from schemalint.diff.harm.outside import mcp_names
@@ -21,8 +22,7 @@ from schemalint.wording import shown
 _GONE_NAME = (*GONE_FIELD, *GONE_MEMBER, Kind.TOOL_RENAMED)
 
 
-@dataclass
-class Untraced:
+class Untraced(Struct):
     subject: Subject
     search: Search
     # None where the schema is gone, or readers get what they always did.

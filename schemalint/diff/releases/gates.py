@@ -3,8 +3,9 @@
 import shlex
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
 from itertools import pairwise
+
+from msgspec import Struct, field
 
 from schemalint.config.diff import DiffSettings
 from schemalint.contracts.snapshot import FINGERPRINTED, Snapshot, is_same_record
@@ -18,6 +19,7 @@ from schemalint.diff.releases.rereading import Rereader
 from schemalint.diff.sides import is_same_file
 from schemalint.errors import Failure, SchemalintError
 from schemalint.project import Project
+from schemalint.records import replace
 from schemalint.schema import Location, Schema
 from schemalint.tree.conflicts import conflict_sides
 
@@ -63,8 +65,7 @@ def _was_edited(version: Version, settled: Contract, current: Contract) -> bool:
     return not any(is_same_record(side, current.text(version)) for side in conflict_sides(before) or (before,))
 
 
-@dataclass
-class Gates:
+class Gates(Struct):
     ledger: Ledger
     comparer: Comparer
     settings: DiffSettings

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import ClassVar
 
+from msgspec import Struct
+
 from schemalint.contracts.snapshot import Snapshot
 from schemalint.contracts.store import NOTHING_RECORDED, Contract, Contracts
 from schemalint.contracts.versions import Bump
@@ -15,8 +17,7 @@ from schemalint.project import Project
 from schemalint.result import Result
 
 
-@dataclass(frozen=True)
-class HistoryEntry:
+class HistoryEntry(Struct, frozen=True):
     """`bump` is None for the first version."""
 
     snapshot: Snapshot
@@ -24,8 +25,7 @@ class HistoryEntry:
     changes: tuple[Change, ...]
 
 
-@dataclass(frozen=True)
-class History:
+class History(Struct, frozen=True):
     """Newest version first."""
 
     name: str

@@ -1,13 +1,13 @@
 """The contracts on both sides of a change: which versions are settled, and which were recorded since."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 
 from schemalint.config import Config
 from schemalint.contracts.store import Contract, Contracts
 from schemalint.contracts.versions import Version
 from schemalint.diff.model import SchemaDiff
 from schemalint.diff.releases.lineage import Lineage
+from schemalint.records import replace
 from schemalint.tree import Tree
 
 

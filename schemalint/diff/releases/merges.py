@@ -1,8 +1,9 @@
 """What a merge does to a contract when both branches recorded a version."""
 
 from collections.abc import Hashable, Iterator
-from dataclasses import dataclass
 from itertools import pairwise
+
+from msgspec import Struct
 
 from schemalint.contracts.snapshot import is_same_record, parse_snapshot
 from schemalint.contracts.store import Contract
@@ -17,8 +18,7 @@ from schemalint.tree.conflicts import conflict_sides
 _RECENT_VERSIONS = 10
 
 
-@dataclass(frozen=True)
-class Resolution:
+class Resolution(Struct, frozen=True):
     """Two branches recorded one number. `text` keeps it, and `note` is that of the side which needs another."""
 
     contract: str

@@ -1,7 +1,8 @@
 """Which versions a branch should add to one contract."""
 
 from contextlib import suppress
-from dataclasses import dataclass, replace
+
+from msgspec import Struct
 
 from schemalint.contracts.snapshot import FINGERPRINTED, Snapshot
 from schemalint.contracts.store import Contract
@@ -11,10 +12,10 @@ from schemalint.diff.model import SchemaDiff
 from schemalint.diff.releases.gates import bump_between
 from schemalint.diff.releases.ledger import Ledger
 from schemalint.errors import SchemalintError
+from schemalint.records import replace
 
 
-@dataclass
-class Numbering:
+class Numbering(Struct):
     """`drafts` are the versions that only this branch holds. They are replaced, and not built upon."""
 
     contract: Contract

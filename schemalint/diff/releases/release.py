@@ -3,8 +3,10 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import ClassVar, Literal
+
+from msgspec import Struct
 
 from schemalint.contracts.snapshot import Snapshot, snapshot_text
 from schemalint.contracts.store import Contract
@@ -20,6 +22,7 @@ from schemalint.diff.survey import Survey, survey
 from schemalint.errors import SchemalintError
 from schemalint.project import Project
 from schemalint.project.listing import Request
+from schemalint.records import replace
 from schemalint.result import Result
 from schemalint.schema import Schema
 from schemalint.schema.model import Semantics
@@ -28,8 +31,7 @@ from schemalint.tree.git import NoRepository
 from schemalint.tree.writing import write_text
 
 
-@dataclass(frozen=True)
-class ReleaseOptions:
+class ReleaseOptions(Struct, frozen=True):
     against: str | None = None
     semantics: Semantics | None = None
     note: str | None = None
@@ -40,8 +42,7 @@ class ReleaseOptions:
     dry_run: bool = False
 
 
-@dataclass(frozen=True)
-class ReleaseRecord:
+class ReleaseRecord(Struct, frozen=True):
     """One version that a release wrote, found in place, withdrew, or restored from a merge conflict.
 
     `bump` is None for a first version.

@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Mapping
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +14,7 @@ from schemalint.languages.python.nodes import position
 from schemalint.languages.python.program import anchor
 from schemalint.notations.pydantic.declared import declared_schemas
 from schemalint.notations.python.reading import Reading
+from schemalint.records import replace
 from schemalint.schema import Location, Outline, Schema
 from schemalint.schema.location import TableMap
 from schemalint.store import Store
@@ -60,7 +60,7 @@ def with_source(description: Mapping[str, Any], tree: Tree, path: str, name: str
 
 
 def _static_reading(tree: Tree, path: str, name: str) -> Reading:
-    source = PythonSource(Store(tree), Config.model_construct())
+    source = PythonSource(Store(tree), Config())
     declared = dict(declared_schemas(source.calls.names, module := source.calls.program.module(path)))
     if name in declared and (reading := source.reading(Output(anchor(declared[name]), name))).document is not None:
         return reading

@@ -2,17 +2,17 @@
 
 from bisect import bisect_right
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import accumulate
 from typing import Literal
+
+from msgspec import Struct, field
 
 from schemalint.schema import Location
 from schemalint.schema.pointer import Json, is_within, split
 
 
-@dataclass(slots=True)
-class Span:
+class Span(Struct):
     """Offsets of a value in the text, and of its key if it has one. `children` is filled in when first needed."""
 
     start: int
@@ -23,8 +23,7 @@ class Span:
     is_alias: bool = False
 
 
-@dataclass
-class Document:
+class Document(Struct, dict=True):
     path: str
     text: str
     language: Literal["json", "yaml"]
@@ -65,8 +64,7 @@ class Document:
         return self.text.count("\n", 0, offset) + 1 if offset < 10_000 else bisect_right(self._line_starts, offset)
 
 
-@dataclass(frozen=True)
-class DocumentMap:
+class DocumentMap(Struct, frozen=True):
     """A schema's source map. Each mount says that a part of the schema is a part of some document."""
 
     # The pointer in the schema, the document, and the pointer in it; the schema's root comes last.

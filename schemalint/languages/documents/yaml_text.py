@@ -3,14 +3,15 @@
 import math
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
 from typing import Any
 
 import yaml
+from msgspec import Struct
 
 from schemalint.errors import SchemalintError
 from schemalint.languages.documents.document import Document, Span
 from schemalint.limits import MAX_NESTING, MAX_VALUES
+from schemalint.records import replace
 from schemalint.schema.pointer import Json
 
 _CONSTANTS = {
@@ -59,8 +60,7 @@ def _unseen_cause(text: str, line: int) -> str:
     return "; replace the no-break space here or on the line above" if "\xa0" in "".join(near) else ""
 
 
-@dataclass(slots=True)
-class _Built:
+class _Built(Struct):
     value: Json
     span: Span
     # How many values it holds, and how deep they nest, with aliases expanded.

@@ -1,7 +1,8 @@
 """A repair broken into plain operations on JSON values, which can be done in memory or on a file's text."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from schemalint.languages.editing.patch import Declined
 from schemalint.schema import Outline
@@ -12,8 +13,7 @@ from schemalint.schema.repair import AddMember, Describe, MakeNullable, MoveFiel
 _STAYS_OUTSIDE_UNION = ANNOTATIONS | DEFINITIONS | IDENTIFIERS
 
 
-@dataclass(frozen=True)
-class Move:
+class Move(Struct, frozen=True):
     """Put one entry of an object or list directly before an earlier one."""
 
     container: str
@@ -21,8 +21,7 @@ class Move:
     before: str
 
 
-@dataclass(frozen=True)
-class Append:
+class Append(Struct, frozen=True):
     """Add a last entry to a list or, under `key`, to an object."""
 
     container: str
@@ -30,8 +29,7 @@ class Append:
     key: str | None = None
 
 
-@dataclass(frozen=True)
-class Replace:
+class Replace(Struct, frozen=True):
     """Put one entry in the place of the first of an object's `old` entries, and remove the others."""
 
     container: str

@@ -1,10 +1,9 @@
 """What an editor gives back for a repair."""
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 
-@dataclass(frozen=True, order=True)
-class TextEdit:
+class TextEdit(Struct, frozen=True, order=True):
     """Replace `tree.read_text(path)[start:end]` with `text`."""
 
     path: str
@@ -13,8 +12,7 @@ class TextEdit:
     text: str
 
 
-@dataclass(frozen=True)
-class Patch:
+class Patch(Struct, frozen=True):
     edits: tuple[TextEdit, ...]
     # What the edit could break besides the schema, such as positional construction of a dataclass.
     hazard: str | None = None

@@ -6,7 +6,8 @@ That covers type parameters, `type` statements, free-form f-strings, template st
 import ast
 import keyword
 import re
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 _TOKEN = re.compile(
     r"""(?P<comment>\#[^\n]*)
@@ -21,8 +22,7 @@ _TOKEN = re.compile(
 _NAME = re.compile(r"(?<![\w.!])[A-Za-z_]\w*(?![\w'\"])")
 
 
-@dataclass(frozen=True)
-class TypeParameter:
+class TypeParameter(Struct, frozen=True):
     """Has the attributes of `ast.TypeVar`, which newer interpreters put in `type_params`."""
 
     name: str

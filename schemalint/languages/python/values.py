@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import ast
-from dataclasses import dataclass
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from schemalint.languages.python.nodes import FunctionOrLambda, last_name
 
@@ -54,8 +55,7 @@ class Fragment(NamedTuple):
     frame: Frame | None = None
 
 
-@dataclass(frozen=True, order=True, slots=True)
-class Package:
+class Package(Struct, frozen=True, order=True):
     """A module of the project: its file or, for a namespace package, its folder."""
 
     path: str
@@ -65,37 +65,32 @@ class Package:
         return self.path.rpartition("/")[0] if self.path.endswith(".py") else self.path
 
 
-@dataclass(frozen=True, slots=True)
-class Instance:
+class Instance(Struct, frozen=True):
     cls: ast.ClassDef
 
 
-@dataclass(frozen=True, slots=True)
-class External:
+class External(Struct, frozen=True):
     """Something from a library, by the way to it (`openai.OpenAI().responses`), and the calls along that way."""
 
     name: str
     calls: tuple[Fragment, ...] = ()
 
 
-@dataclass(frozen=True, slots=True)
-class Parameter:
+class Parameter(Struct, frozen=True):
     """Whatever callers pass. `key` picks one keyword out of `**kwargs`."""
 
     node: ast.arg
     key: str | None = None
 
 
-@dataclass(frozen=True, slots=True)
-class Member:
+class Member(Struct, frozen=True):
     """Whatever subclasses and callers of the constructor make of an attribute."""
 
     cls: ast.ClassDef
     name: str
 
 
-@dataclass(frozen=True, slots=True)
-class Opaque:
+class Opaque(Struct, frozen=True):
     """A value that the source does not give away."""
 
     node: ast.AST

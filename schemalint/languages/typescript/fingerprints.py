@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import replace
 from functools import partial
 from itertools import accumulate, takewhile
 
@@ -27,6 +26,7 @@ from schemalint.languages.typescript.syntax import (
 )
 from schemalint.languages.typescript.unread import UnreadCode
 from schemalint.languages.typescript.values import External, Function, Opaque, SchemaValue
+from schemalint.records import replace
 from schemalint.schema.unknown import Fingerprint, Unknown
 from schemalint.tree.base import JSON_SUFFIXES, SCRIPT_SUFFIXES
 

@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Hashable, Iterator
-from dataclasses import dataclass, field
 from functools import partial
 from pathlib import PurePosixPath
+
+from msgspec import Struct, field
 
 from schemalint.languages.typescript import scopes
 from schemalint.languages.typescript.evaluation import Evaluator
@@ -26,8 +27,7 @@ _MENTION = r"""(?x) (?:\.|\*/) \s* NAME (?![\w$])
       \s* (?: [,}=] | /[/*] | as\s | :\s* (?: [{\[/] | [\w$]+ \s* [,}=/] ) )"""
 
 
-@dataclass
-class Mentions:
+class Mentions(Struct):
     """Those of one file, as plain data, so that after an edit the other files need not be parsed."""
 
     # By where the value that they stand for is made. Those that have no such place share None.

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Hashable
-from dataclasses import dataclass, field
+
+from msgspec import Struct, field
 
 from schemalint.languages.typescript import scopes
 from schemalint.languages.typescript.evaluation import Evaluator
@@ -20,8 +21,7 @@ _MANY_FILES = 20
 _TYPE_QUERY = frozenset({"type_query"})
 
 
-@dataclass
-class Uses:
+class Uses(Struct):
     """`possible` call the right name on an object that could not be traced. `is_traced`: no other is in sight."""
 
     certain: list[Syntax] = field(default_factory=list)

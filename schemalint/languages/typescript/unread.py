@@ -1,7 +1,8 @@
 """The parts of a schema that the syntax does not settle."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from schemalint.languages.typescript.modules import Lookup
 from schemalint.languages.typescript.syntax import Extent, Syntax
@@ -9,8 +10,7 @@ from schemalint.languages.typescript.values import Choice, Lazy, Opaque
 from schemalint.schema.unknown import Affects, Unknown
 
 
-@dataclass(frozen=True)
-class UnreadPart:
+class UnreadPart(Struct, frozen=True):
     """Something about a schema that only running the code would tell."""
 
     reason: str
@@ -21,8 +21,7 @@ class UnreadPart:
     parameter_of: Syntax | None = None
 
 
-@dataclass(frozen=True)
-class UnreadCode:
+class UnreadCode(Struct, frozen=True):
     """An `Unknown` with the places from which its fingerprint can be taken, should a comparison come to need it."""
 
     unknown: Unknown

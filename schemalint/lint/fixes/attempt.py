@@ -2,13 +2,15 @@
 
 from bisect import bisect_left, bisect_right, insort
 from collections.abc import Iterable
-from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from operator import attrgetter
+
+from msgspec import Struct, field
 
 from schemalint.languages.editing.patch import Patch, TextEdit
 from schemalint.lint.context import Context
 from schemalint.lint.finding import Finding
+from schemalint.records import replace
 from schemalint.schema import Schema
 from schemalint.schema.pointer import split
 from schemalint.schema.repair import AddMember, Describe, MakeNullable, MoveField, Repair
@@ -16,8 +18,7 @@ from schemalint.schema.repair import AddMember, Describe, MakeNullable, MoveFiel
 _SPAN = attrgetter("start", "end")
 
 
-@dataclass(eq=False)
-class Attempt:
+class Attempt(Struct, eq=False):
     finding: Finding
     # The ways of making the repair that have not failed yet; the first is the one being tried.
     repairs: list[Repair]

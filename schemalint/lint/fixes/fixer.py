@@ -5,7 +5,6 @@ Where it is unclear which of several did harm, they are halved until it is clear
 """
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from schemalint.languages.editing.patch import Declined
 from schemalint.lint.finding import Finding
@@ -14,6 +13,7 @@ from schemalint.lint.fixes.draft import Draft
 from schemalint.lint.fixes.hints import write_hints
 from schemalint.lint.fixes.outcome import Fix, Status
 from schemalint.lint.fixes.recheck import Objection, objections, remains
+from schemalint.records import replace
 from schemalint.schema import Location
 from schemalint.schema.pointer import lineage
 from schemalint.schema.repair import MoveField, hint_of

@@ -3,14 +3,15 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from msgspec import Struct
+
 from schemalint.lint.finding import CheckResult, Finding
 from schemalint.schema import Location
 
 Status = Literal["fixed", "unsafe", "declined"]
 
 
-@dataclass(frozen=True)
-class Fix:
+class Fix(Struct, frozen=True):
     """What became of one finding's repair. `reason` says why it is unsafe, or was declined."""
 
     finding: Finding
@@ -21,8 +22,7 @@ class Fix:
     by_hand: tuple[tuple[Location, str], ...] = ()
 
 
-@dataclass(frozen=True)
-class FileChange:
+class FileChange(Struct, frozen=True):
     path: str
     before: str
     after: str

@@ -2,7 +2,8 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from schemalint.lint.finding import Finding
 from schemalint.lint.fixes.attempt import Attempt
@@ -15,8 +16,7 @@ from schemalint.schema.repair import MoveField
 _HARMS = ("invalid-schema", "unsatisfiable", "target-rejects", "target-ignores")
 
 
-@dataclass(frozen=True)
-class Objection:
+class Objection(Struct, frozen=True):
     """Something that went wrong, and the attempts of which at least one is to blame."""
 
     reason: str

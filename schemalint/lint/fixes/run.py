@@ -1,6 +1,6 @@
 """The job behind `check --fix` and `check --diff`."""
 
-from dataclasses import fields, replace
+from dataclasses import fields
 
 from schemalint.errors import Failure, SchemalintError
 from schemalint.lint.engine import audit
@@ -11,6 +11,7 @@ from schemalint.lint.fixes.outcome import FileChange, Fix, FixResult
 from schemalint.lint.options import CheckOptions
 from schemalint.project import Project
 from schemalint.project.listing import Request
+from schemalint.records import replace
 from schemalint.tree import Tree
 from schemalint.tree.encoding import decode
 from schemalint.tree.memory import MemoryTree

@@ -3,8 +3,9 @@
 import json
 import posixpath
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
 from urllib.parse import quote, unquote
+
+from msgspec import Struct, field
 
 from schemalint.errors import SchemalintError
 from schemalint.languages.documents.document import Document
@@ -16,8 +17,7 @@ from schemalint.tree import Tree
 _RESOURCE_KEYWORDS = ("$id", "$schema")
 
 
-@dataclass
-class Bundle:
+class Bundle(Struct):
     document: Json
     mounts: list[tuple[str, Document, str]] = field(default_factory=list)
     unknowns: list[Unknown] = field(default_factory=list)

@@ -1,7 +1,8 @@
 """Read a JSON Schema that is written as a dict, keeping the place of every key."""
 
 import ast
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from schemalint.calls.spellings import catalog
 from schemalint.languages.python.constants.code import Code, Unreadable
@@ -16,8 +17,7 @@ from schemalint.schema.keywords import ANNOTATIONS, SCHEMA_LISTS, SCHEMA_MAPS, S
 from schemalint.schema.pointer import Json, join
 
 
-@dataclass(frozen=True)
-class Written:
+class Written(Struct, frozen=True):
     """The display behind a node, and for an entry of a dict, its key and its value as they stand there."""
 
     display: Code

@@ -1,6 +1,6 @@
 """Read a JSON Schema that is an object in TypeScript or JavaScript, keeping the place of every key."""
 
-from dataclasses import dataclass, field
+from msgspec import Struct, field
 
 from schemalint.errors import SchemalintError
 from schemalint.languages.typescript.json_schemas import JsonSchema, type_named
@@ -26,8 +26,7 @@ _MAX_NODES = 50_000
 _SIZES = frozenset(bound + unit for bound in ("min", "max") for unit in ("Items", "Length", "Properties"))
 
 
-@dataclass
-class LiteralReading:
+class LiteralReading(Struct):
     document: Json = None
     places: dict[str, Syntax] = field(default_factory=dict)
     # The object or the list behind each part.

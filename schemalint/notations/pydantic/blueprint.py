@@ -1,9 +1,9 @@
 """What was read of a class, in the form from which it is rebuilt."""
 
-from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Literal
 
+from msgspec import Struct, field
 from pydantic_core import PydanticUndefined
 
 from schemalint.languages.python.constants.code import Code
@@ -13,8 +13,7 @@ from schemalint.schema import Location
 from schemalint.schema.demand import Demand
 
 
-@dataclass(eq=False)
-class FieldPlan:
+class FieldPlan(Struct, eq=False):
     """`code` is the statement, keyword or parameter that declares the field in `owner`."""
 
     name: str
@@ -33,16 +32,14 @@ class FieldPlan:
     demands: tuple[Demand, ...] = ()
 
 
-@dataclass(frozen=True)
-class Choices:
+class Choices(Struct, frozen=True):
     """The members of an Enum or a Literal, with the place of each."""
 
     code: Code
     members: list[tuple[Any, Location]]
 
 
-@dataclass(eq=False)
-class Blueprint:
+class Blueprint(Struct, eq=False, dict=True):
     """`name` is qualified. `title` is the class's own name, and `arguments` its type arguments as in `[int]`."""
 
     kind: ClassKind | Literal["alias", "plain"]

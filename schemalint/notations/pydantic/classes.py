@@ -5,7 +5,6 @@ import dataclasses
 import inspect
 import re
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
 from itertools import pairwise
 from types import NoneType
 from typing import Annotated, Any, get_args, get_origin
@@ -27,6 +26,7 @@ from schemalint.notations.pydantic.kinds import DATACLASS_DECORATORS, base_kind
 from schemalint.notations.pydantic.settings import read_config, read_setting
 from schemalint.notations.pydantic.validators import annotated_demands, demands_of
 from schemalint.notations.python.gaps import changes, gap
+from schemalint.records import replace
 
 ReadBase = Callable[[Code, Sequence[Any]], Blueprint]
 

@@ -2,15 +2,15 @@
 
 import ast
 from collections.abc import Collection
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from schemalint.languages.python.constants.code import Code
 from schemalint.languages.python.scopes import conditions, statement_of
 from schemalint.schema.unknown import Affects, Fingerprint, Unknown
 
 
-@dataclass(frozen=True)
-class Gap:
+class Gap(Struct, frozen=True):
     reason: str
     source: str
     affects: Affects

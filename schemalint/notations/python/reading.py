@@ -1,8 +1,9 @@
 """One schema as read from Python source, in a form that can be stored."""
 
-from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
+
+from msgspec import Struct, field
 
 from schemalint.errors import Failure
 from schemalint.schema import Location, Outline, Part, Schema, Send, Unknown
@@ -11,8 +12,7 @@ from schemalint.schema.location import TableMap
 from schemalint.schema.pointer import Json
 
 
-@dataclass
-class Reading:
+class Reading(Struct, dict=True):
     document: Json = None
     locations: dict[str, Location] = field(default_factory=dict)
     parts: list[Part] = field(default_factory=list)

@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+
+from msgspec import Struct
 
 from schemalint.languages.typescript.syntax import Syntax
 from schemalint.languages.typescript.values import (
@@ -16,6 +18,7 @@ from schemalint.languages.typescript.values import (
     constant,
     spread_of,
 )
+from schemalint.records import replace
 from schemalint.schema.keywords import type_family
 from schemalint.schema.values import json_type
 
@@ -65,8 +68,7 @@ def _texts(options: Record) -> dict[str, Lazy]:
     return {key: entry for key, entry in options.entries.items() if key in ("title", "description")}
 
 
-@dataclass(frozen=True)
-class _Use:
+class _Use(Struct, frozen=True):
     name: str
     arguments: Sequence[Lazy]
     site: Syntax

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from schemalint.calls.versions import is_older
 from schemalint.languages.typescript.packages import Packages
@@ -13,6 +13,7 @@ from schemalint.notations.zod.checks import CHECK_NAMES, NUMBER_RANGES, checked
 from schemalint.notations.zod.formats import FORMAT_NAMES
 from schemalint.notations.zod.methods import METHODS, OBJECT_METHODS, Check, apply, member_of, shape_of
 from schemalint.notations.zod.types import Edition, Use, Zod, as_schema
+from schemalint.records import replace
 
 _SPECIFIER = re.compile(
     r"(?:npm:|jsr:@zod/|https://[\w.]+/(?:x/)?|@)?zod(?:@\^?v?(?P<pinned>\d)[\d.]*)?"

@@ -1,7 +1,7 @@
 """The methods and properties of a Zod schema."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from schemalint.languages.typescript.syntax import Syntax
 from schemalint.languages.typescript.unread import UnreadPart, computed
@@ -21,6 +21,7 @@ from schemalint.languages.typescript.values import (
 )
 from schemalint.notations.zod.checks import CHECK_NAMES, checked
 from schemalint.notations.zod.types import WRAPPERS, Use, Zod, as_schema
+from schemalint.records import replace
 from schemalint.schema.pointer import Json
 
 _HARMLESS = ("trim", "toLowerCase", "toUpperCase", "normalize", "slugify", "finite", "clone", "brand", "openapi")

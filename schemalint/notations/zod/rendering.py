@@ -1,7 +1,8 @@
 """A Zod schema as a JSON Schema document, with the origin of each of its nodes."""
 
-from dataclasses import dataclass
 from functools import cached_property
+
+from msgspec import Struct
 
 from schemalint.languages.typescript.unread import UnreadPart
 from schemalint.notations.zod.drafting import Draft, Drafter
@@ -10,8 +11,7 @@ from schemalint.schema import Outline
 from schemalint.schema.pointer import Json, join
 
 
-@dataclass
-class Rendering:
+class Rendering(Struct, dict=True):
     document: Json
     nodes: dict[str, Draft]
 

@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
+
+from msgspec import Struct
 
 from schemalint.languages.typescript.syntax import Call, Syntax
 from schemalint.languages.typescript.unread import UnreadPart, sites_of
 from schemalint.languages.typescript.values import Array, Choice, Function, Lazy, Opaque, Record, SchemaValue, Value
+from schemalint.records import replace
 from schemalint.schema.pointer import Json
 
 # These describe the same JSON value as the one schema that they hold.
@@ -18,8 +21,7 @@ _MAKE_OPTIONAL = frozenset({"optional", "nullish", "default"})
 _MAX_PARTS = 5_000
 
 
-@dataclass(frozen=True)
-class Edition:
+class Edition(Struct, frozen=True):
     """The Zod that a file imports."""
 
     major: int
@@ -152,8 +154,7 @@ def as_schema(given: Lazy, edition: Edition) -> Zod:
     return stand_in
 
 
-@dataclass(frozen=True)
-class Use:
+class Use(Struct, frozen=True):
     """One call of a builder or a method."""
 
     name: str

@@ -4,12 +4,13 @@ import ast
 from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
+from msgspec import Struct
+
 from schemalint.languages.python.values import Frame
 from schemalint.prompts.values import Record, Value
 
 
-@dataclass(frozen=True, eq=False)
-class Round:
+class Round(Struct, frozen=True, eq=False):
     """One round of a loop that is unrolled."""
 
     target: ast.AST

@@ -2,7 +2,6 @@
 
 import ast
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from functools import partial
 from itertools import groupby
 
@@ -45,6 +44,7 @@ from schemalint.prompts.python.variables import Variables, outcomes
 from schemalint.prompts.spellings import names_instructions
 from schemalint.prompts.text import Text, hole, joined, written
 from schemalint.prompts.values import Item, Items, Record, Scalar, Value, as_text, derived, each, either, passing
+from schemalint.records import replace
 
 _MAX_STEPS = 20_000
 _MAX_DEPTH = 70

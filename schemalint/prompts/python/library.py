@@ -1,7 +1,6 @@
 """What the standard library, Jinja and the frameworks make of text."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from schemalint.prompts import jinja
 from schemalint.prompts.files import loaded, parsed, path_of
@@ -22,6 +21,7 @@ from schemalint.prompts.values import (
     look_up,
     truth,
 )
+from schemalint.records import replace
 from schemalint.schema import Location
 from schemalint.store import Store
 

@@ -2,7 +2,6 @@
 
 import ast
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
 from functools import partial
 
 from schemalint.languages.python.nodes import FunctionOrLambda, end_position, last_name, position
@@ -25,6 +24,7 @@ from schemalint.prompts.values import (
     spread,
     truth,
 )
+from schemalint.records import replace
 
 _MAX_UNROLLED = 40
 _KINDS = {"str": Text, "list": Items}

@@ -6,13 +6,14 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Protocol
 
+from msgspec import Struct
+
 from schemalint.languages.typescript.syntax import Syntax
 from schemalint.prompts.text import Text, hole
 from schemalint.prompts.values import Record, Value
 
 
-@dataclass(frozen=True, eq=False)
-class Frame:
+class Frame(Struct, frozen=True, eq=False):
     """One call of a function, inside the frames that it can see."""
 
     function: Syntax

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 
 from schemalint.calls.typescript.requests import Chain
@@ -20,6 +19,7 @@ from schemalint.prompts.typescript.library import DEDENTS, dedented, function_re
 from schemalint.prompts.typescript.literals import literal_runs, substitutions
 from schemalint.prompts.typescript.variables import Variables, is_constructor
 from schemalint.prompts.values import Item, Items, Record, Scalar, Value, as_text, derived, each, either, given
+from schemalint.records import replace
 
 _MAX_STEPS = 20_000
 _MAX_DEPTH = 70

@@ -1,7 +1,6 @@
 """What the built-in methods, Node and the frameworks make of text."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from schemalint.prompts.files import loaded, path_of
 from schemalint.prompts.placeholders import replaced
@@ -9,6 +8,7 @@ from schemalint.prompts.spellings import is_one_of
 from schemalint.prompts.templates import JINJA, Unfilled, filled, made
 from schemalint.prompts.text import Text, hole, written
 from schemalint.prompts.values import Items, Record, Scalar, Value, added, as_text, constant, is_unknown, join
+from schemalint.records import replace
 from schemalint.schema import Location
 from schemalint.store import Store
 

@@ -3,10 +3,10 @@
 import importlib
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import replace
 
 from schemalint.cache import digest
 from schemalint.lint.finding import SEVERITY_RANK
+from schemalint.records import replace
 from schemalint.report.annotations.model import Annotation, in_repository
 from schemalint.result import Result
 from schemalint.schema import Location

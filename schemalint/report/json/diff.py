@@ -1,8 +1,9 @@
 """`diff --format json`."""
 
 from collections.abc import Iterable
-from dataclasses import asdict
 from typing import Any
+
+from msgspec import to_builtins
 
 from schemalint.contracts.versions import Version
 from schemalint.diff.model import Change, DiffResult, Harm, SchemaDiff, Violation, Witness
@@ -36,7 +37,7 @@ def _schema(schema: SchemaDiff, result: DiffResult) -> dict[str, Any]:
         "new_version": _version(schema.new_version),
         "released_as": _version(schema.released_as),
         "changes": [_change(change, schema, result) for change in schema.changes],
-        "outputs": {**asdict(replay), "path": result.tree.display(replay.path)} if replay else None,
+        "outputs": {**to_builtins(replay), "path": result.tree.display(replay.path)} if replay else None,
     }
 
 

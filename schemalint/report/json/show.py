@@ -1,7 +1,8 @@
 """The JSON report of `show`."""
 
-from dataclasses import asdict
 from typing import Any
+
+from msgspec import to_builtins
 
 from schemalint.targets.show import ShowResult
 
@@ -14,5 +15,5 @@ def document(result: ShowResult) -> dict[str, Any]:
         "via": result.via,
         "schema": result.document,
         "grammar": result.grammar,
-        "remarks": [asdict(remark) for remark in result.remarks],
+        "remarks": [to_builtins(remark) for remark in result.remarks],
     }

@@ -27,9 +27,10 @@ _SETTINGS = {"shared_shots", "max_tokens", "temperature", "top_p", "top_k", "see
 
 def document(result: VerifyResult) -> dict[str, Any]:
     named = [({"schema": result.tree.display(verified.schema.id)}, verified) for verified in result.schemas]
+    settings = {name: value for name, value in vars(result.settings).items() if name in _SETTINGS}
     return {
         "model": asdict(result.model) if result.model else None,
-        "settings": result.settings.model_dump(include=_SETTINGS) | dict.fromkeys(sorted(result.unheeded & _SETTINGS)),
+        "settings": settings | dict.fromkeys(sorted(result.unheeded & _SETTINGS)),
         "schemas": [_summary(verified, result.tree) for verified in result.schemas],
         "runs": [name | _run(run, result) for name, verified in named for run in verified.runs],
         "comparisons": [name | _rounded(asdict(one)) for name, verified in named for one in verified.comparisons],

@@ -1,8 +1,9 @@
 """Build the shortest array that meets the facts."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from itertools import combinations, count, product
+
+from msgspec import Struct
 
 from schemalint.solver.builders.goals import Goals
 from schemalint.solver.declared import Declared
@@ -18,8 +19,7 @@ _Counts = tuple[int, ...]
 _ENTANGLED = unknown("`uniqueItems` meets other constraints on which items appear")
 
 
-@dataclass(frozen=True)
-class _Quota:
+class _Quota(Struct, frozen=True):
     """At least or at most `limit` items from `start` on meet a claim."""
 
     start: int

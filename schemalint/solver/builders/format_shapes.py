@@ -1,10 +1,9 @@
 """What the solver knows about each format: its outline as a pattern, samples, and the formats that include it."""
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 
-@dataclass(frozen=True)
-class FormatShape:
+class FormatShape(Struct, frozen=True):
     """Every text of the format matches `pattern`. With `is_exact`, no other text does."""
 
     pattern: str

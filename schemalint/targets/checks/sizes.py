@@ -3,7 +3,8 @@
 import math
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from schemalint.schema import Node
 from schemalint.schema.keywords import DEFINITIONS
@@ -16,8 +17,7 @@ _LONG_ENUM = 250
 Shares = dict[Node, int]
 
 
-@dataclass(frozen=True)
-class Size:
+class Size(Struct, frozen=True):
     """One whose name starts with `request-` is summed over the enforced schemas of a request."""
 
     measure: Callable[[KeywordSurvey], Shares]

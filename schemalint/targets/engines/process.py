@@ -5,12 +5,13 @@ import json
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import cache
 from importlib.util import find_spec
 from subprocess import DEVNULL, PIPE, Popen
 from threading import Event, Timer
 from typing import Any
+
+from msgspec import Struct
 
 from schemalint.errors import SchemalintError, unknown_name
 from schemalint.schema.pointer import Json
@@ -20,8 +21,7 @@ _TRIAL_SECONDS = 20.0
 _START_SECONDS = 180.0
 
 
-@dataclass(frozen=True)
-class EngineAnswer:
+class EngineAnswer(Struct, frozen=True):
     """`refusal` is in the engine's words. `failure` follows its name, and says why it gave no answer."""
 
     admitted: Sequence[bool] = ()

@@ -1,7 +1,8 @@
 """Judge, rewrite and judge again, until no target objects or no rewrite helps."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from schemalint.schema import Node, Outline, Route
 from schemalint.schema.keywords import DEFINITIONS
@@ -21,8 +22,7 @@ _MOST_ROUNDS = 60
 _MOST_NODES = 100_000
 
 
-@dataclass(frozen=True)
-class Portable:
+class Portable(Struct, frozen=True):
     """`document` is None when no rewrite satisfies every target; the remarks then hold the obstacles."""
 
     document: Json

@@ -1,14 +1,14 @@
 """From the tables of a profile file to a `Profile`."""
 
 from collections.abc import Mapping
-from dataclasses import fields, replace
 from typing import Any
 
+from schemalint.records import replace
 from schemalint.targets.facts import PASSING, Fact, Profile
 
 Table = Mapping[str, Any]
 
-_FACT_KEYS = {field.name.replace("_", "-"): field.name for field in fields(Fact)}
+_FACT_KEYS = {name.replace("_", "-"): name for name in Fact.__struct_fields__}
 _PLAIN_SETTINGS = ("title", "checked", "kind", "engine", "sdk")
 
 

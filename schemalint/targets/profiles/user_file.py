@@ -1,13 +1,14 @@
 """Read and validate a profile that a user wrote. The built-in ones pass the same validation, in the tests."""
 
 from collections.abc import Collection, Iterable
+from dataclasses import field
 from datetime import date
 from typing import Annotated, Any, Literal, Self, get_type_hints
 
-from pydantic import AfterValidator, Field, StrictBool, StrictInt, TypeAdapter, ValidationError, model_validator
+from pydantic import AfterValidator, StrictBool, StrictInt, TypeAdapter, ValidationError, model_validator
 
-from schemalint.config.section import Section
-from schemalint.config.tables import explain, parse_toml
+from schemalint.config.section import Section, setting
+from schemalint.config.tables import parse_toml, validated
 from schemalint.errors import SchemalintError, unknown_name, unreadable_version
 from schemalint.schema.keywords import JSON_TYPES
 from schemalint.targets import sdk
@@ -81,25 +82,25 @@ class FactTable(Backed):
 
 
 class StructureFact(FactTable):
-    when: Conditions = Field(default_factory=dict)
-    unless: Conditions = Field(default_factory=dict)
+    when: Conditions = field(default_factory=dict)
+    unless: Conditions = field(default_factory=dict)
     disputed_in_functions: str = ""
     without_strict: StrictBool = False
     sdk_repairs: StrictBool = False
 
 
 class KeywordFact(StructureFact):
-    keywords: tuple[str, ...] = Field(min_length=1)
-    verdict: FactVerdict
+    keywords: tuple[str, ...] = setting(min_length=1)
+    verdict: FactVerdict = setting()
     case: str = ""
 
 
 class Unlisted(FactTable):
-    verdict: FactVerdict
+    verdict: FactVerdict = setting()
 
 
 class Limit(FactTable):
-    max: StrictInt | None = Field(default=None, ge=0)
+    max: StrictInt | None = setting(default=None, ge=0)
 
     @model_validator(mode="after")
     def _has_a_bound(self) -> Self:
@@ -129,7 +130,7 @@ class Fallback(Section):
 
 class ProfileFile(Section):
     format_version: Literal[1]
-    name: str = Field(pattern=r"^[a-z0-9][a-z0-9._-]*$")
+    name: str = setting(pattern=r"^[a-z0-9][a-z0-9._-]*$")
     title: str = ""
     checked: date | None = None
     extends: str | None = None
@@ -139,15 +140,15 @@ class ProfileFile(Section):
     fallbacks: tuple[Fallback, ...] = ()
     sdk: str = "none"
     notes: tuple[str, ...] = ()
-    sources: dict[str, str] = Field(default_factory=dict)
+    sources: dict[str, str] = field(default_factory=dict)
     key_order: Order | None = None
     enforcement: Modes | None = None
     refuses_reasoning: Flag | None = None
     shows_schema: Flag | None = None
     unlisted: Unlisted | None = None
     facts: tuple[KeywordFact, ...] = ()
-    structure: Annotated[dict[str, StructureFact], _keyed_by("check", STRUCTURE)] = Field(default_factory=dict)
-    limits: Annotated[dict[str, Limit], _keyed_by("limit", SIZES)] = Field(default_factory=dict)
+    structure: Annotated[dict[str, StructureFact], _keyed_by("check", STRUCTURE)] = field(default_factory=dict)
+    limits: Annotated[dict[str, Limit], _keyed_by("limit", SIZES)] = field(default_factory=dict)
 
 
 def read_profile(tree: Tree, path: str) -> Table:
@@ -155,10 +156,9 @@ def read_profile(tree: Tree, path: str) -> Table:
     version = table.get("format-version", FORMAT_VERSION)
     if version != FORMAT_VERSION:
         raise SchemalintError(unreadable_version("profile format", version), path)
+    named = validated(ProfileFile, table, path).sdk
     try:
-        sdk.check_name(ProfileFile.model_validate(table).sdk)
-    except ValidationError as error:
-        raise SchemalintError(explain(error, ProfileFile), path) from None
+        sdk.check_name(named)
     except SchemalintError as error:
         raise SchemalintError(f"`sdk`: {error}", path) from None
     return table

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from functools import cached_property
+
+from msgspec import Struct
 
 from schemalint.schema import Node, Outline, Route
 from schemalint.schema.keywords import APPLICATORS, SCHEMA_LISTS, SCHEMA_MAPS, SINGLE_SCHEMAS
@@ -109,8 +110,7 @@ def plain(value: Json) -> Json:
     return [plain(inner) for inner in value] if isinstance(value, list) else value
 
 
-@dataclass(frozen=True)
-class SdkEffect:
+class SdkEffect(Struct, frozen=True):
     """Something that a conversion lost or could not do. `what` is a clause that follows the SDK's name."""
 
     pointer: str

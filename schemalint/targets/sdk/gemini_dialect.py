@@ -1,7 +1,6 @@
 """Which of Gemini's two dialects an SDK writes."""
 
-from dataclasses import replace
-
+from schemalint.records import replace
 from schemalint.schema import Route
 from schemalint.targets.sdk.google_genai import OPENAPI
 

@@ -1,8 +1,9 @@
 """Which commit a change is judged against. Where that cannot be told, HEAD is never compared with itself."""
 
-from dataclasses import dataclass, replace
+from msgspec import Struct
 
 from schemalint.errors import SchemalintError
+from schemalint.records import replace
 from schemalint.tree.git import environment
 from schemalint.tree.git.environment import Push
 from schemalint.tree.git.repository import Repository, branch_name
@@ -12,8 +13,7 @@ _CI_CURE = "set `fetch-depth: 0` on GitHub or `GIT_DEPTH: 0` on GitLab"
 _NAME_IT = "name the base with --against, or with `against` in the config"
 
 
-@dataclass(frozen=True)
-class Base:
+class Base(Struct, frozen=True):
     """`commit` is None before a repository's first commit. `label` says how it was chosen."""
 
     commit: str | None

@@ -5,12 +5,13 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Literal
 
 from schemalint.cache import digest
 from schemalint.contracts.records import read_records
 from schemalint.errors import SchemalintError, unknown_name
+from schemalint.records import replace
 from schemalint.schema.pointer import Json
 from schemalint.tree import Tree
 from schemalint.verify.data.columns import Columns, loosely

@@ -3,10 +3,11 @@
 import json
 import time
 from collections.abc import Callable, Sequence
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from typing import Any
 
 from schemalint.cache import Cache, digest
+from schemalint.records import replace
 from schemalint.verify.decoding.request import Completion, Decoder, Request
 
 _KIND = "completions"

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
-from dataclasses import replace
 from functools import cached_property
 from threading import Lock
 from typing import Any
@@ -10,6 +9,7 @@ from typing import Any
 from schemalint.config.verify import DEFAULT_MODEL, VerifySettings
 from schemalint.errors import SchemalintError
 from schemalint.extras import require_extra
+from schemalint.records import replace
 from schemalint.verify.decoding.connection import base_url, failed, key_for, open_client, refusal, without_key
 from schemalint.verify.decoding.dialect import Dialect
 from schemalint.verify.decoding.replies import Reply, read_reply

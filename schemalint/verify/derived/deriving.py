@@ -6,10 +6,10 @@ inputs by construction, and any other would seem worse.
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
 from schemalint.contracts.cases import Case
 from schemalint.contracts.inputs import input_key
+from schemalint.records import replace
 from schemalint.schema.pointer import Json
 from schemalint.verify.derived.removing import is_copied, text_of, without
 from schemalint.verify.labels import Present, read_label

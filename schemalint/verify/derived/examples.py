@@ -1,11 +1,11 @@
 """Derived cases as worked examples, since a small model seldom uses an escape that it has not seen used."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from schemalint.contracts.cases import Case
 from schemalint.contracts.inputs import Input
 from schemalint.contracts.records import parse_output
+from schemalint.records import replace
 from schemalint.schema.pointer import Json
 from schemalint.verify.data.exchanges import decoded
 from schemalint.verify.derived.removing import is_copied

@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 
+from schemalint.records import replace
 from schemalint.schema.pointer import Json
 from schemalint.schema.referee import Referee
 from schemalint.verify.planning import Trial

@@ -2,12 +2,13 @@
 
 import posixpath
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 from schemalint.config.verify import SchemaSettings, VerifySettings
 from schemalint.errors import SchemalintError, unknown_name
 from schemalint.project import Project
+from schemalint.records import replace
 from schemalint.targets.delivery import Delivery
 from schemalint.verify.field_settings import schema_settings
 from schemalint.verify.paths import inside

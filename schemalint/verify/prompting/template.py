@@ -1,11 +1,12 @@
 """A prompt that is ready to be filled: turns made of text, holes and Jinja."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import TypeAlias
 
 from schemalint.contracts.inputs import Input, question, spelt
 from schemalint.errors import SchemalintError
+from schemalint.records import replace
 from schemalint.schema.pointer import Json
 from schemalint.verify.prompting.jinja_text import JinjaText, Unfilled
 from schemalint.verify.prompting.origin import Origin

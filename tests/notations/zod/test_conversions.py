@@ -1,13 +1,13 @@
 """The modelled helpers against the requests that the real packages make. `make zod-expected` records those."""
 
 import json
-from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
 import pytest
 
 from schemalint.project import Project
+from schemalint.records import replace
 from schemalint.schema import Route, Send
 from schemalint.targets.delivery import Planner
 from schemalint.targets.outcomes import outcomes_of

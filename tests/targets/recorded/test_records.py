@@ -2,11 +2,11 @@
 
 import json
 import re
-from dataclasses import replace
 
 import pytest
 
 from schemalint.project import Project
+from schemalint.records import replace
 from schemalint.schema import Outline, Route, Send
 from schemalint.targets.judge import judge
 from schemalint.tree.memory import MemoryTree

@@ -2,8 +2,9 @@
 
 import ast
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, replace
 from typing import Any
+
+from msgspec import Struct, field
 
 from schemalint.errors import Failure
 from schemalint.languages.python.constants.helpers import bound_arguments, only_result
@@ -14,6 +15,7 @@ from schemalint.languages.python.nodes import bound_name, dotted_name, head
 from schemalint.languages.python.scopes import Module, is_fallback, locate, module_of, scope_around
 from schemalint.languages.python.values import External
 from schemalint.languages.python.variables import rivals, value_of
+from schemalint.records import replace
 from schemalint.schema import Location
 
 # Expressions evaluated for one schema, and variables followed for one name.
@@ -25,8 +27,7 @@ class Unreadable(Exception):
     """Only running the code would tell. The message says what stands in the way."""
 
 
-@dataclass
-class Lookup:
+class Lookup(Struct):
     """What the reading of one schema shares, and what it has met."""
 
     names: Names
@@ -45,8 +46,7 @@ class Lookup:
             raise Unreadable("it takes too long to work out")
 
 
-@dataclass(frozen=True, eq=False)
-class Code:
+class Code(Struct, frozen=True, eq=False):
     lookup: Lookup
     node: Any
     # What type variables and the variables of comprehensions stand for here, and the code of a helper's arguments.

@@ -3,7 +3,8 @@
 import ast
 import re
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from schemalint.lint.fixes.order.flows import Move, Sight
 from schemalint.lint.fixes.order.python_flows import Function, PythonFlows, last_name
@@ -23,8 +24,7 @@ _MUTATORS = frozenset(
 _WHOLE_DATA = re.compile(r"(?<! in )\b\w+\.data\b(?!\[|\.get\()")
 
 
-@dataclass(frozen=True)
-class _Conduct:
+class _Conduct(Struct, frozen=True):
     """What the code behind one field does."""
 
     reads_earlier: Sight | None

@@ -25,6 +25,7 @@ from schemalint.notations.pydantic.editing.layout import (
     source,
 )
 from schemalint.notations.python.reading import Reading
+from schemalint.records import replace
 from schemalint.schema.pointer import lookup, split
 from schemalint.schema.repair import MoveField
 
@@ -78,7 +79,7 @@ def _carrying(move: list[TextEdit], changes: list[TextEdit], field: Code) -> lis
     written = changed = field.module.text[start:last]
     for change in sorted(inside, reverse=True):
         changed = changed[: change.start - start] + change.text + changed[change.end - start :]
-    moves = [dataclasses.replace(edit, text=changed.join(edit.text.rsplit(written, 1))) for edit in move]
+    moves = [replace(edit, text=changed.join(edit.text.rsplit(written, 1))) for edit in move]
     return moves + [change for change in changes if change not in inside]
 
 

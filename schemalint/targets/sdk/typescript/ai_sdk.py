@@ -1,7 +1,6 @@
 """The Vercel AI SDK 5 to 7, with its OpenAI, Anthropic, Google, Bedrock and DeepSeek providers."""
 
-from dataclasses import replace
-
+from schemalint.records import replace
 from schemalint.schema import Node, Route
 from schemalint.targets.sdk import anthropic, edits
 from schemalint.targets.sdk.draft import SdkDraft, Subschema

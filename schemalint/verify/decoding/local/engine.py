@@ -2,8 +2,9 @@
 
 from collections import deque
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
+from schemalint.records import replace
 from schemalint.verify.decoding.local.grammar import Grammar, compile_schema, shared_length
 from schemalint.verify.decoding.local.row import Row, Task
 from schemalint.verify.decoding.local.runner import PASS_TOKENS, Runner

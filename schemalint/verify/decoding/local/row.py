@@ -1,11 +1,12 @@
 """One output while it is being decoded."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from random import Random
 
 import torch
 
+from schemalint.records import replace
 from schemalint.verify.decoding.escapes import Opening, escape_probabilities, openings
 from schemalint.verify.decoding.local.grammar import Grammar, shared_length
 from schemalint.verify.decoding.local.runner import Feed
