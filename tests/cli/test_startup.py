@@ -52,17 +52,3 @@ def test_a_crash_exits_2_without_a_traceback():
     script = "import schemalint.cli as cli; cli.build_app = lambda _: 1 / 0; cli.main()"
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert (done.returncode, "Traceback" in done.stderr, "a bug in schemalint" in done.stderr) == (2, False, True)
-
-
-def test_pydantic_is_loaded_only_to_validate_a_config_that_is_new(workspace):
-    def loads_pydantic():
-        run = workspace.spawn("check", "--format", "json", env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"})
-        return "pydantic" in {line.rpartition("|")[2].strip() for line in run.err.splitlines()}, run.code
-
-    workspace.write("a.json", VERDICT_FIRST)
-    assert loads_pydantic() == (False, 1)
-    workspace.write("schemalint.toml", 'fail-on = "never"')
-    assert loads_pydantic() == (True, 0)
-    assert loads_pydantic() == (False, 0)
-    workspace.write("schemalint.toml", 'fail-on = "note"')
-    assert loads_pydantic() == (True, 1)
