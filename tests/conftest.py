@@ -59,12 +59,12 @@ class Workspace:
 
     def run(self, *arguments):
         """Run the command line in this process, which is far quicker than `spawn`."""
-        from typer.testing import CliRunner
+        from click.testing import CliRunner
 
-        from schemalint.cli import build_app
+        from schemalint.cli import app
 
         words = list(map(str, arguments))
-        done = CliRunner().invoke(build_app(words), words, catch_exceptions=False)
+        done = CliRunner().invoke(app, words, prog_name="schemalint", catch_exceptions=False)
         return Run(done.exit_code, done.stdout, done.stderr)
 
     def report(self, *arguments):

@@ -6,10 +6,10 @@ import io
 import os
 import sys
 import traceback
-from typing import Annotated
 
-import typer
+import click
 
+from schemalint.cli import completion
 from schemalint.limits import RECURSION_LIMIT
 from schemalint.version import __version__
 
@@ -19,36 +19,32 @@ COMMANDS = (
 )
 
 
-def _print_version(wanted: bool) -> None:
-    if wanted:
-        print(f"schemalint {__version__}")
-        raise typer.Exit
-
-
-def _root(
-    _version: Annotated[
-        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version and exit.")
-    ] = False,
-) -> None:
-    """Lint, diff and verify the schemas that language models decode against."""
-
-
-def build_app(arguments: list[str]) -> typer.Typer:
+class _Commands(click.Group):
     """Only the command that was asked for is loaded, which keeps a hook quick."""
-    app = typer.Typer(
-        no_args_is_help=True,
-        pretty_exceptions_enable=False,
-        rich_markup_mode=None,
-        context_settings={"max_content_width": 120, "help_option_names": ["-h", "--help"]},
-    )
-    app.callback()(_root)
-    for name in [name for name in arguments[:1] if name in COMMANDS] or COMMANDS:
-        module = importlib.import_module(f"{__name__}.{name}")
-        if hasattr(module, "app"):
-            app.add_typer(module.app, name=name)
-        else:
-            app.command(name)(module.command)
-    return app
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        for name in [cmd_name] if cmd_name in COMMANDS else COMMANDS:
+            # A misspelt name loads them all, from which click suggests the nearest.
+            self.add_command(importlib.import_module(f"{__name__}.{name}").command, name)
+        return self.commands.get(cmd_name)
+
+    def invoke(self, ctx: click.Context) -> object:
+        try:
+            return super().invoke(ctx)
+        except KeyboardInterrupt:
+            # Click would exit with 1, which here means that the job was done and found something.
+            ctx.exit(130)
+
+
+@click.group(cls=_Commands, context_settings={"max_content_width": 120, "help_option_names": ["-h", "--help"]})
+@click.version_option(__version__, message="schemalint %(version)s", help="Print the version and exit.")
+@completion.install
+@completion.show
+def app() -> None:
+    """Lint, diff and verify the schemas that language models decode against."""
 
 
 def collect_rarely() -> None:
@@ -69,7 +65,7 @@ def main() -> None:
     collect_rarely()
     sys.setrecursionlimit(RECURSION_LIMIT)
     try:
-        build_app(sys.argv[1:])(prog_name="schemalint")
+        app(prog_name="schemalint")
     except Exception as error:
         if os.environ.get("SCHEMALINT_DEBUG"):
             traceback.print_exc()

@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Sequence
 
-import typer
+import click
 
 from schemalint.cli.running import emit
 from schemalint.contracts.case_book import CaseBook
@@ -79,7 +79,7 @@ class Interview:
 
 
 def _keypress() -> str:
-    key = (typer.getchar() if sys.stdin.isatty() else sys.stdin.read(1)).lower()
+    key = (click.getchar() if sys.stdin.isatty() else sys.stdin.read(1)).lower()
     if key in ("", "q"):
         raise EOFError
     return key

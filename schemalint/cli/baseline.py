@@ -1,24 +1,33 @@
 """`schemalint baseline`."""
 
-from typing import Annotated
+from pathlib import Path
 
-import typer
+import click
 
 from schemalint.cli import options as shared
 from schemalint.cli.requests import open_request
 from schemalint.cli.running import run
 
 
+@click.command()
+@shared.paths
+@click.option("--prune", is_flag=True, help="Drop the entries that are fixed, and add none.")
+@shared.targets
+@shared.via
+@shared.everything
+@shared.rule_folders
+@shared.text_or_json
+@shared.config
+@shared.no_cache
 def command(
-    paths: shared.Paths = None,
-    prune: Annotated[bool, typer.Option("--prune", help="Drop the entries that are fixed, and add none.")] = False,
-    target: shared.Targets = None,
-    via: shared.Via = None,
-    everything: shared.Everything = False,
-    _rules: shared.RuleFolders = None,
-    output_format: shared.TextOrJson = shared.PlainFormat.TEXT,
-    config: shared.ConfigFile = None,
-    no_cache: shared.NoCache = False,
+    paths: tuple[str, ...],
+    prune: bool,
+    targets: tuple[str, ...],
+    via: str | None,
+    everything: bool,
+    output_format: str,
+    config: Path | None,
+    no_cache: bool,
 ) -> None:
     """Accept today's findings, so that `check` reports only new ones."""
     from schemalint.lint.baselining import BaselineResult, update_baseline
@@ -27,7 +36,7 @@ def command(
 
     def job() -> BaselineResult:
         project, request = open_request(paths, config, no_cache, everything=everything, compares=False, forks=True)
-        options = CheckOptions(shared.split_commas(target), via, use_baseline=False)
+        options = CheckOptions(shared.split_commas(targets), via, use_baseline=False)
         return update_baseline(project, request, options, audit(project, request, options), prune=prune)
 
     run(job, BaselineResult, output_format)

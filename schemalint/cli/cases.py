@@ -3,9 +3,8 @@
 import sys
 from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
 from schemalint.cli import options as shared
 from schemalint.cli.progress import ProgressDisplay, announce
@@ -14,9 +13,9 @@ from schemalint.errors import SchemalintError
 from schemalint.report.terminal import printable
 from schemalint.wording import count
 
-app = typer.Typer(no_args_is_help=True, rich_markup_mode=None, help="Make cases from your own data, and label them.")
+command = click.Group(help="Make cases from your own data, and label them.")
 
-_SCHEMA = typer.Argument(metavar="SCHEMA", help="A file, id or name, where it cannot be told from the cases.")
+_schema = click.argument("schema", required=False, help="A file, id or name, where it cannot be told from the cases.")
 _COMMITTED = "warning: {} will be committed, inputs and all. Check it for personal data and secrets first."
 
 
@@ -31,17 +30,33 @@ def _say(*lines: str) -> None:
     emit("".join(f"{printable(line)}\n" for line in lines))
 
 
-@app.command("import")
+@command.command("import")
+@click.argument("file", type=shared.PATH, metavar="FILE", help="A table or a log.")
+@_schema
+@shared.columns
+@click.option(
+    "--sample",
+    type=click.IntRange(0),
+    default=200,
+    show_default=True,
+    metavar="N",
+    help="Take at most N inputs; 0 takes all.",
+)
+@click.option("--seed", type=int, default=0, show_default=True, metavar="N", help="The seed of the sample.")
+@click.option("--trust-outputs", is_flag=True, help="Take a log's outputs as labels.")
+@click.option("--dry-run", is_flag=True, help="Say what would be added, and write nothing.")
+@shared.config
+@shared.no_cache
 def import_command(
-    file: Annotated[Path, typer.Argument(metavar="FILE", help="A table or a log.")],
-    schema: Annotated[str | None, _SCHEMA] = None,
-    column: shared.Columns = None,
-    sample: Annotated[int, typer.Option(metavar="N", min=0, help="Take at most N inputs; 0 takes all.")] = 200,
-    seed: Annotated[int, typer.Option(metavar="N", help="The seed of the sample.")] = 0,
-    trust_outputs: Annotated[bool, typer.Option("--trust-outputs", help="Take a log's outputs as labels.")] = False,
-    dry_run: Annotated[bool, typer.Option("--dry-run", help="Say what would be added, and write nothing.")] = False,
-    config: shared.ConfigFile = None,
-    no_cache: shared.NoCache = False,
+    file: Path,
+    schema: str | None,
+    column: tuple[str, ...],
+    sample: int,
+    seed: int,
+    trust_outputs: bool,
+    dry_run: bool,
+    config: Path | None,
+    no_cache: bool,
 ) -> None:
     """Add the inputs and labels of a table or a log to a contract's cases."""
     from schemalint.project import open_project
@@ -70,22 +85,36 @@ def import_command(
     _do(job)
 
 
-@app.command("label")
+@command.command("label")
+@_schema
+@click.option("--cases", type=shared.PATH, metavar="FILE", help="The default is the contract's cases.")
+@shared.columns
+@shared.against
+@click.option("--old", metavar="PATH", help="The old version.")
+@click.option("--new", metavar="PATH", help="The new version.")
+@click.option("--fixes", is_flag=True, help="Compare the schema with its fixes.")
+@click.option("--outputs", type=shared.PATH, multiple=True, metavar="FILE", help="Recorded outputs: old, then new.")
+@click.option("--model", multiple=True, metavar="NAME", help="As for `verify`.")
+@click.option("--prompt", type=shared.PATH, multiple=True, metavar="FILE", help="As for `verify`.")
+@click.option("--endpoint", metavar="URL", help="As for `verify`.")
+@click.option("--reuse", is_flag=True, help="Use a server's answers from earlier runs.")
+@shared.config
+@shared.no_cache
 def label_command(
-    schema: Annotated[str | None, _SCHEMA] = None,
-    cases: Annotated[Path | None, typer.Option(metavar="FILE", help="The default is the contract's cases.")] = None,
-    column: shared.Columns = None,
-    against: shared.Against = None,
-    old: Annotated[str | None, typer.Option(metavar="PATH", help="The old version.")] = None,
-    new: Annotated[str | None, typer.Option(metavar="PATH", help="The new version.")] = None,
-    fixes: Annotated[bool, typer.Option("--fixes", help="Compare the schema with its fixes.")] = False,
-    outputs: Annotated[list[Path] | None, typer.Option(metavar="FILE", help="Recorded outputs: old, then new.")] = None,
-    model: Annotated[list[str] | None, typer.Option(metavar="NAME", help="As for `verify`.")] = None,
-    prompt: Annotated[list[Path] | None, typer.Option(metavar="FILE", help="As for `verify`.")] = None,
-    endpoint: Annotated[str | None, typer.Option(metavar="URL", help="As for `verify`.")] = None,
-    reuse: Annotated[bool, typer.Option("--reuse", help="Use a server's answers from earlier runs.")] = False,
-    config: shared.ConfigFile = None,
-    no_cache: shared.NoCache = False,
+    schema: str | None,
+    cases: Path | None,
+    column: tuple[str, ...],
+    against: str | None,
+    old: str | None,
+    new: str | None,
+    fixes: bool,
+    outputs: tuple[Path, ...],
+    model: tuple[str, ...],
+    prompt: tuple[Path, ...],
+    endpoint: str | None,
+    reuse: bool,
+    config: Path | None,
+    no_cache: bool,
 ) -> None:
     """Show the cases on which versions disagree, and take a keypress for the right answer to each."""
     from schemalint.cli.asking import Interview
@@ -99,10 +128,10 @@ def label_command(
 
     options = VerifyOptions(
         {"reuse": reuse or None, "derive": False},
-        models=tuple(model or ()),
-        prompts=tuple(prompt or ()),
+        models=model,
+        prompts=prompt,
         fixes=fixes,
-        outputs=tuple(outputs or ()),
+        outputs=outputs,
         columns=shared.column_roles(column),
         endpoint=endpoint if outputs else shared.chosen_endpoint(endpoint),
         progress=ProgressDisplay(),

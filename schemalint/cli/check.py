@@ -1,14 +1,16 @@
 """`schemalint check`."""
 
-from typing import TYPE_CHECKING, Annotated, Any
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, get_args
 
-import typer
+import click
 
 from schemalint.cli import options as shared
 from schemalint.cli.requests import imports_from, open_request
 from schemalint.cli.running import run
 from schemalint.config.lint import FailOn
 from schemalint.result import Result
+from schemalint.rule_folders import rule_folders
 
 if TYPE_CHECKING:
     from schemalint.project import Project
@@ -16,63 +18,75 @@ if TYPE_CHECKING:
     from schemalint.verify.probing import ServerProbe
 
 
+@click.command()
+@shared.paths
+@shared.targets
+@shared.via
+@click.option("--select", multiple=True, metavar="RULE", help="Run only this rule or family; may be repeated.")
+@click.option("--ignore", multiple=True, metavar="RULE", help="Skip this rule or family; may be repeated.")
+@shared.pedantic
+@click.option("--fix", is_flag=True, help="Repair what can be repaired without changing the contract.")
+@click.option("--diff", "preview", is_flag=True, help="Show what --fix would change, and change nothing.")
+@click.option("--unsafe-fixes", is_flag=True, help="Also make repairs that change the contract.")
+@click.option("--probe", is_flag=True, help="Try each schema on the installed engine, or on --endpoint.")
+@click.option("--endpoint", metavar="URL", help="With --probe: send each schema to this server instead.")
+@click.option("--model", metavar="NAME", help="The model for --endpoint.")
+@click.option("--watch", "-w", is_flag=True, help="Check again whenever a file changes.")
+@click.option("--stdin-filename", metavar="PATH", help="Check standard input as if it were this file.")
+@click.option("--fail-on", type=click.Choice(get_args(FailOn)), help="The least severity that exits 1.")
+@click.option("--no-baseline", is_flag=True, help="Show the baseline's findings too.")
+@shared.everything
+@shared.hook
+@shared.imports
+@shared.interpreter
+@shared.import_timeout
+@click.option("--verbose", "-v", is_flag=True, help="List what could not be checked.")
+@shared.rule_folders
+@shared.any_format
+@shared.output
+@shared.config
+@shared.no_cache
 def command(
-    invocation: typer.Context,
-    paths: shared.Paths = None,
-    target: shared.Targets = None,
-    via: shared.Via = None,
-    select: Annotated[
-        list[str] | None, typer.Option(metavar="RULE", help="Run only this rule or family; may be repeated.")
-    ] = None,
-    ignore: Annotated[
-        list[str] | None, typer.Option(metavar="RULE", help="Skip this rule or family; may be repeated.")
-    ] = None,
-    pedantic: shared.Pedantic = False,
-    fix: Annotated[
-        bool, typer.Option("--fix", help="Repair what can be repaired without changing the contract.")
-    ] = False,
-    preview: Annotated[bool, typer.Option("--diff", help="Show what --fix would change, and change nothing.")] = False,
-    unsafe_fixes: Annotated[
-        bool, typer.Option("--unsafe-fixes", help="Also make repairs that change the contract.")
-    ] = False,
-    probe: Annotated[
-        bool, typer.Option("--probe", help="Try each schema on the installed engine, or on --endpoint.")
-    ] = False,
-    endpoint: Annotated[
-        str | None, typer.Option(metavar="URL", help="With --probe: send each schema to this server instead.")
-    ] = None,
-    model: Annotated[str | None, typer.Option(metavar="NAME", help="The model for --endpoint.")] = None,
-    watch: Annotated[bool, typer.Option("--watch", "-w", help="Check again whenever a file changes.")] = False,
-    stdin_filename: Annotated[
-        str | None, typer.Option(metavar="PATH", help="Check standard input as if it were this file.")
-    ] = None,
-    fail_on: Annotated[FailOn | None, typer.Option(help="The least severity that exits 1.")] = None,
-    no_baseline: Annotated[bool, typer.Option("--no-baseline", help="Show the baseline's findings too.")] = False,
-    everything: shared.Everything = False,
-    hook: shared.Hook = False,
-    imports: shared.Imports = None,
-    python: shared.Interpreter = None,
-    import_timeout: shared.ImportTimeout = shared.IMPORT_SECONDS,
-    verbose: Annotated[bool, typer.Option("--verbose", "-v", help="List what could not be checked.")] = False,
-    rule_folders: shared.RuleFolders = None,
-    output_format: shared.AnyFormat = shared.Format.TEXT,
-    output: shared.Output = None,
-    config: shared.ConfigFile = None,
-    no_cache: shared.NoCache = False,
+    paths: tuple[str, ...],
+    targets: tuple[str, ...],
+    via: str | None,
+    select: tuple[str, ...],
+    ignore: tuple[str, ...],
+    pedantic: bool,
+    fix: bool,
+    preview: bool,
+    unsafe_fixes: bool,
+    probe: bool,
+    endpoint: str | None,
+    model: str | None,
+    watch: bool,
+    stdin_filename: str | None,
+    fail_on: FailOn | None,
+    no_baseline: bool,
+    everything: bool,
+    hook: bool,
+    imports: tuple[str, ...],
+    python: str | None,
+    import_timeout: float,
+    verbose: bool,
+    output_format: str,
+    output: Path | None,
+    config: Path | None,
+    no_cache: bool,
 ) -> None:
     """Report what in a schema will force, mislead or fail the decoder."""
-    is_piped = stdin_filename is not None or "-" in (paths or ())
+    is_piped = stdin_filename is not None or "-" in paths
     misuses = {
         "--unsafe-fixes goes with --fix or --diff": unsafe_fixes and not (fix or preview),
         "--endpoint goes with --probe": endpoint is not None and not probe,
         "--model goes with --endpoint": model and endpoint is None,
-        "standard input is checked alone, with no other path": is_piped and set(paths or ()) - {"-", stdin_filename},
+        "standard input is checked alone, with no other path": is_piped and set(paths) - {"-", stdin_filename},
         "standard input has no file to fix; --diff prints the edits": is_piped and fix and not preview,
         "standard input does not go with --watch or --import": is_piped and (watch or imports),
         "--watch does not go with --fix or --output": watch and ((fix and not preview) or output),
     }
     if misuse := next((message for message, applies in misuses.items() if applies), None):
-        raise typer.BadParameter(misuse)
+        raise click.UsageError(misuse)
 
     def opening() -> tuple["Project", "Request"]:
         if is_piped:
@@ -85,11 +99,15 @@ def command(
         )
 
     def job(project: "Project", request: "Request") -> Result:
-        from schemalint.lint.engine import audit
+        from schemalint.project.listing import list_schemas
+
+        # This comes before the rules are loaded, which they can then be while another process reads the schemas.
+        listed = None if fix or preview else list_schemas(project, request)
+        from schemalint.lint.engine import audit_listed
         from schemalint.lint.options import CheckOptions
 
         options = CheckOptions(
-            targets=shared.split_commas(target),
+            targets=shared.split_commas(targets),
             via=via,
             select=shared.split_commas(select),
             ignore=shared.split_commas(ignore),
@@ -100,8 +118,8 @@ def command(
             use_baseline=not no_baseline,
             survey=output_format == "html",
         )
-        if not (fix or preview):
-            return audit(project, request, options)
+        if listed:
+            return audit_listed(project, request, listed, options)
         from schemalint.lint.fixes.run import fix as apply_fixes
 
         return apply_fixes(project, request, options, unsafe=unsafe_fixes, preview=preview)
@@ -115,15 +133,25 @@ def command(
         project, request = opening()
         # A probe talks to a server or to an engine's process, which two callers cannot share.
         if not probe:
-            project.allow_forking()
-        looks_further = probe or imports or rule_folders or is_piped
+            project.allow_forking(while_waiting=_load_rules)
+        looks_further = probe or imports or rule_folders() or is_piped
         if looks_further or fix or preview or output or not project.cache.folder:
             return job(project, request)
         from schemalint.cli.replaying import replayed
 
-        return replayed(project, lambda same: job(same, request), invocation.params, output_format, verbose)
+        return replayed(
+            project, lambda same: job(same, request), click.get_current_context().params, output_format, verbose
+        )
 
     run(once, _empty_result, output_format, output, verbose)
+
+
+def _load_rules() -> None:
+    """With what they need for Python, the one language that is waited for."""
+    import schemalint.consumers.python.seeds  # noqa: F401
+    from schemalint.lint.registry import all_rules
+
+    all_rules()
 
 
 def _empty_result(**fields: Any) -> Result:

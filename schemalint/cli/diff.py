@@ -1,9 +1,9 @@
 """`schemalint diff`."""
 
 from pathlib import Path
-from typing import Annotated, cast, get_args
+from typing import cast, get_args
 
-import typer
+import click
 
 from schemalint.cli import options as shared
 from schemalint.cli.requests import imports_from, open_request
@@ -11,32 +11,53 @@ from schemalint.cli.running import run
 from schemalint.config.diff import Audience, DiffFailOn
 from schemalint.errors import SchemalintError, unknown_name
 from schemalint.records import replace
+from schemalint.schema.model import Semantics
 
 
+@click.command()
+@shared.paths
+@shared.against
+@click.option("--staged", is_flag=True, help="Judge the index, not the work tree.")
+@click.option("--old", metavar="A", help="A file, a folder, or NAME@VERSION.")
+@click.option("--new", metavar="B", help="What to compare --old with.")
+@click.option("--all-versions", is_flag=True, help="Compare with every recorded version.")
+@click.option("--outputs", type=shared.PATH, metavar="FILE", help="Replay stored outputs (JSON Lines).")
+@shared.semantics
+@click.option(
+    "--audience", multiple=True, metavar="NAME", help="Fail only for `readers`, `stored` or `model`; may be repeated."
+)
+@click.option("--fail-on", type=click.Choice(get_args(DiffFailOn)), help="What exits 1; the default is `break`.")
+@shared.everything
+@shared.hook
+@shared.imports
+@shared.interpreter
+@shared.import_timeout
+@click.option("--verbose", "-v", is_flag=True, help="Show every excerpt and line in full.")
+@shared.any_format
+@shared.output
+@shared.config
+@shared.no_cache
 def command(
-    paths: shared.Paths = None,
-    against: shared.Against = None,
-    staged: Annotated[bool, typer.Option("--staged", help="Judge the index, not the work tree.")] = False,
-    old: Annotated[str | None, typer.Option(metavar="A", help="A file, a folder, or NAME@VERSION.")] = None,
-    new: Annotated[str | None, typer.Option(metavar="B", help="What to compare --old with.")] = None,
-    all_versions: Annotated[bool, typer.Option("--all-versions", help="Compare with every recorded version.")] = False,
-    outputs: Annotated[Path | None, typer.Option(metavar="FILE", help="Replay stored outputs (JSON Lines).")] = None,
-    semantics: shared.SemanticsOption = None,
-    audience: Annotated[
-        list[str] | None,
-        typer.Option(metavar="NAME", help="Fail only for `readers`, `stored` or `model`; may be repeated."),
-    ] = None,
-    fail_on: Annotated[DiffFailOn | None, typer.Option(help="What exits 1; the default is `break`.")] = None,
-    everything: shared.Everything = False,
-    hook: shared.Hook = False,
-    imports: shared.Imports = None,
-    python: shared.Interpreter = None,
-    import_timeout: shared.ImportTimeout = shared.IMPORT_SECONDS,
-    verbose: Annotated[bool, typer.Option("--verbose", "-v", help="Show every excerpt and line in full.")] = False,
-    output_format: shared.AnyFormat = shared.Format.TEXT,
-    output: shared.Output = None,
-    config: shared.ConfigFile = None,
-    no_cache: shared.NoCache = False,
+    paths: tuple[str, ...],
+    against: str | None,
+    staged: bool,
+    old: str | None,
+    new: str | None,
+    all_versions: bool,
+    outputs: Path | None,
+    semantics: Semantics | None,
+    audience: tuple[str, ...],
+    fail_on: DiffFailOn | None,
+    everything: bool,
+    hook: bool,
+    imports: tuple[str, ...],
+    python: str | None,
+    import_timeout: float,
+    verbose: bool,
+    output_format: str,
+    output: Path | None,
+    config: Path | None,
+    no_cache: bool,
 ) -> None:
     """Say whom a change to a schema breaks, and prove it."""
     from schemalint.diff.model import DiffResult

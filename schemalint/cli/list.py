@@ -1,19 +1,32 @@
 """`schemalint list`."""
 
+from pathlib import Path
+
+import click
+
 from schemalint.cli import options as shared
 from schemalint.cli.requests import imports_from, open_request
 from schemalint.cli.running import run
 
 
+@click.command()
+@shared.paths
+@shared.everything
+@shared.imports
+@shared.interpreter
+@shared.import_timeout
+@shared.text_or_json
+@shared.config
+@shared.no_cache
 def command(
-    paths: shared.Paths = None,
-    everything: shared.Everything = False,
-    imports: shared.Imports = None,
-    python: shared.Interpreter = None,
-    import_timeout: shared.ImportTimeout = shared.IMPORT_SECONDS,
-    output_format: shared.TextOrJson = shared.PlainFormat.TEXT,
-    config: shared.ConfigFile = None,
-    no_cache: shared.NoCache = False,
+    paths: tuple[str, ...],
+    everything: bool,
+    imports: tuple[str, ...],
+    python: str | None,
+    import_timeout: float,
+    output_format: str,
+    config: Path | None,
+    no_cache: bool,
 ) -> None:
     """List the model calls, with their routes and prompts, and the schemas that they send."""
     from schemalint.project.listing import ListResult, list_calls

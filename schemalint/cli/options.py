@@ -1,92 +1,102 @@
 """Options that several commands share."""
 
 import os
-from enum import StrEnum
+from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Annotated
+from typing import Any, get_args
 
-import typer
+import click
 
-from schemalint.report import Format as Format
+from schemalint.report import Format
 from schemalint.rule_folders import use_folders
 from schemalint.schema.model import Semantics
 
-
-class PlainFormat(StrEnum):
-    TEXT = Format.TEXT
-    JSON = Format.JSON
+PATH = click.Path(path_type=Path)
 
 
-def complete_rule(incomplete: str) -> list[str]:
+def complete_rule(_context: click.Context, _parameter: click.Parameter, incomplete: str) -> list[str]:
     from schemalint.lint.registry import all_rules
 
     return [rule_id for rule_id in all_rules() if rule_id.startswith(incomplete)]
 
 
-def complete_target(incomplete: str) -> list[str]:
+def _complete_target(_context: click.Context, _parameter: click.Parameter, incomplete: str) -> list[str]:
     from schemalint.targets.profiles import Catalog
 
     return [name for name in Catalog().names() if name.startswith(incomplete)]
 
 
-def _use_rules(folders: list[Path] | None) -> None:
-    use_folders(folders or ())
+def formats(*names: str) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
+    choice = click.Choice(names)
+    return click.option(
+        "--format", "output_format", type=choice, default="text", show_default=True, help="The output format."
+    )
 
 
-Paths = Annotated[list[str] | None, typer.Argument(metavar="PATH", help="Files and folders; the default is `.`.")]
-AnyFormat = Annotated[Format, typer.Option("--format", help="The output format.")]
-TextOrJson = Annotated[PlainFormat, typer.Option("--format", help="The output format.")]
-Output = Annotated[Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write the report to a file.")]
-ConfigFile = Annotated[Path | None, typer.Option("--config", metavar="FILE", help="Use this config file.")]
-NoCache = Annotated[bool, typer.Option("--no-cache", help="Neither read nor write the cache.")]
-Everything = Annotated[bool, typer.Option("--all", help="Count every schema, not only the traced model outputs.")]
-Pedantic = Annotated[bool, typer.Option("--pedantic", help="Also report what is usually harmless.")]
-RuleFolders = Annotated[
-    list[Path] | None,
-    typer.Option(
-        "--rules", metavar="DIR", callback=_use_rules, help="Also run the rules in this folder; may be repeated."
-    ),
-]
-Hook = Annotated[
-    bool, typer.Option("--hook", help="Count files as a folder does, and pass quietly when no schema is involved.")
-]
-Targets = Annotated[
-    list[str] | None,
-    typer.Option(
-        "--target", metavar="TARGET", help="A provider or engine; may be repeated.", autocompletion=complete_target
-    ),
-]
-Via = Annotated[str | None, typer.Option("--via", metavar="SDK", help="The SDK that converts the schema, or `none`.")]
-Against = Annotated[str | None, typer.Option("--against", metavar="REF", help="The git ref to compare with.")]
-SemanticsOption = Annotated[
-    Semantics | None,
-    typer.Option(help="`generated` assumes that a model writes only declared keys; `standard` is plain JSON Schema."),
-]
-Imports = Annotated[
-    list[str] | None,
-    typer.Option("--import", metavar="MODULE:NAME", help="Load a dynamic schema by running your code."),
-]
-Interpreter = Annotated[str | None, typer.Option("--python", metavar="PATH", help="The interpreter for --import.")]
-ImportTimeout = Annotated[
-    float, typer.Option("--import-timeout", metavar="SECONDS", min=0.1, help="The time limit for each --import.")
-]
-IMPORT_SECONDS = 30.0
-Columns = Annotated[
-    list[str] | None,
-    typer.Option("--column", metavar="NAME=ROLE", help="What a column holds: input, output, id, a hole or a field."),
-]
+paths = click.argument("paths", nargs=-1, metavar="[PATH]...", help="Files and folders; the default is `.`.")
+any_format = formats(*(one.value for one in Format))
+text_or_json = formats("text", "json")
+output = click.option("--output", "-o", type=PATH, metavar="FILE", help="Write the report to a file.")
+config = click.option("--config", type=PATH, metavar="FILE", help="Use this config file.")
+no_cache = click.option("--no-cache", is_flag=True, help="Neither read nor write the cache.")
+everything = click.option(
+    "--all", "everything", is_flag=True, help="Count every schema, not only the traced model outputs."
+)
+pedantic = click.option("--pedantic", is_flag=True, help="Also report what is usually harmless.")
+rule_folders = click.option(
+    "--rules",
+    type=PATH,
+    multiple=True,
+    metavar="DIR",
+    callback=lambda _context, _parameter, folders: use_folders(folders),
+    expose_value=False,
+    help="Also run the rules in this folder; may be repeated.",
+)
+hook = click.option(
+    "--hook", is_flag=True, help="Count files as a folder does, and pass quietly when no schema is involved."
+)
+targets = click.option(
+    "--target",
+    "targets",
+    multiple=True,
+    metavar="TARGET",
+    help="A provider or engine; may be repeated.",
+    shell_complete=_complete_target,
+)
+via = click.option("--via", metavar="SDK", help="The SDK that converts the schema, or `none`.")
+against = click.option("--against", metavar="REF", help="The git ref to compare with.")
+semantics = click.option(
+    "--semantics",
+    type=click.Choice(get_args(Semantics)),
+    help="`generated` assumes that a model writes only declared keys; `standard` is plain JSON Schema.",
+)
+imports = click.option(
+    "--import", "imports", multiple=True, metavar="MODULE:NAME", help="Load a dynamic schema by running your code."
+)
+interpreter = click.option("--python", metavar="PATH", help="The interpreter for --import.")
+import_timeout = click.option(
+    "--import-timeout",
+    type=click.FloatRange(0.1),
+    default=30.0,
+    show_default=True,
+    metavar="SECONDS",
+    help="The time limit for each --import.",
+)
+columns = click.option(
+    "--column", multiple=True, metavar="NAME=ROLE", help="What a column holds: input, output, id, a hole or a field."
+)
 
 
-def column_roles(values: list[str] | None) -> dict[str, str]:
-    pairs = [value.rpartition("=") for value in values or ()]
+def column_roles(values: Sequence[str]) -> dict[str, str]:
+    pairs = [value.rpartition("=") for value in values]
     if not all(name.strip() and role.strip() for name, _, role in pairs):
-        raise typer.BadParameter('write NAME=ROLE, as in "Ticket text=input"', param_hint="--column")
+        raise click.BadParameter('write NAME=ROLE, as in "Ticket text=input"', param_hint="--column")
     return {name.strip(): role.strip() for name, _, role in pairs}
 
 
-def split_commas(values: list[str] | None) -> tuple[str, ...]:
+def split_commas(values: Sequence[str]) -> tuple[str, ...]:
     """Let a repeatable option also take `a,b`."""
-    return tuple(part.strip() for value in values or () for part in value.split(",") if part.strip())
+    return tuple(part.strip() for value in values for part in value.split(",") if part.strip())
 
 
 def chosen_endpoint(flag: str | None) -> str | None:

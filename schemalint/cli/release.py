@@ -1,31 +1,46 @@
 """`schemalint release`."""
 
-from typing import Annotated, Literal
+from pathlib import Path
+from typing import Literal
 
-import typer
+import click
 
 from schemalint.cli import options as shared
 from schemalint.cli.requests import imports_from, open_request
 from schemalint.cli.running import run
+from schemalint.schema.model import Semantics
 
 
+@click.command()
+@shared.paths
+@click.option("--note", metavar="TEXT", help="Why the change was made; `log` shows it.")
+@click.option("--bump", type=click.Choice(["major", "minor", "patch"]), help="Bump by at least this much.")
+@click.option("--initial", is_flag=True, help="Also record the unchanged schemas that have no contract yet.")
+@click.option("--dry-run", is_flag=True, help="Say what would be recorded, and write nothing.")
+@shared.against
+@shared.semantics
+@shared.everything
+@shared.imports
+@shared.interpreter
+@shared.import_timeout
+@shared.text_or_json
+@shared.config
+@shared.no_cache
 def command(
-    paths: shared.Paths = None,
-    note: Annotated[str | None, typer.Option(metavar="TEXT", help="Why the change was made; `log` shows it.")] = None,
-    bump: Annotated[Literal["major", "minor", "patch"] | None, typer.Option(help="Bump by at least this much.")] = None,
-    initial: Annotated[
-        bool, typer.Option("--initial", help="Also record the unchanged schemas that have no contract yet.")
-    ] = False,
-    dry_run: Annotated[bool, typer.Option("--dry-run", help="Say what would be recorded, and write nothing.")] = False,
-    against: shared.Against = None,
-    semantics: shared.SemanticsOption = None,
-    everything: shared.Everything = False,
-    imports: shared.Imports = None,
-    python: shared.Interpreter = None,
-    import_timeout: shared.ImportTimeout = shared.IMPORT_SECONDS,
-    output_format: shared.TextOrJson = shared.PlainFormat.TEXT,
-    config: shared.ConfigFile = None,
-    no_cache: shared.NoCache = False,
+    paths: tuple[str, ...],
+    note: str | None,
+    bump: Literal["major", "minor", "patch"] | None,
+    initial: bool,
+    dry_run: bool,
+    against: str | None,
+    semantics: Semantics | None,
+    everything: bool,
+    imports: tuple[str, ...],
+    python: str | None,
+    import_timeout: float,
+    output_format: str,
+    config: Path | None,
+    no_cache: bool,
 ) -> None:
     """Accept the changes to schemas, by recording each as a new version of its contract."""
     from schemalint.diff.releases.release import ReleaseOptions, ReleaseResult, release

@@ -1,22 +1,24 @@
 """`schemalint rule`."""
 
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
 from schemalint.cli import options as shared
 from schemalint.cli.running import run
 
 
-def command(
-    rule_id: Annotated[
-        str | None,
-        typer.Argument(metavar="ID", help="Leave it out to list the rules.", autocompletion=shared.complete_rule),
-    ] = None,
-    _rules: shared.RuleFolders = None,
-    output_format: shared.TextOrJson = shared.PlainFormat.TEXT,
-) -> None:
+@click.command()
+@click.argument(
+    "rule_id",
+    required=False,
+    metavar="[ID]",
+    help="Leave it out to list the rules.",
+    shell_complete=shared.complete_rule,
+)
+@shared.rule_folders
+@shared.text_or_json
+def command(rule_id: str | None, output_format: str) -> None:
     """Explain a rule, with a bad and a good example."""
     from schemalint.lint.manual import RuleResult
     from schemalint.lint.registry import all_rules, get_rule, loading_failures

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NoReturn, TypeVar
 
-import typer
+import click
 
 from schemalint.cli.destinations import guarding, write_report
 from schemalint.errors import SchemalintError
@@ -42,7 +42,9 @@ def run(
     """If the job cannot be done, a machine format still gets a whole document: an empty `kind` with the error."""
     reports = [*also, *([(output_format, output)] if output else ())]
     try:
-        raise typer.Exit(attempt(lambda: _deliver(job, kind, None if output else output_format, reports, verbose)))
+        raise click.exceptions.Exit(
+            attempt(lambda: _deliver(job, kind, None if output else output_format, reports, verbose))
+        )
     except SchemalintError as error:
         fail(error)
 
@@ -92,4 +94,4 @@ def emit(report: str) -> None:
 
 def fail(error: SchemalintError) -> NoReturn:
     print(f"error: {printable(str(error))}", file=sys.stderr)
-    raise typer.Exit(2)
+    raise click.exceptions.Exit(2)

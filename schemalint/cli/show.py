@@ -2,9 +2,9 @@
 
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
-import typer
+import click
 
 from schemalint.cli import options as shared
 from schemalint.cli.requests import imports_from
@@ -18,17 +18,28 @@ if TYPE_CHECKING:
     from schemalint.targets.show import ShowResult
 
 
+@click.command()
+@click.argument("schema", required=False, metavar="[SCHEMA]", help="`path::Name`, a file or a name.")
+@shared.targets
+@shared.via
+@click.option("--grammar", is_flag=True, help="Print the grammar that a local engine compiles.")
+@shared.imports
+@shared.interpreter
+@shared.import_timeout
+@shared.text_or_json
+@shared.config
+@shared.no_cache
 def command(
-    schema: Annotated[str | None, typer.Argument(metavar="SCHEMA", help="`path::Name`, a file or a name.")] = None,
-    targets: shared.Targets = None,
-    via: shared.Via = None,
-    grammar: Annotated[bool, typer.Option("--grammar", help="Print the grammar that a local engine compiles.")] = False,
-    imports: shared.Imports = None,
-    python: shared.Interpreter = None,
-    import_timeout: shared.ImportTimeout = shared.IMPORT_SECONDS,
-    output_format: shared.TextOrJson = shared.PlainFormat.TEXT,
-    config: shared.ConfigFile = None,
-    no_cache: shared.NoCache = False,
+    schema: str | None,
+    targets: tuple[str, ...],
+    via: str | None,
+    grammar: bool,
+    imports: tuple[str, ...],
+    python: str | None,
+    import_timeout: float,
+    output_format: str,
+    config: Path | None,
+    no_cache: bool,
 ) -> None:
     """Print a schema's JSON Schema: as declared, as sent to one target, or in a form that several accept."""
     from schemalint.targets.show import ShowResult
@@ -50,7 +61,7 @@ def command(
 
         emit((document_text(result.document) if result.grammar is None else grammar_text(result.grammar)) + "\n")
     sys.stderr.write(render(result, "text", Terminal.detect() if sys.stderr.isatty() else None))
-    raise typer.Exit(result.exit_code)
+    raise click.exceptions.Exit(result.exit_code)
 
 
 def _show(

@@ -1,9 +1,9 @@
 """`schemalint verify`."""
 
 from pathlib import Path
-from typing import Annotated, Any, Literal, cast
+from typing import cast, get_args
 
-import typer
+import click
 
 from schemalint.cli import options as shared
 from schemalint.cli.progress import ProgressDisplay, announce
@@ -15,66 +15,110 @@ from schemalint.errors import SchemalintError
 from schemalint.result import Result
 
 
-def _option(metavar: str, text: str) -> Any:
-    return typer.Option(metavar=metavar, help=text)
-
-
+@click.command()
+@click.argument(
+    "schemas", nargs=-1, metavar="[SCHEMA]...", help="Files, ids or names; the default is every schema that has cases."
+)
+@click.option(
+    "--cases", type=shared.PATH, metavar="FILE", help="Cases, a table or a log; the default is the contract's."
+)
+@shared.columns
+@shared.against
+@click.option("--old", metavar="PATH", help="The old version: a file, schema id or folder.")
+@click.option("--new", metavar="PATH", help="The new version.")
+@click.option("--fixes", is_flag=True, help="Measure each fix that `check` proposes.")
+@click.option(
+    "--outputs",
+    type=shared.PATH,
+    multiple=True,
+    metavar="FILE",
+    help="Score recorded outputs, with no model; twice for old and new.",
+)
+@click.option(
+    "--model",
+    multiple=True,
+    metavar="NAME",
+    help=f"A model's name or folder; repeat it to compare. Default: {DEFAULT_MODEL}.",
+)
+@click.option("--revision", metavar="REF", help="The model's branch, tag or commit.")
+@click.option("--device", type=click.Choice(["auto", "cpu", "cuda", "mps"]), help="Where the model runs.")
+@click.option(
+    "--endpoint", metavar="URL", help="Decode on an OpenAI-compatible server; also read from SCHEMALINT_ENDPOINT."
+)
+@click.option("--target", metavar="TARGET", help="Decode the schema as this provider or engine gets it.")
+@shared.via
+@click.option(
+    "--prompt",
+    type=shared.PATH,
+    multiple=True,
+    metavar="FILE",
+    help="Use this prompt, or `generic`; repeat it to compare.",
+)
+@click.option("--no-derive", is_flag=True, help="Derive no cases from inputs with no labels.")
+@click.option("--shared-shots", is_flag=True, help="Use only the worked examples that every version can express.")
+@click.option("--mode", multiple=True, metavar="MODE", help="masked, unmasked or reasoning; repeat it to compare.")
+@click.option("--temperature", type=float, metavar="T", help="Sample at this temperature; the default, 0, is greedy.")
+@click.option("--top-p", type=float, metavar="P", help="Sample from the likeliest tokens that add up to P.")
+@click.option("--top-k", type=int, metavar="K", help="Sample from the K likeliest tokens.")
+@click.option("--seed", type=int, metavar="N", help="The seed for sampling.")
+@click.option("--repeats", type=int, metavar="N", help="Decode each case this many times.")
+@click.option("--max-tokens", type=int, metavar="N", help="The most tokens in one output; the default is 512.")
+@click.option("--batch-size", type=int, metavar="N", help="The most outputs that a local model decodes at once.")
+@click.option("--concurrency", type=int, metavar="N", help="The most requests in flight to an endpoint.")
+@click.option("--thinking", is_flag=True, help="Let a served model think before it answers.")
+@click.option("--reuse", is_flag=True, help="Use a server's answers from earlier runs.")
+@click.option("--no-feed-forced", is_flag=True, help="Let the model spell the text that the grammar forces.")
+@click.option("--trace", multiple=True, metavar="CASE", help="Show each step of this case's output.")
+@click.option("--fail-on", type=click.Choice(get_args(FailOn)), help="The least severity of a finding that exits 1.")
+@shared.imports
+@shared.interpreter
+@shared.import_timeout
+@click.option("--verbose", "-v", is_flag=True, help="Show every table and example.")
+@shared.rule_folders
+@shared.any_format
+@shared.output
+@shared.config
+@shared.no_cache
 def command(
-    schemas: Annotated[
-        list[str] | None,
-        typer.Argument(metavar="SCHEMA", help="Files, ids or names; the default is every schema that has cases."),
-    ] = None,
-    cases: Annotated[Path | None, _option("FILE", "Cases, a table or a log; the default is the contract's.")] = None,
-    column: shared.Columns = None,
-    against: shared.Against = None,
-    old: Annotated[str | None, _option("PATH", "The old version: a file, schema id or folder.")] = None,
-    new: Annotated[str | None, _option("PATH", "The new version.")] = None,
-    fixes: Annotated[bool, typer.Option("--fixes", help="Measure each fix that `check` proposes.")] = False,
-    outputs: Annotated[
-        list[Path] | None, _option("FILE", "Score recorded outputs, with no model; twice for old and new.")
-    ] = None,
-    model: Annotated[
-        list[str] | None, _option("NAME", f"A model's name or folder; repeat it to compare. Default: {DEFAULT_MODEL}.")
-    ] = None,
-    revision: Annotated[str | None, _option("REF", "The model's branch, tag or commit.")] = None,
-    device: Annotated[Literal["auto", "cpu", "cuda", "mps"] | None, typer.Option(help="Where the model runs.")] = None,
-    endpoint: Annotated[
-        str | None, _option("URL", "Decode on an OpenAI-compatible server; also read from SCHEMALINT_ENDPOINT.")
-    ] = None,
-    target: Annotated[str | None, _option("TARGET", "Decode the schema as this provider or engine gets it.")] = None,
-    via: shared.Via = None,
-    prompt: Annotated[
-        list[Path] | None, _option("FILE", "Use this prompt, or `generic`; repeat it to compare.")
-    ] = None,
-    no_derive: Annotated[bool, typer.Option("--no-derive", help="Derive no cases from inputs with no labels.")] = False,
-    shared_shots: Annotated[
-        bool, typer.Option("--shared-shots", help="Use only the worked examples that every version can express.")
-    ] = False,
-    mode: Annotated[list[str] | None, _option("MODE", "masked, unmasked or reasoning; repeat it to compare.")] = None,
-    temperature: Annotated[float | None, _option("T", "Sample at this temperature; the default, 0, is greedy.")] = None,
-    top_p: Annotated[float | None, _option("P", "Sample from the likeliest tokens that add up to P.")] = None,
-    top_k: Annotated[int | None, _option("K", "Sample from the K likeliest tokens.")] = None,
-    seed: Annotated[int | None, _option("N", "The seed for sampling.")] = None,
-    repeats: Annotated[int | None, _option("N", "Decode each case this many times.")] = None,
-    max_tokens: Annotated[int | None, _option("N", "The most tokens in one output; the default is 512.")] = None,
-    batch_size: Annotated[int | None, _option("N", "The most outputs that a local model decodes at once.")] = None,
-    concurrency: Annotated[int | None, _option("N", "The most requests in flight to an endpoint.")] = None,
-    thinking: Annotated[bool, typer.Option("--thinking", help="Let a served model think before it answers.")] = False,
-    reuse: Annotated[bool, typer.Option("--reuse", help="Use a server's answers from earlier runs.")] = False,
-    no_feed_forced: Annotated[
-        bool, typer.Option("--no-feed-forced", help="Let the model spell the text that the grammar forces.")
-    ] = False,
-    trace: Annotated[list[str] | None, _option("CASE", "Show each step of this case's output.")] = None,
-    fail_on: Annotated[FailOn | None, typer.Option(help="The least severity of a finding that exits 1.")] = None,
-    imports: shared.Imports = None,
-    python: shared.Interpreter = None,
-    import_timeout: shared.ImportTimeout = shared.IMPORT_SECONDS,
-    verbose: Annotated[bool, typer.Option("--verbose", "-v", help="Show every table and example.")] = False,
-    _rules: shared.RuleFolders = None,
-    output_format: shared.AnyFormat = shared.Format.TEXT,
-    output: shared.Output = None,
-    config: shared.ConfigFile = None,
-    no_cache: shared.NoCache = False,
+    schemas: tuple[str, ...],
+    cases: Path | None,
+    column: tuple[str, ...],
+    against: str | None,
+    old: str | None,
+    new: str | None,
+    fixes: bool,
+    outputs: tuple[Path, ...],
+    model: tuple[str, ...],
+    revision: str | None,
+    device: str | None,
+    endpoint: str | None,
+    target: str | None,
+    via: str | None,
+    prompt: tuple[Path, ...],
+    no_derive: bool,
+    shared_shots: bool,
+    mode: tuple[str, ...],
+    temperature: float | None,
+    top_p: float | None,
+    top_k: int | None,
+    seed: int | None,
+    repeats: int | None,
+    max_tokens: int | None,
+    batch_size: int | None,
+    concurrency: int | None,
+    thinking: bool,
+    reuse: bool,
+    no_feed_forced: bool,
+    trace: tuple[str, ...],
+    fail_on: FailOn | None,
+    imports: tuple[str, ...],
+    python: str | None,
+    import_timeout: float,
+    verbose: bool,
+    output_format: str,
+    output: Path | None,
+    config: Path | None,
+    no_cache: bool,
 ) -> None:
     """Decode cases against each version of a schema, and say whether the outputs got better or worse."""
     from schemalint.project import open_project
@@ -105,11 +149,11 @@ def command(
         modes=cast(tuple[Mode, ...], tuple(dict.fromkeys(shared.split_commas(mode))) or ("masked",)),
         target=target,
         via=via,
-        models=tuple(dict.fromkeys(model or ())),
-        prompts=tuple(dict.fromkeys(prompt or ())),
+        models=tuple(dict.fromkeys(model)),
+        prompts=tuple(dict.fromkeys(prompt)),
         fixes=fixes,
-        trace=tuple(trace or ()),
-        outputs=tuple(outputs or ()),
+        trace=trace,
+        outputs=outputs,
         columns=shared.column_roles(column),
         endpoint=endpoint if outputs else shared.chosen_endpoint(endpoint),
         fail_on=fail_on,
@@ -122,11 +166,11 @@ def command(
         if column and not (cases or outputs):
             raise SchemalintError("--column describes a file of --cases or --outputs")
         if old is None and new is None:
-            project, paths = open_project(schemas or (), config_file=config, use_cache=not no_cache)
+            project, paths = open_project(schemas, config_file=config, use_cache=not no_cache)
             to_import = imports_from(imports, python, import_timeout)
             return verify(project, in_project(project, paths if schemas else (), given, against, to_import), options)
         if old is None or new is None or against or imports:
             raise SchemalintError("--old and --new go together, and without --against or --import")
-        return verify(*between(old, new, schemas or (), given, config, not no_cache), options)
+        return verify(*between(old, new, schemas, given, config, not no_cache), options)
 
     run(job, VerifyResult, output_format, output, verbose)

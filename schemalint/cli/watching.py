@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NoReturn
 
-import typer
+import click
 from watchfiles import Change, watch
 
 from schemalint.cli import collect_for_a_long_run
@@ -39,7 +39,7 @@ def keep_checking(
             attempt(watcher.run)
     except SchemalintError as error:
         fail(error)
-    raise typer.Exit(watcher.exit_code)
+    raise click.exceptions.Exit(watcher.exit_code)
 
 
 class _Watcher:

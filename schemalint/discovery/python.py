@@ -1,8 +1,10 @@
 """The model calls and the schemas in a tree's Python files."""
 
 import ast
+import sys
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import AbstractContextManager
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -49,12 +51,15 @@ class PythonSource:
     @property
     def traced(self) -> Traced:
         def work_out() -> Traced:
-            # About as many as are read while the routes are traced.
-            first = list(self.calls.outputs().values())[: 2 * _LEAST_SCHEMAS]
-            with self.store.remembering_beside(self._readings(first), _LEAST_SCHEMAS // 2):
+            with self._reading_beside(self.calls.outputs().values()):
                 return self.calls.trace()
 
         return self.store.remember("python calls", work_out)
+
+    def _reading_beside(self, outputs: Iterable[Output]) -> AbstractContextManager[None]:
+        """Of about as many as are read while the routes are traced. Loading Pydantic is worth a process by itself."""
+        least = _LEAST_SCHEMAS // 2 if "pydantic" in sys.modules else 1
+        return self.store.remembering_beside(self._readings(outputs), least, 2 * _LEAST_SCHEMAS)
 
     def _readings(self, outputs: Iterable[Output]) -> dict[object, Callable[[], object]]:
         return {("python schema", one): partial(self._read_one, one) for one in outputs}

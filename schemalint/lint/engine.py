@@ -14,7 +14,7 @@ from schemalint.lint.runner import run_all
 from schemalint.lint.selection import Selection
 from schemalint.lint.suppression import Suppressions
 from schemalint.project import Project
-from schemalint.project.listing import Request, list_schemas, outermost
+from schemalint.project.listing import ListResult, Request, list_schemas, outermost
 from schemalint.records import replace
 from schemalint.schema import Schema
 from schemalint.targets.consensus import PANEL
@@ -23,7 +23,10 @@ from schemalint.targets.delivery import Planner
 
 def audit(project: Project, request: Request, options: CheckOptions) -> CheckResult:
     """Find the schemas that a request names, and check them."""
-    listed = list_schemas(project, request)
+    return audit_listed(project, request, list_schemas(project, request), options)
+
+
+def audit_listed(project: Project, request: Request, listed: ListResult, options: CheckOptions) -> CheckResult:
     # A nested class is judged within its holder, where a nullable parent is an escape for its fields.
     roots = set(outermost(listed.schemas))
     schemas = [schema for schema in listed.schemas if schema in roots or schema.id in request.paths]

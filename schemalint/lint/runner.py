@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from contextlib import redirect_stdout
 from itertools import chain
+from typing import NamedTuple
 
 from msgspec import Struct, field
 
@@ -19,7 +20,15 @@ from schemalint.store import Store
 
 # With fewer schemas than these, a process costs more than it saves.
 LEAST_DOCUMENTS, LEAST_IN_CODE = 200, 6
+_LEAST_NODES_SENT = 2_000
 _LARGEST_FAMILY = 6
+# These have each schema converted for its routes, where the others have its readers traced.
+_OF_WHAT_IS_SENT = ("escapes", "order", "prompt", "targets")
+
+
+class _Job(NamedTuple):
+    rules: Sequence[Rule]
+    contexts: Sequence[Context]
 
 
 class Harvest(Struct):
@@ -29,17 +38,18 @@ class Harvest(Struct):
 
 
 def run_all(contexts: Sequence[Context], selection: Selection, store: Store) -> Harvest:
-    def run(share: Sequence[Sequence[Context]]) -> Harvest:
+    def run(share: Sequence[_Job]) -> Harvest:
         harvest = Harvest()
-        for context in chain(*share):
-            run_rules(selection.rules, context, selection, harvest)
+        for rules, own in share:
+            for context in own:
+                run_rules(rules, context, selection, harvest)
         return harvest
 
-    documents = [[context] for context in contexts if context.schema.is_document]
-    in_code = _families([context for context in contexts if not context.schema.is_document])
+    documents = [_Job(selection.rules, [context]) for context in contexts if context.schema.is_document]
+    in_code, least = _jobs_in_code(selection.rules, [context for context in contexts if not context.schema.is_document])
     # The first loads what the rules need, for every process to inherit.
     total = run(documents[:1])
-    shared = store.in_shares(run, in_code, LEAST_IN_CODE), store.in_shares(run, documents[1:], LEAST_DOCUMENTS)
+    shared = store.in_shares(run, in_code, least), store.in_shares(run, documents[1:], LEAST_DOCUMENTS)
     for harvest in chain(*shared):
         total.findings += harvest.findings
         total.gaps |= harvest.gaps
@@ -47,6 +57,16 @@ def run_all(contexts: Sequence[Context], selection: Selection, store: Store) -> 
     order = {context.schema.id: index for index, context in enumerate(contexts)}
     total.findings.sort(key=lambda finding: order[finding.schema])
     return total
+
+
+def _jobs_in_code(rules: Sequence[Rule], contexts: Sequence[Context]) -> tuple[list[_Job], int]:
+    """Also how many of them are worth a process. A few large schemas on many routes are shared out by rule."""
+    families = _families(contexts)
+    sizes = (len(context.outline.nodes) * len(context.schema.sends) for context in contexts)
+    if len(families) >= 2 * LEAST_IN_CODE or sum(sizes) < _LEAST_NODES_SENT:
+        return [_Job(rules, family) for family in families], LEAST_IN_CODE
+    halves = ([rule for rule in rules if (rule.family in _OF_WHAT_IS_SENT) == side] for side in (True, False))
+    return [_Job(half, contexts) for half in halves], 1
 
 
 def _families(contexts: Sequence[Context]) -> list[list[Context]]:

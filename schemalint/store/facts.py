@@ -38,6 +38,7 @@ class Facts:
         """A search is mended from the files that changed, and not run over all of them."""
         now = {question: self.answer(question) for question in earlier if question[0] not in DERIVED}
         edited = {question[1] for question in now if question[0] == "content" and now[question] != earlier[question]}
+        relisted = {question[1] for question in now if question[0] == "listing" and now[question] != earlier[question]}
         changes: dict[Group, tuple[set[str], WordIndex]] = {}
         for question in [question for question in now if question[0] == "members"]:
             before, after = set(earlier[question]), set(now[question])
@@ -47,12 +48,11 @@ class Facts:
         for question, found in earlier.items():
             if question[0] == "search":
                 changed, index = changes[question[1]]
-                fresh = index.holding(*question[2:])
-                is_same = not fresh and changed.isdisjoint(found)
+                fresh = index.holding(*question[2:]) if changed else []
+                is_same = not changed or (not fresh and changed.isdisjoint(found))
                 now[question] = found if is_same else sorted([*set(found) - changed, *fresh])
             elif question[0] == "named":
-                is_same = now[listing := ("listing", question[1])] == earlier[listing]
-                now[question] = found if is_same else self.answer(question)
+                now[question] = self.answer(question) if question[1] in relisted else found
             elif question[0] == "layout":
                 path = question[1]
                 if found.content != (content := now["content", path]):

@@ -51,7 +51,7 @@ class Store:
         archive = archive or Archive()
         self._state, self._facts = archive.open(tree)
         self._encodes = archive.cache.folder is not None
-        self._processes = archive.processes
+        self._processes, self._while_waiting = archive.processes, archive.while_waiting
         self._charged: set[str] = set()
         self._memos: dict[str, Any] = {}
         self._searched: set[Group] = set()
@@ -79,15 +79,18 @@ class Store:
         self.in_shares(partial(self._work_out, computes), missing, least)
 
     @contextmanager
-    def remembering_beside(self, computes: Mapping[Any, Callable[[], object]], least: int) -> Iterator[None]:
-        """The same, in one other process while this one does something else."""
-        missing = self._missing(computes) if self._processes > 1 and len(computes) >= least else []
+    def remembering_beside(
+        self, computes: Mapping[Any, Callable[[], object]], least: int, most: int | None = None
+    ) -> Iterator[None]:
+        """The same for the first `most`, in one other process while this one does something else."""
+        missing = self._missing(computes)[:most] if self._processes > 1 and len(computes) >= least else []
         if len(missing) < least:
             yield
             return
         home, job = os.getpid(), partial(self._work_out, computes, missing)
         with closing(Child(lambda: None if os.getpid() == home else self._as_guest(job)[1])) as child:
             yield
+            self._while_waiting()
             if learnt := child.answer():
                 self._take_in(learnt._replace(own_reads=set()))
 

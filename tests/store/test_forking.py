@@ -77,6 +77,29 @@ def test_the_report_does_not_depend_on_the_number_of_processes(workspace, monkey
     assert render(shared, "json") == render(alone, "json")
 
 
+def test_a_large_schema_on_many_routes_is_shared_out_by_rule_with_the_same_report(workspace, monkeypatch):
+    fields = "".join(f"    note{number}: str = ''\n" for number in range(100))
+    calls = "".join(
+        f"def ask{number}():\n"
+        f"    return OpenAI().responses.parse(model='gpt-{number}', text_format=Wide).output_parsed.kind\n"
+        for number in range(20)
+    )
+    head = "from openai import OpenAI\nfrom pydantic import BaseModel\nclass Wide(BaseModel):\n"
+    workspace.write("app.py", f"{head}    kind: str\n    verdict: bool\n    reasoning: str\n{fields}{calls}")
+    forks, fork = [], os.fork
+    monkeypatch.setattr(os, "fork", lambda: forks.append(1) or fork())
+
+    def checked(processes):
+        monkeypatch.setattr(os, "sched_getaffinity", lambda _: range(processes))
+        project = open_project(use_cache=False)[0]
+        project.allow_forking()
+        return audit(project, Request(), CheckOptions()).findings
+
+    alone, shared = checked(1), checked(2)
+    assert shared == alone and len(forks) == 1
+    assert {"conclusion-before-evidence", "unused-field"} <= {one.rule for one in shared}
+
+
 def test_what_a_child_remembers_is_kept_until_a_file_that_it_read_changes():
     texts = {f"{number}.py": "old" for number in range(4)}
     archive, worked = Archive(processes=2), []
@@ -146,3 +169,12 @@ def test_what_is_worked_out_beside_is_kept_and_is_not_read_by_the_work_at_home()
     near_again, far_again = answers()
     assert near_again is near
     assert far_again == (os.getpid(), "new")
+
+
+def test_the_owner_does_its_own_job_while_only_the_first_few_are_worked_out_beside():
+    waited = []
+    store = Store(MemoryTree({}), Archive(processes=2, while_waiting=lambda: waited.append(os.getpid())))
+    with store.remembering_beside(dict.fromkeys("abc", os.getpid), 1, 2):
+        assert not waited
+    assert waited == [os.getpid()]
+    assert [store.remember(key, os.getpid) == os.getpid() for key in "abc"] == [False, False, True]

@@ -154,9 +154,14 @@ class SdkDraft:
         """For when the conversion is over."""
         return Outline(self.root)
 
+    @cached_property
+    def _spelling(self) -> str:
+        """Unlike `==`, it tells the order of keys, and `1` from `true`."""
+        return repr(self.root)
+
     def share_with(self, others: list[SdkDraft]) -> None:
         """Most routes through one SDK send the same document, which is then walked and judged once."""
-        alike = (other for other in others if other.root == self.root and repr(other.root) == repr(self.root))
+        alike = (other for other in others if other.root == self.root and other._spelling == self._spelling)
         if twin := next(alike, None):
             self.root, self.sent = twin.root, twin.sent
         else:
