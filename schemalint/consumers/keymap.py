@@ -78,7 +78,8 @@ class KeyMap:
             if fresh := self.nodes(keys) - found.keys():
                 found.update(dict.fromkeys(fresh, keys))
                 names = sorted({field.name for node in fresh for field in node.fields})
-                pending += [(*keys, step) for step in (*names, EACH)]
+                has_parts = any(node.children for node in fresh)
+                pending += [(*keys, step) for step in (*names, EACH) if has_parts]
         return found
 
 
@@ -91,7 +92,7 @@ def _closure(nodes: Iterable[Node], following: Callable[[Node], Iterable[Node]])
     pending = list(nodes)
     reached = set(pending)
     while pending:
-        fresh = set(following(pending.pop())) - reached
-        reached |= fresh
-        pending += fresh
+        if (node := pending.pop()).children or "$ref" in node.keywords:
+            reached |= (fresh := set(following(node)) - reached)
+            pending += fresh
     return frozenset(reached)

@@ -18,7 +18,7 @@ _SAME_VALUE = frozenset({"allOf", *_UNIONS, "then", "else", "dependentSchemas", 
 _ELEMENTS = frozenset({"items", "prefixItems", "additionalItems"})
 _MAP_VALUES = frozenset({"additionalProperties", "patternProperties"})
 _BEYOND_TYPE = frozenset({"const", "enum", "nullable"})
-_ONLY = {name: frozenset({name}) for name in JSON_TYPES}
+_ONLY = {name: frozenset({name}) for name in JSON_TYPES if name != "null"}
 
 
 class Outline:
@@ -31,7 +31,8 @@ class Outline:
         self._outside: dict[str, Node] = {}
 
     def _add(self, value: Json, pointer: str, parent: Node | None, keyword: str | None, key: str | None) -> Node:
-        node = self.nodes[pointer] = Node(self, value, pointer, parent, keyword, key)
+        kind = _Indirect if isinstance(value, dict) and not _INDIRECT.isdisjoint(value) else Node
+        node = self.nodes[pointer] = kind(self, value, pointer, parent, keyword, key)
         if isinstance(value, dict) and not APPLICATORS.isdisjoint(value):
             for inner, held in value.items():
                 if isinstance(held, dict) and inner in SCHEMA_MAPS:
@@ -107,19 +108,27 @@ class Node:
     """A subschema. It sits in its parent under `keyword` and, where that holds several, under `key`."""
 
     __slots__ = (
-        "_branches",
-        "_description",
         "_fields",
-        "_types",
         "children",
+        "description",
         "key",
         "keyword",
         "keywords",
+        "members",
+        "nullable",
         "outline",
         "parent",
         "pointer",
+        "types",
         "value",
     )
+
+    # The JSON types that the value can have; empty when the schema does not say.
+    types: frozenset[str]
+    nullable: bool
+    # Every value that is allowed, when `enum` and `const` list them all.
+    members: list[Json] | None
+    description: str
 
     def __init__(
         self, outline: Outline, value: Json, pointer: str, parent: Node | None, keyword: str | None, key: str | None
@@ -132,10 +141,18 @@ class Node:
         self.keyword = keyword
         self.key = key
         self.children: list[Node] = []
-        self._branches: list[Node] | None = None
-        self._description: str | None = None
         self._fields: list[Field] | None = None
-        self._types: frozenset[str] | None = None
+        self._read_keywords()
+
+    def _read_keywords(self) -> None:
+        """Rules ask for these many times over, and an attribute is several times as quick as a property."""
+        keywords = self.keywords
+        self.description = text if isinstance(text := keywords.get("description"), str) else ""
+        if isinstance(name := keywords.get("type"), str) and name in _ONLY and _BEYOND_TYPE.isdisjoint(keywords):
+            self.types, self.members, self.nullable = _ONLY[name], None, False
+        else:
+            self.types, self.members = _own_types(keywords), _own_values(keywords)
+            self.nullable = "null" in self.types or keywords.get("nullable") is True
 
     def __repr__(self) -> str:
         return f"Node({self.pointer!r})"
@@ -162,100 +179,21 @@ class Node:
         if referent := self.referent:
             yield referent, path
 
-    def _alternatives(self) -> list[Node]:
-        """What this node hands its value on to; nothing if it describes the value itself."""
-        keywords = self.keywords
-        if _INDIRECT.isdisjoint(keywords) or "enum" in keywords or "const" in keywords or "properties" in keywords:
-            return []
-        if referent := self.referent:
-            return [referent]
-        wrapped = self.under("allOf")
-        return self.under(*_UNIONS) or (wrapped if len(wrapped) == 1 else [])
-
     @property
     def branches(self) -> list[Node]:
         """The alternatives for this value once `$ref`, `anyOf`, `oneOf` and a lone `allOf` are followed."""
-        if self._branches is not None:
-            return self._branches
-        # Every link of a chain of `$ref`s has the same answer, so the chain is walked once.
-        chain, last = {self}, self
-        while last._branches is None and len(onward := last._alternatives()) == 1 and onward[0] not in chain:
-            chain.add(last := onward[0])
-        found = last._find_branches() if last._branches is None else last._branches
-        for link in chain:
-            link._branches = found
-        return found
-
-    def _find_branches(self) -> list[Node]:
-        found, seen, pending = [], set(), [self]
-        while pending:
-            if (node := pending.pop()) not in seen:
-                seen.add(node)
-                if alternatives := node._alternatives():
-                    pending.extend(reversed(alternatives))
-                else:
-                    found.append(node)
-        return found
-
-    def _own_values(self) -> list[Json] | None:
-        if "const" in self.keywords:
-            return [self.keywords["const"]]
-        if isinstance(members := self.keywords.get("enum"), list):
-            return members
-        return [None] if self.keywords.get("type") == "null" else None
-
-    def _own_types(self) -> frozenset[str]:
-        declared = self.keywords.get("type")
-        if isinstance(declared, str) and declared in _ONLY and _BEYOND_TYPE.isdisjoint(self.keywords):
-            return _ONLY[declared]
-        # Gemini's OpenAPI dialect spells types in capitals.
-        names = [declared] if isinstance(declared, str) else declared if isinstance(declared, list) else []
-        types = {name.lower() for name in names if isinstance(name, str)}
-        if (values := self._own_values()) is not None:
-            listed = set(map(json_type, values))
-            types = listed if not types or "null" in types else listed - {"null"}
-        elif not types and ("properties" in self.keywords or "items" in self.keywords):
-            types = {"object" if "properties" in self.keywords else "array"}
-        return frozenset(types | {"null"} if types and self.keywords.get("nullable") is True else types)
-
-    @property
-    def types(self) -> frozenset[str]:
-        """The JSON types that the value can have; empty when the schema does not say."""
-        if self._types is None and _INDIRECT.isdisjoint(self.keywords):
-            self._types = self._own_types()
-        elif self._types is None:
-            of_branches = [branch._own_types() or self._own_types() for branch in self.branches]
-            self._types = frozenset().union(*of_branches) if all(of_branches) else frozenset()
-        return self._types
-
-    @property
-    def nullable(self) -> bool:
-        return "null" in self.types or self.keywords.get("nullable") is True
-
-    @property
-    def members(self) -> list[Json] | None:
-        """Every value that is allowed, when `enum` and `const` list them all."""
-        if _INDIRECT.isdisjoint(self.keywords):
-            return self._own_values()
-        listed = [branch._own_values() for branch in self.branches]
-        return None if not listed or None in listed else [value for values in listed for value in values or ()]
+        return [self]
 
     def get(self, keyword: str) -> Json:
         """A keyword's value on this node, or else on the first branch that has it."""
-        if keyword in self.keywords or _INDIRECT.isdisjoint(self.keywords):
-            return self.keywords.get(keyword)
-        return next((branch.keywords[keyword] for branch in self.branches if keyword in branch.keywords), None)
-
-    @property
-    def description(self) -> str:
-        if self._description is None:
-            self._description = text if isinstance(text := self.get("description"), str) else ""
-        return self._description
+        return self.keywords.get(keyword)
 
     @property
     def items(self) -> Node | None:
         """The schema of the elements, when the value can be a list."""
-        return next((child for branch in self.branches for child in branch.under("items") if child.key is None), None)
+        if "items" not in self.keywords:
+            return None
+        return next((child for child in self.under("items") if child.key is None), None)
 
     @property
     def fields(self) -> list[Field]:
@@ -269,6 +207,98 @@ class Node:
                 if child.keyword == "properties"
             ]
         return self._fields
+
+
+class _Indirect(Node):
+    """One that may hand its value on to others, which are followed only on demand."""
+
+    def _read_keywords(self) -> None:
+        self._branches: list[Node] | None = None
+
+    @cached_property
+    def _alternatives(self) -> list[Node]:
+        """Nothing if it describes the value itself."""
+        if "enum" in self.keywords or "const" in self.keywords or "properties" in self.keywords:
+            return []
+        if referent := self.referent:
+            return [referent]
+        wrapped = self.under("allOf")
+        return self.under(*_UNIONS) or (wrapped if len(wrapped) == 1 else [])
+
+    @property
+    def branches(self) -> list[Node]:
+        if self._branches is not None:
+            return self._branches
+        # Every link of a chain of `$ref`s has the same answer, so the chain is walked once.
+        chain, last = {self}, self
+        while last._branches is None and len(onward := last._alternatives) == 1 and onward[0] not in chain:
+            if not isinstance(following := onward[0], _Indirect):
+                break
+            chain.add(last := following)
+        found = last._find_branches() if last._branches is None else last._branches
+        for link in chain:
+            link._branches = found
+        return found
+
+    def _find_branches(self) -> list[Node]:
+        found, seen = [], set()
+        pending: list[Node] = [self]
+        while pending:
+            if (node := pending.pop()) not in seen:
+                seen.add(node)
+                if isinstance(node, _Indirect) and node._alternatives:
+                    pending.extend(reversed(node._alternatives))
+                else:
+                    found.append(node)
+        return found
+
+    @cached_property
+    def types(self) -> frozenset[str]:  # type: ignore[override]
+        of_branches = [_own_types(branch.keywords) or _own_types(self.keywords) for branch in self.branches]
+        return frozenset().union(*of_branches) if all(of_branches) else frozenset()
+
+    @cached_property
+    def nullable(self) -> bool:  # type: ignore[override]
+        return "null" in self.types or self.keywords.get("nullable") is True
+
+    @cached_property
+    def members(self) -> list[Json] | None:  # type: ignore[override]
+        listed = [_own_values(branch.keywords) for branch in self.branches]
+        return None if not listed or None in listed else [value for values in listed for value in values or ()]
+
+    @cached_property
+    def description(self) -> str:  # type: ignore[override]
+        return text if isinstance(text := self.get("description"), str) else ""
+
+    def get(self, keyword: str) -> Json:
+        if keyword in self.keywords:
+            return self.keywords[keyword]
+        return next((branch.keywords[keyword] for branch in self.branches if keyword in branch.keywords), None)
+
+    @property
+    def items(self) -> Node | None:
+        return next((child for branch in self.branches for child in branch.under("items") if child.key is None), None)
+
+
+def _own_values(keywords: dict[str, Json]) -> list[Json] | None:
+    if "const" in keywords:
+        return [keywords["const"]]
+    if isinstance(members := keywords.get("enum"), list):
+        return members
+    return [None] if keywords.get("type") == "null" else None
+
+
+def _own_types(keywords: dict[str, Json]) -> frozenset[str]:
+    declared = keywords.get("type")
+    # Gemini's OpenAPI dialect spells types in capitals.
+    names = [declared] if isinstance(declared, str) else declared if isinstance(declared, list) else []
+    types = {name.lower() for name in names if isinstance(name, str)}
+    if (values := _own_values(keywords)) is not None:
+        listed = set(map(json_type, values))
+        types = listed if not types or "null" in types else listed - {"null"}
+    elif not types and ("properties" in keywords or "items" in keywords):
+        types = {"object" if "properties" in keywords else "array"}
+    return frozenset(types | {"null"} if types and keywords.get("nullable") is True else types)
 
 
 class Field(Struct, eq=False):

@@ -1,13 +1,14 @@
 """Bounds on one node that meet the same fate are one outcome."""
 
 import re
-from collections.abc import Iterable
 
 from schemalint.schema.keywords import BOUNDS
 from schemalint.targets.model import Outcome
 
 
-def with_bounds_joined(outcomes: Iterable[Outcome]) -> list[Outcome]:
+def with_bounds_joined(outcomes: list[Outcome]) -> list[Outcome]:
+    if sum(one.keyword in BOUNDS for one in outcomes) < 2:
+        return outcomes
     groups: dict[object, list[Outcome]] = {}
     for index, one in enumerate(outcomes):
         before, named, after = one.message.partition(f"`{one.keyword}`")

@@ -216,16 +216,22 @@ class Planner:
 
     def _target_names(self, schema: Schema) -> Sequence[str]:
         """Flags win, then `overrides` in the config. Else each route has its own, or `targets` in the config."""
+        if chosen := self._chosen(schema):
+            return chosen
         own = [target for send in _judged(schema) if (target := send.route.target) and self.catalog.find(target)]
         has_open_route = len(own) < len(_judged(schema)) or not own
-        return self._chosen(schema) or [*own, *(self.config.targets if has_open_route else ())]
+        return [*own, *(self.config.targets if has_open_route else ())]
 
     def _chosen(self, schema: Schema) -> Sequence[str]:
+        if self.targets:
+            return self.targets
         overrides = (one.targets for one in reversed(self.config.overrides) if globs(one.paths).match(schema.path))
-        return self.targets or next(filter(None, overrides), ())
+        return next(filter(None, overrides), ())
 
     def is_one_of_many(self, delivery: Delivery, more_than: int = _FEW_TARGETS) -> bool:
         """The code offers a menu of providers, and the user has not said that this one matters."""
+        if len(delivery.schema.sends) <= more_than:
+            return False
         menu = {send.route.target for send in delivery.schema.sends} - {None}
         return len(menu) > more_than and not self.is_named(delivery)
 
@@ -241,7 +247,7 @@ class Planner:
     def deliveries_to(self, schema: Schema, target: str) -> list[Delivery]:
         """One for each distinct way in which the schema is sent."""
         profile = self.catalog.get(target)
-        if not _judged(schema):
+        if not (schema.sends and _judged(schema)):
             return [self._delivery(schema, target, None)]
         routes: dict[tuple[Route, str | None], Delivery] = {}
         for send in self._sends_to(schema, profile):
@@ -259,8 +265,8 @@ class Planner:
         if via and target == "gemini":
             target, route = gemini_request(via, schema.language, send.route if send else Route())
             send = send and replace(send, route=route)
-        named = *self._chosen(schema), *self.config.targets
-        is_on_vertex = target == OPENAPI and target not in named and send and send.route.is_on_vertex
+        may_be_on_vertex = target == OPENAPI and send and send.route.is_on_vertex
+        is_on_vertex = may_be_on_vertex and target not in (*self._chosen(schema), *self.config.targets)
         return Delivery(schema, target, self.catalog.get(ON_VERTEX if is_on_vertex else target), via, send)
 
     def _sends_to(self, schema: Schema, profile: Profile) -> list[Send]:

@@ -85,9 +85,9 @@ def _own_rulings(walked: KeywordSurvey, profile: Profile, mode: str) -> list[Rul
         rulings = _without_consequences(rulings)
     ruled = {(ruling.node, ruling.keyword) for ruling in rulings} if rulings else ()
     for name, fact in profile.structure.items():
-        if name not in walked.faults:
-            walked.faults[name] = list(STRUCTURE[name](walked))
-        for node, keyword, what, subjects in walked.faults[name]:
+        if (faults := walked.faults.get(name)) is None:
+            faults = walked.faults[name] = list(STRUCTURE[name](walked))
+        for node, keyword, what, subjects in faults:
             if (node, keyword) not in ruled and (not fact.is_conditional or _holds(fact, node, keyword, mode)):
                 rulings.append(Ruling(node, keyword, fact, what, HELP[name], name, subjects))
     return rulings
@@ -146,11 +146,11 @@ def judge_request(members: Sequence[tuple[Outline, str]], profile: Profile) -> I
 
 
 def _broken_limits(members: list[tuple[KeywordSurvey, str]], limits: Mapping[str, Fact]) -> Iterator[Ruling]:
+    surveys = [walked for walked, _ in members]
     for name, fact in limits.items():
-        size = SIZES[name]
-        counted = [walked for walked, mode in members if not fact.modes or mode in fact.modes]
-        if sum(map(size.at_most, counted)) <= fact.max:
+        if sum(map((size := SIZES[name]).at_most, surveys)) <= fact.max:
             continue
+        counted = [walked for walked, mode in members if not fact.modes or mode in fact.modes]
         shares = {node: share for walked in counted for node, share in size.measure(walked).items()}
         if (total := sum(shares.values())) > fact.max:
             what = f"{total:,} {size.unit} (the limit is {fact.max:,})"

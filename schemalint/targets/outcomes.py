@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
+from itertools import chain
 
 from schemalint.records import replace
 from schemalint.schema import Schema
@@ -41,7 +42,8 @@ _PLAIN_SHAPE = frozenset({"$ref", "anyOf", "enum", "items", "properties", "requi
 def outcomes_of(planner: Planner, schema: Schema) -> list[Outcome]:
     deliveries = planner.deliveries(schema)
     by_delivery = {delivery: list(_at_one_target(delivery, planner)) for delivery in deliveries}
-    found = list(without_lone_guesses(by_delivery, planner))
+    has_guess = any(delivery.is_guess for delivery in deliveries)
+    found = list(without_lone_guesses(by_delivery, planner) if has_guess else chain(*by_delivery.values()))
     if schema.language == "zod":
         found = [outcome for outcome in found if not _is_implied_pattern(outcome, schema)]
     # Inlined definitions, and two calls to one target, repeat themselves.
@@ -149,8 +151,7 @@ def _is_refusal(ruling: Ruling) -> bool:
 def _size_rulings(delivery: Delivery, planner: Planner) -> Iterator[Ruling]:
     if delivery.profile.schema_limits:
         yield from judge_sizes(delivery.outline, delivery.profile, delivery.mode)
-    if delivery.profile.request_limits:
-        shared = _request_rulings(planner.request_of(delivery))
+    if delivery.profile.request_limits and (shared := _request_rulings(planner.request_of(delivery))):
         yield from (ruling for ruling in shared if ruling.node.outline is delivery.outline)
 
 
