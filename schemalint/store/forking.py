@@ -15,7 +15,7 @@ Answer = TypeVar("Answer")
 
 # Reading and reporting stay in one process, so more would gain little.
 _MAX_PROCESSES = 4
-_MAX_GROWTH_KB = 80_000
+_MAX_GROWTH = 80_000_000
 
 
 def usable_processes() -> int:
@@ -53,12 +53,13 @@ def _tickets(numbers: range) -> Iterator[Iterator[int]]:
 
 
 def _until_large(first: int, later: Iterator[int]) -> Iterator[int]:
-    from resource import RUSAGE_SELF, getrusage
+    """Page faults also count the inherited pages that it has made its own, by writing to them."""
+    from resource import RUSAGE_SELF, getpagesize, getrusage
 
-    limit = getrusage(RUSAGE_SELF).ru_maxrss + _MAX_GROWTH_KB
+    limit = getrusage(RUSAGE_SELF).ru_minflt + _MAX_GROWTH // getpagesize()
     for number in chain([first], later):
         yield number
-        if getrusage(RUSAGE_SELF).ru_maxrss > limit:
+        if getrusage(RUSAGE_SELF).ru_minflt > limit:
             return
 
 
