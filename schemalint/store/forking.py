@@ -15,7 +15,7 @@ Answer = TypeVar("Answer")
 
 # Reading and reporting stay in one process, so more would gain little.
 _MAX_PROCESSES = 4
-_MAX_GROWTH = 80_000_000
+_MAX_GROWTH_KB = 80_000
 
 
 def usable_processes() -> int:
@@ -53,13 +53,17 @@ def _tickets(numbers: range) -> Iterator[Iterator[int]]:
 
 
 def _until_large(first: int, later: Iterator[int]) -> Iterator[int]:
-    """Page faults also count the inherited pages that it has made its own, by writing to them."""
     from resource import RUSAGE_SELF, getpagesize, getrusage
 
-    limit = getrusage(RUSAGE_SELF).ru_minflt + _MAX_GROWTH // getpagesize()
+    start = getrusage(RUSAGE_SELF)
     for number in chain([first], later):
         yield number
-        if getrusage(RUSAGE_SELF).ru_minflt > limit:
+        now = getrusage(RUSAGE_SELF)
+        # Only the faults tell of inherited pages that it has made its own, and only the size of huge ones.
+        if (
+            max(now.ru_maxrss - start.ru_maxrss, (now.ru_minflt - start.ru_minflt) * getpagesize() // 1024)
+            > _MAX_GROWTH_KB
+        ):
             return
 
 
