@@ -3,6 +3,7 @@
 from collections.abc import Hashable, Sequence
 
 from schemalint.discovery.other_documents import code_naming, is_published
+from schemalint.discovery.trials import is_only_tried
 from schemalint.errors import SchemalintError
 from schemalint.lint.baseline import BaselineEntry, not_accepted, read_baseline
 from schemalint.lint.context import Context
@@ -83,6 +84,7 @@ def check(
     unsuppressed = [finding for finding in harvest.findings if not suppressions.covers(finding)]
     suppressed = len(harvest.findings) - len(unsuppressed)
     unsuppressed = _once_for_each_factory(unsuppressed, schemas)
+    unsuppressed = unsuppressed if selection.pedantic else _sparing_trials(unsuppressed, schemas, project)
     accepted = accepted_in(stored, schemas, unsuppressed, project, options) if stored else stored
     new = list(not_accepted(unsuppressed, accepted)) if accepted else unsuppressed
     faulty = suppressions.faults(is_whole_project, targets_were_changed=bool(options.targets or options.via))
@@ -102,6 +104,13 @@ def check(
             )
         ),
     )
+
+
+def _sparing_trials(findings: list[Finding], schemas: Sequence[Schema], project: Project) -> list[Finding]:
+    """Nobody polishes a script that only tries a call out. One that cannot run is still an error."""
+    warned = {finding.schema for finding in findings if finding.severity == "warning"}
+    tried = {schema.id for schema in schemas if schema.id in warned and is_only_tried(schema, project.store)}
+    return [replace(f, severity="note") if f.schema in tried and f.severity == "warning" else f for f in findings]
 
 
 def _once_for_each_factory(findings: list[Finding], schemas: Sequence[Schema]) -> list[Finding]:

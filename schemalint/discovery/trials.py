@@ -1,0 +1,24 @@
+"""Scripts that someone wrote to try a call out, and that the product does not run."""
+
+import re
+from pathlib import PurePosixPath
+
+from schemalint.schema import Schema
+from schemalint.store import Store
+from schemalint.tree.base import language_of
+
+_TRIAL = re.compile(r"(?:test|try|debug|scratch|tmp)[-_]")
+
+
+def is_only_tried(schema: Schema, store: Store) -> bool:
+    """Whether every call that sends it is in a file such as `try-gemini.py`, which no other code names."""
+    paths = {(send.call or "").partition("::")[0] for send in schema.sends}
+    return bool(paths) and all(_is_a_trial(path, store) for path in sorted(paths))
+
+
+def _is_a_trial(path: str, store: Store) -> bool:
+    stem, suffixes = PurePosixPath(path).stem, language_of(path)
+    if not (suffixes and _TRIAL.match(stem)):
+        return False
+    last_word = re.findall(r"\w+", stem)[-1]
+    return set(store.files_with(suffixes, last_word, re.escape(stem))) <= {path}
