@@ -18,6 +18,7 @@ from schemalint.targets.outcomes import outcomes_of
 from .._bounds import goes_without_saying, is_ample, is_counted_in_words, is_met_by_any_prose, is_told, is_wide
 
 _MOST_ALIKE = 3
+_OF_A_VALUE = (*BOUNDS, "pattern", "format", "const")
 
 
 @lru_cache(maxsize=1)
@@ -35,6 +36,13 @@ def _outcomes(planner: Planner, schema: Schema, probe: bool) -> list[Outcome]:
         for delivery in planner.deliveries(schema):
             outcomes = with_evidence(outcomes, delivery)
     return with_bounds_joined(outcomes)
+
+
+def _is_seldom_missed(lost: Outcome, context: Context) -> bool:
+    """A model seldom breaks a limit on a value, so its loss is for those who name the target that they hold to."""
+    if context.pedantic or lost.keyword not in _OF_A_VALUE or lost.kind not in ("ignores", "weakens"):
+        return False
+    return not any(context.planner.is_named(one) for one in context.deliveries if one.target == lost.target)
 
 
 def _is_checked_by_the_sdk(lost: Outcome, context: Context) -> bool:
@@ -72,7 +80,9 @@ def _weighed(outcomes: Iterable[Outcome], context: Context) -> Iterator[Outcome]
     for one in outcomes:
         is_bound = one.keyword in BOUNDS and not context.pedantic
         may_be_dropped = one.kind == "rejects" and one.severity == "warning" and is_bound
-        if may_be_dropped or (one.kind in ("ignores", "weakens") and one.severity != "note"):
+        if _is_seldom_missed(one, context):
+            one = one._replace(severity="note")
+        elif may_be_dropped or (one.kind in ("ignores", "weakens") and one.severity != "note"):
             is_mild = is_bound and not may_be_dropped and _is_kept_anyway(one, context)
             is_mild |= one.keyword == "format" and not context.pedantic and _is_checked_by_the_sdk(one, context)
             habit, most = (None, 1) if is_bound and one.kind != "ignores" else (one.keyword, _MOST_ALIKE)

@@ -2,7 +2,8 @@
 
 SDKs rewrite a class until the provider accepts it. A bound becomes a line in the description, a map becomes an object
 that can only be empty, and a recursive field becomes "anything". The call succeeds, and the model decodes against a
-schema that you did not write. `schemalint show SCHEMA --target TARGET` prints that schema.
+schema that you did not write. `schemalint show SCHEMA --target TARGET` prints that schema. A lost bound,
+pattern or format is a note unless you name the target.
 
 ## Bad
 

@@ -2,7 +2,8 @@
 
 The request succeeds, so nothing tells you that the output is free to break the constraint. The rule also reports one
 that is enforced so narrowly that valid values cannot be written. A mode that enforces nothing, such as JSON mode or a
-tool that is not strict, gets one note in place of a list of keywords.
+tool that is not strict, gets one note in place of a list of keywords. An ignored bound, pattern, format or constant
+is a note unless you name the target.
 
 ## Bad
 

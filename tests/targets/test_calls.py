@@ -171,8 +171,8 @@ def test_one_loss_on_many_fields_is_no_flood(workspace):
 def test_a_loss_at_one_provider_on_a_menu_is_a_note_until_it_is_named(workspace):
     menu = ["anthropic/claude-sonnet-5", "openai/gpt-5", "xai/grok-4", "mistral/mistral-large"]
     field = "a: z.string().regex(/^a/)"
-    assert severities(workspace, menu[:3], field) == ["warning"]
-    assert severities(workspace, menu, field) == ["note"]
+    assert severities(workspace, menu[:3], field, "--pedantic") == ["warning"]
+    assert severities(workspace, menu, field, "--pedantic") == ["note"]
     assert severities(workspace, menu, field, *NAMED) == ["warning"]
 
 
@@ -191,8 +191,10 @@ def test_a_lost_bound_that_the_model_keeps_to_anyway_is_a_note(workspace, field,
     assert severities(workspace, ["anthropic/claude-sonnet-5"], f"a: {field}", *NAMED) == [severity]
 
 
-def test_a_bound_that_the_model_still_reads_is_a_note_until_its_target_is_named(workspace):
-    assert severities(workspace, ["anthropic/claude-sonnet-5"], "a: z.number().max(9)") == ["note"]
+@pytest.mark.parametrize("field", ["a: z.number().max(9)", "a: z.string().regex(/^a/)"])
+def test_a_lost_limit_on_a_value_is_a_note_until_its_target_is_named(workspace, field):
+    assert severities(workspace, ["anthropic/claude-sonnet-5"], field) == ["note"]
+    assert severities(workspace, ["anthropic/claude-sonnet-5"], field, *NAMED) == ["warning"]
 
 
 def test_the_ai_sdk_asks_deepseek_for_json_alone(workspace):

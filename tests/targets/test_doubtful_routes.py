@@ -211,4 +211,4 @@ def test_an_agents_framework_is_not_taken_for_the_vendors_sdk(workspace):
 def test_what_one_of_two_providers_ignores_is_a_note(workspace, model, count):
     call = f"generateObject({{ model: {model}, schema: z.object({{ a: z.string().regex(/^x$/) }}) }})"
     workspace.write("a.ts", ZOD + CLIENTS + 'import { google } from "@ai-sdk/google";' + call)
-    assert len(failing(workspace)) == count
+    assert len(failing(workspace, "--pedantic")) == count
