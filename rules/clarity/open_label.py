@@ -1,8 +1,11 @@
 """A bare string or integer is treated as a closed set by its description, the prompt or the code that reads it.
 
 The decoder enforces the type and not the prose. The model can write "Yes." where the code compares with "yes", and
-the comparison quietly fails. As an enum, the set is enforced. It is a note where a near miss would hardly matter: the
-field is unread, or it only says how a thing is shown and no code compares it.
+the comparison quietly fails. As an enum, the set is enforced.
+
+It is a warning where a near miss is seen to matter: code compares the value with the labels, the label is the whole
+answer of its call, or it picks what a tool does. A label that is only shown, stored or passed on gets a note. In a
+schema that no call is seen to send, only a label that says how a thing is shown does.
 
 ## Bad
 
@@ -32,8 +35,9 @@ from schemalint.lint import Context, Problem, rule
 from schemalint.meaning import Tag, is_escape_value
 from schemalint.meaning.offers import bulleted
 from schemalint.meaning.prose import is_named_as_code, spelling
-from schemalint.meaning.roles import is_an_id
+from schemalint.meaning.roles import is_an_id, is_the_answer
 from schemalint.meaning.stated import examples_in, is_left_open, stated_values
+from schemalint.meaning.task import is_function_call
 from schemalint.meaning.words import split
 from schemalint.schema import Field, Location, Node
 from schemalint.schema.pointer import Json
@@ -80,25 +84,44 @@ def check(context: Context) -> Iterator[Problem]:
         subject = f"{named(schema, field)} can be any {'string' if kind is str else 'integer'}"
         found = _stated(field, kind, context) or _compared(field, kind, context)
         if found and not _is_constrained(node, found.values):
+            test = _test_of(field, found, context)
+            places = {test: "compared here", found.location: "the values are named here"}
             yield Problem(
                 field.pointer,
                 f"{subject}, but {found.source} {literals(found.values)}, so a near miss will parse and match nothing",
                 as_enum(schema, found.values)
                 + ("" if found.is_whole else ", with every other value that the model may give"),
-                ((found.location, "the values are named here"),) if found.location else (),
-                severity="note" if not context.pedantic and _is_idle(field, context) else None,
+                tuple((place, label) for place, label in places.items() if place),
+                severity=None if test or context.pedantic or _is_acted_on(field, context) else "note",
             )
         elif not found and kind is str and not node.get("pattern") and (words := _unlisted_set(field, context)):
             message = f'{subject}, but its description asks for "{words}", so the model can name one that there is not'
             yield Problem(field.pointer, message, "make it an enum of those that the code can carry out")
 
 
-def _is_idle(field: Field, context: Context) -> bool:
+def _test_of(field: Field, found: _Set, context: Context) -> Location | None:
+    """Where code compares the field with its labels. A name alone is shared by chance, so that takes two of them."""
+    labels = {str(value).casefold() for value in found.values}
+    tests = (test for branch in context.readers.of(field.pointer).branches for test in branch.values)
+    if traced := next((place for value, place in tests if str(value).casefold() in labels), None):
+        return traced
+    if not context.calls or field.pointer in context.unread:
+        return None
+    by_name = context.compared_by_name(field, [str(value) for value in found.values])
+    return min(by_name.values()) if len(by_name) > 1 else None
+
+
+def _is_acted_on(field: Field, context: Context) -> bool:
+    """Though no test of it is in sight."""
+    words, name = context.words, context.words(field.name)
     if field.pointer in context.unread:
-        return True
-    name = context.words(field.name)
-    is_a_caption = len(name.words) > 1 and name.words[-1] == "label" and not _is_a_verdicts_label(name.words, context)
-    return (is_a_caption or Tag.DISPLAY in name.head) and not context.readers.of(field.pointer).branches
+        return False
+    if not context.calls:
+        is_a_caption = name.words[1:][-1:] == ("label",) and not _is_a_verdicts_label(name.words, context)
+        return not (is_a_caption or Tag.DISPLAY in name.head)
+    if is_function_call(context.schema, words):
+        return Tag.DISPATCHED in name.head
+    return is_the_answer(field, words)
 
 
 def _is_a_verdicts_label(name: tuple[str, ...], context: Context) -> bool:
@@ -178,7 +201,7 @@ def _compared(field: Field, kind: type, context: Context) -> _Set | None:
         return None
     if _is_label(field, context) or Tag.DISPATCHED in name.head:
         # One test of a verdict shows a set. One of a `category` or a `submit_label` does not.
-        is_a_tag = Tag.KIND in name.head or name.words[1:][-1:] == ("label",)
+        is_a_tag = Tag.KIND in name.head or (name.words[-1:] == ("label",) and not is_the_answer(field, words))
         fewest = 1 if Tag.CONCLUSION in name.head and not is_a_tag else 2
     elif kind is str and _FREE.isdisjoint(name.head):
         fewest = 3

@@ -16,12 +16,14 @@ from schemalint.meaning.facts import (
     picks_a_match,
 )
 from schemalint.meaning.prose import mention
-from schemalint.meaning.roles import NUMBERS, is_a_list_item, owner_title
+from schemalint.meaning.roles import NUMBERS, is_a_list_item, is_free_text, owner_title
 from schemalint.meaning.task import task_of
 from schemalint.schema import Field, Node
 
 from .._examples import Shown, shown_objects
 from .._prompt import is_authored, may_concern, opens_with, said
+
+_NAMED_VALUES = frozenset({Tag.FACT, Tag.DETAIL, Tag.NUMBER})
 
 
 class Grounds(NamedTuple):
@@ -120,8 +122,10 @@ class Absence:
         if not (is_fact or is_record(field, words) or is_attribute(field, words)) or self._is_fiction:
             return None
         if is_fact and is_said_to_be_copied(field, words):
-            if is_authored(self._context) and not self._is_mainly_extracting:
-                return Grounds()  # It may be copied from what the model has just written.
+            # Some text can always be copied, if only from what the model has just written.
+            is_any_text = is_free_text(field.node) and _NAMED_VALUES.isdisjoint(words(field.name).head)
+            if (is_any_text or is_authored(self._context)) and not self._is_mainly_extracting:
+                return Grounds()
             return Grounds("its description says that it is copied from the input")
         if self._extracting and (is_fact or self._is_asked_for(field)):
             if not instructions.names_extraction(self._extracting.text) and is_a_list_item(field.owner):
@@ -155,10 +159,17 @@ class Absence:
                 return False  # With no other fact beside it, as likely a spot in the input as a place on a map.
             if not field.node.types <= NUMBERS:
                 return True
+            if Tag.DETAIL not in words(field.name).head and self._is_a_profile(field.owner):
+                return False
             # An item is listed because it has its number.
             is_worked_out = said(self._context.instructions, instructions.asks_to_work_out)
             return not is_a_list_item(field.owner) and (Tag.DETAIL in words(field.name).head or not is_worked_out)
         return self._is_a_data_sheet(field.owner) and not mention("name").search(field.name)
+
+    def _is_a_profile(self, owner: Node) -> bool:
+        """Bare numbers that have an object to themselves, within a larger reply, are as a rule the model's scores."""
+        are_bare = all(one.node.types <= NUMBERS and not one.node.description for one in owner.fields)
+        return are_bare and owner not in self._context.outline.root.branches
 
     def _is_a_data_sheet(self, owner: Node) -> bool:
         """It is named for a thing's specifications, or the prompt says to extract those, and it holds no prose."""

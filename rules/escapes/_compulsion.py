@@ -43,7 +43,9 @@ def _optional_as_sent(context: Context) -> set[Node]:
     """A default is no way out once an SDK's strict conversion has made the field required."""
     optional = {field.pointer: field.node for field in context.outline.fields if not field.required}
     for delivery in context.deliveries if optional else ():
-        for sent in delivery.outline.fields if delivery.draft and delivery.is_enforced else ():
+        # An SDK that raises sends nothing, which `target-rejects` reports.
+        is_sent = delivery.draft and delivery.is_enforced and not delivery.draft.refusals
+        for sent in delivery.outline.fields if is_sent else ():
             if sent.required and not sent.node.nullable:
                 optional.pop(delivery.declared_pointer(sent.node), None)
     return set(optional.values())

@@ -4,10 +4,13 @@ The decoder lets through only the listed labels. An input that fits none of them
 output tells it from a right answer. Scales, yes-or-no pairs, commands, union tags and lists that may be empty are
 complete as they stand, so they are reported only under `--pedantic`. So is a set whose prompt names the label to fall
 back on, or asks the model to make up the items that it labels. A tool's argument counts when the tool records a
-classification. It is a note where nothing shows that the label is for a thing that the model is given: the prompt asks
-neither to classify nor to extract, it opens by asking for new content, or the model finds the items of a list and can
-leave one out. So is a field whose description asks for the closest label, a review's kinds of finding, and a set whose
-every label is defined in words, unless it is an `intent` or a `category` that the prompt asks to sort things into.
+classification.
+
+It is a warning where the label is seen to be for a thing that the model is given: an `intent`, the one answer of a
+classifier, a `category` that the prompt asks for, or a detail that it extracts. Otherwise it is a note: the model may
+be choosing for itself, or finding items of which it can leave one out. So is a field whose description asks for the
+closest label, a review's kinds of finding, and a set whose every label is defined in words, unless it is an `intent`
+or a `category` that the prompt asks to sort things into.
 
 ## Bad
 
@@ -38,7 +41,7 @@ from schemalint.meaning import Tag, is_escape_value, is_evidence
 from schemalint.meaning.instructions import asks_to_classify, asks_to_compose, asks_to_extract, default_in, fallback
 from schemalint.meaning.labels import is_a_classification, is_an_intent, is_open_ended
 from schemalint.meaning.prose import spelling
-from schemalint.meaning.roles import is_a_list_item, is_identifier
+from schemalint.meaning.roles import is_a_list_item, is_an_id
 from schemalint.meaning.task import can_be_declined, is_a_recording_tool, is_function_call, task_of
 from schemalint.meaning.words import split
 from schemalint.schema import Field, Node
@@ -90,17 +93,24 @@ def _may_be_its_own_choice(field: Field, context: Context) -> bool:
     if _is_a_taxonomy(field, context) or _finds_faults(context):
         return True
     if _is_the_whole_task(field, context):
-        return False
-    words = context.words
-    is_named_so, is_asked_for = is_a_classification(field, words), said(context.instructions, asks_to_classify)
+        return field.node.items is not None
     if is_a_list_item(field.owner):
-        # What it finds and cannot label, it can leave out.
-        is_given = any(is_identifier(one, words) and one.name not in ("name", "title") for one in field.owner.fields)
-        is_a_detail = field.name == "type" and len(field.owner.fields) <= _FEW_FIELDS
-        is_copied = is_a_detail and task_of(field.owner, context.schema, words).reads_document
-        return not (is_copied or (is_named_so and (is_asked_for or is_given)))
-    is_read = _reads_its_input(context) and (is_named_so or len(field.owner.fields) <= _FEW_FIELDS * 2)
-    return not (is_read or (is_named_so and not said(context.instructions, asks_to_compose)))
+        return not _is_of_a_given_item(field, context)
+    if is_a_classification(field, context.words):
+        return bool(context.instructions) and not _reads_its_input(context)
+    return len(field.owner.fields) > _FEW_FIELDS * 2 or not said(context.instructions, asks_to_extract)
+
+
+def _is_of_a_given_item(field: Field, context: Context) -> bool:
+    """What a model finds for itself and cannot label, it can leave out."""
+    words, fields = context.words, field.owner.fields
+    is_small = sum(not is_evidence(one, words) for one in fields) <= _FEW_FIELDS
+    if not is_a_classification(field, words):
+        return is_small and field.name == "type" and task_of(field.owner, context.schema, words).reads_document
+    if is_small and any(is_an_id(one, words) or Tag.NUMBER in words(one.name).head for one in fields):
+        return True
+    asks_for_it = said(context.instructions, lambda text: asks_to_classify(text) and "categor" in text.lower())
+    return asks_for_it is not None or opens_with(context, asks_to_classify)
 
 
 def _is_a_taxonomy(field: Field, context: Context) -> bool:

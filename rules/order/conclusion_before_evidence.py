@@ -10,6 +10,10 @@ warning, and the others are notes. So is a pair in which the reason may be for s
 after a `sentiment`, the `why` of a suggestion after its `category`, or a general reason after a `confidence`. So is a
 reason that only one outcome needs, a score that the prompt supplies, and the answer to a question that the model sets.
 
+It is also a note where the model has had room to think: the conclusion follows two passages or a list of findings, or
+is an argument of an MCP tool. So is a list that the model composes before its `reasoning`, and an order that only one
+of several providers spoils.
+
 ## Bad
 
 ```python
@@ -48,7 +52,7 @@ from schemalint.meaning.roles import (
     is_free_text,
     is_named_as_decision,
 )
-from schemalint.meaning.task import is_a_recording_tool, is_function_call
+from schemalint.meaning.task import is_a_recording_tool, is_function_call, is_served
 from schemalint.records import replace
 from schemalint.schema import Field, Location, Node
 from schemalint.targets.delivery import Delivery
@@ -129,9 +133,11 @@ def _problem(conclusion: Field, evidence: Field, delivery: Delivery | None, cont
         return None
     if any(one.profile.refuses_reasoning for one in context.deliveries):
         cure += "; describe it as a short explanation, as Claude may refuse to write out its thinking"
-    is_plain = context.pedantic or (
-        is_about(evidence, conclusion, context.words) and not _is_excused(conclusion, evidence, context)
-    )
+    # Of several providers, the one that reorders the keys may never be chosen.
+    is_rare = delivery and on_target and context.planner.is_one_of_many(delivery, 1)
+    # An agent has done its thinking by the time that it calls a server.
+    is_mild = is_rare or is_served(context.schema) or _is_excused(conclusion, evidence, context)
+    is_plain = context.pedantic or (is_about(evidence, conclusion, context.words) and not is_mild)
     return Problem(
         conclusion.pointer,
         message,

@@ -17,7 +17,7 @@ from schemalint.schema import Field
 
 from .._prompt import is_only_about
 from .._wording import named
-from ._clash import clash, missing_label, takes_any_key, vocabulary
+from ._clash import clash, has_a_mask, missing_label, takes_any_key, vocabulary
 
 # Too common in names to show that one is a stale form of another.
 _COMMON = frozenset({"id", "is", "has", "of", "to", "name", "type", "list", "text", "value", "number", "count"})
@@ -41,7 +41,7 @@ def stray_fields(context: Context) -> Iterator[Problem]:
         for term, is_written in [*named_ones, *((term, True) for term in _listed(passage, fields))]:
             if split(term.text) in known or split(f"{term.text}s") in known or is_named_as_code(term.text, described):
                 continue
-            if _names_a_family(term.text, fields):
+            if _names_a_family(term.text, fields) or _is_short_for_a_field(term.text, unnamed, context):
                 continue
             meant = _misspelt(term.text, fields) or _probably_meant(term.text, unnamed)
             if meant or (is_written and (term.is_quoted or len(unnamed) < len(fields))):
@@ -78,6 +78,11 @@ def _names_a_family(name: str, fields: list[Field]) -> bool:
     """`prices`, for `low_price` and `high_price`."""
     words = split(name)
     return name.endswith("s") and sum(split(field.name)[-len(words) :] == words for field in fields) > 1
+
+
+def _is_short_for_a_field(name: str, unnamed: list[Field], context: Context) -> bool:
+    """Under a mask, a model that is told of a `type` finds the `document_type`."""
+    return has_a_mask(context) and any(split(field.name)[-1:] == split(name) for field in unnamed)
 
 
 def _misspelt(name: str, fields: list[Field]) -> Field | None:
@@ -120,7 +125,7 @@ def stray_labels(context: Context) -> Iterator[Problem]:
 def _is_foreign(term: Term, labels: list[str], known: set[tuple[str, ...]]) -> bool:
     """A label in other words, or cut short, still leads the model to the right one."""
     words = split(term.text)
-    if not words or words in known or words[0] in _NO_LABEL:
+    if not words or words[0] in _NO_LABEL or not known.isdisjoint((words, *map(split, term.text.split("/")))):
         return False
     spelt = "".join(word for word in words if word not in _ARTICLES or word == words[-1])
     return not any(own.startswith(spelt) or own.endswith(spelt) for own in ("".join(split(one)) for one in labels))

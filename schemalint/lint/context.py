@@ -1,5 +1,6 @@
 """Everything that a rule may look at."""
 
+from collections.abc import Sequence
 from functools import cached_property, lru_cache
 
 from schemalint.calls.model import ModelCall
@@ -10,7 +11,7 @@ from schemalint.lint.passages import Passage
 from schemalint.meaning import Words, words_for
 from schemalint.project import Project
 from schemalint.prompts.model import Prompt
-from schemalint.schema import Outline, Schema
+from schemalint.schema import Field, Location, Outline, Schema
 from schemalint.targets.delivery import Delivery, Planner
 
 
@@ -81,6 +82,10 @@ class Context:
     def readers(self) -> Usage:
         """Where code reads each field, and what it compares it with."""
         return self._project.usage_in_product(self.schema)
+
+    def compared_by_name(self, field: Field, values: Sequence[str]) -> dict[str, Location]:
+        """Those of the values that code compares with anything of a field's name, each with its first test."""
+        return self._project.compared_by_name(self.schema, self.schema.field_name(field.pointer) or field.name, values)
 
     @cached_property
     def unread(self) -> set[str]:

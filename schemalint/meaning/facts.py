@@ -126,6 +126,8 @@ def names_its_item(field: Field, words: Words) -> bool:
     """The `company` of a job or the `school` of a degree: without it there would hardly be an item to list."""
     first = next((one for one in field.owner.fields if one.node.types == {"string"}), None)
     is_first = field in (first, field.owner.fields[0]) or words(field.name).words in _WHAT_AN_ITEM_IS
+    if words(field.name).words in (("company",), ("company", "name")) and field in field.owner.fields[:2]:
+        return True  # The reply is about that company.
     if _is_an_end_of_a_span(field, words) or _is_what_is_listed(field, words):
         return True
     if not (is_first or words(field.name).words[-1:] == ("time",)) or _names_a_fact(words(field.name), words):

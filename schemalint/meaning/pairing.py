@@ -6,8 +6,11 @@ from collections.abc import Sequence
 from schemalint.meaning.prose import mention
 from schemalint.meaning.roles import (
     NOT_TEXT,
+    holds_text,
+    inner_fields,
     is_a_list_item,
     is_an_id,
+    is_conclusion,
     is_evidence,
     is_free_text,
     is_identifier,
@@ -33,7 +36,9 @@ def is_about(evidence: Field, conclusion: Field, words: Words) -> bool:
     name, fields = words(conclusion.name), evidence.owner.fields
     if name.words[:1] in _DRAFTS or _is_an_items_text(conclusion, words) or _is_a_remark(evidence, conclusion):
         return False
-    if _is_for_one_outcome(evidence) or _is_copied(conclusion, words):
+    if _is_for_one_outcome(evidence) or _is_copied(conclusion, words) or _is_content(conclusion, evidence, words):
+        return False
+    if _follows_prose(conclusion, words) and Tag.CERTAINTY not in name.anywhere:
         return False
     subject = subject_of(evidence, words) if is_evidence(evidence, words) else set()
     if not subject.isdisjoint(name.words) or mention(conclusion.name).search(evidence.node.description):
@@ -56,6 +61,22 @@ def is_about(evidence: Field, conclusion: Field, words: Words) -> bool:
         return _is_for_the_tag(conclusion, between, words)
     is_a_reason = Tag.ARGUES in words(evidence.name).head or evidence.name == "reason"
     return len(between) < _FAR or (is_a_reason and (is_named_as_decision(conclusion, words) or conclusion is fields[0]))
+
+
+def _is_content(field: Field, evidence: Field, words: Words) -> bool:
+    """A list, or the first part of a long reply, is no verdict. What follows is for a reader, or named as thought."""
+    is_a_list = field.node.items is not None and field.node.items.members is None
+    is_a_part = len(field.owner.fields) > _FAR and is_free_text(field.node) and not is_conclusion(field, words)
+    return (is_a_list or is_a_part) and (
+        evidence.name == "reasoning" or Tag.FORETHOUGHT not in words(evidence.name).head
+    )
+
+
+def _follows_prose(conclusion: Field, words: Words) -> bool:
+    """Passages or a list of findings, whatever they are called, have given the model room to think."""
+    fields = conclusion.owner.fields
+    earlier = [one.node for one in fields[: fields.index(conclusion)] if not is_identifier(one, words)]
+    return sum(map(holds_text, earlier)) > 1 or any(node.items and inner_fields(node) for node in earlier)
 
 
 def _is_for_one_outcome(evidence: Field) -> bool:
@@ -81,7 +102,7 @@ def _judges_the_item(field: Field, words: Words) -> bool:
     is_a_verdict = not name.head.isdisjoint((Tag.CONCLUSION, Tag.APPROVAL)) and Tag.KIND not in name.head
     if is_a_verdict and name.words[-1:] not in _CAPTIONS:
         return True
-    is_given = all(is_identifier(one, words) for one in earlier)
+    is_given = all(is_identifier(one, words) and Tag.COMPOSED not in words(one.name).head for one in earlier)
     return is_given and (bool(earlier) or "boolean" in field.node.types)
 
 
@@ -89,7 +110,9 @@ def _is_a_remark(evidence: Field, conclusion: Field) -> bool:
     """After an action, `feedback` that may be left out is passed on with it. A `reflection` is on a draft."""
     if evidence.name == "reflection" and is_free_text(conclusion.node):
         return True
-    return evidence.name == "feedback" and not evidence.required and conclusion.node.members is not None
+    if evidence.required and not evidence.node.nullable:
+        return False
+    return conclusion.node.members is not None if evidence.name == "feedback" else "feedback" in evidence.name.lower()
 
 
 def _is_a_tag(field: Field, words: Words) -> bool:

@@ -126,6 +126,12 @@ def is_an_id(field: Field, words: Words) -> bool:
     return words(field.name).words[-1:] in (("id",), ("uuid",), ("index",), ("idx",))
 
 
+def is_the_answer(field: Field, words: Words) -> bool:
+    """Whether all else in a reply is evidence or a number, but for the lists that hold the field."""
+    others = (other for other in field.owner.outline.fields if other is not field and not inner_fields(other.node))
+    return all(is_evidence(other, words) or other.node.types <= NUMBERS for other in others)
+
+
 def is_named_as_decision(field: Field, words: Words) -> bool:
     name = words(field.name)
     if Tag.CONCLUSION in name.head or Tag.CHOSEN in name.first:

@@ -33,11 +33,16 @@ def task_of(owner: Node, schema: Schema, words: Words) -> Task:
     return Task(reads_document, Tag.FICTION in about and not reads_document, is_request)
 
 
+def is_served(schema: Schema) -> bool:
+    """Whether it is only ever a tool of an MCP server."""
+    return bool(schema.sends) and all(send.route.is_served for send in schema.sends)
+
+
 def is_function_call(schema: Schema, words: Words) -> bool:
     """Whether a schema holds a function's arguments. A tool such as `extract_invoice` is an output in disguise."""
     if not schema.sends or any(send.route.asks_for_answer for send in schema.sends):
         return False
-    if all(send.route.is_served for send in schema.sends):
+    if is_served(schema):
         return True  # Its own body does whatever reading it is named for.
     root, name = schema.outline.root, words(schema.short_name)
     is_named_as_reading = Tag.READING in name.anywhere | words(root.description).first
@@ -50,7 +55,9 @@ def is_function_call(schema: Schema, words: Words) -> bool:
 
 
 def _is_what_is_read(parameter: Field) -> bool:
-    """A tool that is handed the text does the reading itself."""
+    """A tool that is handed the text, or its address, does the reading itself."""
+    if parameter.required and parameter.name in ("url", "path"):
+        return True
     source = rf"\bfrom (?:an? |the )?(?:given |provided )?{spelling(parameter.name)}"
     return bool(_TO_BE_READ.search(parameter.node.description) or re.search(source, parameter.owner.description, re.I))
 

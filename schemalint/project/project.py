@@ -300,6 +300,12 @@ class Project:
         """The types that code gets for a field of a Zod schema, after its transforms."""
         return self._tracers.received(schema, pointer)
 
+    def compared_by_name(self, schema: Schema, name: str, values: Sequence[str]) -> dict[str, Location]:
+        """Those of the values that code in the schema's language compares with anything of this name."""
+        from schemalint.consumers.comparisons import compared_by_name
+
+        return compared_by_name(self.store, schema.path, name, values)
+
     def unread_fields(self, schema: Schema) -> set[str]:
         """The pointers of the fields whose state in `usage` is unread, found without listing every read."""
         return self._usage.unread(schema)

@@ -260,3 +260,18 @@ def test_a_text_that_can_be_empty_is_not_forced():
 def test_a_servers_tool_does_its_own_extracting(via, fields):
     document = obj(about={"description": "Extract settings"}, total=NUMBER)
     assert reported(FORCED, document, sends=(Send("call", route=Route(via=via, mode="tool")),)) == fields
+
+
+@pytest.mark.parametrize(("source", "fields"), [("title", ["total"]), ("url", [])])
+def test_a_tool_that_is_handed_an_address_does_its_own_extracting(source, fields):
+    document = obj(about={"description": "Extract a bill"}, total=NUMBER, **{source: TEXT})
+    assert reported(FORCED, document, sends=(Send("call", route=Route(mode="tool")),)) == fields
+
+
+@pytest.mark.parametrize(("version", "rule"), [("^4.70.0", FORCED), ("^5.0.0", "target-rejects")])
+def test_a_field_that_the_sdk_throws_on_is_not_also_forced(workspace, version, rule):
+    workspace.write("package.json", {"dependencies": {"openai": version, "zod": "^3.23.0"}})
+    imports = 'import { z } from "zod"; import { zodResponseFormat as f } from "openai/helpers/zod";'
+    workspace.write("a.ts", imports + 'f(z.object({ invoice_total: z.number().optional() }), "s")')
+    found = workspace.report("check", "--select", f"{FORCED},target-rejects")["findings"]
+    assert [one["rule"] for one in found] == [rule]

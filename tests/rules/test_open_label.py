@@ -101,3 +101,64 @@ def test_other_places_where_values_are_named(field, is_reported):
 def test_a_near_miss_hardly_matters_in_what_is_only_shown(name, severity):
     document = obj(**{name: said(TEXT, "Either 'first' or 'second'")})
     assert [one.severity for one in findings("open-label", document)] == [severity]
+
+
+REPORT = """
+from openai import OpenAI
+from pydantic import BaseModel, Field
+
+class Report(BaseModel):
+    {}
+    trend: str = Field(description="One of 'up', 'down' or 'flat'")
+
+def report(text):
+    found = OpenAI().responses.parse(model="gpt-5", input=text, text_format=Report).output_parsed
+    return {}
+"""
+
+
+def weighed(workspace):
+    found = workspace.report("check", "--select", "open-label")["findings"]
+    return [(one["severity"], [place["path"] for place in one["related"]]) for one in found]
+
+
+@pytest.mark.parametrize(
+    ("beside", "use", "elsewhere", "expected"),
+    [
+        ("title: str", "found.model_dump()", "", ("note", [])),
+        ("reason: str", "found.model_dump()", "", ("warning", [])),
+        ("title: str", "found.trend == 'up'", "", ("warning", ["app.py"])),
+        ("title: str", "found.trend == ''", "", ("note", [])),
+        ("title: str", "found.model_dump()", "row['trend'] == 'up' or row.trend != 'down'", ("warning", ["page.py"])),
+        ("title: str", "found.model_dump()", "row['trend'] == 'up'", ("note", [])),
+        ("title: str", "found.model_dump()", "uptrend == 'up' or uptrend == 'down'", ("note", [])),
+    ],
+)
+def test_a_warning_needs_a_sign_that_the_label_is_acted_on(workspace, beside, use, elsewhere, expected):
+    workspace.write("app.py", REPORT.format(beside, use))
+    workspace.write("page.py", elsewhere)
+    assert weighed(workspace) == [expected]
+
+
+def test_a_comparison_that_is_added_elsewhere_is_seen_through_the_cache(workspace):
+    workspace.write("app.py", REPORT.format("title: str", "found.model_dump()"))
+    workspace.write("page.py", "")
+    assert weighed(workspace) == [("note", [])]
+    workspace.write("page.py", "trend == 'up' or trend == 'flat'")
+    assert weighed(workspace) == [("warning", ["page.py"])]
+
+
+@pytest.mark.parametrize(("name", "severity"), [("operation", "warning"), ("priority", "note")])
+def test_a_tool_that_passes_its_argument_on_may_take_other_values(workspace, name, severity):
+    workspace.write(
+        "a.ts",
+        f"""import {{ z }} from "zod"; import {{ tool }} from "ai";
+        tool({{ inputSchema: z.object({{ {name}: z.string().describe("'a' or 'b'") }}), execute: post }})""",
+    )
+    assert weighed(workspace) == [(severity, [])]
+
+
+def test_one_test_of_an_items_label_shows_no_set(workspace):
+    source = REPORT.replace("trend", "label").replace("One of 'up', 'down' or 'flat'", "A word for it")
+    workspace.write("app.py", source.format("title: str", "found.label == 'typo'"))
+    assert weighed(workspace) == []

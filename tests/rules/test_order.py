@@ -175,6 +175,15 @@ KIND = enum("bug", "style")
         (obj(plans=many(obj(platform=KIND, reason=TEXT))), "platform", "note"),
         (obj(events=many(obj(title=TEXT, place=TEXT, is_all_day=FLAG, reason=TEXT))), "is_all_day", "note"),
         (obj(claims=many(obj(claim=TEXT, is_true=FLAG, reason=TEXT))), "is_true", "warning"),
+        (obj(plans=many(obj(search_query=TEXT, category=KIND, rationale=TEXT))), "category", "note"),
+        (obj(feeling=TEXT, behaviour=TEXT, score=NUMBER, justification=TEXT), "score", "note"),
+        (obj(feeling=TEXT, score=NUMBER, justification=TEXT), "score", "warning"),
+        (obj(parts=many(obj(x=TEXT)), is_valid=FLAG, reasoning=TEXT), "is_valid", "note"),
+        (obj(films=many(TEXT), reasoning=TEXT), "films", "note"),
+        (obj(films=many(TEXT), scratchpad=TEXT), "films", "warning"),
+        (obj(labels=many(KIND), reasoning=TEXT), "labels", "warning"),
+        (obj(["check_feedback"], check_passed=FLAG, check_feedback=TEXT), "check_passed", "note"),
+        (obj(check_passed=FLAG, check_feedback=TEXT), "check_passed", "warning"),
     ],
 )
 def test_a_reason_that_may_be_for_something_else_is_a_note(document, field, severity):
@@ -213,3 +222,15 @@ def test_which_argument_of_a_function_is_a_judgement(document, fields):
 )
 def test_a_sum_of_what_came_before_and_a_quiz_decide_nothing(document):
     assert not findings(RULE, document)
+
+
+@pytest.mark.parametrize(("via", "severity"), [("openai", "warning"), ("fastmcp", "note")])
+def test_an_agent_has_thought_before_it_calls_a_server(via, severity):
+    sends = (Send("a tool", route=Route(via=via, mode="tool")),)
+    assert [one.severity for one in findings(RULE, obj(passed=FLAG, reason=TEXT), sends=sends)] == [severity]
+
+
+@pytest.mark.parametrize(("others", "severity"), [((), "warning"), (("openai",), "note")])
+def test_an_order_that_one_of_several_providers_spoils_is_a_note(others, severity):
+    sends = tuple(Send("a call", route=Route(target, via="none")) for target in ("gemini-openapi", *others))
+    assert [one.severity for one in findings(RULE, obj(reason=TEXT, passed=FLAG), sends=sends)] == [severity]

@@ -473,3 +473,59 @@ def test_a_documents_name_is_too_little_for_the_items_of_its_lists(workspace):
     workspace.write("app.py", source.replace("Out", "Resume"))
     findings = workspace.report("check", "--select", "forced-field")["findings"]
     assert {one["field"]: one["severity"] for one in findings} == {"phone": "warning", "email": "note"}
+
+
+LABELLED = "items: list['Item']\nclass Item(BaseModel):\n    {}; category: Literal['video', 'blog', 'talk']"
+
+
+@pytest.mark.parametrize(
+    ("fields", "prompt", "severity"),
+    [
+        (LABELLED.format("post_id: int"), "Help.", "warning"),
+        (LABELLED.format("post_id: int; title: str; score: int"), "Help.", "note"),
+        (LABELLED.format("claim: str"), "Extract the claims.", "note"),
+        (LABELLED.format("claim: str"), "Categorize the claims.", "warning"),
+        ("plot: str; language: Literal['zh', 'en', 'vi']", "Read the novel.", "note"),
+        ("plot: str; language: Literal['zh', 'en', 'vi']", "Classify the novel.", "warning"),
+        ("redo: list[Literal['copy', 'tags', 'image']] = Field(min_length=1)", "Classify the edit.", "note"),
+    ],
+)
+def test_an_escape_is_wanted_for_a_thing_that_the_model_is_given(workspace, fields, prompt, severity):
+    assert [one["severity"] for one in found(workspace, "enum-without-escape", fields, prompt)] == [severity]
+
+
+@pytest.mark.parametrize(
+    ("prompt", "count"),
+    [
+        ("Return these fields:\n- page: where\n- type: what", 0),
+        ("Return these fields:\n- page: where\n- type_name: what", 1),
+        ("Choose one of:\n- form: a\n- guide: b\n- fact-sheet: d\n- **Policy/Rules**: c", 0),
+        ("Choose one of:\n- form: a\n- guide: b\n- fact-sheet: d\n- **Law/Rules**: c", 1),
+    ],
+)
+def test_a_name_in_other_words_still_leads_to_its_field_or_label(workspace, prompt, count):
+    fields = "page: int; document_type: Literal['form', 'guide', 'fact-sheet', 'policy']"
+    assert len(found(workspace, "prompt-disagrees", fields, prompt)) == count
+
+
+@pytest.mark.parametrize(
+    ("fields", "warned"),
+    [
+        ("company: str; location: str; salary: int", ["location", "salary"]),
+        ("phone: str; email: str; company: str", ["phone", "email", "company"]),
+        ("title: str; mix: 'Mix'\nclass Mix(BaseModel):\n    recall: float; maths: float", []),
+        ("title: str; mix: 'Mix'\nclass Mix(BaseModel):\n    name: str; nitrogen: float", ["nitrogen"]),
+    ],
+)
+def test_what_an_extraction_can_always_give_is_no_warning(workspace, fields, warned):
+    findings = found(workspace, "forced-field", fields, "Extract the details.")
+    assert [one["field"] for one in findings if one["severity"] == "warning"] == warned
+
+
+@pytest.mark.parametrize(
+    ("name", "prompt", "severity"),
+    [("marked", "Tag it.", "note"), ("venue", "Tag it.", "warning"), ("chipset", "Extract the details.", "warning")],
+)
+def test_some_text_can_always_be_copied(workspace, name, prompt, severity):
+    findings = found(workspace, "forced-field", f"{name}: str = Field(description='As written')", prompt)
+    assert [one["severity"] for one in findings] == [severity]

@@ -1,0 +1,30 @@
+"""Where code compares a field's name with some values, in the many places to which an output cannot be followed."""
+
+import re
+from collections.abc import Sequence
+
+from schemalint.schema import Location
+from schemalint.store import Store
+from schemalint.tree.base import language_of
+
+# After `name`, `["name"]` or `.get("name")`.
+_COMPARED = r"""(?:["'][\])])? *[=!]==? *["']"""
+
+
+def compared_by_name(store: Store, beside: str, name: str, values: Sequence[str]) -> dict[str, Location]:
+    """Each value to its first test, in the language of the file `beside`. Any variable of that name counts."""
+    suffixes = language_of(beside)
+    if suffixes is None or not name.isidentifier():
+        return {}
+    pattern = rf"""{name}(?<![\w$]{name}){_COMPARED}({"|".join(map(re.escape, values))})["']"""
+
+    def work_out() -> dict[str, Location]:
+        found: dict[str, Location] = {}
+        for path in store.files_with(suffixes, name, pattern):
+            text = store.rough_text(path)
+            for test in re.finditer(pattern, text):
+                line, column = text.count("\n", 0, test.start()) + 1, test.start() - text.rfind("\n", 0, test.start())
+                found.setdefault(test[1], Location(path, line, column))
+        return found
+
+    return store.remember(("compared by name", suffixes, pattern), work_out)
