@@ -95,3 +95,30 @@ def test_a_tools_unread_parameter(workspace, parameter, severities):
     code = f"from agents import function_tool\n@function_tool\ndef read(path: str, {parameter}):\n    return open(path)"
     workspace.write("app.py", code)
     assert [one["severity"] for one in workspace.report("check", "--select", "unused-field")["findings"]] == severities
+
+
+def test_a_key_of_which_only_the_default_is_known_may_name_any_field(workspace):
+    workspace.write(
+        "app.py",
+        """
+        from dataclasses import dataclass
+        from openai import OpenAI
+        from pydantic import BaseModel
+        class Job(BaseModel):
+            start: str
+            place: str
+        class Out(BaseModel):
+            jobs: list[Job]
+        @dataclass
+        class Config:
+            form: type
+            key: str = "rows"
+        def places(config: Config):
+            reply = OpenAI().responses.parse(model="gpt-5", input="", text_format=config.form).output_parsed
+            print([one.place for one in getattr(reply, config.key)])
+        def starts(job: Job):
+            print(job.start)
+        places(Config(form=Out, key="jobs"))
+        """,
+    )
+    assert workspace.report("check", "--select", "unused-field")["findings"] == []

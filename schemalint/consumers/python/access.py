@@ -27,7 +27,12 @@ class Access:
 
     def look_up(self, node: ast.expr, key: ast.expr, held: Held) -> None:
         """`node` is the value under a key that may or may not be literal."""
-        for known in self._work.evaluator.constants(key, held.frame) or [None]:
+        keys = self._work.evaluator.constants(key, held.frame) or [None]
+        # Of `config.key` only a default may be in sight, which is then for some other output.
+        is_a_setting = isinstance(key, ast.Attribute) and not held.outer and held.form == "parsed"
+        if is_a_setting and not any(self._keymap.nodes((*held.keys, str(one))) for one in keys):
+            keys = [None]
+        for known in keys:
             if isinstance(known, str):
                 self.take(node, known, held)
             elif held.outer:
