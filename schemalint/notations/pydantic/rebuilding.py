@@ -31,6 +31,11 @@ class _Generator(GenerateJsonSchema):
         blueprint = getattr(core.get("cls"), _BLUEPRINT, None)
         return with_tag(node, blueprint) if blueprint else node
 
+    def encode_default(self, dft: Any) -> Any:
+        """Pydantic builds a serializer for each default, which the commonest do not need."""
+        is_plain = dft is None or type(dft) in (bool, int) or (type(dft) is str and dft.isascii())
+        return dft if is_plain else super().encode_default(dft)
+
     def model_schema(self, schema: Any) -> dict[str, Any]:
         return self._tagged(super().model_schema(schema), schema)
 
