@@ -15,8 +15,10 @@ _TIME_GIVEN = re.compile(rf"\b(?:today|now|(?:today's|current|iso) (?:date|time)
 
 def said(passages: Iterable[Passage], test: Callable[[str], object]) -> Quote | None:
     """The first sentence that passes a test."""
-    found = ((passage, one) for passage in passages for one in passage.sentences if test(one.text))
-    return next((passage.quote(one.start, one.end) for passage, one in found), None)
+    for passage in passages:
+        if found := next((one for one in passage.sentences if test(one.text)), None):
+            return passage.quote(found.start, found.end)
+    return None
 
 
 def opens_with(context: Context, test: Callable[[str], object]) -> bool:

@@ -134,8 +134,8 @@ def _is_label(field: Field, context: Context) -> bool:
 
 
 def _unlisted_set(field: Field, context: Context) -> str | None:
-    found = _UNLISTED_SET.search(field.node.description)
-    return found[0] if found and Tag.DISPATCHED in context.words(field.name).head else None
+    found = Tag.DISPATCHED in context.words(field.name).head and _UNLISTED_SET.search(field.node.description)
+    return found[0] if found else None
 
 
 def _stated(field: Field, kind: type, context: Context) -> _Set | None:
@@ -195,6 +195,8 @@ def _of_kind(values: list[Json], kind: type) -> list[Json]:
 def _compared(field: Field, kind: type, context: Context) -> _Set | None:
     """A test for an empty string, zero or a sentinel alone does not make a set, nor does one test of a `type`."""
     words, name = context.words, context.words(field.name)
+    if not (branches := context.readers.of(field.pointer).branches):
+        return None
     if _UNLISTED_SET.search(field.node.description) or _LISTED_ELSEWHERE.search(field.node.description):
         return None
     if is_left_open(field.node.description) and (Tag.CONCLUSION not in name.head or Tag.DISPATCHED in name.head):
@@ -207,7 +209,6 @@ def _compared(field: Field, kind: type, context: Context) -> _Set | None:
         fewest = 3
     else:
         return None
-    branches = context.readers.of(field.pointer).branches
     # Under any other name, an arm for all the rest shows that the code only singles out a few values.
     tests = [test for branch in branches if fewest < 3 or not branch.has_default for test in branch.values]
     values = list(dict.fromkeys(value for value, _ in tests if type(value) is kind))

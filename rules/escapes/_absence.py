@@ -96,9 +96,11 @@ class Absence:
         words = instructions.condition_in(field.node.description)
         if words and not (instructions.is_a_mere_aside(words) and is_prose(field, self._words)):
             return Grounds(f'its description says "{words}"', is_conditional=True)
+        if not self._context.calls:
+            return None
         quote = said(self._context.instructions, partial(field_orders.makes_conditional, name=field.name))
         # "Only include toolkits if…" is said of the list, which can be empty.
-        is_of_the_list = is_a_list_item(field.owner) and quote and f"{field.name}s".lower() in quote.text.lower()
+        is_of_the_list = quote and f"{field.name}s".lower() in quote.text.lower() and is_a_list_item(field.owner)
         if quote and not is_of_the_list:
             return Grounds(f"the prompt says {quote}", quote, is_conditional=True)
         own = [one for one in self._examples if one.owner is field.owner]
@@ -116,9 +118,9 @@ class Absence:
             return Grounds(f'its description asks for a "{address}", which cannot be composed')
         if picks_a_match(field, words):
             return Grounds("its description asks for a match, and there may be none")
-        if is_own_work(field, words) or is_prose(field, words):
-            return None
         is_fact = is_copied_fact(field, schema, words)
+        if not (is_fact or self._extracting) or is_own_work(field, words) or is_prose(field, words):
+            return None
         if not (is_fact or is_record(field, words) or is_attribute(field, words)) or self._is_fiction:
             return None
         if is_fact and is_said_to_be_copied(field, words):

@@ -89,10 +89,10 @@ def _forbidden_nulls(context: Context) -> dict[Field, Problem]:
     return {
         field: _contradicted(field, words, context)
         for field in required
-        if not (field.node.nullable or "array" in field.node.types or context.schema.is_unknown(field.pointer))
+        if (words := null_in(field.node.description))
+        and not (field.node.nullable or "array" in field.node.types or context.schema.is_unknown(field.pointer))
         # An object with a field that can be null is a wrapper for that value.
         and not any(one.node.nullable for one in field.node.fields)
-        and (words := null_in(field.node.description))
     }
 
 
@@ -149,6 +149,8 @@ def _unseen_sentinel(field: Field, subject: str, context: Context) -> Problem | 
 
 def _forbidden_silence(plain: list[Field], context: Context) -> dict[Field, Problem]:
     """The prompt allows no answer at all, and the schema does not."""
+    if not context.instructions:
+        return {}
     fields = context.outline.root.fields
     first = next((field for field in plain if field in fields and field.required), None)
     if first is None or any(field.node.nullable for field in fields):

@@ -15,14 +15,20 @@ from schemalint.tree.paths import is_test_path
 
 def readers_of(store: Store, path: str, configured: Mapping[str, Sequence[str]]) -> dict[str, bool]:
     """Each file, to whether config names it. The others spell out the name of the schema's file."""
+    if not (configured or _kinds_of_code(store)):
+        return {}
     patterns = tuple(one for key, listed in configured.items() if globs((key,)).match(path) for one in listed)
     named = filter(globs(patterns).match, store.listing(SOURCE_SUFFIXES)) if patterns else ()
     return dict.fromkeys(_loaders(store, path), False) | dict.fromkeys(named, True)
 
 
+def _kinds_of_code(store: Store) -> list[tuple[str, ...]]:
+    return store.memo("kinds of code", lambda: list(filter(store.listing, (PYTHON_SUFFIXES, SCRIPT_SUFFIXES))))
+
+
 def _loaders(store: Store, path: str) -> Iterator[str]:
     name = path.rpartition("/")[2]
-    for kind in filter(store.listing, (PYTHON_SUFFIXES, SCRIPT_SUFFIXES)):
+    for kind in _kinds_of_code(store):
         literal = re.escape(name)
         word, quoted = max(re.split(r"\W", name), key=len), rf"""{literal}(?<=["'`/\\]{literal})["'`]"""
         yield from (loader for loader in store.files_with(kind, word, quoted) if not is_test_path(loader))

@@ -54,7 +54,7 @@ class DocumentSource:
                 candidates = [each for each in candidates if wanted or each.send or not self._is_foreign(each)]
                 schemas = [self._schema(candidate) for candidate in _named_apart(candidates)]
                 found.schemas += [schema for schema in schemas if not schema.sends]
-                for call, sent in _calls(schemas):
+                for call, sent in _calls(schemas) if any(schema.sends for schema in schemas) else ():
                     found.calls.append(call)
                     found.schemas += [replace(each, sends=(replace(each.sends[0], call=call.id),)) for each in sent]
             except SchemalintError as error:

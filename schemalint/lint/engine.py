@@ -127,7 +127,7 @@ def _once_for_each_factory(findings: list[Finding], schemas: Sequence[Schema]) -
         fault = (fields.get(one.schema) or one.schema, one.rule, one.location, one.message, one.severity)
         return first.setdefault(fault, one.schema) == one.schema
 
-    return list(filter(is_first, findings))
+    return list(filter(is_first, findings)) if fields else findings
 
 
 def accepted_in(

@@ -13,7 +13,7 @@ from schemalint.config.lint import Severity
 from schemalint.errors import Failure, SchemalintError
 from schemalint.lint.context import Context
 from schemalint.lint.finding import SEVERITY_RANK, Finding, Gap
-from schemalint.lint.rule import Problem, Rule, Unchecked
+from schemalint.lint.rule import Check, Problem, Rule, Unchecked
 from schemalint.lint.selection import Selection
 from schemalint.schema import Schema
 from schemalint.store import Store
@@ -82,8 +82,10 @@ def run_rules(rules: Iterable[Rule], context: Context, selection: Selection, har
     schema = context.schema
     harvest.gaps.update(Gap(schema.id, unknown.pointer, unknown.reason) for unknown in schema.unknowns)
     for rule in rules:
+        if rule.check is None:
+            continue
         try:
-            for outcome in _outcomes(rule, context):
+            for outcome in _team_outcomes(rule.check, context) if rule.file else rule.check(context):
                 if isinstance(outcome, Unchecked):
                     harvest.gaps.add(Gap(schema.id, outcome.pointer, outcome.reason, outcome.target or ""))
                 elif finding := to_finding(outcome, rule, schema, selection):
@@ -93,14 +95,10 @@ def run_rules(rules: Iterable[Rule], context: Context, selection: Selection, har
             harvest.errors.add(_failure(error, rule, schema))
 
 
-def _outcomes(rule: Rule, context: Context) -> Iterable[Problem | Unchecked]:
-    if rule.check is None:
-        return ()
-    if not rule.file:
-        return rule.check(context)
+def _team_outcomes(check: Check, context: Context) -> list[Problem | Unchecked]:
     # What a team's rule prints would spoil a report on standard output.
     with redirect_stdout(sys.stderr):
-        outcomes = list(rule.check(context))
+        outcomes = list(check(context))
     for outcome in outcomes:
         _check_outcome(outcome)
     return outcomes

@@ -1,6 +1,7 @@
 """The ways in which a schema lets a model say that there is no answer."""
 
 import re
+from functools import lru_cache
 
 from schemalint.meaning.roles import owner_title
 from schemalint.meaning.words import Tag, Words
@@ -10,6 +11,7 @@ from schemalint.schema.pointer import Json
 _CONDITION = re.compile(
     r"\b(?:if|when|unless|otherwise|else|where|for (?:none|unknown|missing|no)|means|(?:can|may) be)\b", re.I
 )
+_has_a_condition = lru_cache(maxsize=4096)(_CONDITION.search)
 _QUOTED = re.compile(r"""(?<!\w)(["'`])([^"'`\n]{1,30})\1""")
 _SENTINELS: tuple[tuple[re.Pattern[str], Json], ...] = (
     (re.compile(r"(?<![\w.])-1(?!\.?\d)|\bminus one\b", re.I), -1),
@@ -34,7 +36,7 @@ def is_escape_value(value: Json, words: Words) -> bool:
 def sentinels(node: Node, words: Words) -> list[Json]:
     """The values that a description sets aside for a missing answer, as in "-1 if there is none"."""
     text = node.description
-    if not _CONDITION.search(text):
+    if not _has_a_condition(text):
         return []
     quoted = [match[2] for match in _QUOTED.finditer(text) if is_escape_value(match[2], words)]
     found = quoted + [value for pattern, value in _SENTINELS if pattern.search(text) and value not in quoted]

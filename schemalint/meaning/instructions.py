@@ -1,6 +1,7 @@
 """What a sentence of a prompt, or a description, tells a model to do."""
 
 import re
+from functools import lru_cache
 
 from schemalint.meaning.prose import MARKS, affirmed, is_denied
 
@@ -123,6 +124,9 @@ _LOOKING_UP = re.compile(r"\W*(?:\d+[.)] )?(?:search|look up|research)\b", re.I)
 _GUESSING = re.compile(r"\b(?:infer(?:ences?)?|guess|estimate)\b", re.I)
 _END_OF_OBJECT = re.compile(r"[,.:;]|\b(?:for|from|of|in|on|with|using|based|about|that)\b", re.I)
 
+# Many fields share a description, and each field has every sentence of its prompt tested.
+_once = lru_cache(maxsize=4096)
+
 
 def asks_to_extract(sentence: str) -> bool:
     return names_extraction(sentence) or forbids_invention(sentence)
@@ -180,6 +184,7 @@ def occasion_to_guess(sentence: str) -> str:
     return occasion if speaks_of_absence(occasion) and affirmed(_GUESSING, rest) else ""
 
 
+@_once
 def speaks_of_absence(sentence: str) -> bool:
     return bool(_ABSENT.search(sentence))
 
@@ -221,6 +226,7 @@ def _about_itself(description: str) -> str:
     return description if len(description) <= 250 else description[:1000].partition(". ")[0]
 
 
+@_once
 def condition_in(description: str) -> str | None:
     """The words by which a description says that its field does not always have a value."""
     found = affirmed(_CONDITIONAL, _about_itself(description))
@@ -244,6 +250,7 @@ def asks_to_work_out(sentence: str) -> bool:
     return bool(affirmed(_WORKING_OUT, sentence))
 
 
+@_once
 def asks_for_an_account(description: str) -> bool:
     """The model can always explain itself, whatever conditions there are on what to cover."""
     return bool(re.match(r"(?:explain|describe|summari[sz]e) (?:your|how)\b", description, re.I))
@@ -255,6 +262,7 @@ def says_optional(description: str) -> str | None:
     return found[0] if found else None
 
 
+@_once
 def null_in(description: str) -> str | None:
     """The words by which a description asks for null."""
     found = affirmed(_NULL_WANTED, description[:1000])
@@ -265,12 +273,14 @@ def asks_for_a_date(description: str) -> bool:
     return bool(_DATE_FORMAT.search(description))
 
 
+@_once
 def source_in(description: str) -> str | None:
     """The words by which a description says that its value is the input's, beyond those in the word lists."""
     found = _AS_GIVEN.search(description)
     return found[0] if found else None
 
 
+@_once
 def real_address_in(description: str) -> str | None:
     found = _REAL_ADDRESS.search(description)
     return found[0] if found else None

@@ -146,9 +146,11 @@ def judge_request(members: Sequence[tuple[Outline, str]], profile: Profile) -> I
 
 
 def _broken_limits(members: list[tuple[KeywordSurvey, str]], limits: Mapping[str, Fact]) -> Iterator[Ruling]:
-    surveys = [walked for walked, _ in members]
     for name, fact in limits.items():
-        if sum(map((size := SIZES[name]).at_most, surveys)) <= fact.max:
+        size, bound = SIZES[name], 0.0
+        for walked, _ in members:
+            bound += size.at_most(walked)
+        if bound <= fact.max:
             continue
         counted = [walked for walked, mode in members if not fact.modes or mode in fact.modes]
         shares = {node: share for walked in counted for node, share in size.measure(walked).items()}

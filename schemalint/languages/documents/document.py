@@ -40,11 +40,11 @@ class Document(Struct, dict=True):
 
     def spans(self, pointer: str) -> list[Span]:
         """The spans from the root down to a pointer, as far as it exists."""
-        found = [self.root]
+        found = [span := self.root]
         for key in split(pointer):
-            if (child := self.children(found[-1]).get(key)) is None:
+            if (child := (span.children or self.children(span)).get(key)) is None:
                 break
-            found.append(child)
+            found.append(span := child)
         return found
 
     @cached_property

@@ -17,7 +17,8 @@ _STRING = r'"(?:[^"\\\n]++|\\.)*+"?'
 _COMMENT = re.compile(rf"{_STRING}|(//[^\n]*+|/\*[\s\S]*?\*/)|/\*[\s\S]*+")
 _TRAILING_COMMA = re.compile(rf"[\[{{]\s*+,|{_STRING}|(,)(?=\s*+[\]}}])")
 _STRUCTURE = re.compile(rf"({_STRING})(\s*+:)?|[\[\]{{}}]")
-_BEFORE_MEMBER = re.compile(rf"[\s,]*+({_STRING})[\s:]*+")
+# A key, with its value where that is a string or holds no object, which spares most values the decoder.
+_MEMBER = re.compile(rf'[\s,]*+({_STRING})[\s:]*+({_STRING}|\{{(?:[^{{}}"]++|{_STRING})*+\}}|)')
 _BEFORE_ELEMENT = re.compile(r"[\s,]*+(?!\])")
 _skip_value = json.JSONDecoder().raw_decode
 
@@ -123,10 +124,10 @@ def _scan_children(text: str, span: Span) -> dict[str, Span]:
     children: dict[str, Span] = {}
     position = span.start + 1
     if text[span.start] == "{":
-        while member := _BEFORE_MEMBER.match(text, position):
-            name = json.loads(member[1]) if "\\" in member[1] else member[1][1:-1]
-            position = _skip_value(text, member.end())[1]
-            children[name] = Span(member.end(), position, member.span(1))
+        while member := _MEMBER.match(text, position):
+            key, (start, position) = member[1], member.span(2)
+            position = position if position > start else _skip_value(text, start)[1]
+            children[json.loads(key) if "\\" in key else key[1:-1]] = Span(start, position, member.span(1))
     elif text[span.start] == "[":
         while element := _BEFORE_ELEMENT.match(text, position):
             position = _skip_value(text, element.end())[1]
