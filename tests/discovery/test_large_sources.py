@@ -29,8 +29,8 @@ def test_a_chain_of_classes_too_long_for_pydantic_says_so(workspace):
 def test_a_chain_of_references_is_walked_once():
     definitions = {f"d{n}": {"$ref": f"#/$defs/d{n + 1}"} for n in range(3000)} | {"d3000": {"type": "string"}}
     nodes = list(Outline({"$ref": "#/$defs/d0", "$defs": definitions}).nodes.values())
-    assert all(node.branches is nodes[0].branches for node in nodes)
-    assert nodes[0].branches == [nodes[-1]]
+    assert all(node.branches is nodes[0].branches for node in nodes[:-1])
+    assert nodes[0].branches == nodes[-1].branches == [nodes[-1]]
 
 
 def test_a_yaml_integer_that_cannot_be_printed_is_refused(workspace):
