@@ -258,6 +258,8 @@ class Origins:
     def _of_mapping(self, mapping: Fragment, how: Handling) -> Found:
         entries = self._evaluator.containers.entries(mapping)
         held = {key: value for key, value in entries if key}
+        # To change a dict around a schema leaves the schema alone. A wrapper that is handed it bare speaks for itself.
+        untouched = False if how.is_json else None
         how = how.then(is_json=True)
         if "properties" in held and (whole := _whole_schema(held["properties"].node)):
             # An adapter, which copies the fields of the schema that it is given.
@@ -265,7 +267,8 @@ class Origins:
             return
         if isinstance(mapping.node, ast.expr) and not _SCHEMA_KEYS.isdisjoint(held):
             if not self._is_placeholder(mapping.node):
-                yield Declared(built_by(mapping), mapping.node), how.then(is_exposed=self._is_exposed(mapping.node))
+                is_exposed = self._is_exposed(mapping.node) or untouched
+                yield Declared(built_by(mapping), mapping.node), how.then(is_exposed=is_exposed)
             return
         for spread in spread_schemas(mapping.node):
             yield from self.of(spread, mapping.frame, how.then(edits=tuple(anchor(one.node) for one in held.values())))
