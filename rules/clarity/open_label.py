@@ -202,8 +202,9 @@ def _compared(field: Field, kind: type, context: Context) -> _Set | None:
     if is_left_open(field.node.description) and (Tag.CONCLUSION not in name.head or Tag.DISPATCHED in name.head):
         return None
     if _is_label(field, context) or Tag.DISPATCHED in name.head:
-        # One test of a verdict shows a set. One of a `category` or a `submit_label` does not.
-        is_a_tag = Tag.KIND in name.head or (name.words[-1:] == ("label",) and not is_the_answer(field, words))
+        # One test of a verdict shows a set. One of a `category`, or of one `label` or `action` among fields, does not.
+        is_a_part = name.words[-1:] in (("label",), ("action",)) and not is_the_answer(field, words)
+        is_a_tag = Tag.KIND in name.head or is_a_part
         fewest = 1 if Tag.CONCLUSION in name.head and not is_a_tag else 2
     elif kind is str and _FREE.isdisjoint(name.head):
         fewest = 3

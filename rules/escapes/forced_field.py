@@ -153,7 +153,7 @@ def _forbidden_silence(plain: list[Field], context: Context) -> dict[Field, Prob
         return {}
     fields = context.outline.root.fields
     first = next((field for field in plain if field in fields and field.required), None)
-    if first is None or any(field.node.nullable for field in fields):
+    if first is None or any(field.node.nullable for field in context.outline.fields):
         return {}
     quote = said(
         context.instructions,

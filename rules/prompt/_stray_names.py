@@ -13,6 +13,7 @@ from schemalint.meaning.prose import Sentence, is_compound, is_named_as_code, me
 from schemalint.meaning.roles import element
 from schemalint.meaning.samples import Sample
 from schemalint.meaning.words import split
+from schemalint.records import replace
 from schemalint.schema import Field
 
 from .._prompt import is_only_about
@@ -82,7 +83,8 @@ def _names_a_family(name: str, fields: list[Field]) -> bool:
 
 def _is_short_for_a_field(name: str, unnamed: list[Field], context: Context) -> bool:
     """Under a mask, a model that is told of a `type` finds the `document_type`."""
-    return has_a_mask(context) and any(split(field.name)[-1:] == split(name) for field in unnamed)
+    words = split(name)
+    return has_a_mask(context) and any(split(field.name)[-len(words) :] == words for field in unnamed)
 
 
 def _misspelt(name: str, fields: list[Field]) -> Field | None:
@@ -105,7 +107,10 @@ def _probably_meant(name: str, unnamed: list[Field]) -> Field | None:
 def _stray_field(quote: Quote, meant: Field | None, context: Context) -> Problem:
     message = f"the prompt asks for `{quote.text}`, but the schema has no such field, so the model cannot write it"
     if meant is None:
-        return clash("", quote.text, quote, message, "add the field, or take it out of the prompt")
+        problem = clash("", quote.text, quote, message, "add the field, or take it out of the prompt")
+        # Outputs that are declared together often share a prompt, which then speaks of them all.
+        is_anothers = any(field.name == quote.text for one in context.neighbours for field in one.outline.root.fields)
+        return replace(problem, severity="note") if is_anothers else problem
     advice = f"if it means {named(context.schema, meant)}, call it `{meant.name}` in the prompt"
     return clash(meant.pointer, quote.text, quote, message, advice)
 

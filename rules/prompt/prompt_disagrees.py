@@ -4,8 +4,8 @@ It names a field or offers a label that the schema lacks, shows an example that 
 a list, a scale, a number of items or a field left out where the schema forbids it. The decoder follows the schema, so
 the model is stopped halfway through what it was told to write, and puts down something else. JSON that the prompt
 introduces as its input, or does not introduce at all, is left alone, as is a call that chooses among several schemas.
-So is a name cut short, such as `type` for `document_type`, where a mask leads the model to the field. The prompt must
-be in English.
+So is a name cut short, such as `type` for `document_type`, where a mask leads the model to the field. A field of
+another output in the same file is a note, since the two may share the prompt. The prompt must be in English.
 
 ## Bad
 

@@ -7,7 +7,7 @@ from schemalint.schema import Schema
 from schemalint.store import Store
 from schemalint.tree.base import language_of
 
-_TRIAL = re.compile(r"(?:test|try|debug|scratch|tmp)[-_]")
+_TRIAL = re.compile(r"\.?(?:test|try|debug|scratch|tmp)[-_]")
 
 
 def is_only_tried(schema: Schema, store: Store) -> bool:

@@ -54,6 +54,11 @@ class Context:
         return self._project.calls_of(self.schema)
 
     @cached_property
+    def neighbours(self) -> list[Schema]:
+        """The other outputs that its file declares."""
+        return [one for one in self._project.outputs_in(self.schema.path) if one.id != self.schema.id]
+
+    @cached_property
     def prompts(self) -> dict[str, Prompt]:
         """By the id of the call. One of whose prompt nothing is known has no entry."""
         return {call.id: prompt for call in self.calls if (prompt := self._project.prompt(call))}

@@ -29,7 +29,7 @@ _GIVEN = (("expected",), ("canonical",), ("reference",), ("original",), ("given"
 _PLACES = (("before",), ("after",), ("left",), ("right",), ("axis",), ("button",), ("x",), ("y",))
 _LEFT_EMPTY = re.compile(r"\b(?:empty|blank|null)(?: string)? (?:otherwise|when|if|unless)\b", re.I)
 _QUOTING = (("evidence",), ("quote",))
-_PASSAGES = (("decision",), ("recommendation",), ("solution",), ("answer",), ("text",))
+_PASSAGES = (("decision",), ("recommendation",), ("solution",), ("answer",), ("choice",), ("text",))
 
 
 def is_about(evidence: Field, conclusion: Field, words: Words) -> bool:

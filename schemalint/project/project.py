@@ -205,8 +205,11 @@ class Project:
         """A schema that came from running code, with the routes to a model that the source shows for it."""
         if loaded.sends or not self.tree.is_file(loaded.path):
             return loaded
-        traced = self.read({loaded.path: Scope.OUTPUTS}).schemas
+        traced = self.outputs_in(loaded.path)
         return next((replace(loaded, sends=schema.sends) for schema in traced if schema.id == loaded.id), loaded)
+
+    def outputs_in(self, path: str) -> list[Schema]:
+        return self.read({path: Scope.OUTPUTS}).schemas
 
     def calls_of(self, schema: Schema) -> list[ModelCall]:
         """The calls that send a schema."""
@@ -252,7 +255,7 @@ class Project:
     def _tracers(self) -> "Tracers":
         from schemalint.consumers.tracers import Tracers
 
-        outputs_in = cache(lambda path: self.read({path: Scope.OUTPUTS}).schemas)
+        outputs_in = cache(self.outputs_in)
         return Tracers(
             self.store, self.config.discovery.readers, lambda: self.python, lambda: self.typescript, outputs_in
         )

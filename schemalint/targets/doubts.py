@@ -13,7 +13,7 @@ _OF_A_ROOT = ("type", "anyOf", "oneOf", "allOf")
 
 
 def as_likely(foretold: Iterator[Outcome], delivery: Delivery, planner: Planner) -> Iterator[Outcome]:
-    if _is_a_dead_end(delivery, planner):
+    if _is_a_dead_end(delivery, planner) or _is_beside_a_traced_route(delivery, planner):
         foretold = (one._replace(severity="note") for one in foretold)
     elif planner.is_one_of_many(delivery):
         foretold = (one if _is_sure_refusal(one) else one._replace(severity="note") for one in foretold)
@@ -60,6 +60,14 @@ def _is_a_dead_end(delivery: Delivery, planner: Planner) -> bool:
     if all(one.via == delivery.via and one.target == delivery.target for one in planner.deliveries(delivery.schema)):
         return False
     return any(one.check == "open-object" for one in judge(delivery.outline, delivery.profile, delivery.mode))
+
+
+def _is_beside_a_traced_route(delivery: Delivery, planner: Planner) -> bool:
+    """Where a call is seen to reach one provider, another that is only guessed at is most often the same one."""
+    send = delivery.send
+    if send is None or not send.route.inferred or send.route.adapter_for or planner.is_named(delivery):
+        return False
+    return any(one.call == send.call and one.route.target and not one.route.inferred for one in delivery.schema.sends)
 
 
 def _is_sure_refusal(outcome: Outcome) -> bool:

@@ -12,6 +12,7 @@ generateObject({ model, schema: z.object({ passed: z.boolean(), reason: z.string
         ("try-judge.ts", "", (), "note"),
         ("try-judge.ts", "", ("--pedantic",), "warning"),
         ("try-judge.ts", 'import "./try-judge";', (), "warning"),
+        (".tmp-judge.ts", "", (), "note"),
         ("judge.ts", "", (), "warning"),
     ],
 )

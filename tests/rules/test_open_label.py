@@ -158,7 +158,8 @@ def test_a_tool_that_passes_its_argument_on_may_take_other_values(workspace, nam
     assert weighed(workspace) == [(severity, [])]
 
 
-def test_one_test_of_an_items_label_shows_no_set(workspace):
-    source = REPORT.replace("trend", "label").replace("One of 'up', 'down' or 'flat'", "A word for it")
-    workspace.write("app.py", source.format("title: str", "found.label == 'typo'"))
+@pytest.mark.parametrize("name", ["label", "action"])
+def test_one_test_of_a_label_among_other_fields_shows_no_set(workspace, name):
+    source = REPORT.replace("trend", name).replace("One of 'up', 'down' or 'flat'", "A word for it")
+    workspace.write("app.py", source.format("title: str", f"found.{name} == 'typo'"))
     assert weighed(workspace) == []

@@ -179,6 +179,7 @@ KIND = enum("bug", "style")
         (obj(feeling=TEXT, behaviour=TEXT, score=NUMBER, justification=TEXT), "score", "note"),
         (obj(feeling=TEXT, score=NUMBER, justification=TEXT), "score", "warning"),
         (obj(parts=many(obj(x=TEXT)), is_valid=FLAG, reasoning=TEXT), "is_valid", "note"),
+        (obj(choices=many(obj(choice=TEXT, points=INTEGER, feedback=TEXT))), "choice", "note"),
         (obj(films=many(TEXT), reasoning=TEXT), "films", "note"),
         (obj(films=many(TEXT), scratchpad=TEXT), "films", "warning"),
         (obj(labels=many(KIND), reasoning=TEXT), "labels", "warning"),

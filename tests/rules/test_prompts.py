@@ -529,3 +529,18 @@ def test_what_an_extraction_can_always_give_is_no_warning(workspace, fields, war
 def test_some_text_can_always_be_copied(workspace, name, prompt, severity):
     findings = found(workspace, "forced-field", f"{name}: str = Field(description='As written')", prompt)
     assert [one["severity"] for one in findings] == [severity]
+
+
+@pytest.mark.parametrize(("field", "severity"), [("commit_message", "note"), ("body", "warning")])
+def test_two_outputs_may_share_a_prompt(workspace, field, severity):
+    other = f"class Commit(BaseModel):\n    {field}: str\nOpenAI().responses.parse(model='gpt-5', text_format=Commit)\n"
+    prompt = "Return these fields:\n- title: what\n- branch: where\n- commit_message: why"
+    workspace.write("app.py", APP.format("title: str; branch: str", prompt) + other)
+    findings = workspace.report("check", "--select", "prompt-disagrees")["findings"]
+    assert [one["severity"] for one in findings] == [severity]
+
+
+@pytest.mark.parametrize(("band", "count"), [("str", 1), ("str | None", 0)])
+def test_null_may_be_asked_of_a_nested_field(workspace, band, count):
+    fields = f"role: str; skills: list['Skill']\nclass Skill(BaseModel):\n    band: {band}"
+    assert len(found(workspace, "forced-field", fields, "When in doubt, return null.")) == count

@@ -2,6 +2,8 @@
 
 import pytest
 
+from tests.samples import closed
+
 ZOD = 'import { z } from "zod"; import { generateObject, tool } from "ai";\n'
 OPTIONAL = "z.object({ a: z.string().optional() })"
 RECORD = "z.object({ a: z.record(z.string(), z.string()) })"
@@ -212,3 +214,32 @@ def test_what_one_of_two_providers_ignores_is_a_note(workspace, model, count):
     call = f"generateObject({{ model: {model}, schema: z.object({{ a: z.string().regex(/^x$/) }}) }})"
     workspace.write("a.ts", ZOD + CLIENTS + 'import { google } from "@ai-sdk/google";' + call)
     assert len(failing(workspace, "--pedantic")) == count
+
+
+@pytest.mark.parametrize(("edit", "count"), [("pass", 1), ("shape['additionalProperties'] = False", 0)])
+def test_a_wrapper_that_is_found_by_its_name_may_mend_the_schema(workspace, edit, count):
+    workspace.write(
+        "app.py",
+        f"""
+        from litellm import completion
+        class Client:
+            def generate_rewrite(self, shape: dict):
+                {edit}
+                form = {{"type": "json_schema", "json_schema": {{"name": "o", "strict": True, "schema": shape}}}}
+                return completion(model="gpt-5", response_format=form)
+        def run(runner):
+            return runner.client.generate_rewrite({closed(a={"type": "string"}) | {"additionalProperties": True}})
+        """,
+    )
+    assert len(workspace.report("list")["schemas"]) == 1
+    assert len(failing(workspace)) == count
+
+
+@pytest.mark.parametrize(("model", "count"), [("other", 1), ('x ? google("gemini-3-pro") : other', 0)])
+def test_a_guess_beside_a_traced_provider_is_a_note(workspace, model, count):
+    workspace.write("package.json", {"dependencies": {"ai": "6.0.200"}})
+    call = f"generateObject({{ model: {model}, schema: {OPTIONAL} }})"
+    google = 'import { google } from "@ai-sdk/google";' * ("google" in model)
+    workspace.write("a.ts", ZOD + google + call)
+    workspace.write("models.ts", 'import { openai } from "@ai-sdk/openai";')
+    assert len(failing(workspace)) == count
