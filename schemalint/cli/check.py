@@ -1,5 +1,7 @@
 """`schemalint check`."""
 
+from collections.abc import Iterator
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, get_args
 
@@ -133,7 +135,7 @@ def command(
         project, request = opening()
         # A probe talks to a server or to an engine's process, which two callers cannot share.
         if not probe:
-            project.allow_forking(while_waiting=_load_rules)
+            project.allow_forking(while_waiting=_loading())
         looks_further = probe or imports or rule_folders() or is_piped
         if looks_further or fix or preview or output or not project.cache.folder:
             return job(project, request)
@@ -146,12 +148,13 @@ def command(
     run(once, _empty_result, output_format, output, verbose)
 
 
-def _load_rules() -> None:
-    """With what they need for Python, the one language that is waited for."""
-    import schemalint.consumers.python.seeds  # noqa: F401
+def _loading() -> Iterator[object]:
+    """The rules, and what they need for Python, the one language that is waited for."""
     from schemalint.lint.registry import all_rules
 
-    all_rules()
+    yield all_rules()
+    for name in "lint.engine", "consumers.python.seeds", "prompts.python.requests":
+        yield import_module(f"schemalint.{name}")
 
 
 def _empty_result(**fields: Any) -> Result:

@@ -1,6 +1,6 @@
 """The schemas in one tree, and the code that reads their outputs."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from copy import copy
 from functools import cache, cached_property, partial
 from importlib.util import find_spec
@@ -82,7 +82,7 @@ class Project:
         """How many trees this project, and those made `over` it, have analysed."""
         return self._archive.versions
 
-    def allow_forking(self, while_waiting: Callable[[], object] = lambda: None) -> None:
+    def allow_forking(self, while_waiting: Iterable[object] = ()) -> None:
         """Let large jobs use several cores. Only a program's owner can allow that, and only while it has one thread."""
         self._archive.processes, self._archive.while_waiting = usable_processes(), while_waiting
 

@@ -1,6 +1,6 @@
 """What is known of a project, and what is left of that when its files change."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from msgspec import Struct, field
@@ -86,8 +86,8 @@ class Archive(Struct):
     compares: bool = True
     # More than one forks, which only the program's owner can allow.
     processes: int = 1
-    # What the owner has to do later anyway, and does best while another process works.
-    while_waiting: Callable[[], object] = lambda: None
+    # Steps that the owner is likely to need, of which it takes as many as fit while another process works.
+    while_waiting: Iterable[object] = ()
     latest: State | None = None
     # The versions that were opened, and the digests that they used.
     versions: int = 0

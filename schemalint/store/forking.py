@@ -94,6 +94,13 @@ class Child(Generic[Answer]):
                     os._exit(0)
         self.pipe = os.fdopen(reading, "rb")
 
+    def meanwhile(self, steps: Iterable[object]) -> None:
+        """Take steps until the answer is there."""
+        left = iter(steps)
+        with suppress(StopIteration):
+            while self.pipe and not select([self.pipe], [], [], 0)[0]:
+                next(left)
+
     def answer(self) -> Answer:
         """If the child delivers none, the job is done here."""
         if self.pipe:

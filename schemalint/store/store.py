@@ -90,7 +90,7 @@ class Store:
         home, job = os.getpid(), partial(self._work_out, computes, missing)
         with closing(Child(lambda: None if os.getpid() == home else self._as_guest(job)[1])) as child:
             yield
-            self._while_waiting()
+            child.meanwhile(self._while_waiting)
             if learnt := child.answer():
                 self._take_in(learnt._replace(own_reads=set()))
 

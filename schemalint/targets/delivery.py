@@ -149,8 +149,8 @@ def _converted(convert: Converter, declared: _Declared, profile: Profile, route:
 
 
 @lru_cache(maxsize=128)
-def _drafts_of(_convert: Converter, _declared: _Declared) -> list[SdkDraft]:
-    return []
+def _drafts_of(_convert: Converter, _declared: _Declared) -> dict[str, SdkDraft]:
+    return {}
 
 
 def _judged(schema: Schema) -> list[Send]:

@@ -4,8 +4,10 @@ import errno
 import os
 import stat
 import time
+from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 from functools import cached_property, partial
+from itertools import chain
 from pathlib import Path
 
 from schemalint.errors import SchemalintError
@@ -30,7 +32,8 @@ class FolderTree(Tree):
         self._prefix = f"{root}/"
         self._walked: set[str] = set()
         self._tracked: Tree | None = None
-        self._found: dict[str, list[_Found]] = {}
+        # By the folder that was walked, and by what follows the last dot of a name.
+        self._found: dict[str, dict[str, list[_Found]]] = {}
         self._endings: dict[tuple[str, str], list[str]] = {}
         self._listings: dict[tuple[str, tuple[str, ...]], list[str]] = {}
         self._settled_before = time.time_ns() - _UNSETTLED_NS
@@ -48,12 +51,16 @@ class FolderTree(Tree):
     def _ending_with(self, folder: str, suffix: str) -> list[str]:
         """One walk serves every ending, and only the files that are asked for are matched against the ignore rules."""
         if folder not in self._found:
-            starts = [self.root / part for part in ([folder] if folder else self._extent or [""])]
-            self._found[folder] = [one for start in starts for one in self._walk(str(start), IgnoreRules.above(start))]
+            found = self._found[folder] = defaultdict(list)
+            for start in [self.root / part for part in ([folder] if folder else self._extent or [""])]:
+                for one in self._walk(str(start), IgnoreRules.above(start)):
+                    found[one[0].rpartition(".")[2]].append(one)
         if (folder, suffix) not in self._endings:
+            groups = self._found[folder]
+            candidates = groups[suffix.rpartition(".")[2]] if "." in suffix else chain(*groups.values())
             self._endings[folder, suffix] = [
                 self._relative(entry.path)
-                for name, entry, rules in self._found[folder]
+                for name, entry, rules in candidates
                 if name.endswith(suffix) and _is_file(entry) and not rules.ignores(entry.path)
             ]
         return self._endings[folder, suffix]
@@ -104,7 +111,7 @@ class FolderTree(Tree):
             raise SchemalintError(f"cannot list the folder: {error.strerror}", self._relative(folder)) from None
 
     def _relative(self, path: str) -> str:
-        return path[len(str(self.root)) :].replace(os.sep, "/").lstrip("/")
+        return path[len(self._prefix) - 1 :].replace(os.sep, "/").lstrip("/")
 
     def entries(self, folder: str) -> list[str]:
         return sorted(entry.name for entry in self._scan(self._prefix + folder))

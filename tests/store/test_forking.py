@@ -2,6 +2,7 @@ import os
 import signal
 import sys
 from functools import partial
+from itertools import repeat
 
 import pytest
 
@@ -171,10 +172,21 @@ def test_what_is_worked_out_beside_is_kept_and_is_not_read_by_the_work_at_home()
     assert far_again == (os.getpid(), "new")
 
 
-def test_the_owner_does_its_own_job_while_only_the_first_few_are_worked_out_beside():
-    waited = []
-    store = Store(MemoryTree({}), Archive(processes=2, while_waiting=lambda: waited.append(os.getpid())))
+def test_only_the_first_few_are_worked_out_beside():
+    store = Store(MemoryTree({}), Archive(processes=2))
     with store.remembering_beside(dict.fromkeys("abc", os.getpid), 1, 2):
-        assert not waited
-    assert waited == [os.getpid()]
+        pass
     assert [store.remember(key, os.getpid) == os.getpid() for key in "abc"] == [False, False, True]
+
+
+def test_the_owner_takes_steps_of_its_own_until_the_answer_is_there():
+    reading, writing = os.pipe()
+
+    def endless():
+        os.write(writing, b"stepped")
+        yield from repeat(None)
+
+    store = Store(MemoryTree({}), Archive(processes=2, while_waiting=endless()))
+    with store.remembering_beside({"heard": partial(os.read, reading, 10)}, 1):
+        pass
+    assert store.remember("heard", bytes) == b"stepped"

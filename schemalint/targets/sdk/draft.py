@@ -154,18 +154,11 @@ class SdkDraft:
         """For when the conversion is over."""
         return Outline(self.root)
 
-    @cached_property
-    def _spelling(self) -> str:
-        """Unlike `==`, it tells the order of keys, and `1` from `true`."""
-        return repr(self.root)
-
-    def share_with(self, others: list[SdkDraft]) -> None:
+    def share_with(self, others: dict[str, SdkDraft]) -> None:
         """Most routes through one SDK send the same document, which is then walked and judged once."""
-        alike = (other for other in others if other.root == self.root and other._spelling == self._spelling)
-        if twin := next(alike, None):
+        twin = others.setdefault(repr(self.root), self)
+        if twin is not self:
             self.root, self.sent = twin.root, twin.sent
-        else:
-            others.append(self)
 
     def leave_out_if_no_arguments(self) -> None:
         is_empty = self.root.get("properties") == {} and not self.root.invites_extra_keys
