@@ -1,7 +1,6 @@
 """Follow a value that is sent to a model back to the classes, literals and parameters that it comes from."""
 
 import ast
-import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from msgspec import Struct
@@ -10,10 +9,12 @@ from schemalint.calls.model import Wrapper
 from schemalint.calls.python.built_dicts import built_by, definitions_by_name, spread_schemas
 from schemalint.calls.python.links import Handling
 from schemalint.calls.python.routing import strictness
+from schemalint.calls.python.schema_edits import edits_of, is_exposed
+from schemalint.calls.python.schema_signs import is_placeholder, may_take_schema, names_a_schema, suggests_schema
 from schemalint.calls.python.tools import Tool, Tools, decorated_by, wrapped_by
 from schemalint.calls.spellings import catalog
 from schemalint.languages.data_files import files_named
-from schemalint.languages.python.arguments import class_of_self, parameter_for
+from schemalint.languages.python.arguments import class_of_self
 from schemalint.languages.python.containers import is_list
 from schemalint.languages.python.evaluator import Evaluator
 from schemalint.languages.python.libraries import is_from_google, is_google_schema
@@ -23,7 +24,6 @@ from schemalint.languages.python.nodes import (
     bound_name,
     chain,
     dotted,
-    is_class_name,
     is_mapping,
     keyword_of,
     last_name,
@@ -32,28 +32,22 @@ from schemalint.languages.python.nodes import (
     text_of,
     type_variables,
 )
-from schemalint.languages.python.program import Anchor, anchor
+from schemalint.languages.python.program import anchor
 from schemalint.languages.python.scopes import (
-    ancestors,
-    conditions,
     enclosing,
     module_of,
-    parent_of,
     scope_around,
-    statement_of,
 )
 from schemalint.languages.python.values import (
     External,
     Fragment,
     Frame,
-    Instance,
-    Invocation,
     Member,
     Opaque,
     Parameter,
     Value,
 )
-from schemalint.languages.python.variables import MUTATORS, definitions, holder_uses, is_changed_by
+from schemalint.languages.python.variables import definitions
 from schemalint.tree.base import JSON_SUFFIXES, YAML_SUFFIXES
 
 _AS_DECLARED = Handling()
@@ -80,11 +74,7 @@ Found = Iterator[tuple[Origin, Handling]]
 
 _SCHEMA_KEYS = frozenset({"properties", "anyOf", "oneOf", "allOf", "$ref", "$defs", "items"})
 _TYPES_OF_CONTEXT = ("Context", "ContextWrapper", "Runtime", "Injected", "Callable")
-_INSPECTING = frozenset({"dumps", "print", "pprint", "isinstance", "issubclass", "validate", "len", "debug", "info"})
-_INSPECTING |= {"with_structured_output"}
-_PLAIN_TYPES = frozenset({"str", "int", "float", "bool", "bytes", "path", "list"})
 _GENERIC_METADATA = ("__orig_bases__", "__orig_class__", "__pydantic_generic_metadata__")
-_NAMES_A_TYPE = re.compile(r"\b(?:[Tt]ype|BaseModel)\b")
 _PLAIN_MEMBERS: dict[str, Wrapper] = {
     "None": "or null",
     "str": "or string",
@@ -94,7 +84,6 @@ _PLAIN_MEMBERS: dict[str, Wrapper] = {
 }
 _MAX_STEPS = 2_000
 _MAX_DEPTH = 30
-_MAX_HELPERS = 4
 
 
 class Origins:
@@ -144,10 +133,10 @@ class Origins:
     def _of_value(self, value: Value, how: Handling, lists: set[Value]) -> Found:
         match value:
             case Parameter(parameter):
-                if value.key or self._may_take_schema(parameter):
+                if value.key or may_take_schema(self._evaluator, parameter):
                     yield (
                         value,
-                        how.then(is_exposed=self._is_exposed(parameter) or None, edits=_edits(parameter))
+                        how.then(is_exposed=is_exposed(self._evaluator, parameter) or None, edits=edits_of(parameter))
                         if not value.key
                         else how,
                     )
@@ -159,7 +148,7 @@ class Origins:
                 yield from self._of_alternatives(parts, frame, how, lists)
             case Fragment(node, frame):
                 yield from self._of_code(node, frame, how)
-            case External(name) if not name.startswith(("builtins.", "typing", "pydantic.")) and _names_a_schema(name):
+            case External(name) if not name.startswith(("builtins.", "typing", "pydantic.")) and names_a_schema(name):
                 yield Untraced(f"`{name}` is defined outside the project"), how
             case Opaque(ast.Attribute(attr="__name__")):
                 pass
@@ -180,17 +169,6 @@ class Origins:
         return (
             Member(cls, variables[index]) if isinstance(index, int) and index < len(variables) and variables else None
         )
-
-    def _may_take_schema(self, parameter: ast.arg) -> bool:
-        if parameter.annotation is None:
-            return True
-        written = ast.unparse(parameter.annotation)
-        if _NAMES_A_TYPE.search(written):
-            return True
-        words = name_words(written) - {"optional", "union", "none", "typing"}
-        is_object = any(isinstance(value, Instance) for value in self._evaluator.instances(parameter.annotation))
-        is_named = _suggests_schema(parameter.arg) or words == {"any"} or "schema" in words
-        return is_named and not is_object and not words <= _PLAIN_TYPES
 
     def _of_code(self, node: ast.AST, frame: Frame | None, how: Handling) -> Found:
         match node:
@@ -266,9 +244,9 @@ class Origins:
             yield from self.of(whole, held["properties"].frame, how.then(is_converted=True))
             return
         if isinstance(mapping.node, ast.expr) and not _SCHEMA_KEYS.isdisjoint(held):
-            if not self._is_placeholder(mapping.node):
-                is_exposed = self._is_exposed(mapping.node) or untouched
-                yield Declared(built_by(mapping), mapping.node), how.then(is_exposed=is_exposed)
+            if not is_placeholder(mapping.node):
+                is_changed = is_exposed(self._evaluator, mapping.node) or untouched
+                yield Declared(built_by(mapping), mapping.node), how.then(is_exposed=is_changed)
             return
         for spread in spread_schemas(mapping.node):
             yield from self.of(spread, mapping.frame, how.then(edits=tuple(anchor(one.node) for one in held.values())))
@@ -285,12 +263,6 @@ class Origins:
             if key in catalog().words["envelope-keys"]:
                 yield from self.of(node, frame, how)
 
-    def _is_placeholder(self, literal: ast.expr) -> bool:
-        """Whether a literal is the empty schema that stands in for a missing one: `given or {"properties": {}}`."""
-        parent = parent_of(literal)
-        is_fallback = isinstance(parent, ast.BoolOp | ast.IfExp | ast.Lambda) or last_name(parent) == "get"
-        return is_fallback and "'properties': {}" in ast.unparse(literal)
-
     def _text(self, code: Fragment) -> str | None:
         """A string that is written in place, or is the one value of a variable."""
         values = self._evaluator.constants(code.node, code.frame) if isinstance(code.node, ast.Name) else None
@@ -304,8 +276,8 @@ class Origins:
         if name == "create_model" or is_object:
             yield Declared(call), how
         elif isinstance(call.func, ast.Attribute) and name in catalog().words["schema-methods"] and not call.args:
-            is_changed = self._is_exposed(call) or keyword_of(call, "schema_generator") is not None
-            edits = (*map(anchor, call.keywords), *_edits(call))
+            is_changed = is_exposed(self._evaluator, call) or keyword_of(call, "schema_generator") is not None
+            edits = (*map(anchor, call.keywords), *edits_of(call))
             yield from self.of(call.func.value, frame, how.then(is_json=True, is_converted=is_changed, edits=edits))
         elif name in catalog().wrappers and (call.args or call.keywords):
             how = _wrapped(how, name, is_call=True)
@@ -316,7 +288,7 @@ class Origins:
             yield from self._of_all(self._evaluator.containers.elements(call, frame), how)
         elif name in ("load", "loads", "safe_load") and (path := self._file_name(call, frame, 0)):
             files = files_named(self._program.store, path, module_of(call).path)
-            yield from ((Loaded(file), how.then(is_json=True, edits=_edits(call))) for file in files)
+            yield from ((Loaded(file), how.then(is_json=True, edits=edits_of(call))) for file in files)
         elif name == "loads" and call.args and (passed := list(self.of(call.args[0], frame, how.then(is_json=True)))):
             yield from passed
         else:
@@ -363,7 +335,7 @@ class Origins:
         """The schemas among the arguments of a call that is not understood."""
         keys = catalog().words["envelope-keys"] | catalog().words["attributes"]
         for argument in (*call.args, *(keyword.value for keyword in call.keywords if keyword.arg in keys)):
-            if is_mapping(argument) or last_name(argument)[:1].isupper() or _suggests_schema(last_name(argument)):
+            if is_mapping(argument) or last_name(argument)[:1].isupper() or suggests_schema(last_name(argument)):
                 others = [
                     one
                     for one in (call.func, *call.args, *(each.value for each in call.keywords))
@@ -371,22 +343,6 @@ class Origins:
                 ]
                 found = self.of(argument, frame, how.then(is_converted=True, edits=tuple(map(anchor, others))))
                 yield from ((origin, known) for origin, known in found if not isinstance(origin, Untraced))
-
-    def _is_exposed(self, node: ast.AST, depth: int = 0) -> bool:
-        """Whether a value, or the variable that holds it, is changed here or in a function that it is handed to."""
-        for use in (node, *holder_uses(node)):
-            call = parent_of(use)
-            if is_changed_by(use) or getattr(call, "attr", "") in ("items", "values"):
-                return True
-            if isinstance(call, ast.Call) and use in call.args and last_name(call) not in _INSPECTING:
-                functions = [one.node for one in self._evaluator.sources(call.func) if isinstance(one, Fragment)]
-                taking = [parameter_for(Invocation(call), one, use) for one in functions if isinstance(one, Function)]
-                is_for_effect = not taking and isinstance(parent_of(call), ast.Expr) and last_name(call) not in MUTATORS
-                if is_for_effect or any(
-                    depth > _MAX_HELPERS or self._is_exposed(one, depth + 1) for one in taking if one
-                ):
-                    return True
-        return False
 
     def _file_name(self, node: ast.AST, frame: Frame | None, depth: int) -> str | None:
         for part in ast.walk(node):
@@ -422,31 +378,5 @@ def _wrapped(how: Handling, name: str, is_call: bool = False) -> Handling:
     return how.then(wrappers=(wrapper,) if wrapper else (), settings=tuple(catalog().wrappers.get(name, {}).items()))
 
 
-def _edits(node: ast.AST) -> tuple[Anchor, ...]:
-    """The statements that change a value in place, and the functions that are called on it for their effect."""
-    found: list[ast.AST] = []
-    for use in holder_uses(node):
-        statement = statement_of(use)
-        if is_changed_by(use) or (isinstance(statement, ast.For) and statement.iter in ancestors(use)):
-            found += [statement, *conditions(statement)]
-        elif (
-            isinstance(call := parent_of(use), ast.Call)
-            and parent_of(call) is statement
-            and isinstance(statement, ast.Expr)
-        ):
-            found += [] if last_name(call) in _INSPECTING else [call.func]
-    return tuple(map(anchor, found))
-
-
 def _short(node: ast.AST) -> str:
     return (dotted(node) or bound_name(node) or "a value") + ("()" if isinstance(node, ast.Call) else "")
-
-
-def _suggests_schema(name: str) -> bool:
-    return not name_words(name).isdisjoint(catalog().words["schema"])
-
-
-def _names_a_schema(name: str) -> bool:
-    last = name.rpartition(".")[2]
-    is_named = is_class_name(last) or (last.isupper() and "schema" in name_words(last))
-    return is_named and last.isidentifier() and last not in catalog().words["signals"]
