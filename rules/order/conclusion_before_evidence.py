@@ -42,7 +42,7 @@ from schemalint.lint import Context, Problem, Unchecked, rule
 from schemalint.meaning import Tag, late_evidence
 from schemalint.meaning.field_orders import makes_conditional
 from schemalint.meaning.instructions import asks_to_extract
-from schemalint.meaning.pairing import is_about
+from schemalint.meaning.pairing import is_about, reasons_naming
 from schemalint.meaning.roles import (
     NUMBERS,
     argues,
@@ -137,7 +137,8 @@ def _problem(conclusion: Field, evidence: Field, delivery: Delivery | None, cont
     is_rare = delivery and on_target and context.planner.is_one_of_many(delivery, 1)
     # An agent has done its thinking by the time that it calls a server.
     is_mild = is_rare or is_served(context.schema) or _is_excused(conclusion, evidence, context)
-    is_plain = context.pedantic or (is_about(evidence, conclusion, context.words) and not is_mild)
+    reasons = [evidence, *reasons_naming(conclusion, context.words)]
+    is_plain = context.pedantic or (any(is_about(one, conclusion, context.words) for one in reasons) and not is_mild)
     return Problem(
         conclusion.pointer,
         message,

@@ -2,7 +2,8 @@
 
 It breaks the metaschema of its draft, has a `$ref` that leads nowhere or to a remote address, or has a pattern that is
 not a regular expression. A provider refuses such a request, or silently drops the part that it cannot read. Gemini's
-OpenAPI dialect (`"type": "STRING"`) is accepted unless the schema goes to a target that reads JSON Schema.
+OpenAPI dialect (`"type": "STRING"`) is accepted unless the schema goes to a target that reads JSON Schema. Where
+the project's own code rewrites the schema on every route, a break of the metaschema is a note.
 
 ## Bad
 
@@ -20,6 +21,7 @@ OpenAPI dialect (`"type": "STRING"`) is accepted unless the schema goes to a tar
 from collections.abc import Iterator
 
 from schemalint.lint import Context, Problem, Unchecked, rule
+from schemalint.records import replace
 from schemalint.schema import Node
 
 from ._metaschema import metaschema_faults
@@ -30,7 +32,11 @@ def check(context: Context) -> Iterator[Problem | Unchecked]:
     # What is generated from a class is valid by construction, and its patterns are in another dialect.
     if not context.schema.is_literal:
         return
-    yield from metaschema_faults(context)
+    sends = context.schema.sends
+    # A project that rewrites its schemas on the way may have a dialect of its own.
+    is_own = bool(sends) and all(send.route.is_rewritten for send in sends)
+    for one in metaschema_faults(context):
+        yield replace(one, severity="note") if is_own and isinstance(one, Problem) else one
     for node in context.outline.nodes.values():
         keywords = node.keywords
         if isinstance(reference := keywords.get("$ref"), str) and node.referent is None:

@@ -24,7 +24,17 @@ _MATCHING = re.compile(r"\b(?:best|closest|most closely)[ -]match", re.I)
 _A_PASSAGE = re.compile(r"(?:[\w-]+,? ){0,4}(?:description|summary|explanation|overview|paragraph)\b", re.I)
 # A `location` in the input itself, which every finding has.
 _IN_THE_TEXT = re.compile(r"\b(?:file|path|line|section|paragraph)\b", re.I)
-_WHAT_AN_ITEM_IS = (("company",), ("year",), ("value",), ("quote",), ("excerpt",), ("snippet",), ("exact", "text"))
+_WHAT_AN_ITEM_IS = (
+    ("company",),
+    ("university",),
+    ("school",),
+    ("year",),
+    ("value",),
+    ("quote",),
+    ("excerpt",),
+    ("snippet",),
+    ("exact", "text"),
+)
 _POINTING = ("id", "idx", "index")
 _FACT_FORMATS = ("email", "idn-email", "date")
 

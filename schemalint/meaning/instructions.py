@@ -233,8 +233,11 @@ def condition_in(description: str) -> str | None:
     if found is None:
         return thing[1] if (thing := _A_THING_IF.match(description)) else None
     # An aside to a later sentence, or to the last of a list in brackets, is on something else.
-    is_elsewhere = re.search(r"\. |\([^()]*,[^(),]*\w[^(),]*$", description[: found.start()])
-    return None if is_elsewhere and is_a_mere_aside(found[0]) else found[0]
+    before = description[: found.start()]
+    is_elsewhere = re.search(r"\. |\([^()]*,[^(),]*\w[^(),]*$", before)
+    # "A name, or its path if known" always has a value.
+    is_of_an_alternative = found[0].lower().startswith(("if", "when", "where")) and re.search(r", or [^,.]+$", before)
+    return None if is_of_an_alternative or (is_elsewhere and is_a_mere_aside(found[0])) else found[0]
 
 
 def is_a_mere_aside(condition: str) -> bool:

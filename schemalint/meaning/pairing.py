@@ -63,6 +63,12 @@ def is_about(evidence: Field, conclusion: Field, words: Words) -> bool:
     return len(between) < _FAR or (is_a_reason and (is_named_as_decision(conclusion, words) or conclusion is fields[0]))
 
 
+def reasons_naming(conclusion: Field, words: Words) -> list[Field]:
+    """The later evidence whose description says that it is for this conclusion, wherever it stands."""
+    later = conclusion.owner.fields[conclusion.owner.fields.index(conclusion) + 1 :]
+    return [one for one in later if is_evidence(one, words) and mention(conclusion.name).search(one.node.description)]
+
+
 def _is_content(field: Field, evidence: Field, words: Words) -> bool:
     """A list, or the first part of a long reply, is no verdict. What follows is for a reader, or named as thought."""
     is_a_list = field.node.items is not None and field.node.items.members is None

@@ -166,11 +166,18 @@ def one_of(requests: Iterable[Sequence[Message]], at: Location) -> list[Message]
     return [replace(message, pieces=tuple(map(marked, message.pieces))) for message in groups[0][0]]
 
 
+def fullest(requests: Iterable[list[Message]]) -> list[Message]:
+    return max(requests, key=_size, default=[])
+
+
+def _size(messages: Iterable[Message]) -> int:
+    return sum(len(text) for _, text in _said(messages))
+
+
 def best_of(sent: Iterable[list[Message]], chosen: Iterable[list[Message]], at: Location) -> Prompt | None:
     """What libraries are sent or, if the greater part got lost on the way, what is passed with the schema."""
     found, passed = one_of(sent, at), one_of(chosen, at)
-    sizes = [sum(len(text) for _, text in _said(one)) for one in (found, passed)]
-    if not found or (sizes[1] > sizes[0] and _said(found).isdisjoint(_said(passed))):
+    if not found or (_size(passed) > _size(found) and _said(found).isdisjoint(_said(passed))):
         found = passed
     return prompt_of(found)
 

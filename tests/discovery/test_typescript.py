@@ -384,3 +384,31 @@ def test_a_broken_file_is_an_error_only_if_a_call_depends_on_it(scripts, broken)
     for asked in ("", broken) if broken.endswith(".ts") else ("",):
         assert [error.path for error in project.discover([asked], Scope.OUTPUTS).errors] == expected
     assert [error.path for error in project.discover(["ask.ts"], Scope.OUTPUTS).errors] == expected
+
+
+def test_the_empty_object_that_stands_in_for_a_missing_schema_is_none_of_the_callers(scripts):
+    source = """
+    const send = (options) => generateObject({ model, schema: options?.schema ?? z.object({}) });
+    const ask = (schema) => send({ schema });
+    const Out = z.object({ answer: z.string() });
+    export const run = () => ask(Out);
+    """
+    assert [one.id for one in scripts(source).discover().schemas] == ["a.ts::Out"]
+
+
+def test_an_imported_type_as_a_type_argument_is_no_syntax_error(scripts):
+    source = """
+    export const run = () => generateObject({ model, schema: z.object({ answer: z.string() }) });
+    export async function later(payload) {
+      const handle = await tasks.trigger<
+        typeof import('./task').task
+      >(
+        'task',
+        { id: payload.id } satisfies Payload,
+        { key: payload.key },
+      );
+      return handle;
+    }
+    """
+    found = scripts(source).discover()
+    assert (len(found.schemas), found.errors) == (1, [])

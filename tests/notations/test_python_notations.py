@@ -1,5 +1,7 @@
 """Each notation through every command."""
 
+import json
+
 import pytest
 
 CLIENT = "import json\nfrom openai import OpenAI\nfrom pydantic import BaseModel\n"
@@ -37,6 +39,19 @@ NOTATIONS = {
         'OpenAI().responses.create(text={"format": {"type": "json_schema", "name": "x", "schema": judge}})\n',
         '"passed": of("boolean")',
         '"reasoning": of(kind="string")',
+    ),
+    "table": (
+        CLIENT + "judge = {FIRST, SECOND}\n"
+        "def ask(schema):\n    return OpenAI().responses.parse(input='Is it so?', text_format=to_model(schema))\n"
+        "ask(dict(judge))\n",
+        '"passed": "boolean - the verdict"',
+        '"reasoning": {"type": "string"}',
+    ),
+    "written tool": (
+        'TOOLS = [{"type": "function", "function": {"name": "judge", "description": "Judge it", "parameters":\n'
+        '    {"type": "object", "required": ["passed", "reasoning"], "properties": {FIRST, SECOND}}}}]\n',
+        '"passed": {"type": "boolean"}',
+        '"reasoning": {"type": "string"}',
     ),
     "msgspec": (
         "import msgspec\n# schemalint: output\nclass judge(msgspec.Struct, kw_only=True):\n    FIRST\n    SECOND\n",
@@ -106,3 +121,31 @@ def test_verify_reads_recorded_outputs(workspace, written):
     workspace.write("outputs.jsonl", "\n".join(rows))
     report = workspace.report("verify", "app.py::judge", "--outputs", "outputs.jsonl")
     assert not report["errors"] and [schema["id"] for schema in report["schemas"]] == ["app.py::judge"]
+
+
+def test_a_table_of_fields_gives_types_and_descriptions_and_is_never_sent_as_it_stands(workspace):
+    table = '{"level": "string (low/high)", "score": "float or null", "tags": "list of strings", "note": "any remark"}'
+    workspace.write("app.py", f"{CLIENT}OpenAI().responses.parse(input='Rate it', text_format=to_model({table}))")
+    (schema,) = workspace.report("list")["schemas"]
+    assert json.loads(workspace.run("show", schema["id"]).out)["properties"] == {
+        "level": {"type": "string", "description": "(low/high)"},
+        "score": {"type": ["number", "null"], "description": "or null"},
+        "tags": {"type": "array", "description": "of strings"},
+        "note": {"type": "string", "description": "any remark"},
+    }
+    assert workspace.run("check", "--select", "targets").code == 0
+
+
+def test_a_written_tool_whose_way_is_unseen_may_be_in_a_dialect_of_its_own(workspace):
+    arguments = '{"type": "object", "properties": {"file": {"type": "attachment"}}}'
+    workspace.write("tools.py", f'READ = {{"name": "read", "description": "Read it", "input_schema": {arguments}}}')
+    assert [one["severity"] for one in workspace.report("check", "--select", "invalid-schema")["findings"]] == ["note"]
+    workspace.write("app.py", f"{CLIENT}from tools import READ\nOpenAI().chat.completions.create(tools=[READ])")
+    assert [one["severity"] for one in workspace.report("check", "--select", "invalid-schema")["findings"]] == ["error"]
+
+
+@pytest.mark.parametrize("filling", ["fill(ASK, shape=SHAPE)", "ASK.replace('{shape}', SHAPE)"])
+def test_a_schema_that_a_helper_writes_into_a_prompt(workspace, filling):
+    filling = filling.replace("SHAPE", "json.dumps(Out.model_json_schema())")
+    workspace.write("app.py", f"{CLIENT}class Out(BaseModel):\n    a: int\nASK = 'Reply in JSON: {{shape}}'\n{filling}")
+    assert [one["id"] for one in workspace.report("list")["schemas"]] == ["app.py::Out"]

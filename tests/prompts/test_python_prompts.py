@@ -277,3 +277,18 @@ def test_an_agent_that_an_object_builds_gets_only_that_objects_prompt(said_by_ca
         return Asker(Other).ask("Pick one")
     """
     assert said_by_call("a.py", source) == {"sort": "Sort it", "pick": "Pick one"}
+
+
+@pytest.mark.parametrize(
+    "use",
+    [
+        "words = parser.get_format_instructions()\nllm.invoke(f'Sort {mail}. {words}')",
+        "PromptTemplate('Sort {mail}. {words}', partial_variables={'words': parser.get_format_instructions()})",
+        "PromptTemplate.from_template('Sort {mail}. {words}').partial(words=parser.get_format_instructions())",
+        "parts = {'p': parser}\nPromptTemplate.from_template('Sort {mail}. {words}') | llm | parts['p']",
+    ],
+)
+def test_the_prompt_of_a_parser_is_the_text_that_holds_its_instructions(said, use):
+    head = "from langchain.output_parsers import PydanticOutputParser\nfrom langchain.prompts import PromptTemplate\n"
+    [(_, text)] = said("a.py", f"{head}parser = PydanticOutputParser(pydantic_object=Out)\n{use}")
+    assert text.startswith("Sort {mail}. {")

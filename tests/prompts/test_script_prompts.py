@@ -140,3 +140,26 @@ def test_a_genkit_prompt_is_a_handlebars_template(said):
     genkit({}).definePrompt({ input: { schema: z.string() }, output: { schema: Out }, prompt });
     """
     assert said("a.ts", source) == [("user", 'Sort {body} for {team}. {scan} as {"a": {"b": 1}}')]
+
+
+@pytest.mark.parametrize(
+    "use",
+    [
+        "llm.invoke(`Sort ${mail}. ${words}`)",
+        "RunnableSequence.from([PromptTemplate.fromTemplate('Sort {mail}. {more}'), llm, parser]).invoke({ mail })",
+        "PromptTemplate.fromTemplate('Sort {mail}. {more}').pipe(llm).pipe(parser).invoke({ mail })",
+        "new PromptTemplate({ template: 'Sort {mail}. {words}', partialVariables: { words: () => words } })",
+    ],
+)
+def test_the_prompt_of_a_parser_is_the_text_that_holds_its_instructions(said, use):
+    source = f"""
+    import {{ StructuredOutputParser }} from "@langchain/core/output_parsers";
+    import {{ PromptTemplate }} from "@langchain/core/prompts";
+    export function sort(mail) {{
+      const parser = StructuredOutputParser.fromZodSchema(Out);
+      const words = parser.getFormatInstructions();
+      return {use};
+    }}
+    """
+    [(_, text)] = said("a.ts", source)
+    assert text.startswith("Sort {mail}. {")

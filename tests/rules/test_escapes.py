@@ -275,3 +275,16 @@ def test_a_field_that_the_sdk_throws_on_is_not_also_forced(workspace, version, r
     workspace.write("a.ts", imports + 'f(z.object({ invoice_total: z.number().optional() }), "s")')
     found = workspace.report("check", "--select", f"{FORCED},target-rejects")["findings"]
     assert [one["rule"] for one in found] == [rule]
+
+
+def test_a_condition_on_an_alternative_does_not_make_the_field_conditional():
+    def warns(description):
+        return any(one.severity == "warning" for one in findings("forced-field", obj(callee=said(TEXT, description))))
+
+    assert warns("Its name, if known.") and not warns("Its name, or its path and name if known.")
+
+
+@pytest.mark.parametrize("last", ["freeform", "unknow"])
+def test_further_ways_to_say_other(last):
+    assert reported("enum-without-escape", obj(category=enum("billing", "legal", "shipping"))) == ["category"]
+    assert reported("enum-without-escape", obj(category=enum("billing", "legal", "shipping", last))) == []

@@ -235,3 +235,12 @@ def test_an_agent_has_thought_before_it_calls_a_server(via, severity):
 def test_an_order_that_one_of_several_providers_spoils_is_a_note(others, severity):
     sends = tuple(Send("a call", route=Route(target, via="none")) for target in ("gemini-openapi", *others))
     assert [one.severity for one in findings(RULE, obj(reason=TEXT, passed=FLAG), sends=sends)] == [severity]
+
+
+def test_a_reason_that_names_its_conclusion_makes_a_warning_however_far_it_stands():
+    def severities(description):
+        between = {f"part{number}": TEXT for number in range(5)}
+        document = obj(status=enum("a", "b"), **between, observations=TEXT, rationale=said(TEXT, description))
+        return [finding.severity for finding in findings(RULE, document)]
+
+    assert (severities("Why you chose this status"), severities("Free text")) == (["warning"], ["note"])

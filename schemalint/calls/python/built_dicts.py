@@ -31,12 +31,15 @@ def built_by(literal: Fragment) -> ast.AST:
 
 def spread_schemas(mapping: ast.AST) -> Iterator[ast.expr]:
     """The call in `{**Audit.model_json_schema(), ...}`."""
-    spreads = (
-        (value for key, value in zip(mapping.keys, mapping.values, strict=True) if not key)
-        if isinstance(mapping, ast.Dict)
-        else ()
-    )
-    return (one for one in spreads if isinstance(one, ast.Call) and last_name(one) in catalog().words["schema-methods"])
+    methods = catalog().words["schema-methods"]
+    return (one for one in spreads(mapping) if isinstance(one, ast.Call) and last_name(one) in methods)
+
+
+def spreads(mapping: ast.AST) -> list[ast.expr]:
+    """`base`, in `{**base, ...}` and `dict(base, ...)`."""
+    if isinstance(mapping, ast.Dict):
+        return [value for key, value in zip(mapping.keys, mapping.values, strict=True) if not key]
+    return mapping.args[:1] if isinstance(mapping, ast.Call) else []
 
 
 def definitions_by_name(evaluator: Evaluator, call: ast.Call, frame: Frame | None) -> Iterator[Value]:

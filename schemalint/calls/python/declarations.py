@@ -22,6 +22,7 @@ from schemalint.languages.python.nodes import (
     parameters,
     position,
     subscripts,
+    text_of,
 )
 from schemalint.languages.python.scopes import Module, enclosing, module_of, parent_of, scope_around, scope_inside
 from schemalint.languages.python.values import External
@@ -35,6 +36,9 @@ _MARKER = re.compile(rf"#\s*{MARKER}(?P<options>[^#]*)")
 _ASSIGNED = r"(?::[^\n=]*)? = "
 _ANY, _TOOL, _IN_PROMPT = (Route(),), (Route(mode="tool"),), (Route(mode="json-mode"),)
 _IN_A_TOOL = (Route(mode="tool", is_part=True),)
+# What hides its way to the call may well change it too.
+_WRITTEN_TOOL = (Route(mode="tool", is_rewritten=True),)
+_ARGUMENTS_KEYS = ("parameters", "input_schema", "inputSchema")
 _CONTEXT_PARAMETERS = frozenset({"ctx", "context", "self", "config", "state", "runtime", "wrapper"})
 
 
@@ -53,6 +57,7 @@ class Declarations:
         found.update(path for name in ("model_json_schema", *catalog().generics) for path in search(name))
         found.update(path for name in self._attributes for path in search(name, word_pattern(name, _ASSIGNED)))
         found |= self._tools.files()
+        found.update(path for key in _ARGUMENTS_KEYS for path in search(key, rf"""{key}["']:\s*\{{"""))
         if self._settings.modules:
             found.update(
                 filter(
@@ -74,6 +79,7 @@ class Declarations:
                 yield Handover(cls, None, "in a module that `discovery.modules` lists", _ANY, "nothing", is_call=False)
         yield from self._class_attributes(module)
         yield from self._function_tools(module)
+        yield from _written_tools(module)
         yield from self._decorated(module)
         yield from self._settings_assigned(module)
         yield from self._type_arguments(module)
@@ -154,6 +160,19 @@ class Declarations:
             function = parent_of(decorator)
             if isinstance(function, Function) and decorator in function.decorator_list:
                 yield mention, function
+
+
+def _written_tools(module: Module) -> Iterator[Handover]:
+    """A tool that is spelt out as a provider takes it. Registries and adapters often hide its way to the call."""
+    for key in (one for name in _ARGUMENTS_KEYS for one in module.mentions(name)):
+        held = _entries(tool := parent_of(key))
+        arguments = _entries(held.get(text_of(key) or ""))
+        if text_of(held.get("name")) and "description" in held and {"type", "properties"} <= arguments.keys():
+            yield Handover(tool, None, "declared as a tool", _WRITTEN_TOOL, "nothing", unsent="declared")
+
+
+def _entries(node: ast.AST | None) -> dict[str | None, ast.expr]:
+    return dict(zip(map(text_of, node.keys), node.values, strict=True)) if isinstance(node, ast.Dict) else {}
 
 
 def is_disowned(node: ast.AST) -> bool:

@@ -6,11 +6,17 @@ from collections.abc import Iterable, Iterator, Sequence
 from msgspec import Struct
 
 from schemalint.calls.model import Wrapper
-from schemalint.calls.python.built_dicts import built_by, definitions_by_name, spread_schemas
+from schemalint.calls.python.built_dicts import built_by, definitions_by_name, spread_schemas, spreads
 from schemalint.calls.python.links import Handling
 from schemalint.calls.python.routing import strictness
 from schemalint.calls.python.schema_edits import edits_of, is_exposed
-from schemalint.calls.python.schema_signs import is_placeholder, may_take_schema, names_a_schema, suggests_schema
+from schemalint.calls.python.schema_signs import (
+    is_field_table,
+    is_placeholder,
+    may_take_schema,
+    names_a_schema,
+    suggests_schema,
+)
 from schemalint.calls.python.tools import Tool, Tools, decorated_by, wrapped_by
 from schemalint.calls.spellings import catalog
 from schemalint.languages.data_files import files_named
@@ -248,6 +254,13 @@ class Origins:
                 is_changed = is_exposed(self._evaluator, mapping.node) or untouched
                 yield Declared(built_by(mapping), mapping.node), how.then(is_exposed=is_changed)
             return
+        if is_field_table(mapping.node):
+            # No provider takes it as it stands.
+            yield Declared(mapping.node), how.then(is_converted=True)
+            return
+        for base in spreads(mapping.node):
+            copied = (one.node for one in self._evaluator.sources(base, mapping.frame) if isinstance(one, Fragment))
+            yield from ((Declared(one), how.then(is_converted=True)) for one in copied if is_field_table(one))
         for spread in spread_schemas(mapping.node):
             yield from self.of(spread, mapping.frame, how.then(edits=tuple(anchor(one.node) for one in held.values())))
         if "strict" in held:

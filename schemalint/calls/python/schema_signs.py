@@ -9,6 +9,7 @@ from schemalint.languages.python.nodes import (
     is_class_name,
     last_name,
     name_words,
+    text_of,
 )
 from schemalint.languages.python.scopes import (
     parent_of,
@@ -16,6 +17,8 @@ from schemalint.languages.python.scopes import (
 from schemalint.languages.python.values import (
     Instance,
 )
+from schemalint.languages.type_words import leading_type
+from schemalint.schema.keywords import APPLICATORS
 
 _PLAIN_TYPES = frozenset({"str", "int", "float", "bool", "bytes", "path", "list"})
 _NAMES_A_TYPE = re.compile(r"\b(?:[Tt]ype|BaseModel)\b")
@@ -48,3 +51,19 @@ def is_placeholder(literal: ast.expr) -> bool:
     parent = parent_of(literal)
     is_fallback = isinstance(parent, ast.BoolOp | ast.IfExp | ast.Lambda) or last_name(parent) == "get"
     return is_fallback and "'properties': {}" in ast.unparse(literal)
+
+
+def is_field_table(node: ast.AST) -> bool:
+    """Whether most entries of a dict give a type, in words or as a schema: `{"score": "float (0 to 1)", ...}`."""
+    if not isinstance(node, ast.Dict) or not all(map(text_of, node.keys)):
+        return False
+    typed = [
+        one for one in node.values if leading_type(_words(one)) or "type" in map(text_of, getattr(one, "keys", ()))
+    ]
+    keys = set(map(text_of, node.keys))
+    is_a_schema = not keys.isdisjoint(APPLICATORS | catalog().words["envelope-keys"])
+    return not is_a_schema and len(typed) > 1 and 2 * len(typed) > len(node.values)
+
+
+def _words(value: ast.expr) -> str:
+    return text_of(value.values[0] if isinstance(value, ast.JoinedStr) and value.values else value) or ""

@@ -34,6 +34,11 @@ def _texts_around(evaluator: Evaluator, schema: ast.AST) -> Iterator[str]:
                     yield " ".join(text_of(part) or "" for part in parts)
             case ast.Call(ast.Attribute(template, "format")):
                 yield from map(str, evaluator.constants(template) or ())
+            case ast.Call(ast.Attribute(template, "replace"), [_, given]) if given is node:
+                yield from map(str, evaluator.constants(template) or ())
+            case ast.Call(args=[template, *_]) if isinstance(node, ast.keyword):
+                # A helper that fills the template which it is given.
+                yield from map(str, evaluator.constants(template) or ())
             case ast.FormattedValue() | ast.keyword():
                 reached.append(parent)
             case ast.Call() if last_name(parent) in ("dumps", "str"):

@@ -25,12 +25,14 @@ from schemalint.languages.typescript.values import (
     Override,
     Record,
     SchemaValue,
+    Value,
     items_of,
 )
 from schemalint.records import replace
 from schemalint.schema import Route
 from schemalint.tree.paths import is_test_path
 
+_NO_FIELDS = re.compile(r"^[\w.]+\(\{\s*\}\)|^[^{}]*\{[^{}]*properties:\s*\{\s*\}")
 _MAX_WRAPPERS = 6
 _MAX_WRAPPERS_BY_HAND = {"output": 4, "json-mode": 3, "tool": 2}
 _MAX_VISITS = 5_000
@@ -116,7 +118,9 @@ class WrapperTracer:
     def _visit(self, request: SdkRequest, *, is_sure: bool) -> Iterator[SentValue]:
         self._visits += 1
         climbed = set()
-        for given in values_sent(request):
+        sent = list(values_sent(request))
+        # A call that only has the wrapper's name, and passes no schema, is most likely of another function.
+        for given in [one for one in sent if not _is_placeholder(one.value)] or (sent if is_sure else []):
             value = given.value
             wrapper = value.parameter_of if isinstance(value, Opaque | SchemaValue) else None
             if wrapper in climbed:
@@ -177,6 +181,13 @@ def values_sent(request: SdkRequest) -> Iterator[Given]:
         held = [each.member(key, expression) for each in holders for key in spelling.keywords]
         value = Choice.of(expression, held or [UNDEFINED])
     return unwrapped(Given(value), spelling)
+
+
+def _is_placeholder(value: Value) -> bool:
+    """The empty object that stands in for a missing schema: `given ?? z.object({})`."""
+    if not isinstance(value, SchemaValue):
+        return False
+    return bool(value.site.outer.under("binary_expression", "right") and _NO_FIELDS.search(value.site.text))
 
 
 def _as_given(route: Route, given: Given) -> Route:

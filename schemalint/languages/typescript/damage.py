@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from itertools import islice
 
 from schemalint.errors import Failure
 from schemalint.languages.typescript.syntax import Script, Syntax
@@ -12,6 +13,9 @@ _GRAMMAR_GAP = re.compile(
     r"[<>@&]|\b(?:abstract|accessor|assert|declare|defer|infer|interface|keyof|namespace|override|readonly"
     r"|satisfies|static|type|typeof|unique|using)\b|\bimport\(|\bwith\s*\{|\bexport\s+(?:\*|\{)"
 )
+# As a type argument it is taken for a comparison, and the fault shows among the call's arguments.
+_IMPORTED_TYPE = re.compile(r"\w<\s*(?:typeof\s+)?import\(")
+_NEAR = 4
 _ZOD_CALL = re.compile(r"\b(?:z|zod)\s*\.\s*(?!infer|input|output|Zod|core)\w+\s*\(")
 _BRACKETS = (("(", ")"), ("[", "]"), ("{", "}"))
 
@@ -53,6 +57,8 @@ def _is_grammar_gap(fault: Syntax) -> bool:
     around = lines.decode(errors="replace")
     if _ZOD_CALL.search(around):
         return False
+    if any(_IMPORTED_TYPE.search(node.text) for node in islice(fault.ancestors(), _NEAR)):
+        return True
     return _is_in_markup_or_type(fault) or bool(_GRAMMAR_GAP.search(around.replace("=>", "")))
 
 

@@ -17,6 +17,7 @@ from schemalint.languages.typescript.values import (
     Opaque,
     Pattern,
     Record,
+    SchemaValue,
     Value,
     as_text,
     constant,
@@ -66,7 +67,7 @@ def truth(value: Value) -> bool | None:
         return False
     if isinstance(value, Constant):
         return bool(value.value)
-    return True if isinstance(value, Array | Record | Function) else None
+    return True if isinstance(value, Array | Record | Function | SchemaValue) else None
 
 
 def unary(site: Syntax, sign: str, operand: Value) -> Value:

@@ -50,6 +50,11 @@ def read_literal(literal: Code, code: Code) -> Reading:
     return reading
 
 
+def read_subschema(reading: Reading, code: Code, pointer: str, key: Code) -> Json:
+    """One that stands in another notation. Its places and unknowns go into `reading`."""
+    return _Literal(reading).schema(code, pointer, key)
+
+
 class _Literal:
     """A subschema that is computed becomes `{}`, and a keyword that is computed is left out. Both are marked."""
 

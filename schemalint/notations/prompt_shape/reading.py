@@ -6,19 +6,15 @@ from contextlib import suppress
 
 from schemalint.languages.example_sources import ShownExample
 from schemalint.languages.json_examples import Example
+from schemalint.languages.type_words import TYPE_WORDS
 from schemalint.schema import Location
 from schemalint.schema.pointer import Json, join
 
 _QUOTED = r""""((?:[^"\\]|\\.)*)"|'([^']*)\'"""
 _CHOICES = re.compile(rf"(?:(?:{_QUOTED}|null)\s*(?:\||/|\bor\b)\s*)+(?:{_QUOTED}|null)")
 _LABELS = re.compile(r"<?([\w-]+(?: ?\| ?[\w-]+)+)>?")
-_TYPES = {
-    "boolean": r"true|false|bool(?:ean)?",
-    "integer": r"int(?:eger)?",
-    "number": r"-?\d[\d.]*|float|number",
-    "string": r"str(?:ing)?",
-    "array": r"list|array",
-}
+_VALUES = {"boolean": "true|false|", "number": r"-?\d[\d.]*|"}
+_TYPES = {name: _VALUES.get(name, "") + words for name, words in TYPE_WORDS.items()}
 _TYPE = re.compile("<?(?:" + "|".join(f"(?P<{name}>{words})" for name, words in _TYPES.items()) + r")\b", re.IGNORECASE)
 
 

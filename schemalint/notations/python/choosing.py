@@ -5,10 +5,12 @@ import warnings
 
 from schemalint.calls.python.json_modes import example_behind
 from schemalint.calls.python.links import Output
+from schemalint.calls.python.schema_signs import is_field_table
 from schemalint.calls.python.tracing import PythonCalls
 from schemalint.languages.python.constants.code import Code, Unreadable
 from schemalint.languages.python.nodes import Function
 from schemalint.notations.dspy.reading import draft_signature, is_signature
+from schemalint.notations.field_table.python import read_table
 from schemalint.notations.json_literal.python import literal_in, read_literal
 from schemalint.notations.prompt_shape.reading import ExampleShape
 from schemalint.notations.pydantic.drafting import Drafting
@@ -49,6 +51,8 @@ def _read(drafting: Drafting, code: Code, output: Output, store: Store) -> Readi
         return _read_example(code, store)
     if code.is_mapping and is_type_table(code):
         return generated(drafting, draft_type_table(drafting, code, name), code, "function")
+    if is_field_table(code.node):
+        return read_table(code)
     if literal := literal_in(code):
         return read_literal(literal, code)
     return generated(drafting, draft_type(drafting, code, output.name), code)

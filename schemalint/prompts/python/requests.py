@@ -11,7 +11,7 @@ from schemalint.languages.python.nodes import Function, FunctionOrLambda, last_n
 from schemalint.languages.python.program import Anchor
 from schemalint.languages.python.scopes import locate, module_of, parent_of, scope_inside
 from schemalint.languages.python.values import Fragment, Frame, Invocation
-from schemalint.prompts.messages import Messages, best_of, one_of, wording
+from schemalint.prompts.messages import Messages, best_of, fullest, one_of, wording
 from schemalint.prompts.model import Message, Prompt
 from schemalint.prompts.python.context import Context
 from schemalint.prompts.python.crews import task_messages
@@ -101,7 +101,15 @@ class _Reader:
         runs = Runs(self._calls.callers, call, frame)
         added = (self._evaluation.returned(function, None, Context()) for function in runs.instructions)
         own += [message for value in added if value for message in self._messages.of(value, "system")]
-        return own + one_of(map(self._of_run, runs.found[:_MAX_RUNS]), locate(call))
+        found = runs.found[:_MAX_RUNS]
+        if name.endswith("Parser"):
+            # The step before it is the model.
+            found = [run._replace(before=run.before[1:]) for run in found if run.before[1:]]
+        said = one_of(map(self._of_run, found), locate(call))
+        if not Prompt(tuple(said)).has_text:
+            values = (self._evaluation.value(node, Context(frame)) for node, frame in runs.describing())
+            said = fullest([said, *map(self._messages.of, values)])
+        return own + said
 
     def _arguments(self, invocation: Invocation, names: list[str], frame: Frame | None) -> Record:
         """The keywords of a call, with names for its first positional arguments."""

@@ -14,6 +14,7 @@ from schemalint.languages.python.nodes import (
     chain,
     is_property,
     last_name,
+    text_of,
 )
 from schemalint.languages.python.scopes import class_of, enclosing, is_decorator, module_of, parent_of, scope_around
 from schemalint.languages.python.values import Frame, Invocation
@@ -21,7 +22,10 @@ from schemalint.languages.python.variables import uses
 from schemalint.prompts.spellings import is_one_of
 
 _MAX_PLACES = 120
+_MAX_HOLDERS = 16
 _MAX_FRAMES = 6
+_MAY_BE_A_PROMPT = ast.JoinedStr | ast.BinOp | ast.Call | ast.List
+_MAY_HOLD_TEXT = _MAY_BE_A_PROMPT | ast.FormattedValue | ast.keyword | ast.Dict | ast.Tuple | ast.Lambda | ast.IfExp
 
 
 class Place(NamedTuple):
@@ -67,6 +71,8 @@ class Runs:
         self.found: list[Run] = []
         # The functions that a decorator adds to an agent's instructions.
         self.instructions: list[Function] = []
+        # The calls by which a parser gives the words that ask for its schema.
+        self._descriptions: list[Place] = []
         self._reached: list[tuple[Place, tuple[Place, ...]]] = [(Place(start, frame), ())]
         for place, before in self._reached:
             fresh = [one for one in self._step(place, before) if one not in self._reached]
@@ -79,6 +85,22 @@ class Runs:
     def holders(self) -> set[ast.AST]:
         """The expressions that stand for what was made at the start."""
         return {place.node for place, _ in self._reached}
+
+    def describing(self) -> Iterator[Place]:
+        """The texts and templates that a parser's instructions go into, and what is made of those in turn."""
+        reached = list(self._descriptions)
+        for node, frame in reached:
+            parent = parent_of(node)
+            if isinstance(parent, ast.Call) and is_one_of("runs", last_name(parent.func)):
+                continue
+            if isinstance(parent, _MAY_HOLD_TEXT):
+                onward: list[ast.AST] = [parent]
+                yield from [Place(parent, frame)] if isinstance(parent, _MAY_BE_A_PROMPT) else ()
+            else:
+                target = assigned_to(parent) if getattr(parent, "value", None) is node else None
+                onward = [*self._readers(target)] if target else []
+            fresh = [place for one in onward if (place := Place(one, frame)) not in reached]
+            reached += fresh[: _MAX_HOLDERS - len(reached)]
 
     def _step(self, place: Place, before: tuple[Place, ...]) -> Iterator[tuple[Place, tuple[Place, ...]]]:
         node, frame = place
@@ -104,6 +126,12 @@ class Runs:
                     self.found.append(Run(outer, frame, invoked(outer).skipped, before))
                 elif is_one_of("keeps", name):
                     yield Place(outer, frame)
+                elif is_one_of("describes", name):
+                    self._descriptions.append(Place(outer, frame))
+            case ast.Dict(keys, values) if node in values and (holder := assigned_to(outer)):
+                key = text_of(keys[values.index(node)])
+                taken = (parent_of(one) for one in self._readers(holder))
+                yield from (Place(one, frame) for one in taken if key and text_of(getattr(one, "slice", None)) == key)
             case ast.Call(callee) if callee is node:
                 self.found.append(Run(parent, frame, 0, before))
             case ast.Call() | ast.keyword() if isinstance(node, ast.expr):

@@ -10,13 +10,13 @@ from schemalint.languages.typescript.references import References
 from schemalint.languages.typescript.scopes import parameters
 from schemalint.languages.typescript.syntax import CLASSES, Call, Syntax
 from schemalint.languages.typescript.values import External
-from schemalint.prompts.messages import Messages, best_of, formatted, one_of
+from schemalint.prompts.messages import Messages, best_of, formatted, fullest, one_of
 from schemalint.prompts.model import Message, Prompt
 from schemalint.prompts.placeholders import format_handlebars
 from schemalint.prompts.spellings import is_one_of
 from schemalint.prompts.typescript.context import Closure, Frame, unknown
 from schemalint.prompts.typescript.evaluation import Evaluation
-from schemalint.prompts.typescript.holders import MAX_PLACES, holders
+from schemalint.prompts.typescript.holders import MAX_PLACES, describing, holders
 from schemalint.prompts.values import Record, Value, record
 
 _MAX_REQUESTS = 40
@@ -79,8 +79,15 @@ class _Reader:
         if call.name == "clone":
             given = [self._with_inherited(request, given[0], frame)]
         own = [message for options in given[:2] for message in self._of_options(options, call)]
-        runs = (self._of_run(*run, frame) for run in self._runs(call.syntax)) if not _has_turn(own) else ()
-        return own + one_of(runs, call.syntax.location)
+        runs = () if _has_turn(own) else self._runs(call.syntax)
+        if call.name == "fromZodSchema":
+            # The step before a parser is the model.
+            runs = ((run, index, before[1:]) for run, index, before in runs if before[1:])
+        said = one_of((self._of_run(*run, frame) for run in runs), call.syntax.location)
+        if not Prompt((*own, *said)).has_text:
+            values = (self._evaluation.value(one, frame) for one in describing(self._references, call.syntax))
+            said = fullest([said, *map(self._messages.of, values)])
+        return own + said
 
     def _with_inherited(self, request: SdkRequest, changes: Value, frame: Frame | None) -> Value:
         """The options of a copy of an agent."""
@@ -116,7 +123,7 @@ class _Reader:
             elif method and is_one_of("keeps", method.name):
                 onward.append((method.syntax, before))
             elif taker and taker.name == "pipe" and taker.receiver:
-                onward.append((taker.syntax, (*before, taker.receiver)))
+                onward.append((taker.syntax, (*before, *_piped(taker.receiver))))
             elif taker and is_one_of("runs", taker.name) and taker.arguments[0] is node.outer:
                 yield taker, 1, before
             elif (steps := node.outer.under("array")) and (sequence := Call.taking(steps)) and sequence.name == "from":
@@ -134,6 +141,14 @@ class _Reader:
             named = Record({parameter.field_text("pattern"): value}, arguments.unknown)
             arguments = arguments.plus(value() if argument.inner.kind == "object" else named)
         return self._messages.of_wrapper(arguments)
+
+
+def _piped(chain: Syntax) -> tuple[Syntax, ...]:
+    """The steps of `first.pipe(second)`, last first."""
+    call = Call.at(chain.inner)
+    if call and call.name == "pipe" and call.receiver and call.arguments:
+        return call.arguments[0], *_piped(call.receiver)
+    return (chain,)
 
 
 def _has_turn(messages: Sequence[Message]) -> bool:
