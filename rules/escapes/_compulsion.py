@@ -8,7 +8,7 @@ from schemalint.schema import Field, Node
 
 from .._branches import has_a_branch_without
 
-_UNITS = (("unit",), ("currency",))
+_UNITS = (("unit",), ("currency",), ("label",))
 
 
 def compulsory(candidates: list[Field], context: Context, *, is_one_of_many: bool = False) -> list[Field]:
@@ -34,7 +34,7 @@ def compulsory(candidates: list[Field], context: Context, *, is_one_of_many: boo
 
 
 def _holds_several(node: Node, words: Words) -> bool:
-    """An amount with its unit is one fact."""
+    """An amount with its unit or its label is one fact."""
     objects = [branch for branch in element(node).branches if branch.fields]
     return len(objects) == 1 and sum(words(one.name).words[-1:] not in _UNITS for one in objects[0].fields) > 1
 

@@ -83,7 +83,7 @@ def check(
     suppressions = Suppressions(project, contexts, selection)
     unsuppressed = [finding for finding in harvest.findings if not suppressions.covers(finding)]
     suppressed = len(harvest.findings) - len(unsuppressed)
-    unsuppressed = _once_for_each_factory(unsuppressed, schemas)
+    unsuppressed = _once_where_written(unsuppressed, schemas)
     unsuppressed = unsuppressed if selection.pedantic else _sparing_trials(unsuppressed, schemas, project)
     accepted = accepted_in(stored, schemas, unsuppressed, project, options) if stored else stored
     new = list(not_accepted(unsuppressed, accepted)) if accepted else unsuppressed
@@ -113,19 +113,19 @@ def _sparing_trials(findings: list[Finding], schemas: Sequence[Schema], project:
     return [replace(f, severity="note") if f.schema in tried and f.severity == "warning" else f for f in findings]
 
 
-def _once_for_each_factory(findings: list[Finding], schemas: Sequence[Schema]) -> list[Finding]:
-    """Each call of a script's factory is a schema, and a fault in the fields that they all share is one fault."""
+def _once_where_written(findings: list[Finding], schemas: Sequence[Schema]) -> list[Finding]:
+    """A script's part is written out wherever it is used, and each call of its factory is a schema. A fault is one."""
     faulty = {finding.schema for finding in findings}
     fields = {
         schema.id: tuple(schema.locate(field.pointer) for field in schema.outline.fields)
         for schema in schemas
         if schema.language == "zod" and schema.id in faulty
     }
-    first: dict[Hashable, str] = {}
+    first: dict[Hashable, Finding] = {}
 
     def is_first(one: Finding) -> bool:
         fault = (fields.get(one.schema) or one.schema, one.rule, one.location, one.message, one.severity)
-        return first.setdefault(fault, one.schema) == one.schema
+        return one.schema not in fields or first.setdefault(fault, one) is one
 
     return list(filter(is_first, findings)) if fields else findings
 

@@ -28,6 +28,7 @@ _CAPTIONS = (("label",), ("rank",))
 _GIVEN = (("expected",), ("canonical",), ("reference",), ("original",), ("given",))
 _PLACES = (("before",), ("after",), ("left",), ("right",), ("axis",), ("button",), ("x",), ("y",))
 _LEFT_EMPTY = re.compile(r"\b(?:empty|blank|null)(?: string)? (?:otherwise|when|if|unless)\b", re.I)
+_IF_A_FIELD_IS = re.compile(r"\b(?:if|when) `?(\w+)`? ?(?:is\b|=)", re.I)
 _QUOTING = (("evidence",), ("quote",))
 _PASSAGES = (("decision",), ("recommendation",), ("solution",), ("answer",), ("choice",), ("text",))
 
@@ -86,7 +87,10 @@ def _follows_prose(conclusion: Field, words: Words) -> bool:
 
 
 def _is_for_one_outcome(evidence: Field) -> bool:
-    return bool(_LEFT_EMPTY.search(evidence.node.description))
+    description = evidence.node.description
+    may_be_left = not evidence.required or evidence.node.nullable
+    tested = {found[1].lower() for found in _IF_A_FIELD_IS.finditer(description)} if may_be_left else set()
+    return bool(_LEFT_EMPTY.search(description)) or any(one.name.lower() in tested for one in evidence.owner.fields)
 
 
 def _is_copied(field: Field, words: Words) -> bool:

@@ -43,7 +43,9 @@ _LEFT_OPEN = re.compile(
 )
 _OTHERWISE = re.compile(r"""(?<![\w.])(\d|'\w+'|"\w+") if\b[^.]*?(?<![\w.])(\d|'\w+'|"\w+") (?:otherwise|if not)\b""")
 _PHRASE = r"(?!or )[A-Z][\w&/-]*(?: (?!or )[\w&/-]+){0,3}"
-_PHRASES = re.compile(rf"\b[Oo]ne of:? ({_PHRASE}(?:, {_PHRASE}){{2,}}(?:,? or {_PHRASE})?)(?:\.|$)")
+_SERIES_OF_PHRASES = rf"({_PHRASE}(?:, {_PHRASE}){{2,}}(?:,? or {_PHRASE})?)(?:\.|$)"
+_PHRASES = re.compile(rf"\b[Oo]ne of:? {_SERIES_OF_PHRASES}")
+_HEADED_PHRASES = re.compile(rf"[\w -]{{1,{_LONGEST_HEADING}}}: {_SERIES_OF_PHRASES}")
 _EXAMPLES = re.compile(r"(?:\((?:e\.g\.?|such as),? |(?:, e\.g\.,? |例如[:：]? ?))([^().。]{3,120})(?:\)|[.。]?$)")
 _BINARY = re.compile(r"\(?\b0 ?(?:/|or) ?1\b(?![.\d]\d)")
 
@@ -55,7 +57,7 @@ def stated_values(description: str, *, is_label: bool) -> list[Json]:
     text = " ".join(description[:_MAX_TEXT].split())
     if is_left_open(text):
         return []
-    if phrases := _PHRASES.search(text):
+    if phrases := _PHRASES.search(text) or (is_label and _HEADED_PHRASES.match(text)):
         return list(re.split(r",? or |, ", phrases[1]))
     if not _A_COUNT.match(text) and (pair := _OTHERWISE.search(text)):
         return [_value(pair[1]), _value(pair[2])]

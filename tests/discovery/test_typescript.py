@@ -412,3 +412,16 @@ def test_an_imported_type_as_a_type_argument_is_no_syntax_error(scripts):
     """
     found = scripts(source).discover()
     assert (len(found.schemas), found.errors) == (1, [])
+
+
+def test_a_fault_in_a_part_that_a_schema_uses_twice_is_reported_once(workspace):
+    workspace.write(
+        "a.ts",
+        """
+        import { z } from "zod"; import { generateObject } from "ai";
+        const Check = z.object({ passed: z.boolean(), reason: z.string() });
+        generateObject({ model, schema: z.object({ tone: Check, facts: Check }) });
+        """,
+    )
+    found = workspace.report("check", "--select", "conclusion-before-evidence")["findings"]
+    assert [one["field"] for one in found] == ["passed"]

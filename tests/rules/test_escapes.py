@@ -288,3 +288,10 @@ def test_a_condition_on_an_alternative_does_not_make_the_field_conditional():
 def test_further_ways_to_say_other(last):
     assert reported("enum-without-escape", obj(category=enum("billing", "legal", "shipping"))) == ["category"]
     assert reported("enum-without-escape", obj(category=enum("billing", "legal", "shipping", last))) == []
+
+
+def test_an_amount_with_its_label_is_one_fact_which_a_null_parent_excuses():
+    def forced(**beside):
+        return reported("forced-field", obj(deposit={"anyOf": [obj(amount=NUMBER, **beside), NULL]}))
+
+    assert (forced(label=TEXT), forced(remark=TEXT)) == ([], ["amount"])

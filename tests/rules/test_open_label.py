@@ -163,3 +163,9 @@ def test_one_test_of_a_label_among_other_fields_shows_no_set(workspace, name):
     source = REPORT.replace("trend", name).replace("One of 'up', 'down' or 'flat'", "A word for it")
     workspace.write("app.py", source.format("title: str", f"found.{name} == 'typo'"))
     assert weighed(workspace) == []
+
+
+def test_labels_of_several_words_after_a_heading():
+    [finding] = findings("open-label", obj(kind=said(TEXT, "Kind of session: Ride, Run, Gym, or Active Recovery")))
+    assert '"Active Recovery"' in finding.message
+    assert not findings("open-label", obj(title=said(TEXT, "Parts to cover: Ride, Run, Gym, or Active Recovery")))

@@ -244,3 +244,11 @@ def test_a_reason_that_names_its_conclusion_makes_a_warning_however_far_it_stand
         return [finding.severity for finding in findings(RULE, document)]
 
     assert (severities("Why you chose this status"), severities("Free text")) == (["warning"], ["note"])
+
+
+def test_an_optional_reason_for_one_value_of_a_field_is_a_note():
+    def severities(description):
+        document = obj(status=enum("kept", "dropped"), reason=said(TEXT, description)) | {"required": ["status"]}
+        return [finding.severity for finding in findings(RULE, document)]
+
+    assert (severities("The reason, if status is dropped"), severities("The reason")) == (["note"], ["warning"])
