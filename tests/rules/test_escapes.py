@@ -284,7 +284,7 @@ def test_a_condition_on_an_alternative_does_not_make_the_field_conditional():
     assert warns("Its name, if known.") and not warns("Its name, or its path and name if known.")
 
 
-@pytest.mark.parametrize("last", ["freeform", "unknow"])
+@pytest.mark.parametrize("last", ["freeform", "unknow", "chat"])
 def test_further_ways_to_say_other(last):
     assert reported("enum-without-escape", obj(category=enum("billing", "legal", "shipping"))) == ["category"]
     assert reported("enum-without-escape", obj(category=enum("billing", "legal", "shipping", last))) == []

@@ -47,6 +47,7 @@ TRANSPARENT = frozenset(
 # Valid code that the grammar misreads: it takes `in_` at the start of a line for `in`, and knows no `using` in a loop.
 _STARTS_LIKE_IN = re.compile(rb"\bin(?=(?:stanceof)?[\d_$\x80-\xff])")
 _DECLARES_AS = re.compile(rb"(let )as(?= *[=;,])")
+_KEY_ABSTRACT = re.compile(rb"abstract(?=\??:)")
 _USING_IN_LOOP = re.compile(rb"(?:await\s+)?\busing(?=\s+[\w$]+\s+of\b)")
 _ESCAPE = re.compile(r"\\(?:u\{([0-9a-fA-F]{1,5})\}|u([0-9a-fA-F]{4})|x([0-9a-fA-F]{2})|(.))", re.DOTALL)
 # Longer texts are not kept, since nodes nest.
@@ -107,7 +108,8 @@ class Script:
         self.text = text
         self.data = text.encode()
         legible = _USING_IN_LOOP.sub(lambda match: b"const".ljust(len(match[0])), _STARTS_LIKE_IN.sub(b"In", self.data))
-        # The grammar takes a NUL for the end of the file, and `let as` for a cast.
+        # The grammar takes a NUL for the end of the file, `let as` for a cast, and a key `abstract` for the modifier.
+        legible = _KEY_ABSTRACT.sub(b"Abstract", legible)
         legible = _DECLARES_AS.sub(rb"\1As", legible.replace(b"\0", b"\1"))
         # `<T>value` is a cast in TypeScript and an element everywhere else.
         self._tree = _parser(not path.lower().endswith("ts")).parse(legible)

@@ -168,6 +168,7 @@ def test_a_syntax_error_is_reported_and_hides_nothing(scripts, broken):
         "interface Usage {\n  total: number\n  in_tokens: number\n  in2?: number\n  instanceof_a: 1\n}",
         "class Usage {\n  total = 1\n  in_tokens = z.number()\n}",
         "interface Box<in out T> { value: T }",
+        "interface All {\n  Paper: {\n    /** Abstract */\n    abstract?: string | null;\n  };\n  abstract: 1;\n}",
         'let list: import("./x").Item[];',
         'export { default } from "./a.json" with { type: "json" };',
     ],
