@@ -12,8 +12,7 @@ from pathlib import Path
 
 from installed import as_installed
 
-# Ten times, with room for the noise of one run.
-MAX_RATIO = 12
+MAX_RATIO = 10
 
 MODELS = """\
 from pydantic import BaseModel

@@ -53,9 +53,9 @@ def collect_rarely() -> None:
 
 
 def collect_for_a_long_run() -> None:
-    """A server or a watch lives long enough for its garbage to matter."""
+    """A server or a watch lives long enough for its garbage to matter. Small generations keep its pauses short."""
     gc.enable()
-    gc.set_threshold(100_000, 10, 10)
+    gc.set_threshold(50_000, 1, 80)
 
 
 def main() -> None:
