@@ -93,7 +93,7 @@ def _wrong_values(shown: Shown, everything: list[Shown], context: Context) -> It
         if (field := fields.get(entry.key)) is None or context.schema.is_unknown(field.pointer):
             continue
         value, name = entry.value, named(context.schema, field)
-        if value.kind == "null" and can_say_nothing(field, context):
+        if (value.kind == "null" or value.offers_null) and can_say_nothing(field, context):
             continue
         if fault := _refusal(value, field.node):
             message = f"the prompt's example gives {name} {fault}, so the model cannot follow it"
@@ -105,6 +105,8 @@ def _wrong_values(shown: Shown, everything: list[Shown], context: Context) -> It
 
 def _refusal(value: Sample, node: Node) -> str | None:
     """A string is never held against a type, since it may be a placeholder such as "number"."""
+    if node.types and not node.nullable and value.offers_null and "null" not in (node.members or ()):
+        return "the choice of null, which the schema forbids"
     if not node.types or value.kind in ("string", "placeholder"):
         return None
     if value.kind == "null":

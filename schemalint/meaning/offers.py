@@ -32,6 +32,8 @@ class Listing(NamedTuple):
 
 _NAME = re.compile(r"""(?<![\w./<{$@=-])([`'"]|\*\*)?([a-z][A-Za-z0-9_]{2,50})(?(1)\1)(?![\w(/>}=-]|\.\w)""")
 _KEY = r"(?:field|key|property)\b"
+_QUOTED = r"""[`'"]\w+[`'"]"""
+_ENDS_A_SERIES_OF_KEYS = rf"(?:,? (?:and )?{_QUOTED})* (?:fields|keys|properties)\b(?! (?:of|from)\b)"
 _WRITTEN = (
     (r"\b(?:set|mark) (?:the )?$", rf"(?: {_KEY})? ?(?:to |as |=)"),
     (r"\b(?:return|output|respond with) $", r": ?(?:true|false|null)\b"),
@@ -39,7 +41,8 @@ _WRITTEN = (
     (r"\bin your $", rf"(?: {_KEY})?, (?:you (?:must|should) )?(?:\w+ly )?(?:state|explain|describe|write|say)\b"),
     (r"\b(?:fill in|fill|populate) (?:the )?$", ""),
     ("", rf"(?: {_KEY})? (?:should|must) be set\b"),
-    (r"\b(?:return|output|include|provide|add) (?:an?|the) $", rf" {_KEY}(?! (?:of|from)\b)"),
+    (r"\b(?:return|output|include|provide|give|add) (?:an?|the) $", rf" {_KEY}(?! (?:of|from)\b)"),
+    (rf"\b(?:return|output|include|provide|give|add) the (?:{_QUOTED},? (?:and )?)*$", _ENDS_A_SERIES_OF_KEYS),
     (
         r"\b(?:put|write|record|store|give|return|provide|explain|list)\b[^,.;]{1,60} (?:in|under) (?:the|an?) $",
         rf" {_KEY}",

@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from msgspec import Struct, field
 
-from schemalint.meaning.prose import HOLE
+from schemalint.meaning.prose import HOLE, affirmed
 
 Kind = Literal["object", "array", "string", "number", "boolean", "null", "placeholder"]
 # What the words before a sample say that it is. `example` leaves that open.
@@ -29,7 +29,7 @@ _SCALARS: tuple[tuple[Kind, re.Pattern[str]], ...] = (
 )
 _OTHER = re.compile(
     r"\b(?:inputs?|given|receives?|you(?: will|'ll)? (?:get|see)|provided|incoming|existing|previous|context|payload"
-    r"|arguments?|call|wrong|incorrect|bad|invalid|never|not (?:this|like|return|output)"
+    r"|arguments?|call|wrong|incorrect|bad|invalid|never(?=.*:\W*$)|not (?:this|like|return|output)"
     r"|(?:tools?|apis?|it) returns?(?: \w+)?)\b"
     r"|^\W*(?:user|human|q)\s*:|[❌✗]",
     re.I | re.M,
@@ -37,8 +37,22 @@ _OTHER = re.compile(
 _REPLY = re.compile(
     r"\b(?:respond|responses?|reply|return|outputs?|answer|produce|emit)\b|^\W*(?:assistant|ai|a)\s*:", re.I | re.M
 )
+_COUNTEREXAMPLE = re.compile(
+    r"\b(?:wrong|incorrect|bad|invalid) (?:\w+ )?(?:output|response|answer)|[❌✗]"
+    r"|\bnever (?:output|return|respond|reply|answer)(?: \w+){0,3}:",
+    re.I,
+)
 # What stands just before such a heading is the example's input.
 _HEADS_THE_OUTPUT = re.compile(r"[\s`#*]*(?:example |expected )?output(?: \([^()\n]*\))?[:*]*[ \t]*\n", re.I)
+# Some lines of rules may stand between such a heading and its sample.
+_UNDER_THE_FORMAT = re.compile(
+    r"^[^\w\n]*(?:\w+ ){0,2}(?:output|response) (?:format|schema|structure)[^\w\n]*(?:\n(?!#|\*\*).*){1,12}\Z",
+    re.I | re.M,
+)
+_REMARK = re.compile(r"[ \t,]*(?://|#)([^\n]*)")
+_OR_NULL = re.compile(
+    r"(?:\||\bor) ?null(?=\s*(?:$|[>).,;|]|if\b|when\b))|(?:^|[<(,;] ?|\buse )null (?:\||or\b|if\b|when\b)", re.I
+)
 _EXAMPLE = re.compile(r"\b(?:examples?|format|structure|shape|form|like this|as follows)\b", re.I)
 
 
@@ -56,6 +70,8 @@ class Sample(Struct, eq=False):
     end: int
     # A scalar as it is written, without its quotes.
     text: str = ""
+    # The comment on a scalar's line.
+    remark: str = ""
     entries: list[Entry] = field(default_factory=list)
     items: list["Sample"] = field(default_factory=list)
     # It says that there is more than it shows.
@@ -67,6 +83,11 @@ class Sample(Struct, eq=False):
     @property
     def keys(self) -> list[str]:
         return [entry.key for entry in self.entries]
+
+    @property
+    def offers_null(self) -> bool:
+        """As in `"string | null"`, or a comment that says "null if there is none"."""
+        return any(affirmed(_OR_NULL, words) for words in (self.text, self.remark))
 
     @property
     def holds_object(self) -> bool:
@@ -93,6 +114,8 @@ def samples(text: str) -> list[Sample]:
         sample.purpose = purpose_of(sample.lead)
         if sample.purpose == "unsaid" and found and not re.search(r"\w{4}", sample.lead.replace("json", "")):
             sample.purpose = found[-1].purpose
+        if sample.purpose == "unsaid" and _UNDER_THE_FORMAT.search(text, position, sample.start):
+            sample.purpose = "example"
         if _HEADS_THE_OUTPUT.match(text, sample.end) and not re.search("output|json", sample.lead[-40:], re.I):
             sample.purpose = "other"
         found.append(sample)
@@ -107,15 +130,11 @@ def purpose_of(lead: str) -> Purpose:
     ]
     for distance, part in enumerate(reversed(parts[-3:])):
         others, replies = list(_OTHER.finditer(part)), list(_REPLY.finditer(part))
-        if others and (not replies or others[-1].end() >= replies[-1].end() or _is_counterexample(part)):
+        if others and (not replies or others[-1].end() >= replies[-1].end() or _COUNTEREXAMPLE.search(part)):
             return "other"
         if replies:
             return "example" if distance > 1 else "reply"
     return "example" if parts and _EXAMPLE.search(parts[-1]) else "unsaid"
-
-
-def _is_counterexample(part: str) -> bool:
-    return bool(re.search(r"\b(?:wrong|incorrect|bad|invalid) (?:\w+ )?(?:output|response|answer)|[❌✗]", part, re.I))
 
 
 class _Reader:
@@ -148,7 +167,8 @@ class _Reader:
         if _SWALLOWED_KEY.search(text):
             raise _NotJson
         kind = next((kind for kind, pattern in _SCALARS if pattern.fullmatch(text)), None) or "placeholder"
-        return Sample(kind, start, start + len(text), text[1:-1] if kind == "string" else text)
+        remark = comment[1].strip() if (comment := _REMARK.match(self._text, self.at)) else ""
+        return Sample(kind, start, start + len(text), text[1:-1] if kind == "string" else text, remark)
 
     def _filled(self, sample: Sample, closing: str, depth: int) -> Sample:
         while self._take(_BLANK) and not self._passes(closing):
