@@ -77,14 +77,17 @@ def _listed(passage: Passage, fields: list[Field]) -> Iterator[Term]:
 
 def _names_a_family(name: str, fields: list[Field]) -> bool:
     """`prices`, for `low_price` and `high_price`."""
-    words = split(name)
-    return name.endswith("s") and sum(split(field.name)[-len(words) :] == words for field in fields) > 1
+    return name.endswith("s") and len(_ending_in(name, fields)) > 1
 
 
 def _is_short_for_a_field(name: str, unnamed: list[Field], context: Context) -> bool:
     """Under a mask, a model that is told of a `type` finds the `document_type`."""
+    return has_a_mask(context) and bool(_ending_in(name, unnamed))
+
+
+def _ending_in(name: str, fields: list[Field]) -> list[Field]:
     words = split(name)
-    return has_a_mask(context) and any(split(field.name)[-len(words) :] == words for field in unnamed)
+    return [field for field in fields if split(field.name)[-len(words) :] == words]
 
 
 def _misspelt(name: str, fields: list[Field]) -> Field | None:

@@ -40,8 +40,6 @@ if TYPE_CHECKING:
 @shared.everything
 @shared.hook
 @shared.imports
-@shared.interpreter
-@shared.import_timeout
 @click.option("--verbose", "-v", is_flag=True, help="List what could not be checked.")
 @shared.rule_folders
 @shared.any_format

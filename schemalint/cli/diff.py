@@ -30,8 +30,6 @@ from schemalint.schema.model import Semantics
 @shared.everything
 @shared.hook
 @shared.imports
-@shared.interpreter
-@shared.import_timeout
 @click.option("--verbose", "-v", is_flag=True, help="Show every excerpt and line in full.")
 @shared.any_format
 @shared.output

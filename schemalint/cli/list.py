@@ -13,8 +13,6 @@ from schemalint.cli.running import run
 @shared.paths
 @shared.everything
 @shared.imports
-@shared.interpreter
-@shared.import_timeout
 @shared.text_or_json
 @shared.config
 @shared.no_cache

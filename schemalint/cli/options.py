@@ -70,11 +70,11 @@ semantics = click.option(
     type=click.Choice(get_args(Semantics)),
     help="`generated` assumes that a model writes only declared keys; `standard` is plain JSON Schema.",
 )
-imports = click.option(
+_imports = click.option(
     "--import", "imports", multiple=True, metavar="MODULE:NAME", help="Load a dynamic schema by running your code."
 )
-interpreter = click.option("--python", metavar="PATH", help="The interpreter for --import.")
-import_timeout = click.option(
+_interpreter = click.option("--python", metavar="PATH", help="The interpreter for --import.")
+_import_timeout = click.option(
     "--import-timeout",
     type=click.FloatRange(0.1),
     default=30.0,
@@ -85,6 +85,11 @@ import_timeout = click.option(
 columns = click.option(
     "--column", multiple=True, metavar="NAME=ROLE", help="What a column holds: input, output, id, a hole or a field."
 )
+
+
+def imports(command: Callable[..., Any]) -> Callable[..., Any]:
+    """`--import`, with the two options that go with it."""
+    return _imports(_interpreter(_import_timeout(command)))
 
 
 def column_roles(values: Sequence[str]) -> dict[str, str]:

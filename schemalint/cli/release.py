@@ -21,8 +21,6 @@ from schemalint.schema.model import Semantics
 @shared.semantics
 @shared.everything
 @shared.imports
-@shared.interpreter
-@shared.import_timeout
 @shared.text_or_json
 @shared.config
 @shared.no_cache

@@ -24,8 +24,6 @@ if TYPE_CHECKING:
 @shared.via
 @click.option("--grammar", is_flag=True, help="Print the grammar that a local engine compiles.")
 @shared.imports
-@shared.interpreter
-@shared.import_timeout
 @shared.text_or_json
 @shared.config
 @shared.no_cache

@@ -71,8 +71,6 @@ from schemalint.result import Result
 @click.option("--trace", multiple=True, metavar="CASE", help="Show each step of this case's output.")
 @click.option("--fail-on", type=click.Choice(get_args(FailOn)), help="The least severity of a finding that exits 1.")
 @shared.imports
-@shared.interpreter
-@shared.import_timeout
 @click.option("--verbose", "-v", is_flag=True, help="Show every table and example.")
 @shared.rule_folders
 @shared.any_format

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from schemalint.schema import Location
+from schemalint.schema.location import line_and_column
 from schemalint.store import Store
 from schemalint.tree.base import language_of
 
@@ -23,8 +24,7 @@ def compared_by_name(store: Store, beside: str, name: str, values: Sequence[str]
         for path in store.files_with(suffixes, name, pattern):
             text = store.rough_text(path)
             for test in re.finditer(pattern, text):
-                line, column = text.count("\n", 0, test.start()) + 1, test.start() - text.rfind("\n", 0, test.start())
-                found.setdefault(test[1], Location(path, line, column))
+                found.setdefault(test[1], Location(path, *line_and_column(text, test.start())))
         return found
 
     return store.remember(("compared by name", suffixes, pattern), work_out)

@@ -25,6 +25,11 @@ class Location(NamedTuple):
         return self._replace(line=moves[self.path][self.line])
 
 
+def line_and_column(text: str, offset: int) -> tuple[int, int]:
+    """Both count from 1."""
+    return text.count("\n", 0, offset) + 1, offset - text.rfind("\n", 0, offset)
+
+
 class SourceMap(Protocol):
     def locate(self, pointer: str) -> Location:
         """Where a node is declared (for a field, its name), or else its nearest ancestor that is."""

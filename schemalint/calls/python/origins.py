@@ -39,20 +39,8 @@ from schemalint.languages.python.nodes import (
     type_variables,
 )
 from schemalint.languages.python.program import anchor
-from schemalint.languages.python.scopes import (
-    enclosing,
-    module_of,
-    scope_around,
-)
-from schemalint.languages.python.values import (
-    External,
-    Fragment,
-    Frame,
-    Member,
-    Opaque,
-    Parameter,
-    Value,
-)
+from schemalint.languages.python.scopes import enclosing, module_of, scope_around
+from schemalint.languages.python.values import External, Fragment, Frame, Member, Opaque, Parameter, Value
 from schemalint.languages.python.variables import definitions
 from schemalint.tree.base import JSON_SUFFIXES, YAML_SUFFIXES
 

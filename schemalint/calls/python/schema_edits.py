@@ -4,21 +4,10 @@ import ast
 
 from schemalint.languages.python.arguments import parameter_for
 from schemalint.languages.python.evaluator import Evaluator
-from schemalint.languages.python.nodes import (
-    Function,
-    last_name,
-)
+from schemalint.languages.python.nodes import Function, last_name
 from schemalint.languages.python.program import Anchor, anchor
-from schemalint.languages.python.scopes import (
-    ancestors,
-    conditions,
-    parent_of,
-    statement_of,
-)
-from schemalint.languages.python.values import (
-    Fragment,
-    Invocation,
-)
+from schemalint.languages.python.scopes import ancestors, conditions, parent_of, statement_of
+from schemalint.languages.python.values import Fragment, Invocation
 from schemalint.languages.python.variables import MUTATORS, holder_uses, is_changed_by
 
 _INSPECTING = frozenset({"dumps", "print", "pprint", "isinstance", "issubclass", "validate", "len", "debug", "info"})

@@ -5,18 +5,9 @@ import re
 
 from schemalint.calls.spellings import catalog
 from schemalint.languages.python.evaluator import Evaluator
-from schemalint.languages.python.nodes import (
-    is_class_name,
-    last_name,
-    name_words,
-    text_of,
-)
-from schemalint.languages.python.scopes import (
-    parent_of,
-)
-from schemalint.languages.python.values import (
-    Instance,
-)
+from schemalint.languages.python.nodes import is_class_name, last_name, name_words, text_of
+from schemalint.languages.python.scopes import parent_of
+from schemalint.languages.python.values import Instance
 from schemalint.languages.type_words import leading_type
 from schemalint.schema.keywords import APPLICATORS
 
@@ -55,14 +46,17 @@ def is_placeholder(literal: ast.expr) -> bool:
 
 def is_field_table(node: ast.AST) -> bool:
     """Whether most entries of a dict give a type, in words or as a schema: `{"score": "float (0 to 1)", ...}`."""
-    if not isinstance(node, ast.Dict) or not all(map(text_of, node.keys)):
+    if not isinstance(node, ast.Dict):
         return False
-    typed = [
-        one for one in node.values if leading_type(_words(one)) or "type" in map(text_of, getattr(one, "keys", ()))
-    ]
     keys = set(map(text_of, node.keys))
-    is_a_schema = not keys.isdisjoint(APPLICATORS | catalog().words["envelope-keys"])
-    return not is_a_schema and len(typed) > 1 and 2 * len(typed) > len(node.values)
+    if not all(keys) or not keys.isdisjoint(APPLICATORS | catalog().words["envelope-keys"]):
+        return False
+    typed = sum(map(_gives_a_type, node.values))
+    return typed > 1 and 2 * typed > len(node.values)
+
+
+def _gives_a_type(value: ast.expr) -> bool:
+    return bool(leading_type(_words(value))) or "type" in map(text_of, getattr(value, "keys", ()))
 
 
 def _words(value: ast.expr) -> str:

@@ -8,6 +8,7 @@ from schemalint.languages.example_sources import ShownExample
 from schemalint.languages.json_examples import Example
 from schemalint.languages.type_words import TYPE_WORDS
 from schemalint.schema import Location
+from schemalint.schema.location import line_and_column
 from schemalint.schema.pointer import Json, join
 
 _QUOTED = r""""((?:[^"\\]|\\.)*)"|'([^']*)\'"""
@@ -50,7 +51,7 @@ class ExampleShape:
         text, name = self.shown.source, str(member.key)
         if key := re.compile(rf"""{re.escape(name)}\\?["']?\??\s*:""").search(text, self._at, self._end):
             self._at, start = key.end(), key.start()
-            line, column = text.count("\n", 0, start) + 1, start - text.rfind("\n", 0, start)
+            line, column = line_and_column(text, start)
             self.locations[pointer] = Location(self.shown.path, line, column, len(name))
         return self._node(member, pointer)
 

@@ -3,12 +3,13 @@
 from collections.abc import Mapping
 from typing import Any
 
+from schemalint.config.section import key_of
 from schemalint.records import replace
 from schemalint.targets.facts import PASSING, Fact, Profile
 
 Table = Mapping[str, Any]
 
-_FACT_KEYS = {name.replace("_", "-"): name for name in Fact.__struct_fields__}
+_FACT_KEYS = {key_of(name): name for name in Fact.__struct_fields__}
 _PLAIN_SETTINGS = ("title", "checked", "kind", "engine", "sdk")
 
 
